@@ -1,0 +1,57 @@
+"""A page as plain data: what the reader walks and the site prints."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    """Lines and columns count from 1. `file` is the path as reached from the command's arguments."""
+
+    file: str
+    line: int
+    column: int = 1
+
+
+@dataclass(frozen=True)
+class Element:
+    """One piece of a page. The kinds that carry meaning for the checker:
+
+    page        attributes: the front matter (`title`)
+    block       a fenced div. attributes: `class` (space-separated), `id`, `continues`. A first child that is a heading
+                is its title
+    span        `[…]{.given}`. attributes: `class`, `id`
+    math        `text` is the LaTeX between the delimiters. attributes: `display` ("true" or absent), `id`
+    text        `text` is prose
+    link        attributes: `href`
+    paragraph   also the text of a tight list item
+    heading     attributes: `level`, `id`
+    table       its children are `row`s of `cell`s, the header first
+    code        inline or fenced; never read
+
+    `place` is where `text` starts, or else the element. Each later line of a `math` text stands at the same column as
+    in the file (container markers such as `> ` are blanked), so `locate` is exact.
+    """
+
+    kind: str
+    place: Place
+    children: tuple[Element, ...] = ()
+    text: str = ""
+    attributes: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def classes(self) -> list[str]:
+        return self.attributes.get("class", "").split()
+
+    def walk(self) -> Iterator[Element]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def locate(self, offset: int) -> Place:
+        """The place of `text[offset]`."""
+        lines = self.text.count("\n", 0, offset)
+        column = offset - self.text.rfind("\n", 0, offset) if lines else self.place.column + offset
+        return Place(self.place.file, self.place.line + lines, column)

@@ -1,0 +1,78 @@
+"""What the reader makes of a set of pages: the work for a run to do."""
+
+from dataclasses import dataclass
+
+from .document import Place
+from .report import Note, Outcome, Page, Problem, Role, Site
+from .statement import Context, Statement
+from .tree import Node
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One link of a chain. It has a statement or, if it was not understood, the outcome that says why."""
+
+    id: str
+    site: Site
+    latex: str
+    role: Role
+    statement: Statement | None
+    unread: Outcome | None = None
+    # The ids of the claims that may serve as facts, once proved or cited. They never lead back to this one.
+    supports: tuple[str, ...] = ()
+    general: Statement | None = None  # in an example, the same link before the data were written in
+
+
+@dataclass(frozen=True)
+class Premises:
+    """The givens in force at the end of a scope, which must be able to hold together. `places` follows the givens."""
+
+    context: Context
+    places: tuple[Place, ...]
+
+
+@dataclass(frozen=True)
+class Quantity:
+    r"""What a `\val` or `\plug` asks for. The expressions are closed, and measured in `unit` (LaTeX)."""
+
+    expression: Node
+    context: Context
+    unit: str = ""
+    error: Node | None = None
+    decimals: int | None = None
+    figures: int | None = None
+    decimal_data: bool = False
+    plug: bool = False
+
+
+@dataclass(frozen=True)
+class Printing:
+    site: Site
+    source: str
+    quantity: Quantity
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Points or a curve: the coordinates as `parameter` runs from `low` to `high`, by whole steps if it is whole."""
+
+    span: Place
+    kind: str
+    context: Context
+    parameter: Node
+    low: Node
+    high: Node
+    x: Node
+    y: Node
+    error: Node | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    pages: tuple[Page, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    premises: tuple[Premises, ...] = ()
+    printings: tuple[Printing, ...] = ()
+    drawings: tuple[Drawing, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    notes: tuple[Note, ...] = ()

@@ -1,0 +1,122 @@
+"""The result of a check or an audit: plain, immutable data that needs no mathematics to be shown."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .document import Element, Place
+from .statement import Shown, Witness
+
+Verdict = Literal["proved", "tested", "cited", "refuted", "undecided", "unread"]
+# What the page promises of a claim: that it is proved, or what the block around it says.
+Role = Literal["claim", "refute", "tested", "cite"]
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where a link of a chain, or a computed number, stands."""
+
+    place: Place  # where the right-hand side starts
+    start: Place  # what to underline: from here …
+    end: Place  # … to just before here
+    formula: Place  # the place of the `math` element that holds it
+    span: tuple[int, int]  # `start` and `end` as offsets into that element's text
+    row: int = 0  # the row of an aligned formula, from 0, on which the right-hand side starts
+    block: Place | None = None  # the innermost block around it, `given` blocks aside
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The verdict on one statement with its evidence, wherever the statement stands."""
+
+    verdict: Verdict
+    method: str = ""
+    reason: str = ""  # one sentence. Here and in `trace` and `hints`, mathematics stands between dollar signs
+    code: str = ""  # a stable name for the kind of failure
+    trace: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()  # mends that were checked
+    givens: tuple[str, ...] = ()  # LaTeX
+    facts: tuple[str, ...] = ()  # ids of claims
+    sympy: str = ""
+    cases: int = 0
+    sizes: tuple[tuple[str, int, int], ...] = ()
+    witness: Witness | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str  # "file:line:column", unique in a report
+    site: Site
+    latex: str
+    role: Role
+    outcome: Outcome
+    passed: bool
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.outcome.verdict
+
+    @property
+    def counterexample(self) -> dict[str, Shown] | None:
+        return dict(self.outcome.witness.values) if self.outcome.witness else None
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A fault of the page that is not a verdict. Every problem fails the run."""
+
+    place: Place
+    code: str
+    message: str
+    hint: str = ""
+    end: Place | None = None
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that the page shows without a check, listed so that nothing is skipped in silence."""
+
+    kind: Literal["mention", "whole-number"]
+    place: Place
+    text: str
+
+
+@dataclass(frozen=True)
+class Value:
+    r"""A computed number: `printed` replaces the `\val` or `\plug` at `site.span`. All three are LaTeX."""
+
+    site: Site
+    source: str
+    printed: str
+    exact: str
+
+
+@dataclass(frozen=True)
+class Series:
+    """Something to draw. `span` is the place of the span that declares it."""
+
+    span: Place
+    kind: str  # the span's class: "points" or "curve"
+    x: tuple[float, ...]
+    y: tuple[float, ...]  # nan where a curve is undefined
+    error: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Page:
+    file: str
+    source: str
+    document: Element | None = None  # an audited book has none
+
+
+@dataclass(frozen=True)
+class Report:
+    pages: tuple[Page, ...] = ()
+    claims: tuple[Result, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    values: tuple[Value, ...] = ()
+    series: tuple[Series, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return not self.problems and all(claim.passed for claim in self.claims)

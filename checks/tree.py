@@ -1,0 +1,230 @@
+"""The statement tree: what a formula means, unevaluated, with definitions expanded and data written in.
+
+The prover and the falsifier share this module and no mathematics. Nothing here simplifies: `x/x` stays a quotient.
+
+A node's `shape` is `()` for a scalar or a proposition and `(rows, columns)` for a matrix; a vector or a family is a
+column. Sizes are integer-valued nodes, and indices run from 1. A set has the shape of its members.
+
+Scalars
+    num (data: Fraction)        const (data: "pi", "e" or "inf")        var (data: Symbol; any shape)
+    add(a, b, ...)   neg(a)     terms of one shape
+    mul(a, b, ...)   div(a, b)  at most one factor, or the numerator, is a matrix
+    pow(a, b)                   defined for a > 0; for a = 0 and b >= 0 (0^0 is 1); for a < 0 and whole b
+    call(a, ...)                data names one of FUNCTIONS
+    apply(a, ...)               data is the Symbol of an arbitrary smooth function; arguments may be vectors
+    delta(i, j)                 Kronecker's
+    cases(value, condition, ...)  the first value whose condition holds; undefined if none does
+Binders, whose first argument is the bound `var` (BINDERS says where it is in scope)
+    sum(k, body, low, high)  prod(k, body, low, high)   empty if high < low; limits may be infinite; any shape for sum
+    integral(x, body, low, high)
+    limit(x, body, point)       data: "+", "-" or ""; an integer x runs through whole numbers; may be infinite
+    diff(x, body, point)        derivative at the point. For scalar x the body has any shape. For a vector or matrix x
+                                the body is scalar and the result has x's shape; a partial is entry(diff(...), k)
+    hessian(x, body, point)     x a vector
+    tabulate(i, body, 1, n)     the column of the body's values; nested, with a column body, the matrix with those rows
+    max(x, body, range)  min(x, body, range)    range is a proposition about x; undefined if not attained
+Matrices
+    matrix(entries, row by row)  identity()  ones()  zeros()  diag(column)
+    entry(column, i)  entry(matrix, i, j)       undefined out of range
+    matmul(a, b)                a row times a column has shape (); other 1x1 matrices arise only from data
+    transpose  inverse  pinv  trace  det  rank  norm (Euclidean, or Frobenius)
+Randomness. A random variable is a `var` with a Law in the context; outside these nodes it is any value in its support.
+    expect(a)  cov(a, b)  prob(proposition)     cov of columns is the matrix Cov(a_i, b_j); Var(a) is cov(a, a)
+    law(parameters)             data: one of LAWS
+Sets
+    set(a, ...)  interval(low, high) (data: "[]", "()", "[)" or "(]")  kernel(matrix)  span(matrix)  shift(b, set)
+    builder(x, member, condition)   argmax(x, body, range)   argmin(x, body, range)
+Propositions
+    eq(a, b)  ne(a, b)          scalars or matrices of one shape
+    lt(a, b)  le(a, b)          scalars
+    pd(a)  psd(a)               symmetric and positive (semi)definite
+    whole(a)                    a is an integer
+    member(a, set)  subset(s, t)  same(s, t)    `argmax = b` is same(argmax, set(b))
+    follows(a, law)
+    rounds(exact, printed)      closed. `printed` holds nodes about(value, allowance); the claim is that some values
+                                within those allowances, ends included, make it equal to `exact` (entry by entry)
+    and(...)  or(...)  not(p)  implies(p, q)  iff(p, q)     and() is true; p may be assumed for q to be defined
+    each(i, p, low, high)       for every whole i in the range
+    forall(x, p, range)  exists(x, p, range)  unique(x, p, range)
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+FUNCTIONS = {
+    **dict.fromkeys(("sqrt", "exp", "ln", "abs", "sign", "floor", "ceil", "factorial", "gamma", "erf", "Phi"), 1),
+    **dict.fromkeys(("sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh"), 1),
+    # root(a, n) is the real n-th root. binom(n, k) needs a whole k, and is 0 for k < 0.
+    **dict.fromkeys(("root", "binom", "max", "min"), 2),
+}
+LAWS = {
+    "normal": ("mean", "variance"),  # or a mean column and a covariance matrix
+    "moments": ("mean", "variance"),  # any law with these, scalar or vector; higher moments need not exist
+    "bernoulli": ("p",),
+    "binomial": ("n", "p"),
+    "poisson": ("mean",),
+    "exponential": ("rate",),
+    "uniform": ("low", "high"),
+    "chi2": ("degrees of freedom",),
+}
+# How many arguments after the bound variable are in its scope.
+BINDERS = {
+    **dict.fromkeys(("sum", "prod", "integral", "limit", "diff", "hessian", "tabulate", "each"), 1),
+    **dict.fromkeys(("max", "min", "argmax", "argmin", "builder", "forall", "exists", "unique"), 2),
+}
+SETS = frozenset({"set", "interval", "kernel", "span", "shift", "builder", "argmax", "argmin"})
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Symbol:
+    """A letter. `name` is its LaTeX; `serial` tells apart letters that are spelled alike."""
+
+    name: str
+    serial: int = 0
+    integer: bool = False
+
+
+Data = Fraction | Symbol | str | None
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Node:
+    op: str
+    args: tuple[Node, ...] = ()
+    data: Data = None
+    shape: tuple[Node, ...] = ()
+    free: frozenset[Symbol] = field(init=False)
+    size: int = field(init=False)
+    _hash: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        reach = BINDERS.get(self.op, -1) + 1
+        free = frozenset[Symbol]().union(*(arg.free for arg in self.args[1:reach]))
+        if reach:
+            free = free.difference([self.args[0].symbol]).union(*(size.free for size in self.args[0].shape))
+        own = [self.data] if isinstance(self.data, Symbol) else []
+        object.__setattr__(self, "free", free.union(own, *(part.free for part in self.args[reach:] + self.shape)))
+        object.__setattr__(self, "size", 1 + sum(arg.size for arg in self.args))
+        object.__setattr__(self, "_hash", hash((self.op, self.args, self.data, self.shape)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Node)
+            and self._hash == other._hash
+            and (self.op, self.data, self.args, self.shape) == (other.op, other.data, other.args, other.shape)
+        )
+
+    def __reduce__(self) -> tuple[type[Node], tuple[object, ...]]:
+        return Node, (self.op, self.args, self.data, self.shape)  # hashes differ between processes
+
+    def __repr__(self) -> str:
+        """The whole content, the same in every process: fit for a cache key or an ordering."""
+        shape = f"<{self.shape[0]},{self.shape[1]}>" if self.shape else ""
+        data = self.data
+        if isinstance(data, Symbol):
+            data = f"{data.name}{f'#{data.serial}' if data.serial else ''}{':Z' if data.integer else ''}"
+        if self.op in ("num", "var", "const"):
+            return f"{data}{shape}" if self.op != "const" else f"%{data}"
+        return f"{self.op}{'' if data is None else f'[{data}]'}{shape}({', '.join(map(repr, self.args))})"
+
+    @property
+    def symbol(self) -> Symbol:
+        if not isinstance(self.data, Symbol):
+            raise TypeError(f"{self.op} has no symbol")
+        return self.data
+
+    @property
+    def value(self) -> Fraction:
+        if not isinstance(self.data, Fraction):
+            raise TypeError(f"{self.op} is not a number")
+        return self.data
+
+    def walk(self) -> Iterator[Node]:
+        yield self
+        for arg in self.args:
+            yield from arg.walk()
+
+    def map(self, change: Callable[[Node], Node]) -> Node:
+        """This node with `change` applied to each argument."""
+        return Node(self.op, tuple(map(change, self.args)), self.data, self.shape)
+
+
+def num(value: int | Fraction) -> Node:
+    return Node("num", data=Fraction(value))
+
+
+def var(symbol: Symbol, shape: tuple[Node, ...] = ()) -> Node:
+    return Node("var", data=symbol, shape=shape)
+
+
+def call(name: str, *args: Node) -> Node:
+    return Node("call", args, name)
+
+
+ZERO, ONE, TWO = num(0), num(1), num(2)
+PI, E, INFINITY = (Node("const", data=name) for name in ("pi", "e", "inf"))
+TRUE = Node("and")
+
+
+def make(op: str, *args: Node, data: Data = None) -> Node:
+    """A node with the shape that its arguments give it. Their shapes must already fit."""
+    return Node(op, args, data, _SHAPES[op](*args) if op in _SHAPES else ())
+
+
+def _outer(rows: Node, columns: Node) -> tuple[Node, ...]:
+    return () if rows == columns == ONE else (rows, columns)
+
+
+def _rows(node: Node) -> Node:
+    return node.shape[0] if node.shape else ONE
+
+
+_SHAPES: dict[str, Callable[..., tuple[Node, ...]]] = {
+    **dict.fromkeys(
+        ("add", "neg", "mul", "div", "cases", "inverse", "expect", "set", "shift"),
+        lambda *args: next((arg.shape for arg in args if arg.shape), ()),
+    ),
+    **dict.fromkeys(("sum", "integral", "limit", "builder"), lambda _, body, *rest: body.shape),
+    **dict.fromkeys(("argmax", "argmin"), lambda x, *rest: x.shape),
+    **dict.fromkeys(("transpose", "pinv"), lambda a: a.shape[::-1]),
+    "diff": lambda x, body, _: x.shape or body.shape,
+    "hessian": lambda x, *rest: (x.shape[0], x.shape[0]),
+    "tabulate": lambda _, body, low, high: (high, _rows(body)),
+    "diag": lambda a: (a.shape[0], a.shape[0]),
+    "matmul": lambda a, b: _outer(a.shape[0], b.shape[1]),
+    "cov": lambda a, b: _outer(_rows(a), _rows(b)),
+    "kernel": lambda a: (a.shape[1], ONE),
+    "span": lambda a: (a.shape[0], ONE),
+}
+
+
+def fresh(like: Node, taken: frozenset[Symbol]) -> Node:
+    """A variable of the same name and type whose symbol is not taken."""
+    serials = [symbol.serial for symbol in taken if symbol.name == like.symbol.name]
+    return var(replace(like.symbol, serial=max([like.symbol.serial, *serials]) + 1), like.shape)
+
+
+def substitute(node: Node, values: Mapping[Symbol, Node]) -> Node:
+    """Write values for free variables, in shapes too, renaming any bound variable that would capture one."""
+    if node.free.isdisjoint(values):
+        return node
+    if node.op == "var" and node.symbol in values:
+        return values[node.symbol]
+    shape = tuple(substitute(size, values) for size in node.shape)
+    reach = BINDERS.get(node.op, -1) + 1
+    outside = tuple(substitute(arg, values) for arg in node.args[reach:])
+    if not reach:
+        return Node(node.op, outside, node.data, shape)
+    old = node.args[0]
+    inner = {symbol: value for symbol, value in values.items() if symbol in node.free and symbol != old.symbol}
+    incoming = frozenset[Symbol]().union(*(value.free for value in inner.values()))
+    bound = substitute(old, inner)
+    if old.symbol in incoming:
+        inner[old.symbol] = bound = fresh(bound, incoming | node.free)
+    return Node(node.op, (bound, *(substitute(arg, inner) for arg in node.args[1:reach]), *outside), node.data, shape)
