@@ -1,0 +1,61 @@
+"""The whole report as JSON: an entry for each link, problem and note."""
+
+import json
+
+from stepcheck.checks import document, report
+
+
+def render(findings: report.Report) -> str:
+    content = {
+        "passed": findings.passed,
+        "claims": [_claim(claim) for claim in findings.claims],
+        "problems": [
+            {**_place(problem.place), "code": problem.code, "message": problem.message, "hint": problem.hint}
+            for problem in findings.problems
+        ],
+        "values": [
+            {**_place(value.site.place), "source": value.source, "printed": value.printed, "exact": value.exact}
+            for value in findings.values
+        ],
+        "notes": [{**_place(note.place), "kind": note.kind, "text": note.text} for note in findings.notes],
+    }
+    # One entry a line: fit for grep and diff, and written by the C encoder, which `indent` would switch off.
+    return "{\n" + ",\n".join(f'  "{key}": {_lines(value)}' for key, value in content.items()) + "\n}\n"
+
+
+def _lines(value: object) -> str:
+    if isinstance(value, list) and value:
+        return "[\n" + ",\n".join(f"    {json.dumps(entry)}" for entry in value) + "\n  ]"
+    return json.dumps(value)
+
+
+def _place(place: document.Place) -> dict[str, object]:
+    return {"file": place.file, "line": place.line, "column": place.column}
+
+
+def _claim(claim: report.Result) -> dict[str, object]:
+    outcome = claim.outcome
+    evidence = {
+        "code": outcome.code,
+        "reason": outcome.reason,
+        "hints": outcome.hints,
+        "trace": outcome.trace,
+        "givens": outcome.givens,
+        "facts": outcome.facts,
+        "sympy": outcome.sympy,
+        "cases": outcome.cases,
+        "sizes": {name: [least, greatest] for name, least, greatest in outcome.sizes},
+        "sides": outcome.witness and outcome.witness.sides,
+        "undefined": outcome.witness and outcome.witness.undefined,
+    }
+    return {
+        "id": claim.id,
+        **_place(claim.site.place),
+        "latex": claim.latex,
+        "role": claim.role,
+        "verdict": claim.verdict,
+        "passed": claim.passed,
+        "method": outcome.method,
+        "counterexample": claim.counterexample,
+        **{key: value for key, value in evidence.items() if value},
+    }
