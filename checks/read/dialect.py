@@ -1,0 +1,106 @@
+"""The Markdown of a page: CommonMark with tables, footnotes, and Pandoc's fenced divs, spans and attributes."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.footnote import footnote_plugin
+
+from .formulas import FILL
+
+MAX_NESTING = 40  # blocks, lists and emphasis within each other; real pages reach about 6
+
+BRACES = r"""\{(?:"[^"]*"|[^{}"])*+\}"""
+_ATTRIBUTE = re.compile(
+    r"""[\s,]*(?:(?P<key>[\w-]+)\s*=\s*(?:"(?P<double>[^"]*)"|'(?P<single>[^']*)'|(?P<bare>[^\s"']+))"""
+    r"""|\#(?P<id>[\w:.-]+)|\.?(?P<class>[\w-]+))[\s,]*"""
+)
+_BRACES = re.compile(BRACES)
+_MASK = re.compile(f"[$<]{FILL}+")
+
+
+def parse_attributes(text: str) -> dict[str, str] | None:
+    """`{.theorem #id key="value"}` as a mapping, or None if it is malformed."""
+    text = text.strip().removeprefix("{").removesuffix("}").strip()
+    attributes: dict[str, str] = {}
+    position = 0
+    while position < len(text):
+        if not (match := _ATTRIBUTE.match(text, position)):
+            return None
+        position = match.end()
+        key = match["key"] or ("id" if match["id"] else "class")
+        value = match[match.lastgroup or 0]
+        attributes[key] = f"{attributes.get(key, '')} {value.lower()}".strip() if key == "class" else value
+    return attributes
+
+
+def _div_fence(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    """One token for each fence. Pairing them is left to the builder, since Pandoc ignores the count of colons."""
+    start = state.bMarks[line] + state.tShift[line]
+    if not state.src.startswith(":::", start):
+        return False
+    if not silent:
+        token = state.push("div_fence", "", 0)
+        token.content, token.map = state.src[start : state.eMarks[line]], [line, line + 1]
+        state.line = line + 1
+    return True
+
+
+def _position(state: StateInline, silent: bool) -> bool:
+    """Records where the next token starts, which markdown-it does not."""
+    if not silent and state.src[state.pos] != "\n":  # the newline rule needs the spaces before it still pending
+        state.push("position", "", 0).meta["offset"] = state.pos
+    return False
+
+
+def _mask(state: StateInline, silent: bool) -> bool:
+    if not (match := _MASK.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent and match[0][0] == "$":
+        state.push("math", "", 0)
+    state.pos = match.end()
+    return True
+
+
+def _bracketed(state: StateInline, silent: bool) -> bool:
+    """A span, `[…]{.class}`, or a footnote written in place, `^[…]`."""
+    note = state.src.startswith("^[", state.pos)
+    opening = state.pos + note
+    # While a link's label is being scanned, a span must look like plain brackets, or it counts as a nested link.
+    if silent or state.src[opening] != "[" or (closing := state.md.helpers.parseLinkLabel(state, opening)) < 0:
+        return False
+    braces = None if note else _BRACES.match(state.src, closing + 1, state.posMax)
+    if not (note or braces):
+        return False
+    kind, limit = "footnote" if note else "span", state.posMax
+    state.push(f"{kind}_open", "", 1).meta["braces"] = braces.span() if braces else None
+    state.pos, state.posMax = opening + 1, closing
+    state.md.inline.tokenize(state)
+    state.push(f"{kind}_close", "", -1)
+    state.pos, state.posMax = braces.end() if braces else closing + 1, limit
+    return True
+
+
+def _image_attributes(state: StateInline, silent: bool) -> bool:
+    braces = _BRACES.match(state.src, state.pos, state.posMax)
+    if silent or not braces or state.pending or not state.tokens or state.tokens[-1].type != "image":
+        return False
+    state.tokens[-1].meta["braces"] = braces.span()
+    state.pos = braces.end()
+    return True
+
+
+@cache
+def dialect() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING})
+    parser.enable(["table", "strikethrough"]).disable(["text_join", "fragments_join"])
+    parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+    parser.block.ruler.before(
+        "table", "div_fence", _div_fence, {"alt": ["paragraph", "reference", "blockquote", "list"]}
+    )
+    for rule in (_image_attributes, _position, _mask):
+        parser.inline.ruler.before("text", rule.__name__, rule)
+    parser.inline.ruler.before("link", "bracketed", _bracketed)
+    return parser
