@@ -1,0 +1,98 @@
+"""Getting every claim its outcome: alone first, then with the facts that support it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from .. import verdict
+from ..reading import Claim
+from ..report import Outcome
+from ..statement import Fact
+from .jobs import Jobs
+from .workers import Failure
+
+
+class Docket:
+    """The outcomes of the claims that are asked for, and of those that they turn out to need."""
+
+    def __init__(self, claims: Sequence[Claim], jobs: Jobs) -> None:
+        self.outcomes: dict[str, Outcome] = {}
+        self._claims = {claim.id: claim for claim in claims}
+        self._jobs = jobs
+        self._started: set[str] = set()
+        self._waiting: defaultdict[str, list[Callable[[], None]]] = defaultdict(list)
+        self._facts: dict[str, Fact | None] = {}
+
+    def start(self, claim: Claim) -> None:
+        if claim.id in self._started:
+            return
+        self._started.add(claim.id)
+        if claim.statement:
+            self._jobs.ask(partial(self._judged, claim), verdict.judge, claim.statement, (), claim.role)
+        elif claim.unread:
+            self._settle(claim, claim.unread)
+
+    def _judged(self, claim: Claim, outcome: Outcome | Failure) -> None:
+        if isinstance(outcome, Outcome) and outcome.verdict in ("tested", "undecided"):
+            supports = [self._claims[name] for name in claim.supports if name in self._claims]
+            for support in supports:
+                self.start(support)
+            self._after(list(supports), partial(self._retry, claim, outcome, supports))
+        else:
+            self._conclude(claim, outcome)
+
+    def _after(self, claims: list[Claim], action: Callable[[], None]) -> None:
+        while claims and claims[-1].id in self.outcomes:
+            claims.pop()
+        if claims:
+            self._waiting[claims[-1].id].append(partial(self._after, claims, action))
+        else:
+            self._jobs.soon(action)
+
+    def _retry(self, claim: Claim, outcome: Outcome, supports: Iterable[Claim]) -> None:
+        """Facts go by number, since their ids hold line numbers, which any edit above them would change."""
+        facts = {str(number): fact for number, fact in enumerate(filter(None, map(self._fact, supports)))}
+        if not facts:
+            self._conclude(claim, outcome)
+            return
+
+        def rename(result: Outcome | Failure) -> None:
+            if isinstance(result, Outcome):
+                result = replace(result, facts=tuple(facts[number].id for number in result.facts))
+            self._conclude(claim, result)
+
+        numbered = tuple(replace(fact, id=number) for number, fact in facts.items())
+        cited = frozenset(number for number, fact in facts.items() if self.outcomes[fact.id].verdict == "cited")
+        self._jobs.ask(rename, verdict.with_facts, claim.statement, outcome, numbered, cited)
+
+    def _fact(self, claim: Claim) -> Fact | None:
+        """What is only tested, or true only to its printed digits, must not be built on."""
+        if claim.id not in self._facts:
+            self._facts[claim.id] = None
+            if (
+                claim.statement
+                and self.outcomes[claim.id].verdict in ("proved", "cited")
+                and all(node.op != "rounds" for node in claim.statement.proposition.walk())
+            ):
+                self._facts[claim.id] = Fact(claim.id, claim.statement)
+        return self._facts[claim.id]
+
+    def _conclude(self, claim: Claim, outcome: Outcome | Failure) -> None:
+        if isinstance(outcome, Failure):
+            details = tuple(outcome.details.splitlines())
+            self._settle(claim, Outcome("undecided", reason=outcome.message, code=outcome.code, trace=details))
+        elif claim.general and outcome.verdict == "proved":
+            self._jobs.ask(partial(self._varied, claim, outcome), verdict.varied, claim.general)
+        else:
+            self._settle(claim, outcome)
+
+    def _varied(self, claim: Claim, outcome: Outcome, sentence: str | Failure) -> None:
+        if sentence and isinstance(sentence, str):
+            outcome = replace(outcome, trace=(*outcome.trace, sentence))
+        self._settle(claim, outcome)
+
+    def _settle(self, claim: Claim, outcome: Outcome) -> None:
+        self.outcomes[claim.id] = outcome
+        for resume in self._waiting.pop(claim.id, ()):
+            resume()

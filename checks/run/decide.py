@@ -1,0 +1,103 @@
+"""From what the reader found to the report."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from .. import values, verdict
+from ..document import Place
+from ..reading import Claim, Drawing, Premises, Quantity, Reading
+from ..report import Outcome, Problem, Report, Result, Series, Value
+from .claims import Docket
+from .jobs import Jobs
+from .workers import Failure
+
+_PASSING = {"claim": ("proved", "cited"), "cite": ("proved", "cited"), "tested": ("proved", "cited", "tested")}
+_NOWHERE = Place("", 0)
+
+
+def decide(reading: Reading, jobs: Jobs, allow_tested: bool, wanted: Callable[[Place], bool]) -> Report:
+    """The report on the wanted places. Claims elsewhere are judged only if a proof needs them."""
+    claims = [claim for claim in reading.claims if wanted(claim.site.place)]
+    docket = Docket(reading.claims, jobs)
+    for claim in claims:
+        docket.start(claim)
+    # Answers come in any order, so each has its slot.
+    slots: list[list[Any]] = []
+
+    def ask(build: Callable[[Any], Any], place: Place, function: Callable[..., Any], argument: Any) -> None:
+        slots.append(slot := [])
+        jobs.ask(partial(_receive, slot, build, place), function, argument)
+
+    for premises in reading.premises:
+        if premises.places and any(map(wanted, premises.places)):
+            # Places go by number, so that the answer is still good when lines move.
+            numbered = replace(premises, places=tuple(Place("", line) for line in range(len(premises.places))))
+            ask(partial(_placed, premises), premises.places[-1], verdict.consistency, numbered)
+    for printing in reading.printings:
+        if wanted(place := printing.site.start):
+            ask(lambda texts, at=printing: Value(at.site, at.source, *texts), place, _printed, printing.quantity)  # type: ignore[misc]
+    for drawing in reading.drawings:
+        if wanted(drawing.span):
+            ask(partial(replace, span=drawing.span), drawing.span, _series, replace(drawing, span=_NOWHERE))
+    jobs.finish()
+
+    found = [answer for slot in slots for answer in slot]
+    problems = dict.fromkeys([*reading.problems, *(answer for answer in found if isinstance(answer, Problem))])
+    return Report(
+        pages=tuple(page for page in reading.pages if wanted(Place(page.file, 1))),
+        claims=_results(claims, docket.outcomes, allow_tested),
+        problems=tuple(sorted((item for item in problems if wanted(item.place)), key=lambda item: item.place)),
+        values=tuple(answer for answer in found if isinstance(answer, Value)),
+        series=tuple(answer for answer in found if isinstance(answer, Series)),
+        notes=tuple(note for note in reading.notes if wanted(note.place)),
+    )
+
+
+def _receive(slot: list[Any], build: Callable[[Any], Any], place: Place, answer: Any) -> None:
+    if isinstance(answer, Failure):
+        slot.append(Problem(place, answer.code, answer.message))
+    elif isinstance(answer, str):
+        slot.append(Problem(place, "no-value", answer))
+    elif answer is not None:
+        slot.append(build(answer))
+
+
+def _placed(premises: Premises, problem: Problem) -> Problem:
+    return replace(problem, place=premises.places[problem.place.line], end=None)
+
+
+def _printed(quantity: Quantity) -> tuple[str, str] | str:
+    try:
+        return values.printed(quantity)
+    except values.ValueFault as fault:
+        return str(fault)
+
+
+def _series(drawing: Drawing) -> Series | str:
+    try:
+        return values.series(drawing)
+    except values.ValueFault as fault:
+        return str(fault)
+
+
+def _results(claims: Sequence[Claim], outcomes: dict[str, Outcome], allow_tested: bool) -> tuple[Result, ...]:
+    formulas = defaultdict(list)
+    for claim in claims:
+        formulas[claim.site.formula].append(outcomes[claim.id])
+
+    def passed(claim: Claim) -> bool:
+        if claim.role == "refute":
+            return _is_refutation(formulas[claim.site.formula])
+        return outcomes[claim.id].verdict in _PASSING["tested" if allow_tested else claim.role]
+
+    return tuple(Result(it.id, it.site, it.latex, it.role, outcomes[it.id], passed(it)) for it in claims)
+
+
+def _is_refutation(links: Sequence[Outcome]) -> bool:
+    """A formula is shown false by one link that fails where both of its sides are defined."""
+    if any(link.verdict == "unread" or link.code == "internal-error" for link in links):
+        return False
+    return any(link.verdict == "refuted" and not (link.witness and link.witness.undefined) for link in links)

@@ -1,0 +1,91 @@
+"""Finding pages and turning them into text."""
+
+import os
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from ..document import Place
+from ..report import Problem
+from ..settings import Settings, UsageError
+
+SUFFIXES = (".md", ".markdown", ".qmd")
+MAX_BYTES = 2_000_000  # a chapter is about 20 kB, and a page with ten thousand rows of data 300 kB
+
+
+def find_pages(paths: Sequence[Path], settings: Settings) -> list[Path]:
+    """Each page once, as reached from the paths."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise UsageError(f"{path} does not exist. Name a page or a folder of pages, or start with `stepcheck init`")
+        if not path.is_dir() and (path.suffix.lower() not in SUFFIXES or not path.is_file()):
+            kinds = ", ".join(SUFFIXES)
+            raise UsageError(f"{path} is not a page ({kinds}). For an existing book, use `stepcheck audit`")
+        for page in _walk(path, settings) if path.is_dir() else [path]:
+            found.setdefault(page.resolve(), page)
+    if not found:
+        raise UsageError(f"no pages ({', '.join(SUFFIXES)}) in {', '.join(map(str, paths))}")
+    return list(found.values())
+
+
+def neighbours(paths: Sequence[Path], settings: Settings) -> list[Path]:
+    """The pages that those at `paths` may refer to: the project's or, outside it, those in the same folder."""
+    course = (settings.root / settings.pages).resolve()
+    searches = {}
+    for path in paths:
+        if course in path.resolve().parents:
+            searches[course if path.is_absolute() else Path(os.path.relpath(course))] = True
+        elif path.is_file():
+            searches[path.parent] = False
+    return [page for folder, deep in searches.items() for page in _walk(folder, settings, deep)]
+
+
+def _walk(top: Path, settings: Settings, deep: bool = True) -> Iterator[Path]:
+    for path in sorted(top.iterdir()):
+        if path.name.startswith(".") or path.name == "node_modules" or _excluded(path, settings):
+            continue
+        page = path.suffix.lower() in SUFFIXES
+        if page and path.is_file():
+            if deep or not _escapes(path, top, settings):
+                yield _inside(path, top, settings)
+        elif deep and path.is_dir() and not path.is_symlink() and not _generated(path, settings):
+            yield from _walk(path, settings)
+
+
+def _generated(folder: Path, settings: Settings) -> bool:
+    return (folder / "pyvenv.cfg").exists() or folder.resolve() == (settings.root / settings.out).resolve()
+
+
+def _excluded(path: Path, settings: Settings) -> bool:
+    if not settings.exclude:
+        return False
+    relative = Path(os.path.relpath(path, settings.root)).as_posix()
+    return any(fnmatchcase(name, glob.rstrip("/")) for glob in settings.exclude for name in (relative, path.name))
+
+
+def _escapes(page: Path, folder: Path, settings: Settings) -> bool:
+    return page.is_symlink() and not any(
+        page.resolve().is_relative_to(top.resolve()) for top in (folder, settings.root)
+    )
+
+
+def _inside(page: Path, folder: Path, settings: Settings) -> Path:
+    """A link could otherwise publish any file that the build can read."""
+    if _escapes(page, folder, settings):
+        raise UsageError(f"{page} is a link to a file outside the project: copy the file in, or exclude the link")
+    return page
+
+
+def read_source(path: Path) -> str | Problem:
+    place = Place(str(path), 1)
+    try:
+        if (size := path.stat().st_size) > MAX_BYTES:
+            message = f"the page has {size:,} bytes, and the limit is {MAX_BYTES:,}"
+            return Problem(place, "file-too-large", message, "split it into several pages")
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1)
+        return Problem(place, "unreadable-file", "the page is not UTF-8 text", "save it as UTF-8")
+    except OSError as error:
+        return Problem(place, "unreadable-file", f"the page cannot be read: {error.strerror}")

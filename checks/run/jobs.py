@@ -1,0 +1,90 @@
+"""Calls of pure functions, answered from the cache where possible and by the workers otherwise."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import fields, is_dataclass
+from functools import lru_cache
+from typing import Any
+
+from ..statement import Context
+from ..tree import Node
+from .cache import Cache, digest
+from .workers import Failure, Workers
+
+Progress = Callable[[int, int], None]  # how many calls the workers have ended, and of how many so far
+Receiver = Callable[[Any], None]
+
+
+class Jobs:
+    """`ask` for any number of calls, then `finish`. A receiver may ask for more."""
+
+    def __init__(self, workers: Workers, cache: Cache, progress: Progress | None = None) -> None:
+        self._workers, self._cache, self._progress = workers, cache, progress
+        self._waiting: dict[str, list[Receiver]] = {}
+        self._answered: deque[tuple[Receiver, Any]] = deque()
+        self._ended = 0
+        self.failed = False
+
+    def ask(self, receiver: Receiver, function: Callable[..., Any], *arguments: Any) -> None:
+        """The key is the whole call, so nothing can reach a result that is not in its key."""
+        key = digest(function.__module__, function.__qualname__, *_content(arguments))
+        if key in self._waiting:
+            self._waiting[key].append(receiver)
+            return
+        try:
+            self._answered.append((receiver, self._cache[key]))
+        except KeyError:
+            self._waiting[key] = [receiver]
+            self._workers.submit(key, (function, arguments))
+
+    def soon(self, action: Callable[[], None]) -> None:
+        """Run it from `finish`, so that a long line of claims that wait on each other does not deepen the stack."""
+        self._answered.append((lambda _: action(), None))
+
+    def finish(self) -> None:
+        while self._answered or self._waiting:
+            if self._answered:
+                receiver, result = self._answered.popleft()
+                receiver(result)
+            else:
+                self._collect()
+
+    def _collect(self) -> None:
+        key, result = self._workers.collect()
+        if isinstance(result, Failure):
+            self.failed = True
+        else:
+            self._cache[key] = result
+        self._answered.extend((receiver, result) for receiver in self._waiting.pop(key))
+        self._ended += 1
+        if self._progress:
+            self._progress(self._ended, self._ended + len(self._waiting))
+
+
+def _content(value: Any) -> Iterator[str]:
+    """The value as text that is the same in every process."""
+    if isinstance(value, Node | Context):
+        yield _shared_digest(value)
+    elif is_dataclass(value):
+        yield type(value).__name__
+        yield from _content(_fields(value))
+    elif isinstance(value, tuple | frozenset):
+        yield "("
+        for item in sorted(value) if isinstance(value, frozenset) else value:
+            yield from _content(item)
+        yield ")"
+    else:
+        yield repr(value)
+
+
+@lru_cache(maxsize=2**16)
+def _shared_digest(value: Node | Context) -> str:
+    """Claims share their context, and trees their definitions, so each is digested once."""
+    if isinstance(value, Context):
+        return digest(*_content(_fields(value)))
+    data = f"{value.value.numerator:x}/{value.value.denominator:x}" if value.op == "num" else repr(value.data)
+    return digest(value.op, data, *map(_shared_digest, value.args), "shape", *map(_shared_digest, value.shape))
+
+
+def _fields(record: Any) -> tuple[Any, ...]:
+    return tuple(getattr(record, field.name) for field in fields(record))

@@ -1,0 +1,39 @@
+"""Parsing the pages that were asked for, and those others that they refer to."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from ..read.markdown import parse_page
+from ..report import Page, Problem
+
+
+@lru_cache(maxsize=1024)
+def parse(file: str, source: str) -> tuple[Page, tuple[Problem, ...]]:
+    page, problems = parse_page(file, source)
+    return page, tuple(problems)
+
+
+def with_references(pages: list[Page], others: Mapping[str, str]) -> list[Page]:
+    """The pages and, of the other sources, those that they lead to through links and `continues`."""
+    pages, others = list(pages), dict(others)
+    while others and (missing := {name for page in pages for name in _references(page)} - _labels(*pages)):
+        likely = [parse(file, text)[0] for file, text in others.items() if any(name in text for name in missing)]
+        if not (found := [page for page in likely if _labels(page) & missing]):
+            break
+        pages += found
+        for page in found:
+            del others[page.file]
+    return pages
+
+
+def _labels(*pages: Page) -> set[str]:
+    elements = (element for page in pages if page.document for element in page.document.walk())
+    return {element.attributes["id"] for element in elements if "id" in element.attributes}
+
+
+def _references(page: Page) -> set[str]:
+    names = set()
+    for element in page.document.walk() if page.document else ():
+        target, _, name = element.attributes.get("href", "").partition("#")
+        names |= {"" if "://" in target else name, element.attributes.get("continues", "").removeprefix("#")}
+    return names - {""}

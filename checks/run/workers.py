@@ -1,0 +1,173 @@
+"""Processes that can be killed.
+
+Each worker has a pipe of its own and the parent has no threads for them. So a worker may die at any moment without
+holding a lock that the others need, and can be forked with the engines already imported.
+"""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from typing import Any
+
+# The time limit is on processor time, which load does not change. The wall clock ends only a worker that sleeps.
+_WALL_CLOCK_FACTOR = 1 if sys.platform == "win32" else 20
+
+Call = tuple[Callable[..., Any], tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A call that gave no answer. It says nothing of the mathematics, so it is never cached."""
+
+    code: str
+    message: str
+    details: str = ""
+
+
+@dataclass
+class _Worker:
+    process: BaseProcess
+    pipe: Connection
+    ticket: str = ""
+    deadline: float = 0
+
+
+class Workers:
+    def __init__(self, count: int, seconds: float, megabytes: int) -> None:
+        self._count = count or _cores()
+        self._seconds, self._megabytes = seconds, megabytes
+        self._queue: deque[tuple[str, Call]] = deque()
+        self._idle: list[_Worker] = []
+        self._busy: list[_Worker] = []
+
+    def submit(self, ticket: str, call: Call) -> None:
+        self._queue.append((ticket, call))
+        self._dispatch()
+
+    def collect(self) -> tuple[str, Any]:
+        """The ticket of the next call to end, with its result or Failure."""
+        first = min(self._busy, key=lambda worker: worker.deadline)
+        ready = wait([worker.pipe for worker in self._busy], max(0, first.deadline - time.monotonic()))
+        worker = next((worker for worker in self._busy if worker.pipe in ready), first)
+        ticket, result = worker.ticket, self._receive(worker) if ready else self._timeout()
+        self._busy.remove(worker)
+        if isinstance(result, Failure):  # the engines' state may be torn
+            _kill(worker)
+        else:
+            self._idle.append(worker)
+        self._dispatch()
+        return ticket, result
+
+    def close(self) -> None:
+        self._queue.clear()
+        while self._idle or self._busy:
+            _kill((self._idle or self._busy).pop())
+
+    def _dispatch(self) -> None:
+        while self._queue and len(self._busy) < self._count:
+            worker = self._available()
+            self._busy.append(worker)
+            worker.ticket, call = self._queue.popleft()
+            worker.deadline = time.monotonic() + self._seconds * _WALL_CLOCK_FACTOR
+            with suppress(OSError):  # it has just died, as `collect` will find
+                try:
+                    worker.pipe.send(call)
+                except RecursionError:
+                    worker.pipe.send((_too_deep, ()))
+
+    def _available(self) -> _Worker:
+        while self._idle:
+            if (worker := self._idle.pop()).process.is_alive():
+                return worker
+            _kill(worker)
+        context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
+        ours, theirs = context.Pipe()
+        # A fork copies our ends of the pipes. The worker closes them, so that it sees the end of its own if we die.
+        copied = [] if sys.platform == "win32" else [ours, *(worker.pipe for worker in self._busy)]
+        arguments = theirs, copied, self._seconds, self._megabytes
+        process = context.Process(target=_serve, args=arguments, daemon=True)  # type: ignore[attr-defined]
+        process.start()
+        theirs.close()
+        return _Worker(process, ours)
+
+    def _receive(self, worker: _Worker) -> Any:
+        try:
+            return worker.pipe.recv()
+        except (EOFError, OSError):
+            worker.process.join(1)
+        if sys.platform != "win32" and worker.process.exitcode == -signal.SIGPROF:
+            return self._timeout()
+        message = f"The process at work on this was killed or ran out of memory (status {worker.process.exitcode})."
+        return Failure("worker-died", message)
+
+    def _timeout(self) -> Failure:
+        return Failure("timeout", f"The work on this was stopped after {self._seconds:g} s.")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _kill(worker: _Worker) -> None:
+    worker.process.kill()
+    worker.process.join()
+    worker.pipe.close()
+
+
+def _serve(pipe: Connection, copied: list[Connection], seconds: float, megabytes: int) -> None:
+    for other in copied:
+        other.close()
+    gc.freeze()  # spares every collection a walk through SymPy
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    _cap_memory(megabytes)
+    with suppress(EOFError, OSError):
+        while True:
+            function, arguments = pipe.recv()
+            _cap_time(seconds)
+            pipe.send(_attempt(function, arguments, megabytes))
+
+
+def _attempt(function: Callable[..., Any], arguments: tuple[Any, ...], megabytes: int) -> Any:
+    try:
+        return function(*arguments)
+    except MemoryError:
+        return Failure("out-of-memory", f"The work on this was stopped at {megabytes} MB of memory.")
+    except RecursionError:
+        return _too_deep()
+    except Exception as error:
+        message = f"This is a bug in stepcheck, not in the page: {type(error).__name__}: {error}"
+        return Failure("internal-error", message, traceback.format_exc())
+
+
+def _too_deep() -> Failure:
+    return Failure("too-deep", "This is nested too deeply, once its definitions are written out.")
+
+
+def _cap_time(seconds: float) -> None:
+    """The kernel ends the process, so this works inside a long call into C, and when the parent is gone."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def _cap_memory(megabytes: int) -> None:
+    """Allow that much beyond what was inherited. Only Linux enforces such a limit."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError, ValueError):  # a lower limit is already in force
+            inherited = int(Path("/proc/self/statm").read_text(encoding="ascii").split()[0]) * resource.getpagesize()
+            limit = inherited + megabytes * 2**20
+            resource.setrlimit(resource.RLIMIT_AS, (limit, resource.getrlimit(resource.RLIMIT_AS)[1]))

@@ -1,0 +1,129 @@
+"""A project's settings, from `stepcheck.toml` or the `[tool.stepcheck]` table of `pyproject.toml`."""
+
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+
+class UsageError(ValueError):
+    """The command cannot be run as given. The message names the cause and the mend."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Paths are relative to `root`: the folder of the settings file, or else the working folder."""
+
+    root: Path = Path()
+    pages: str = "derivations"
+    out: str = "site"
+    title: str = ""
+    solutions: bool = True
+    templates: str = ""
+    source_url: str = ""
+    exclude: tuple[str, ...] = ()
+    allow_tested: bool = False
+    cache: bool = True
+    jobs: int = 0  # one for each core
+    # Backstops. The engines' own budgets count work, and end an ordinary claim a hundred times sooner.
+    timeout: float = 60
+    memory: int = 2048
+    audit: Mapping[str, Any] = field(default_factory=dict)
+
+
+Kind = tuple[str, Callable[[Any], bool]]
+
+
+def _number(what: str, types: tuple[type, ...], low: float, high: float) -> Kind:
+    return f"{what} from {low} to {high}", lambda value: type(value) in types and low <= value <= high
+
+
+def _one_of(*choices: str) -> Kind:
+    return "one of " + ", ".join(f'"{choice}"' for choice in choices), lambda value: value in choices
+
+
+_TEXT: Kind = "text in quotes", lambda value: isinstance(value, str)
+_PATH: Kind = "a path in quotes", lambda value: isinstance(value, str) and value.isprintable() and value != ""
+_FLAG: Kind = "true or false, without quotes", lambda value: isinstance(value, bool)
+_GLOBS: Kind = 'a list such as ["drafts/*"]', lambda value: isinstance(value, list) and all(map(_PATH[1], value))
+_MACROS: Kind = "a table of texts", lambda value: isinstance(value, dict) and all(map(_TEXT[1], value.values()))
+
+KEYS: dict[str, Kind] = {
+    "pages": _PATH,
+    "out": _PATH,
+    "title": _TEXT,
+    "solutions": _FLAG,
+    "templates": _PATH,
+    "source-url": _TEXT,
+    "exclude": _GLOBS,
+    "allow-tested": _FLAG,
+    "cache": _FLAG,
+    "jobs": _number("a whole number", (int,), 0, 256),
+    "timeout": _number("a number of seconds", (int, float), 0.1, 86_400),
+    "memory": _number("a whole number of megabytes", (int,), 64, 1_000_000),
+    "audit": ("a table", lambda value: isinstance(value, dict)),
+}
+AUDIT_KEYS: dict[str, Kind] = {
+    "exclude": _GLOBS,
+    "macros": _MACROS,
+    "decimal-mark": _one_of("auto", ".", ","),
+    "log-base": _one_of("any", "e", "2", "10"),
+    "baseline": _PATH,
+}
+
+
+def find_settings(start: Path = Path()) -> Settings:
+    """The settings nearest above a page or a folder. The search ends at the top of a git repository."""
+    start = start.resolve()
+    for folder in (start, *start.parents):
+        if (file := folder / "stepcheck.toml").is_file():
+            table = _load(file)
+            return _settings(_tool_table(table) or table, file)
+        if (file := folder / "pyproject.toml").is_file() and b"tool.stepcheck" in file.read_bytes():
+            return _settings(_tool_table(_load(file)), file)
+        if (folder / ".git").exists():
+            break
+    return Settings(root=Path.cwd())
+
+
+def _load(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UsageError(f"{file} is not UTF-8 text: save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UsageError(f'{file} is not valid TOML: {error}. A setting is written `title = "Notes"`') from None
+
+
+def _tool_table(table: dict[str, Any]) -> Any:
+    tool = table.get("tool")
+    return tool.get("stepcheck", {}) if isinstance(tool, dict) else {}
+
+
+def _settings(table: Any, file: Path) -> Settings:
+    values = _checked(table, KEYS, f"{file}")
+    values["audit"] = _checked(values.get("audit", {}), AUDIT_KEYS, f"{file}, [audit]")
+    settings = Settings(root=file.parent, **values)
+    for key, path in (("pages", settings.pages), ("out", settings.out), ("templates", settings.templates)):
+        if not (file.parent / path).resolve().is_relative_to(file.parent):
+            raise UsageError(f"{file}: `{key}` must stay inside {file.parent}; name other folders on the command line")
+    return settings
+
+
+def _checked(table: Any, keys: Mapping[str, Kind], where: str) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise UsageError(f"{where}: the settings must be a table")
+    values = {}
+    for written, value in table.items():
+        key = written.replace("_", "-")
+        if key not in keys:
+            close = get_close_matches(key.lower(), keys, 1)
+            mend = f"Did you mean `{close[0]}`?" if close else f"The settings are {', '.join(keys)}."
+            raise UsageError(f"{where}: there is no setting `{written}`. {mend}")
+        expected, fits = keys[key]
+        if not fits(value):
+            raise UsageError(f"{where}: `{written}` must be {expected}, not {value!r}")
+        values[key.replace("-", "_")] = tuple(value) if isinstance(value, list) else value
+    return values

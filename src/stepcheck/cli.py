@@ -1,0 +1,157 @@
+"""The `stepcheck` command. Each subcommand imports what it needs, so that the quick ones stay quick."""
+
+import io
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from os.path import relpath
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from stepcheck.checks import run, settings
+
+from . import console
+from .formats import FORMATS
+from .project import Project
+
+Command = Callable[..., Any]
+_PATH = click.Path(path_type=Path)
+
+
+def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+_running = _options(
+    click.option("--jobs", "-j", type=click.IntRange(1, 256), metavar="N", help="Workers. [default: one a core]"),
+    click.option("--cache/--no-cache", default=None, help="Use and keep earlier results. [default: use them]"),
+)
+_reporting = _options(
+    click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="The form of the report."),
+    click.option("--output", type=_PATH, metavar="FILE", help="Write the report there, and the text one here."),
+)
+_drafting = click.option("--allow-tested", is_flag=True, default=None, help="Pass steps that were only tested.")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="stepcheck", prog_name="stepcheck")
+def stepcheck() -> None:
+    """Prove every step of your mathematical notes, and publish them.
+
+    Exit status: 0 for a pass, 1 for findings, 2 for bad usage or an internal error.
+    """
+
+
+@stepcheck.command()
+@click.argument("paths", nargs=-1, type=_PATH)
+@_reporting
+@_drafting
+@_running
+def check(paths: tuple[Path, ...], form: str, output: Path | None, **options: Any) -> int:
+    """Check pages (default: derivations/)."""
+    project = Project.find(paths, **options)
+    with run.Session(project.settings, console.Progress()) as session:
+        findings = project.check(session, hints=form != "json", documents=False)
+    console.publish(findings, form, output)
+    return console.status(findings)
+
+
+@stepcheck.command()
+@click.argument("path", required=False, type=_PATH)
+@click.option("--out", type=_PATH, metavar="DIR", help="Where to write the site. [default: site/]")
+@_drafting
+@_running
+def build(path: Path | None, out: Path | None, **options: Any) -> int:
+    """Check a page or a folder, then write the site."""
+    from stepcheck.render import SiteError, write_site
+
+    project = Project.find([path] if path else [], **options)
+    out = out or Path(relpath(project.settings.root / project.settings.out))
+    with run.Session(project.settings, console.Progress()) as session:
+        findings = project.check(session, hints=True)
+    console.publish(findings)
+    if status := console.status(findings):
+        click.echo(f"Nothing was written to {out}.")
+        return status
+    try:
+        write_site(project.site(findings), out)
+    except SiteError as error:
+        raise settings.UsageError(str(error)) from None
+    click.echo(f"Wrote {out / 'index.html'}")
+    return 0
+
+
+@stepcheck.command()
+@click.argument("paths", nargs=-1, required=True, type=_PATH)
+@_reporting
+@click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out these files. May be repeated.")
+@click.option("--decimal-mark", type=click.Choice(["auto", ".", ","]), help="How the book writes decimals.")
+@click.option("--log-base", type=click.Choice(["any", "e", "2", "10"]), help=r"What a bare \log means.")
+@click.option("--baseline", type=_PATH, metavar="FILE", help="Known slips, which do not fail the run.")
+@click.option("--write-baseline", is_flag=True, help="Record today's slips in the baseline.")
+@_running
+def audit(
+    paths: tuple[Path, ...],
+    form: str,
+    output: Path | None,
+    exclude: tuple[str, ...],
+    baseline: Path | None,
+    write_baseline: bool,
+    jobs: int | None,
+    cache: bool | None,
+    **conventions: str | None,
+) -> int:
+    """Check the calculations in an existing book, unchanged."""
+    from stepcheck.checks import audit as books
+
+    chosen = Project.find(paths, jobs=jobs, cache=cache).settings
+    values = {**chosen.audit, **{name: value for name, value in conventions.items() if value}}
+    values["exclude"] = (*values.get("exclude", ()), *exclude)
+    if baseline or "baseline" in values:
+        values["baseline"] = baseline.absolute() if baseline else Path(values["baseline"])
+    options = books.Options(root=chosen.root, **values)
+    with run.Session(chosen, console.Progress()) as session:
+        try:
+            findings = books.audit(paths, options, session.decide)
+        except books.NoInput as error:
+            raise settings.UsageError(str(error)) from None
+    if write_baseline:
+        click.echo(f"Slips recorded in the baseline: {books.write_baseline(findings, options)}")
+        return 0
+    console.publish(findings, form, output)
+    return console.status(findings)
+
+
+def main(arguments: list[str] | None = None) -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would sit idle, and make forking unsafe
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers and half-written files go too
+    sys.exit(_status(arguments))
+
+
+def _status(arguments: list[str] | None) -> int:
+    try:
+        return int(stepcheck.main(arguments, prog_name="stepcheck", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+    except settings.UsageError as error:
+        click.echo(f"error: {error}", err=True)
+    except OSError as error:
+        click.echo(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}", err=True)
+    except Exception:
+        traceback.print_exc()
+        click.echo("stepcheck: internal error. Please report it, with the page that set it off.", err=True)
+    return 2

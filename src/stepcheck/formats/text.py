@@ -1,0 +1,165 @@
+"""Diagnostics for a person: where the step stands, why it fails, and what may mend it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from unicodedata import combining, east_asian_width
+
+import click
+
+from stepcheck.checks import document, report, statement
+
+from ..terminal import plain, printable, sentence
+from .summary import summary
+
+_WIDTH = 110  # a paragraph is often one long line: only this much of it is shown
+_HEADLINES = {
+    "refuted": "this step is false",
+    "tested": "this step held on every case tried, but no proof was found",
+    "undecided": "this step could be neither proved nor refuted",
+    "unread": "this formula was not understood",
+}
+_ADVICE = {
+    "tested": "write the steps between, or put it in a `::: tested` block; `--allow-tested` lets a draft pass",
+    "undecided": "split it into smaller steps, or put a classical result in a `::: cite` block",
+}
+_STOPPED = ("internal-error", "timeout", "worker-died", "out-of-memory", "too-deep")
+_TRAPS = "a `refute` block needs a counterexample at which both sides are defined"
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    code: str
+    headline: str
+    start: document.Place
+    end: document.Place | None
+    remarks: tuple[tuple[str, str], ...] = ()
+
+
+def render(findings: report.Report, colour: bool = False) -> str:
+    sources = {page.file: page.source.split("\n") for page in findings.pages}
+    blocks = [show(item, sources.get(item.start.file, [])) for item in diagnostics(findings)]
+    text = "\n\n".join([*blocks, click.style(summary(findings), fg="green" if findings.passed else "red", bold=True)])
+    return (text if colour else click.unstyle(text)) + "\n"
+
+
+def diagnostics(findings: report.Report) -> list[Diagnostic]:
+    """One for each mistake, in the order of the pages."""
+    found = [_problem(problem) for problem in findings.problems] + list(map(diagnose, _runs(findings.claims)))
+    order = {page.file: number for number, page in enumerate(findings.pages)}
+    found.sort(key=lambda item: (order.get(item.start.file, -1), item.start))
+    # An undeclared letter, say, spoils every formula that uses it, and is mended once.
+    alike: dict[object, list[Diagnostic]] = {}
+    for item in found:
+        separate = item.headline in _HEADLINES.values() or item.remarks[:1] and item.remarks[0][0] == "claim"
+        alike.setdefault(item if separate else (item.start.file, item.code, item.headline), []).append(item)
+    return [_with_repeats(first, rest) for first, *rest in alike.values()]
+
+
+def _with_repeats(first: Diagnostic, rest: Sequence[Diagnostic]) -> Diagnostic:
+    lines = list(dict.fromkeys(str(item.start.line) for item in rest if item.start.line != first.start.line))
+    if not lines:
+        return first
+    more = f" and {len(lines) - 10} more" if len(lines) > 10 else ""
+    note = f"the same on line{'s' * (len(lines) > 1)} {', '.join(lines[:10])}{more}"
+    return replace(first, remarks=(*first.remarks, ("note", note)))
+
+
+def _problem(problem: report.Problem) -> Diagnostic:
+    remarks = (("help", sentence(problem.hint)),) if problem.hint else ()
+    return Diagnostic(problem.code, sentence(problem.message), problem.place, problem.end, remarks)
+
+
+def _runs(claims: Sequence[report.Result]) -> list[list[report.Result]]:
+    """The failed links. A wrong member of a chain breaks the links on both its sides, so those two go together."""
+    runs: list[list[report.Result]] = []
+    for before, claim in zip([None, *claims], claims):
+        if claim.passed:
+            continue
+        beside = before and runs and runs[-1][-1] is before and before.site.formula == claim.site.formula
+        if beside and (claim.role == "refute" or (len(runs[-1]) == 1 and _share_a_slip(runs[-1][0], claim))):
+            runs[-1].append(claim)
+        else:
+            runs.append([claim])
+    return runs
+
+
+def _share_a_slip(first: report.Result, second: report.Result) -> bool:
+    one, other = first.outcome.witness, second.outcome.witness
+    if not (one and other and len(one.sides) == len(other.sides) == 2):
+        return False
+    return one.sides == other.sides[::-1]
+
+
+def diagnose(links: Sequence[report.Result]) -> Diagnostic:
+    claim = next((link for link in links if link.verdict == "unread"), links[0])
+    outcome, site = claim.outcome, claim.site
+    code, reason = outcome.code or outcome.verdict, sentence(outcome.reason)
+    remarks = [*evidence(outcome), *(("help", sentence(hint)) for hint in outcome.hints)]
+    if outcome.verdict == "unread" or code in _STOPPED:
+        return Diagnostic(code, reason or _HEADLINES[outcome.verdict], site.start, site.end, tuple(remarks))
+    if claim.role == "refute":
+        verdicts = ", ".join(link.verdict for link in links)
+        remarks = [("claim", f"it is {verdicts}"), *remarks, ("help", _TRAPS)]
+        return Diagnostic("not-refuted", "this formula was to be refuted", site.start, links[-1].site.end, (*remarks,))
+    if len(links) > 1:
+        remarks.append(("note", f"the next step (line {links[1].site.place.line}) fails too, and undoes this one"))
+    if outcome.verdict in _ADVICE:
+        remarks.append(("help", _ADVICE[outcome.verdict]))
+    why = [("why", reason)] if reason else []
+    return Diagnostic(code, _HEADLINES[outcome.verdict], site.start, site.end, (*why, *remarks))
+
+
+def evidence(outcome: report.Outcome) -> Iterator[tuple[str, str]]:
+    if witness := outcome.witness:
+        if witness.values:
+            yield "counterexample", ",  ".join(f"{plain(name)} = {shown(value)}" for name, value in witness.values)
+        yield from zip(("left side", "right side"), map(shown, witness.sides))
+        if witness.undefined and witness.undefined not in outcome.reason:
+            yield "undefined", sentence(witness.undefined)
+    elif outcome.cases:
+        sizes = "".join(f", {plain(name)} from {low} to {high}" for name, low, high in outcome.sizes)
+        yield "tried", f"{outcome.cases} case{'s' * (outcome.cases > 1)}{sizes}"
+
+
+def shown(value: statement.Shown) -> str:
+    return value if isinstance(value, str) else f"({', '.join(map(shown, value))})"
+
+
+def show(item: Diagnostic, lines: Sequence[str], label: str = "error", colour: str = "red") -> str:
+    start, end = item.start, item.end or replace(item.start, column=item.start.column + 1)
+    numbers = list(range(start.line, min(end.line, len(lines)) + 1))
+    margin = " " * len(str(end.line))
+    rows = [
+        click.style(f"{label}[{item.code}]", fg=colour, bold=True)
+        + click.style(f": {printable(item.headline)}", bold=True),
+        f"{_dim(margin + '-->')} {printable(start.file)}:{start.line}:{start.column}",
+    ]
+    for number in numbers if len(numbers) < 6 else [*numbers[:2], *numbers[-2:]]:
+        line = printable(lines[number - 1])
+        first = start.column - 1 if number == start.line else len(line) - len(line.lstrip())
+        last = end.column - 1 if number == end.line else len(line.rstrip())
+        if last > first or number == start.line:
+            text, marks = _excerpt(line, first, last)
+            rows += [_dim(f"{number:>{len(margin)}} | ") + text, _dim(f"{margin} | ") + click.style(marks, fg=colour)]
+    rows += [f"{_dim(margin + ' =')} {click.style(name, bold=True)}: {printable(text)}" for name, text in item.remarks]
+    return "\n".join(rows)
+
+
+def _excerpt(line: str, first: int, last: int) -> tuple[str, str]:
+    """The part of the line around the marked one, and the marks to print under it."""
+    before, marked, after = line[:first], line[first:last], line[last:].rstrip()
+    if len(marked) > _WIDTH:
+        marked = f"{marked[: _WIDTH // 2]} … {marked[-_WIDTH // 2 :]}"
+    if len(before + marked + after) > _WIDTH:
+        room = max(10, (_WIDTH - len(marked)) // 2)
+        before = before if len(before) <= room else "…" + before[-room:]
+        after = after if len(after) <= room else after[:room] + "…"
+    return before + marked + after, " " * _columns(before) + "^" * max(1, _columns(marked))
+
+
+def _columns(text: str) -> int:
+    return sum(0 if combining(letter) else 1 + (east_asian_width(letter) in "WF") for letter in text)
+
+
+def _dim(text: str) -> str:
+    return click.style(text, fg="blue", bold=True)

@@ -1,0 +1,46 @@
+"""What the commands and the API share: which pages and settings are meant, and their report and site."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from os.path import relpath
+from pathlib import Path
+from typing import Any, Self
+
+from stepcheck.checks import report, run, settings
+
+
+@dataclass(frozen=True)
+class Project:
+    paths: tuple[Path, ...]
+    settings: settings.Settings
+
+    @classmethod
+    def find(cls, paths: Sequence[str | Path], **overrides: Any) -> Self:
+        """The settings are those above the first path. An override of None leaves its setting alone."""
+        found = settings.find_settings(Path(paths[0] if paths else ""))
+        found = replace(found, **{name: value for name, value in overrides.items() if value is not None})
+        return cls(tuple(map(Path, paths or [relpath(found.root / found.pages)])), found)
+
+    @property
+    def root(self) -> Path:
+        """The folder outside of which no file is published."""
+        first = self.paths[0].resolve()
+        if first.is_relative_to(self.settings.root.resolve()):
+            return self.settings.root
+        return first if first.is_dir() else first.parent
+
+    def check(self, session: run.Session, *, hints: bool = False, documents: bool = True) -> report.Report:
+        return session.check(self.paths, hints=hints, documents=documents)
+
+    def site(self, findings: report.Report) -> dict[str, bytes]:
+        from stepcheck.render import render_site
+
+        chosen = self.settings
+        return render_site(
+            findings,
+            root=self.root,
+            title=chosen.title or None,
+            solutions=chosen.solutions,
+            overrides=chosen.root / chosen.templates if chosen.templates else None,
+            source_url=chosen.source_url or None,
+        )
