@@ -1,0 +1,80 @@
+"""Turns a tree into nested closures, once, so that each of many cases costs only its arithmetic."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from ..tree import Node, Symbol
+from .matrices import Matrix
+from .scalars import Value, integer
+from .work import Unknown
+
+Scope = dict[str, Any]  # the value of each variable, by its `key`
+Code = Callable[[Scope], Any]
+Rule = Callable[[Node], Code]
+RULES: dict[str, Rule] = {}
+LARGEST_SIZE = 100_000
+
+
+def key(symbol: Symbol) -> str:
+    """Strings hash several times faster than symbols do."""
+    return f"{symbol.name}#{symbol.serial}{'Z' if symbol.integer else ''}"
+
+
+def rule(*ops: str) -> Callable[[Rule], Rule]:
+    def register(function: Rule) -> Rule:
+        RULES.update(dict.fromkeys(ops, function))
+        return function
+
+    return register
+
+
+@lru_cache(maxsize=20_000)
+def compiled(node: Node) -> Code:
+    """Code whose result is a Matrix exactly when the node has a shape, if the node is an expression."""
+    if node.op in RULES:
+        return RULES[node.op](node)
+
+    def refuse(_: Scope) -> Value:
+        raise Unknown(f"{node.op} cannot be evaluated")
+
+    return refuse
+
+
+def arguments(node: Node) -> list[Code]:
+    return [compiled(arg) for arg in node.args]
+
+
+def bound(variable: Node, body: Node) -> Callable[[Scope], Callable[[Value], Any]]:
+    """The body as a function of a bound variable, in a given scope."""
+    name, code = key(variable.symbol), compiled(body)
+
+    def close(scope: Scope) -> Callable[[Value], Any]:
+        inner = scope.copy()
+
+        def function(value: Value) -> Any:
+            inner[name] = value
+            return code(inner)
+
+        return function
+
+    return close
+
+
+def dimensions(node: Node, scope: Scope) -> tuple[int, int]:
+    rows, columns = (integer(compiled(size)(scope), "a size") for size in node.shape)
+    if not (0 < rows <= LARGEST_SIZE and 0 < columns <= LARGEST_SIZE):
+        raise Unknown("a size is out of range")
+    return rows, columns
+
+
+def filled(node: Node, scope: Scope, entry: Value) -> Value:
+    """A value of the node's shape with every entry the same."""
+    return Matrix.build(*dimensions(node, scope), lambda i, j: entry) if node.shape else entry
+
+
+def fitted(node: Node, value: Value) -> Value:
+    """A 1 by 1 result as the scalar or the matrix that the node's shape promises."""
+    if type(value) is Matrix:
+        return value if node.shape else value.entries[0]
+    return Matrix(1, 1, [value]) if node.shape else value
