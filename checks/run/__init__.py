@@ -1,5 +1,7 @@
 """From paths to a report: finding pages, the cache, and the workers that run the engines."""
 
+from .cache import CACHE_FOLDER
+from .files import gather
 from .session import Session
 
-__all__ = ["Session"]
+__all__ = ["CACHE_FOLDER", "Session", "gather"]

@@ -14,11 +14,14 @@ from typing import Any
 
 from .. import document, report, statement
 
-FOLDER = ".stepcheck"
+CACHE_FOLDER = ".stepcheck"
 # The libraries whose behaviour can reach a report: the name imported, and the name of the distribution.
 _ENGINES = {
     **{name: name for name in ("sympy", "mpmath", "hypothesis", "numpy", "pint", "mdit_py_plugins")},
-    **{"z3": "z3-solver", "flint": "python-flint", "markdown_it": "markdown-it-py", "yaml": "pyyaml"},
+    "z3": "z3-solver",
+    "flint": "python-flint",
+    "markdown_it": "markdown-it-py",
+    "yaml": "pyyaml",
 }
 # All that an entry can be made of.
 _RECORDS: dict[str, Any] = {
@@ -64,7 +67,7 @@ class Cache:
     """
 
     def __init__(self, root: Path | None) -> None:
-        self._folder = root / FOLDER / fingerprint() if root else None
+        self._folder = root / CACHE_FOLDER / fingerprint() if root else None
         self._memory: dict[str, Any] = {}
 
     def __getitem__(self, key: str) -> Any:

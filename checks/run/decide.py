@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from .. import values, verdict
 from ..document import Place
+from ..hints import hints
 from ..reading import Claim, Drawing, Premises, Quantity, Reading
 from ..report import Outcome, Problem, Report, Result, Series, Value
 from .claims import Docket
@@ -15,6 +17,7 @@ from .jobs import Jobs
 from .workers import Failure
 
 _PASSING = {"claim": ("proved", "cited"), "cite": ("proved", "cited"), "tested": ("proved", "cited", "tested")}
+_HINTED = 20  # a mend costs many verdicts, and nobody mends more steps than this before checking again
 _NOWHERE = Place("", 0)
 
 
@@ -28,8 +31,8 @@ def decide(reading: Reading, jobs: Jobs, allow_tested: bool, wanted: Callable[[P
     slots: list[list[Any]] = []
 
     def ask(build: Callable[[Any], Any], place: Place, function: Callable[..., Any], argument: Any) -> None:
-        slots.append(slot := [])
-        jobs.ask(partial(_receive, slot, build, place), function, argument)
+        slots.append([])
+        jobs.ask(partial(_receive, slots[-1], build, place), function, argument)
 
     for premises in reading.premises:
         if premises.places and any(map(wanted, premises.places)):
@@ -54,6 +57,23 @@ def decide(reading: Reading, jobs: Jobs, allow_tested: bool, wanted: Callable[[P
         series=tuple(answer for answer in found if isinstance(answer, Series)),
         notes=tuple(note for note in reading.notes if wanted(note.place)),
     )
+
+
+def with_hints(report: Report, reading: Reading, jobs: Jobs) -> Report:
+    """The report with mends for the first false steps."""
+    statements = {claim.id: claim.statement for claim in reading.claims}
+    claims = list(report.claims)
+
+    def add(number: int, found: tuple[str, ...] | Failure) -> None:
+        if not isinstance(found, Failure):
+            outcome = claims[number].outcome
+            claims[number] = replace(claims[number], outcome=replace(outcome, hints=outcome.hints + found))
+
+    false = (n for n, claim in enumerate(claims) if claim.verdict == "refuted" and claim.role != "refute")
+    for number in islice(false, _HINTED):
+        jobs.ask(partial(add, number), hints, statements[claims[number].id], claims[number].outcome)
+    jobs.finish()
+    return replace(report, claims=tuple(claims))
 
 
 def _receive(slot: list[Any], build: Callable[[Any], Any], place: Place, answer: Any) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -13,8 +14,28 @@ SUFFIXES = (".md", ".markdown", ".qmd")
 MAX_BYTES = 2_000_000  # a chapter is about 20 kB, and a page with ten thousand rows of data 300 kB
 
 
-def find_pages(paths: Sequence[Path], settings: Settings) -> list[Path]:
-    """Each page once, as reached from the paths."""
+@dataclass(frozen=True)
+class Sources:
+    """Texts by file name."""
+
+    asked: dict[str, str]
+    others: dict[str, str]  # of the pages that those may refer to
+    problems: tuple[Problem, ...]  # with the files that were asked for and could not be read
+
+
+def gather(paths: Sequence[Path], settings: Settings) -> Sources:
+    files = _find(paths, settings)
+    nearby = [file for file in _neighbours(paths, settings) if file.resolve() not in files]
+    asked, others = ({str(file): _text(file) for file in group} for group in (files.values(), nearby))
+    return Sources(
+        {file: text for file, text in asked.items() if isinstance(text, str)},
+        {file: text for file, text in others.items() if isinstance(text, str)},
+        tuple(text for text in asked.values() if isinstance(text, Problem)),
+    )
+
+
+def _find(paths: Sequence[Path], settings: Settings) -> dict[Path, Path]:
+    """Each page once: its real path, and the one reached from the arguments."""
     found: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():
@@ -26,10 +47,10 @@ def find_pages(paths: Sequence[Path], settings: Settings) -> list[Path]:
             found.setdefault(page.resolve(), page)
     if not found:
         raise UsageError(f"no pages ({', '.join(SUFFIXES)}) in {', '.join(map(str, paths))}")
-    return list(found.values())
+    return found
 
 
-def neighbours(paths: Sequence[Path], settings: Settings) -> list[Path]:
+def _neighbours(paths: Sequence[Path], settings: Settings) -> list[Path]:
     """The pages that those at `paths` may refer to: the project's or, outside it, those in the same folder."""
     course = (settings.root / settings.pages).resolve()
     searches = {}
@@ -77,7 +98,7 @@ def _inside(page: Path, folder: Path, settings: Settings) -> Path:
     return page
 
 
-def read_source(path: Path) -> str | Problem:
+def _text(path: Path) -> str | Problem:
     place = Place(str(path), 1)
     try:
         if (size := path.stat().st_size) > MAX_BYTES:

@@ -1,10 +1,15 @@
 """Parsing the pages that were asked for, and those others that they refer to."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
+from ..read import read_pages
 from ..read.markdown import parse_page
+from ..reading import Reading
 from ..report import Page, Problem
+from .files import Sources
 
 
 @lru_cache(maxsize=1024)
@@ -13,7 +18,16 @@ def parse(file: str, source: str) -> tuple[Page, tuple[Problem, ...]]:
     return page, tuple(problems)
 
 
-def with_references(pages: list[Page], others: Mapping[str, str]) -> list[Page]:
+def read(sources: Sources) -> Reading:
+    parsed = [parse(file, source) for file, source in sources.asked.items()]
+    pages = _with_references([page for page, _ in parsed], sources.others)
+    if len(pages) > len(parsed):
+        pages.sort(key=lambda page: Path(page.file).resolve())
+    reading = read_pages(pages)
+    return replace(reading, problems=(*(item for _, found in parsed for item in found), *reading.problems))
+
+
+def _with_references(pages: list[Page], others: Mapping[str, str]) -> list[Page]:
     """The pages and, of the other sources, those that they lead to through links and `continues`."""
     pages, others = list(pages), dict(others)
     while others and (missing := {name for page in pages for name in _references(page)} - _labels(*pages)):

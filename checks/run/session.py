@@ -6,14 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from ..document import Place
-from ..report import Page, Problem, Report
+from ..report import Page, Report
 from ..settings import Settings
 from .cache import Cache, digest
-from .files import find_pages, neighbours, read_source
+from .files import Sources, gather
 
 # What needs the engines is imported where it is first used: a run with nothing changed loads none of it.
 if TYPE_CHECKING:
@@ -32,30 +33,37 @@ class Session:
         return self
 
     def __exit__(self, *error: object) -> None:
-        if "_workers" in vars(self):
-            self._workers.close()
+        self.close()
 
     def check(self, paths: Sequence[Path], *, hints: bool = False, documents: bool = True) -> Report:
         """The report on the pages at the paths. Without `documents`, its pages hold their source alone."""
-        files = find_pages(paths, self.settings)
-        texts = {str(file): read_source(file) for file in files}
-        sources = {file: text for file, text in texts.items() if isinstance(text, str)}
-        others = self._others(paths, files)
+        sources = gather(paths, self.settings)
         # One entry for each way of asking, overwritten when a page changes.
         key = digest("report", *map(str, paths), str(hints), str(self.settings.allow_tested))
-        content = digest(*sources, *sources.values(), "and", *others, *others.values())
+        content = digest(*chain(*sources.asked.items()), "and", *chain(*sources.others.items()))
         report = self._recall(key, content)
         if report is None:
             jobs = self._jobs()
-            report = replace(self._run(sources, others, jobs, hints), pages=())
+            report = self._decide(_read(sources), jobs, lambda place: place.file in sources.asked, hints)
+            report = replace(report, pages=())
             if not jobs.failed:
                 self._cache[key] = content, report
-        unreadable = tuple(text for text in texts.values() if isinstance(text, Problem))
-        return replace(report, pages=_pages(sources, documents), problems=unreadable + report.problems)
+        return replace(report, pages=_pages(sources.asked, documents), problems=sources.problems + report.problems)
 
-    def decide(self, reading: Reading) -> Report:
-        """The report on what has been read already."""
-        return self._decide(reading, self._jobs(), lambda _: True)
+    def read(self, paths: Sequence[Path]) -> Reading:
+        """What the pages say, with those that they refer to."""
+        sources = gather(paths, self.settings)
+        reading = _read(sources)
+        return replace(reading, problems=sources.problems + reading.problems)
+
+    def decide(self, reading: Reading, wanted: Callable[[Place], bool] = lambda _: True, hints: bool = False) -> Report:
+        """The report on the wanted places of what has been read already."""
+        return self._decide(reading, self._jobs(), wanted, hints)
+
+    def close(self) -> None:
+        """End the workers. Another check starts new ones."""
+        if "_workers" in vars(self):
+            self._workers.close()
 
     @cached_property
     def _workers(self) -> Workers:
@@ -68,13 +76,6 @@ class Session:
 
         return Jobs(self._workers, self._cache, self._progress)
 
-    def _others(self, paths: Sequence[Path], files: Sequence[Path]) -> dict[str, str]:
-        if not (nearby := neighbours(paths, self.settings)):
-            return {}
-        asked = {file.resolve() for file in files}
-        texts = {str(file): read_source(file) for file in nearby if file.resolve() not in asked}
-        return {file: text for file, text in texts.items() if isinstance(text, str)}
-
     def _recall(self, key: str, content: str) -> Report | None:
         with suppress(KeyError):
             known, report = self._cache[key]
@@ -82,26 +83,21 @@ class Session:
                 return report
         return None
 
-    def _run(self, sources: Mapping[str, str], others: Mapping[str, str], jobs: Jobs, hints: bool) -> Report:
-        from ..read import read_pages
-        from .pages import parse, with_references
-
-        parsed = [parse(file, source) for file, source in sources.items()]
-        pages = with_references([page for page, _ in parsed], others)
-        if len(pages) > len(parsed):
-            pages.sort(key=lambda page: Path(page.file).resolve())
-        reading = read_pages(pages)
-        reading = replace(reading, problems=(*(item for _, found in parsed for item in found), *reading.problems))
-        return self._decide(reading, jobs, lambda place: place.file in sources)
-
-    def _decide(self, reading: Reading, jobs: Jobs, wanted: Callable[[Place], bool]) -> Report:
-        from .decide import decide
+    def _decide(self, reading: Reading, jobs: Jobs, wanted: Callable[[Place], bool], hints: bool) -> Report:
+        from .decide import decide, with_hints
 
         try:
-            return decide(reading, jobs, self.settings.allow_tested, wanted)
+            report = decide(reading, jobs, self.settings.allow_tested, wanted)
+            return with_hints(report, reading, jobs) if hints else report
         except BaseException:  # what the workers still hold belongs to no run
-            self._workers.close()
+            self.close()
             raise
+
+
+def _read(sources: Sources) -> Reading:
+    from .pages import read
+
+    return read(sources)
 
 
 def _pages(sources: Mapping[str, str], documents: bool) -> tuple[Page, ...]:

@@ -56,8 +56,13 @@ def stepcheck() -> None:
 @_reporting
 @_drafting
 @_running
-def check(paths: tuple[Path, ...], form: str, output: Path | None, **options: Any) -> int:
+@click.option("--watch", is_flag=True, help="Check again at every save, until Ctrl-C.")
+def check(paths: tuple[Path, ...], form: str, output: Path | None, watch: bool, **options: Any) -> int:
     """Check pages (default: derivations/)."""
+    if watch:
+        from . import watching
+
+        return watching.in_terminal(lambda: Project.find(paths, **options), form, output)
     project = Project.find(paths, **options)
     with run.Session(project.settings, console.Progress()) as session:
         findings = project.check(session, hints=form != "json", documents=False)
@@ -88,6 +93,44 @@ def build(path: Path | None, out: Path | None, **options: Any) -> int:
         raise settings.UsageError(str(error)) from None
     click.echo(f"Wrote {out / 'index.html'}")
     return 0
+
+
+@stepcheck.command()
+@click.argument("path", required=False, type=_PATH)
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="[default: the first free one from 8000]")
+@_drafting
+@_running
+def serve(path: Path | None, port: int | None, **options: Any) -> int:
+    """Preview the site, and check again at every save."""
+    from . import watching
+
+    return watching.in_browser(lambda: Project.find([path] if path else [], **options), port)
+
+
+@stepcheck.command()
+@click.argument("place", metavar="FILE:LINE")
+@_drafting
+@_running
+def explain(place: str, **options: Any) -> int:
+    """Show how a formula was read, and its proof or counterexample."""
+    from . import explanation
+
+    file, line = explanation.parse_place(place)
+    with run.Session(Project.find([file], **options).settings) as session:
+        text, findings = explanation.explain(session, file, line)
+    click.echo(text, color=console.colour())
+    return console.status(findings)
+
+
+@stepcheck.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
+def init(folder: Path) -> None:
+    """Start a project: one page, settings and a CI workflow."""
+    from .scaffold import scaffold
+
+    for line in scaffold(folder):
+        click.echo(line)
+    click.echo(f"Next: run `stepcheck serve` in {folder}, and edit derivations/mean.md.")
 
 
 @stepcheck.command()

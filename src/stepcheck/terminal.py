@@ -9,6 +9,7 @@ _TOKEN = re.compile(r"\\(?:begin|end)\{[A-Za-z*]+\}|\\[A-Za-z]+\*?|\\.|\s+|.", r
 _MATHS = re.compile(r"`[^`]*`|\$([^$]+)\$")
 _ATOM = re.compile(r"[\d.]+|[^\W\d][\u0300-\u036f]*(_\w+)?[²³⁴⁵⁶⁷⁸⁹]*|\([^()]*\)|.")
 _RAISED = str.maketrans("0123456789-T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ")
+_SETS = str.maketrans("RNZ", "ℝℕℤ")
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "overline": "\u0304", "tilde": "\u0303"}
 _ACCENTS |= {"dot": "\u0307", "ddot": "\u0308", "vec": "\u20d7"}
 _SYMBOLS = {
@@ -16,9 +17,7 @@ _SYMBOLS = {
     **dict.fromkeys((",", ";", ":", " ", "quad", "qquad"), " "),
     **dict.fromkeys(("lvert", "rvert", "vert", "mid"), "|"),
     **dict.fromkeys(("lVert", "rVert", "Vert", "|"), "‖"),
-    **{"\\": ";", "implies": "⇒", "iff": "⇔", "ne": "≠", "neq": "≠", "le": "≤", "ge": "≥", "top": "T", "cdot": "·"},
-    **{"mathbb{R}": "ℝ", "mathbb{N}": "ℕ", "mathbb{Z}": "ℤ", "succeq": "⪰", "to": "→", "ker": "ker", "det": "det"},
-}
+} | {"\\": ";", "implies": "⇒", "iff": "⇔", "ne": "≠", "le": "≤", "ge": "≥", "succeq": "⪰", "top": "T", "cdot": "·"}
 _FONTS = ("text", "mathrm", "mathbf", "mathit", "mathcal", "mathsf", "boldsymbol", "operatorname", "operatorname*")
 
 
@@ -31,7 +30,7 @@ _COMMANDS: dict[str, tuple[int, Callable[..., str]]] = {
     **dict.fromkeys(("frac", "tfrac", "dfrac"), (2, lambda a, b: f"{_tight(a)}/{_tight(b)}")),
     **dict.fromkeys(_FONTS, (1, lambda a: a)),
     **{name: (1, ("{}" + mark).format) for name, mark in _ACCENTS.items()},
-    "mathbb": (1, lambda a: _SYMBOLS.get(f"mathbb{{{a}}}", a)),
+    "mathbb": (1, lambda a: a.translate(_SETS)),
     "binom": (2, lambda n, k: f"C({n}, {k})"),
     "sqrt": (1, lambda a: f"√{_tight(a)}"),
 }

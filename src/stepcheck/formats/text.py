@@ -130,7 +130,7 @@ def show(item: Diagnostic, lines: Sequence[str], label: str = "error", colour: s
     numbers = list(range(start.line, min(end.line, len(lines)) + 1))
     margin = " " * len(str(end.line))
     rows = [
-        click.style(f"{label}[{item.code}]", fg=colour, bold=True)
+        click.style(f"{label}[{item.code}]" if item.code else label, fg=colour, bold=True)
         + click.style(f": {printable(item.headline)}", bold=True),
         f"{_dim(margin + '-->')} {printable(start.file)}:{start.line}:{start.column}",
     ]

@@ -1,0 +1,79 @@
+"""`stepcheck explain`: all that is known about the formulas on one line."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from stepcheck.checks import latex, reading, report, run, settings
+
+from .formats.text import Diagnostic, diagnostics, evidence, show
+from .terminal import plain, sentence
+
+
+def parse_place(text: str) -> tuple[Path, int]:
+    """A column may follow, so that a place can be pasted from a diagnostic."""
+    if not (match := re.fullmatch(r"(.+?):(\d{1,9})(:\d+)?:?", text)):
+        raise settings.UsageError(f"{text} is not a place: write FILE:LINE, as in derivations/mean.md:12")
+    if Path(match[1]).is_dir():
+        raise settings.UsageError(f"{match[1]} is a folder: name one page")
+    return Path(match[1]), int(match[2])
+
+
+def explain(session: run.Session, file: Path, line: int) -> tuple[str, report.Report]:
+    read = session.read([file])
+    sites = [item.site for item in read.claims] + [item.site for item in read.printings]
+    sites = [site for site in sites if site.place.file == str(file)]
+    # A link is on the line where its right side starts, as in a report; failing that, on any line of its formula.
+    chosen = [site for site in sites if site.place.line == line] or [
+        site for site in sites if site.formula.line <= line <= site.end.line
+    ]
+    # Whether a link in a `refute` block passes depends on the others of its formula.
+    formulas = {site.formula for site in chosen}
+    places = {place for site in sites if site.formula in formulas for place in (site.place, site.start)}
+    whole = session.decide(read, lambda at: at in places or (at.file, at.line) == (str(file), line), hints=True)
+    findings = report.Report(claims=tuple(it for it in whole.claims if it.site in chosen), problems=whole.problems)
+
+    source = next((page.source for page in read.pages if page.file == str(file)), "").split("\n")
+    claims = {claim.id: claim for claim in read.claims}
+    blocks = [_claim(result, claims, source) for result in findings.claims]
+    blocks += [_value(value, source) for value in whole.values if value.site in chosen]
+    blocks += [show(item, source) for item in diagnostics(report.Report(problems=whole.problems))]
+    if not blocks:
+        nearest = sorted(sorted({site.place.line for site in sites}, key=lambda other: abs(other - line))[:3])
+        mend = f"The nearest are on lines {', '.join(map(str, nearest))}" if nearest else "The page has none"
+        raise settings.UsageError(f"{file}:{line} holds no claim or computed number. {mend}")
+    return "\n\n".join(blocks), findings
+
+
+def _claim(result: report.Result, claims: dict[str, reading.Claim], source: list[str]) -> str:
+    outcome = result.outcome
+    headline = sentence(outcome.reason) or outcome.method
+    item = Diagnostic(outcome.code, headline, result.site.start, result.site.end, tuple(_remarks(result, claims)))
+    return show(item, source, outcome.verdict, "green" if result.passed else "red")
+
+
+def _remarks(result: report.Result, claims: dict[str, reading.Claim]) -> Iterator[tuple[str, str]]:
+    outcome, statement = result.outcome, claims[result.id].statement
+    if statement:
+        yield "read as", plain(latex.latex(statement.proposition))
+    if outcome.sympy:
+        yield "SymPy", outcome.sympy
+    givens = list(outcome.givens)
+    if statement and outcome.verdict != "proved":  # no proof has picked out those that matter
+        givens = [given.latex for given in statement.context.givens] + [law.latex for law in statement.context.laws]
+    for given in dict.fromkeys(givens):
+        yield "given", plain(given)
+    for fact in outcome.facts:
+        yield "fact", f"{plain(claims[fact].latex)}  ({fact})"
+    for number, step in enumerate(outcome.trace, 1):
+        yield f"step {number}", sentence(step)
+    yield from evidence(outcome)
+    for hint in outcome.hints:
+        yield "help", sentence(hint)
+
+
+def _value(value: report.Value, source: list[str]) -> str:
+    remarks = (("exactly", plain(value.exact)),)
+    return show(
+        Diagnostic("", plain(value.printed), value.site.start, value.site.end, remarks), source, "value", "green"
+    )

@@ -1,0 +1,45 @@
+"""`stepcheck init`: a copy of the starter project."""
+
+import json
+from collections.abc import Iterator
+from importlib.metadata import distribution
+from pathlib import Path
+from urllib.parse import urlsplit
+
+# Packaging leaves out names that start with a dot, so the starter's files are stored without it.
+_FILES = {
+    "stepcheck.toml": "stepcheck.toml",
+    "derivations/mean.md": "derivations/mean.md",
+    ".gitignore": "gitignore",
+    ".github/workflows/stepcheck.yml": "github/workflows/stepcheck.yml",
+}
+_UNKNOWN = "git+https://HOST/OWNER/stepcheck"
+
+
+def scaffold(folder: Path) -> Iterator[str]:
+    """Write the files that are not there yet, and say what was done."""
+    source = _source()
+    for name, stored in _FILES.items():
+        text = (Path(__file__).parent / "starter" / stored).read_text(encoding="utf-8")
+        target = folder / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with target.open("x", encoding="utf-8") as file:
+                file.write(text.replace("@SOURCE@", source))
+        except FileExistsError:
+            yield f"kept     {target} (it was there already)"
+        else:
+            unset = "@SOURCE@" in text and source == _UNKNOWN
+            yield f"created  {target}" + " (set STEPCHECK in it to where GitHub can get stepcheck)" * unset
+
+
+def _source() -> str:
+    """Where this copy came from, if a CI machine can get it there too."""
+    installed = distribution("stepcheck")
+    origin = json.loads(installed.read_text("direct_url.json") or "{}")
+    if not origin:
+        return f"stepcheck=={installed.version}"
+    url = urlsplit(origin["url"])
+    if url.scheme != "https" or url.username or url.query:  # a local path, or one with a secret in it
+        return _UNKNOWN
+    return f"git+{url.geturl()}@{origin['vcs_info']['commit_id']}" if "vcs_info" in origin else str(url.geturl())
