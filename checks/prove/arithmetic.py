@@ -1,0 +1,100 @@
+"""Rules for letters, the four operations, entries, arbitrary functions and definitions by cases."""
+
+from ..tree import INFINITY, ONE, TRUE, ZERO, Node, make
+from .algebra import reciprocal
+from .build import FALSE, between, ne, negation, whole
+from .defined import require_defined
+from .goal import Goal
+from .poly import Poly
+from .rules import NoProof, rule
+
+
+@rule("var", "const", cost=90)
+def _letter(goal: Goal, node: Node) -> Poly | None:
+    return None if node.shape or node == INFINITY else Poly.atom(node)
+
+
+@rule("add", cost=90)
+def _add(goal: Goal, node: Node) -> Poly | None:
+    return None if node.shape else Poly.sum(map(goal.poly, node.args))
+
+
+@rule("neg", cost=90)
+def _neg(goal: Goal, node: Node) -> Poly | None:
+    return None if node.shape else -goal.poly(node.args[0])
+
+
+@rule("mul", cost=90)
+def _mul(goal: Goal, node: Node) -> Poly | None:
+    if node.shape:
+        return None
+    result = Poly.number(1)
+    for factor in map(goal.poly, node.args):
+        goal.spend(len(result.terms) * len(factor.terms) // 4)
+        result *= factor
+    return result
+
+
+@rule("div", cost=90)
+def _div(goal: Goal, node: Node) -> Poly | None:
+    return None if node.shape else goal.poly(node.args[0]) * one_over(goal, node.args[1])
+
+
+def one_over(goal: Goal, node: Node) -> Poly:
+    """Products and powers are inverted factor by factor, which spares expanding them and factoring them again."""
+    match node.op, node.args:
+        case "mul", factors:
+            return Poly.product(one_over(goal, factor) for factor in factors)
+        case "pow", (a, b) if b.op == "num" and b.value > 0 and b.value.denominator == 1:
+            return one_over(goal, a) ** int(b.value)
+    poly = goal.poly(node)
+    if not poly.constant:
+        goal.require(ne(node, ZERO))
+    return reciprocal(poly)
+
+
+@rule("entry", cost=60)
+def _entry(goal: Goal, node: Node) -> Poly | None:
+    family, *indices = node.args
+    if family.op != "var":
+        return None
+    for index, size in zip(indices, family.shape):
+        goal.require(whole(index), between(ONE, index, size))
+    if family.shape[1] == ONE:
+        indices = indices[:1]
+    return goal.atom(make("entry", family, *map(goal.normal, indices)))
+
+
+@rule("apply", cost=90)
+def _apply(goal: Goal, node: Node) -> Poly:
+    return goal.atom(node.map(lambda argument: spelled(goal, argument)))
+
+
+def spelled(goal: Goal, node: Node) -> Node:
+    """A term of any shape, shown to be defined, with its scalars in normal form."""
+    if node.op == "matrix":
+        return node.map(goal.normal)
+    require_defined(goal, node)
+    return node if node.shape else goal.normal(node)
+
+
+@rule("cases", cost=90)
+def _cases(goal: Goal, node: Node) -> Node | Poly:
+    branches: list[Node] = []
+    rest = goal
+    for value, condition in zip(node.args[::2], node.args[1::2]):
+        if rest.plainly(negation(condition)):
+            continue
+        last = rest.plainly(condition)
+        if last and not branches:
+            return value
+        if node.shape:
+            raise NoProof("a matrix given by cases")
+        require_defined(rest, condition)
+        branches += [rest.assuming(condition).normal(value), TRUE if last else condition]
+        if last:
+            break
+        rest = rest.assuming(negation(condition))
+    else:
+        rest.require(FALSE)
+    return goal.atom(make("cases", *branches))

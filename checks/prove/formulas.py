@@ -1,0 +1,167 @@
+"""Formulas over normal forms, and the solver that shows them contradictory."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from .algebra import base, fraction
+from .integers import is_whole, is_whole_atom
+from .poly import Atom, Monomial, Poly, Rational
+
+# Powers and roots beyond this are left opaque: the solver's time grows fast with the degree.
+HIGHEST_DEGREE = 12
+# Only a backstop: the limit on work comes first by far, but the solver does not count all of its work.
+MILLISECONDS = 10_000
+
+
+@dataclass(frozen=True)
+class Formula:
+    """`poly op 0`, or a connective of SMT-LIB applied to parts. Every term in it is defined."""
+
+    op: str
+    parts: tuple["Formula", ...] = ()
+    poly: Poly | None = None
+
+    def leaves(self) -> Iterator[Poly]:
+        if self.poly is not None:
+            yield self.poly
+        for part in self.parts:
+            yield from part.leaves()
+
+
+def positive(poly: Poly) -> Formula:
+    return Formula(">", poly=poly)
+
+
+def nonnegative(poly: Poly) -> Formula:
+    return Formula(">=", poly=poly)
+
+
+def zero(poly: Poly) -> Formula:
+    return Formula("=", poly=poly)
+
+
+def connect(op: str, *parts: Formula) -> Formula:
+    return Formula(op, parts)
+
+
+def same_sign(a: Poly, b: Poly) -> Formula:
+    return connect("and", connect("=", positive(a), positive(b)), connect("=", zero(a), zero(b)))
+
+
+def _number(value: Rational) -> str:
+    size = f"{abs(value)}.0" if value.denominator == 1 else f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+    return size if value >= 0 else f"(- {size})"
+
+
+def _apply(op: str, parts: Iterable[str], unit: str) -> str:
+    listed = list(parts)
+    return f"({op} {' '.join(listed)})" if len(listed) > 1 else listed[0] if listed else unit
+
+
+class Script:
+    """The text of a query. Each atom is an unknown, and so is each root of an atom."""
+
+    def __init__(self, formulas: Iterable[Formula]) -> None:
+        self.names: dict[tuple[Atom, Rational], str] = {}
+        self.linear = True
+        self.assertions: list[str] = []
+        self._gaps: dict[Poly, str] = {}
+        for formula in formulas:
+            self.add(formula)
+
+    def add(self, formula: Formula) -> None:
+        self.assertions.append(self._formula(formula))
+
+    @property
+    def whole(self) -> list[str]:
+        return [name for (atom, k), name in self.names.items() if k == 1 and is_whole_atom(atom)]
+
+    def text(self, integers: bool) -> str:
+        whole = self.whole if integers else []
+        lines = [
+            f"(declare-const w{name} Int)(define-fun {name} () Real (to_real w{name}))"
+            if name in whole
+            else f"(declare-const {name} Real)"
+            for name in self.names.values()
+        ]
+        return "".join(lines + [f"(assert {assertion})" for assertion in dict.fromkeys(self.assertions)])
+
+    def _formula(self, formula: Formula) -> str:
+        if formula.poly is not None:
+            return f"({formula.op} {self._gap(formula.poly)} 0.0)"
+        if formula.op == "circle":  # no normal form can say this, for it reduces cos^2
+            cosine, sine = (self._poly(leaf) for leaf in formula.leaves())
+            self.linear = False
+            return f"(= (+ (* {cosine} {cosine}) (* {sine} {sine})) 1.0)"
+        if formula.op in ("and", "or"):
+            return _apply(formula.op, map(self._formula, formula.parts), str(formula.op == "and").lower())
+        return f"({formula.op} {' '.join(map(self._formula, formula.parts))})"
+
+    def _gap(self, poly: Poly) -> str:
+        """A polynomial with the same sign."""
+        if poly not in self._gaps:
+            numerator, denominator = fraction(poly)
+            odd = [self._poly(base(a)) for a, k in denominator if k % 2 == 1 and a.kind not in ("exp", "const", "abs")]
+            self.linear &= not odd
+            self._gaps[poly] = text = _apply("*", [self._poly(numerator), *odd], "")
+            if poly.atoms and is_whole(poly):  # what remains of wholeness when the unknowns are taken as real
+                self.assertions.append(f"(or (<= {text} (- 1.0)) (= {text} 0.0) (>= {text} 1.0))")
+        return self._gaps[poly]
+
+    def _poly(self, poly: Poly) -> str:
+        return _apply("+", (self._term(*term) for term in poly), "0.0")
+
+    def _term(self, monomial: Monomial, coefficient: Rational) -> str:
+        unknowns = [name for atom, exponent in monomial for name in self._power(atom, exponent)]
+        self.linear &= len(unknowns) < 2
+        return _apply("*", [_number(coefficient)] * (coefficient != 1) + unknowns, "1.0")
+
+    def _power(self, atom: Atom, exponent: Rational) -> list[str]:
+        if max(exponent.numerator, exponent.denominator) > HIGHEST_DEGREE:
+            return [self._unknown(atom, exponent)]
+        return [self._unknown(atom, Fraction(1, exponent.denominator))] * exponent.numerator
+
+    def _unknown(self, atom: Atom, exponent: Rational) -> str:
+        if (atom, exponent) not in self.names:
+            self.names[atom, exponent] = name = f"x{len(self.names)}"
+            if exponent != 1:
+                self._describe(name, self._poly(base(atom)), exponent)
+        return self.names[atom, exponent]
+
+    def _describe(self, name: str, value: str, exponent: Rational) -> None:
+        if exponent.numerator == 1 and exponent.denominator <= HIGHEST_DEGREE:
+            self.linear = False
+            self.assertions.append(f"(and (>= {name} 0.0) (= (* {' '.join([name] * exponent.denominator)}) {value}))")
+            return
+        size = value if exponent % 2 == 1 else f"(ite (< {value} 0.0) (- {value}) {value})"
+        for mark in ("0.0", "1.0"):
+            self.assertions += [f"(= ({op} {name} {mark}) ({op} {size} {mark}))" for op in (">", "=")]
+
+
+@dataclass(frozen=True)
+class Answer:
+    contradictory: bool
+    work: int
+    model: dict[str, Fraction] | None = None  # approximate: good for choosing lemmas only
+
+
+@lru_cache(maxsize=1 << 12)
+def solve(text: str, polynomial: bool, limit: int, model: bool = False) -> Answer:
+    """Each query has a context of its own, so that its answer and its cost depend on nothing that ran before."""
+    import z3
+
+    context = z3.Context()
+    solver = z3.Tactic("qfnra-nlsat", context).solver() if polynomial else z3.SimpleSolver(ctx=context)
+    solver.set(rlimit=limit, timeout=MILLISECONDS)
+    solver.from_string(text)
+    result = solver.check()
+    statistics = solver.statistics()
+    work = int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
+    if result != z3.sat or not model:
+        return Answer(result == z3.unsat, work)
+    found = solver.model()
+    values = {name.name().removeprefix("w"): found[name] for name in found.decls() if not name.arity()}
+    rounded = {name: v.approx(20) if z3.is_algebraic_value(v) else v for name, v in values.items() if z3.is_arith(v)}
+    return Answer(False, work, {name: Fraction(value.as_string()) for name, value in rounded.items()})

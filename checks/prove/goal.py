@@ -1,0 +1,206 @@
+"""The state of a proof: the hypotheses in force, the work left and the trace so far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar, cast
+
+from ..statement import Context
+from ..tree import Node, Symbol, fresh, var
+from .algebra import cancel
+from .build import alike, between, conjuncts, rebind
+from .poly import Poly
+from .rules import PLAIN, NoProof, OutOfBudget, method, reader, rule
+
+T = TypeVar("T")
+# A unit is about one step of translation. The hardest corpus claim needs a small part of this.
+BUDGET = 150_000
+# Methods that call methods: deeper than this, a search has lost its way.
+DEEPEST = 24
+
+
+class Note(NamedTuple):
+    area: str
+    sentence: str
+    nodes: tuple[Node, ...]
+
+
+@dataclass
+class Work:
+    """What all the goals of one proof share."""
+
+    left: int = BUDGET
+    depth: int = 0
+    notes: list[Note] = field(default_factory=list)
+    shared: dict[Hashable, Any] = field(default_factory=dict)
+
+
+class Goal:
+    """A chain of hypotheses, each defined and true. A hypothesis is read in its `parent`, so never through itself."""
+
+    def __init__(self, context: Context, work: Work, parent: Goal | None = None, latest: Node | None = None) -> None:
+        self.context = context
+        self.work = work
+        self.parent = parent
+        self.latest = latest
+        self.hypotheses: tuple[Node, ...] = (*parent.hypotheses, latest) if parent and latest else ()
+        self.symbols: frozenset[Symbol] = (
+            parent.symbols | latest.free if parent and latest else frozenset(x.symbol for x in context.variables)
+        )
+        self._memory: dict[Hashable, tuple[Any, list[Note]]] = {}
+        self._children: dict[Node, Goal] = {}
+
+    @property
+    def random(self) -> frozenset[Symbol]:
+        return frozenset(law.variable.symbol for law in self.context.laws)
+
+    def links(self) -> Iterator[tuple[Goal, Node]]:
+        """Each hypothesis, the latest first, after the goal in which to read it."""
+        goal = self
+        while goal.parent and goal.latest:
+            yield goal.parent, goal.latest
+            goal = goal.parent
+
+    def assuming(self, *propositions: Node) -> Goal:
+        """This goal with more hypotheses. The caller has shown that they are defined."""
+        goal = self
+        for proposition in propositions:
+            for part in conjuncts(proposition):
+                goal = goal._with(part)
+        return goal
+
+    def _with(self, hypothesis: Node) -> Goal:
+        if hypothesis in self.hypotheses:
+            return self
+        if hypothesis not in self._children:
+            self.spend()
+            self._children[hypothesis] = child = Goal(self.context, self.work, self, hypothesis)
+            for row in reader.of(hypothesis):
+                with suppress(NoProof):
+                    child = child.assuming(*row.function(self, hypothesis))
+            self._children[hypothesis] = child
+        return self._children[hypothesis]
+
+    def without(self, symbols: Iterable[Symbol]) -> Goal:
+        """This goal without the hypotheses that mention any of the letters."""
+        dropped = frozenset(symbols)
+        goal = self
+        for parent, hypothesis in self.links():
+            if hypothesis.free & dropped:
+                goal = parent
+        return goal.assuming(*(p for p in self.hypotheses[len(goal.hypotheses) :] if not p.free & dropped))
+
+    def fresh(self, like: Node, *beside: Node) -> Node:
+        """A variable of that name and type, of which nothing is known and which is not free in `beside`."""
+        usual = var(replace(like.symbol, serial=max(like.symbol.serial, 0)), like.shape)
+        taken = self.symbols.union(*(node.free for node in beside))
+        return fresh(usual, taken) if usual.symbol in taken else usual
+
+    def bind(self, binder: Node) -> Node:
+        """The binder, renamed so that no hypothesis speaks of its variable. Always do this before going under one."""
+        x = self.fresh(binder.args[0], binder)
+        return binder if x == binder.args[0] else rebind(binder, x)
+
+    def under(self, binder: Node) -> tuple[Goal, Node, Node]:
+        """For a binder (x, body, low, high): the goal in which low <= x <= high, then x and the body."""
+        x, body, low, high = self.bind(binder).args
+        return self.assuming(between(low, x, high)), x, body
+
+    def spend(self, units: int = 1) -> None:
+        self.work.left -= units
+        if self.work.left < 0:
+            raise OutOfBudget
+
+    def note(self, area: str, sentence: str, *nodes: Node) -> None:
+        """Add to the trace. Each `{}` stands for a node, typeset. The notes of a failed attempt are dropped."""
+        self.work.notes.append(Note(area, sentence, nodes))
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute once in this goal, be the result a value or NoProof. Asking again meanwhile is NoProof."""
+        notes = self.work.notes
+        if key in self._memory:
+            result, made = self._memory[key]
+            notes += made
+        else:
+            self.spend()
+            self._memory[key] = NoProof("circular"), []
+            start = len(notes)
+            try:
+                result = compute()
+            except NoProof as failure:
+                result = failure
+                del notes[start:]
+            self._memory[key] = result, list(dict.fromkeys(notes[start:]))
+        if isinstance(result, NoProof):
+            raise NoProof(*result.args)
+        return cast(T, result)
+
+    def attempt(self, function: Callable[..., T], *arguments: object) -> T | None:
+        """Call a function; NoProof becomes None, and the notes of a failure are dropped."""
+        start = len(self.work.notes)
+        try:
+            result = function(*arguments)
+        except NoProof:
+            result = None
+        if result is None or result is False:
+            del self.work.notes[start:]
+        return result
+
+    def lower(self, node: Node) -> Node | Poly:
+        """What the first rule that applies makes of a term of any shape."""
+        return self.remember(("lower", node), lambda: self._lower(node))
+
+    def _lower(self, node: Node) -> Node | Poly:
+        failure = NoProof(f"no rule for {node.op}")
+        for row in rule.of(node):
+            start = len(self.work.notes)
+            try:
+                if (result := row.function(self, node)) is not None:
+                    return cast(Node | Poly, result)
+            except NoProof as error:
+                failure = error
+            del self.work.notes[start:]
+        raise failure
+
+    def poly(self, node: Node) -> Poly:
+        """The normal form of a scalar, which is thereby shown to be defined; else NoProof."""
+        if node.op == "num":
+            return Poly.number(node.value)
+        result = self.lower(node)
+        return result if isinstance(result, Poly) else self.remember(("poly", node), lambda: self.poly(result))
+
+    def normal(self, node: Node) -> Node:
+        """The normal form as a tree, in lowest terms: the spelling for the arguments of an atom."""
+        return cancel(self.poly(node)).node
+
+    def atom(self, node: Node) -> Poly:
+        """An opaque scalar. The caller has shown that it is defined, and has put its arguments in normal form."""
+        return Poly.atom(alike(node))
+
+    def holds(self, proposition: Node) -> bool:
+        """Whether the proposition was shown to be defined and true. False means only that it was not."""
+        return self.plainly(proposition) or self._try(proposition, False)
+
+    def plainly(self, proposition: Node) -> bool:
+        """Like `holds`, by the cheap methods alone: for a question whose answer may well be no."""
+        return proposition in self.hypotheses or self._try(proposition, True)
+
+    def require(self, *propositions: Node) -> None:
+        for proposition in propositions:
+            if not self.holds(proposition):
+                raise NoProof("cannot show", proposition)
+
+    def _try(self, proposition: Node, plain: bool) -> bool:
+        def search() -> bool:
+            rows = (row for row in method.of(proposition) if (row.cost <= PLAIN) == plain)
+            return any(self.attempt(row.function, self, proposition) for row in rows)
+
+        if self.work.depth >= DEEPEST:
+            return False
+        self.work.depth += 1
+        try:
+            return bool(self.attempt(self.remember, (plain, proposition), search))
+        finally:
+            self.work.depth -= 1

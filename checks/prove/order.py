@@ -1,0 +1,140 @@
+"""Comparisons and their Boolean combinations, by the solver over the atoms with true facts about each."""
+
+from collections.abc import Iterable
+
+from ..tree import Node, Symbol, call
+from . import lemmas
+from .algebra import base
+from .build import eq, is_infinite
+from .enclose import bounds
+from .formulas import Formula, Script, connect, nonnegative, positive, solve, zero
+from .goal import Goal
+from .hypotheses import instances, unfolded
+from .poly import Atom, Poly
+from .rules import NoProof, method
+from .signs import facts_of, gap, is_comparison
+
+PROPOSITIONS = ("lt", "le", "eq", "ne", "and", "or", "not", "implies", "iff", "whole")
+_CONNECTIVES = {"and": "and", "or": "or", "not": "not", "implies": "=>", "iff": "="}
+# The solver's own units of work: for a question asked in passing, and for one that matters.
+QUICK, THOROUGH = 60_000, 600_000
+UNITS_PER_STEP = 60
+# Facts bring atoms, which bring facts.
+ROUNDS = 3
+MOST_ATOMS = 60
+
+
+def formula(goal: Goal, p: Node) -> Formula:
+    """The proposition, which is thereby shown to be defined, for the solver; else NoProof."""
+    return goal.remember(("formula", p), lambda: _formula(goal, p))
+
+
+def _formula(goal: Goal, p: Node) -> Formula:
+    if p.op in ("lt", "le") and sum(map(is_infinite, p.args)) == 1:
+        goal.poly(next(side for side in p.args if not is_infinite(side)))
+        return connect("and" if p.args[0].op == "neg" and is_infinite(p.args[0]) or p.args[1].data == "inf" else "or")
+    if is_comparison(p):
+        relation = {"lt": positive, "le": nonnegative}.get(p.op, zero)(gap(goal, p))
+        return connect("not", relation) if p.op == "ne" else relation
+    if p.op in _CONNECTIVES:
+        return connect(_CONNECTIVES[p.op], *(formula(goal, part) for part in p.args))
+    if p.op == "whole" and not p.args[0].shape:
+        return formula(goal, eq(p.args[0], call("floor", p.args[0])))
+    for plainer in unfolded(goal, p):
+        return formula(goal, plainer)
+    raise NoProof("not for the solver")
+
+
+class Query:
+    """The denial of a claim, with what is known of the things in it."""
+
+    def __init__(self, goal: Goal, claim: Node, wide: bool) -> None:
+        self.goal = goal
+        self.formulas: dict[Formula, None] = {}
+        self.atoms: dict[Atom, Goal] = {}  # each with a goal in which it is defined
+        self._wide = wide
+        self._symbols: set[Symbol] = set()
+        self._unused = list(goal.links())
+        self._add(goal, connect("not", formula(goal, claim)))
+        if not claim.free:
+            self._symbols |= goal.symbols
+        self._gather()
+        self.stated = [leaf for known in self.formulas for leaf in known.leaves()]
+
+    def _add(self, home: Goal, known: Formula) -> None:
+        self.formulas[known] = None
+        self._meet(home, known.leaves())
+
+    def _meet(self, home: Goal, polys: Iterable[Poly]) -> None:
+        for atom in (atom for poly in polys for atom in poly.atoms if atom not in self.atoms):
+            self.atoms[atom] = home
+            self._symbols |= atom.node.free
+            self._meet(home, lemmas.arguments(atom))
+
+    def _assume(self, propositions: Iterable[tuple[Goal, Node]]) -> None:
+        for home, p in propositions:
+            if known := home.attempt(formula, home, p):
+                self._add(home, known)
+
+    def _bears(self, hypothesis: Node) -> bool:
+        """Sizes and indices occur in nearly everything, so sharing one counts only in a wide search."""
+        shared = hypothesis.free & self._symbols
+        if self._wide or all(symbol.integer for symbol in hypothesis.free):
+            return bool(shared) or not hypothesis.free
+        return any(not symbol.integer for symbol in shared)
+
+    def _gather(self) -> None:
+        done = 0
+        for _ in range(ROUNDS):
+            while bearing := [link for link in self._unused if self._bears(link[1])]:
+                self._unused = [link for link in self._unused if link not in bearing]
+                self._assume(link for link in bearing if link[1].op in PROPOSITIONS)
+            new = list(self.atoms.items())[done:MOST_ATOMS]
+            done += len(new)
+            self._assume((home, fact) for atom, home in new for fact in facts_of(home, atom))
+            if any(atom.kind in ("entry", "apply") for atom, _ in new):
+                self._assume(instances(self.goal, [a.node for a in self.atoms if a.kind in ("entry", "apply")]))
+            if len(self.atoms) == done:
+                break
+
+    def script(self, tangents: int) -> Script:
+        known = list(self.formulas)
+        known += (lemma for atom in self.atoms for lemma in lemmas.of_atom(atom))
+        known += lemmas.of_pairs(self.atoms)
+        known += lemmas.of_points(self.points(), tangents)
+        for atom in dict.fromkeys(atom for lemma in known for leaf in lemma.leaves() for atom in leaf.atoms):
+            closed = not atom.node.free and not atom.is_compound
+            if closed and (ends := self.goal.attempt(bounds, self.goal, base(atom), 32)):
+                known += [nonnegative(base(atom) - ends[0]), nonnegative(ends[1] - base(atom))]
+        return Script(known)
+
+    def points(self) -> list[lemmas.Point]:
+        return lemmas.points(self.stated, self.atoms)
+
+    def refutes(self, script: Script, limit: int, integers: bool = False) -> bool:
+        """Taking whole unknowns as real loses solutions of none, and lets the solver for polynomials work."""
+        integers |= script.linear
+        answer = solve(script.text(integers), not integers, limit)
+        self.goal.spend(20 + answer.work // UNITS_PER_STEP)
+        return answer.contradictory
+
+
+def _noted(goal: Goal, p: Node) -> bool:
+    goal.note("order", "No real values meet the hypotheses and break {}.", p)
+    return True
+
+
+@method(*PROPOSITIONS, cost=50)
+def _solver(goal: Goal, p: Node) -> bool:
+    query = Query(goal, p, wide=False)
+    levels = (0, 1) if any(u.free for u, _ in query.points()) else (0,)
+    return any(query.refutes(query.script(level), QUICK) for level in levels) and _noted(goal, p)
+
+
+@method(*PROPOSITIONS, cost=85)
+def _solver_thoroughly(goal: Goal, p: Node) -> bool:
+    query = Query(goal, p, wide=True)
+    script = query.script(1)
+    if query.refutes(script, THOROUGH) or (not script.linear and query.refutes(script, QUICK, integers=True)):
+        return _noted(goal, p)
+    return len(query.points()) > 1 and query.refutes(query.script(2), THOROUGH) and _noted(goal, p)
