@@ -2,7 +2,8 @@
 
 Besides the kinds that `Element` lists there are `list` (attribute `start`, if numbered), `item`, `quote`, `rule`,
 `emphasis`, `strong`, `strike`, `break`, `image` (`src`; its children are the description), `footnote` (`label`, unless
-it was written in place) and `footnote-reference` (`label`).
+it was written in place) and `footnote-reference` (`label`). A `block` also has its `last-line`, and a `math` the
+`labels` of its rows.
 """
 
 from __future__ import annotations
@@ -182,6 +183,7 @@ class _Builder:
         if match := _DIV_FENCE.match(line):
             self.open_div(match, offset)
         elif self.stack[-1].kind == "block":
+            self.stack[-1].attributes["last-line"] = str(self.place(offset).line)
             self.close()
         else:
             self.report(offset, "stray-fence", "This `:::` closes no block.", "Remove it, or open a block above.")
@@ -319,8 +321,8 @@ class _Builder:
 
     def math(self, formula: Formula) -> None:
         attributes = {"display": "true"} if formula.display else {}
-        if label := _LATEX_LABEL.search(formula.latex):
-            attributes["id"] = label[1]
+        if labels := _LATEX_LABEL.findall(formula.latex):
+            attributes |= {"id": labels[0], "labels": " ".join(labels)}
         if identifier := (parse_attributes(formula.label) or {}).get("id"):
             attributes["id"] = identifier
         self.add("math", formula.offset, formula.latex, **attributes)

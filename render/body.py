@@ -1,0 +1,295 @@
+"""A page's elements as HTML. Plain tags are written here; whatever a project may restyle is a macro of parts.html."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from .data import Element, Problem, Result
+from .evidence import Evidence, Mark
+from .figures import plot
+from .links import BadImage, address, load_image, resolve
+from .mathml import Piece, inline, pieces, typeset_prose
+from .outline import Chapter, block_kind, plain, split_title
+from .rows import cut_rows
+from .solutions import last_line
+
+_TAGS = {"emphasis": "em", "strong": "strong", "strike": "s", "quote": "blockquote", "item": "li", "row": "tr"}
+_DRAWN = {"points", "curve"}
+_OPENERS, _CLOSERS = re.compile(r"[(\[“‘\"]*$"), re.compile(r"(?:[.,;:!?)\]”’\"]|-(?=\w))*")
+_TYPOGRAPHY = (
+    (re.compile(r"---"), "—"),
+    (re.compile(r"(?<=\w)--(?=\w)|(?<= )--(?= )"), "–"),
+    (re.compile(r"\.\.\."), "…"),
+    (re.compile(r'(?<=[\s(\[—])"|^"(?=\w)'), "“"),
+    (re.compile(r'"'), "”"),
+    (re.compile(r"(?<=[\s(\[—“])'|^'(?=\w\w)"), "‘"),
+    (re.compile(r"'"), "’"),
+)
+
+
+def title(elements: Sequence[Element], evidence: Evidence) -> Markup:
+    """A heading as it is quoted elsewhere: without links, marks or footnotes."""
+    return Markup().join(
+        inline(evidence.formula(element.place, element.text))
+        if element.kind == "math"
+        else _typography(element.text) + title(element.children, evidence)
+        for element in elements
+        if element.kind != "footnote"
+    )
+
+
+class Body:
+    """Renders one chapter, and collects what stands after its text: footnotes, evidence and images."""
+
+    def __init__(
+        self, chapter: Chapter, evidence: Evidence, findings: Sequence[Problem | Result], parts: Any, root: Path
+    ) -> None:
+        self.chapter, self.evidence, self.outline = chapter, evidence, evidence.outline
+        self.parts, self.root = parts, root
+        self.findings = deque(sorted(findings, key=_line))
+        self.marks: list[Mark] = []
+        self.images: dict[str, bytes] = {}
+        self.definitions = {
+            element.attributes["label"]: element
+            for element in chapter.document.walk()
+            if element.kind == "footnote" and "label" in element.attributes
+        }
+        self.notes: list[Element] = []
+        self.linking = False  # a button or a link may not stand inside a link
+        self.deferred: list[Markup] = []
+        self.heading = self.all(chapter.title)
+        self.text = self.all(chapter.document.children) + self.findings_to(len(chapter.page.source) + 1)
+        self.footnotes = self.all_footnotes()
+
+    def one(self, element: Element) -> Markup:
+        if tag := _TAGS.get(element.kind):
+            return Markup(f"<{tag}>{self.all(element.children)}</{tag}>")
+        return _RULES[element.kind](self, element)
+
+    def all(self, elements: Sequence[Element]) -> Markup:
+        """An inline formula takes the punctuation around it, which a browser would otherwise leave alone on a line."""
+        elements, html = list(elements), []
+        around: dict[int, tuple[str, str]] = {}
+        for index, element in enumerate(elements):
+            if _is_inline_formula(element):
+                around[index] = _take(elements, index - 1, _OPENERS), _take(elements, index + 1, _CLOSERS)
+        for index, element in enumerate(elements):
+            html.append(self.inline_formula(element, *around[index]) if index in around else self.one(element))
+        return Markup("".join(html))
+
+    def findings_to(self, line: int) -> Markup:
+        """The failures and counterexamples not yet shown, up to this line."""
+        html = Markup()
+        while self.findings and _line(self.findings[0]) <= line:
+            finding = self.findings.popleft()
+            html += self.parts.problem(finding) if isinstance(finding, Problem) else self.parts.finding(finding)
+        return html
+
+    def findings_in(self, element: Element) -> Markup:
+        return self.findings_to(last_line(element)) if self.findings else Markup()
+
+    # Formulas
+
+    def mark(self, mark: Mark | None) -> Markup:
+        if not mark:
+            return Markup()
+        self.marks.append(mark)
+        html = Markup(self.parts.mark(mark))
+        if self.linking:
+            self.deferred.append(html)
+        return Markup() if self.linking else html
+
+    def inline_formula(self, element: Element, before: str, after: str) -> Markup:
+        latex = self.evidence.formula(element.place, element.text)
+        html = [piece.mathml for piece in pieces(latex, display=False)] or [Markup()]
+        html[0] = _typography(" " + before)[1:] + html[0]
+        html[-1] += _typography(after) + self.mark(self.evidence.marks(element.place).get(0))
+        joined = "<wbr>".join(f"<span>{piece}</span>" for piece in html)
+        return Markup(f'<span class="formula"{_id(element)}>{joined}</span>')
+
+    def display(self, element: Element) -> Markup:
+        whole, *targets = self.outline.rows[element.place]
+        marks = self.evidence.marks(element.place)
+        rows = cut_rows(self.evidence.formula(element.place, element.text))
+        shown = [
+            {"target": target, "cells": [_cell(cell) for cell in row.cells], "mark": self.mark(marks.get(index))}
+            for index, (row, target) in enumerate(zip(rows, targets))
+        ]
+        return Markup(self.parts.equation(whole, shown, max(len(row.cells) for row in rows)))
+
+    # Blocks
+
+    def paragraph(self, element: Element) -> Markup:
+        html = self.all(element.children)
+        if len(element.children) == 1 and element.children[0].kind == "image":
+            html = self.parts.picture(html, self.all(element.children[0].children))
+        elif html.strip():
+            html = Markup('<p class="tight">{}</p>' if "tight" in element.attributes else "<p>{}</p>").format(html)
+        return Markup(html + self.findings_in(element))
+
+    def section(self, element: Element) -> Markup:
+        target = self.outline.placed[element.place]
+        return Markup(self.parts.heading(target, self.all(element.children)) + self.findings_in(element))
+
+    def block(self, element: Element) -> Markup:
+        target, (heading, children) = self.outline.placed[element.place], split_title(element)
+        if block_kind(element) == "figure":
+            spans = [part for part in element.walk() if part.kind == "span" and part.place in self.evidence.series]
+            drawing = plot(element, [(span, self.evidence.series[span.place]) for span in spans])
+            sources = [(span.attributes.get("label", ""), _formulas(span)) for span in spans]
+            caption = tuple(map(_without_declarations, children))
+            alt = element.attributes.get("alt") or " ".join(plain(heading or caption).split())
+            return Markup(
+                self.parts.figure(target, element, drawing, alt, self.all(heading), self.all(caption), sources)
+            )
+        continued = self.outline.targets.get(element.attributes.get("continues", "").lstrip("#"))
+        failing = bool(self.findings) and any(_fails(f) for f in self.findings if _line(f) <= last_line(element))
+        return Markup(self.parts.block(target, element, self.all(heading), self.all(children), continued, failing))
+
+    def listing(self, element: Element) -> Markup:
+        start, items = element.attributes.get("start"), self.all(element.children)
+        return Markup('<ol start="{}">{}</ol>').format(start, items) if start else Markup("<ul>{}</ul>").format(items)
+
+    def table(self, element: Element) -> Markup:
+        rows = [[self.all(cell.children) for cell in row.children] for row in element.children]
+        columns = zip(*(row.children for row in element.children))
+        alignments = [head.attributes.get("align") or _natural_alignment(cells) for head, *cells in columns]
+        return Markup(self.parts.table(rows[0], rows[1:], alignments) + self.findings_in(element))
+
+    def code(self, element: Element) -> Markup:
+        html = Markup("<code>{}</code>").format(element.text.removesuffix("\n"))
+        return Markup('<pre class="scrolls">{}</pre>').format(html) if "display" in element.attributes else html
+
+    # Running text
+
+    def span(self, element: Element) -> Markup:
+        classes = " ".join(f"span-{name}" for name in element.classes)
+        return Markup('<span class="{}"{}>{}</span>').format(classes, _id(element), self.all(element.children))
+
+    def link(self, element: Element) -> Markup:
+        href = element.attributes.get("href", "")
+        target = resolve(href, self.chapter, self.outline)
+        url = target.url if target else address(href)
+        self.linking = bool(url)
+        text = self.all(element.children) or (self.parts.name(target) if target else href.lstrip("#"))
+        after, self.linking, self.deferred = Markup().join(self.deferred), False, []
+        return Markup('<a href="{}">{}</a>{}').format(url, text, after) if url else escape(text)
+
+    def image(self, element: Element) -> Markup:
+        alt = element.attributes.get("alt") or element.attributes.get("fig-alt") or plain(element.children)
+        try:
+            image = load_image(element.attributes.get("src", ""), self.chapter, self.root)
+        except BadImage as fault:
+            return Markup('<span class="unset">The image “{}” {}.</span>').format(alt, fault)
+        if image.data is not None:
+            self.images[image.url] = image.data
+        width = re.fullmatch(r"(\d+(?:\.\d+)?)(%|px|em|cm|in|)", element.attributes.get("width", ""))
+        style = Markup(f' style="width: {width[1]}{width[2] or "px"}"' if width else "")
+        return Markup('<img src="{}" alt="{}"{}{}>').format(image.url, alt, _id(element), style)
+
+    def footnote(self, element: Element) -> Markup:
+        if element.kind == "footnote" and "label" in element.attributes:
+            return Markup()
+        note = element if element.kind == "footnote" else self.definitions.get(element.attributes["label"])
+        if not note:
+            return escape(f"[^{element.attributes['label']}]")
+        first = note not in self.notes
+        self.notes += [note] * first
+        return Markup(self.parts.footnote_reference(self.notes.index(note) + 1, first))
+
+    def all_footnotes(self) -> list[Markup]:
+        """One that nothing refers to is shown too, since its claims were checked and are listed."""
+        self.notes += [note for note in self.definitions.values() if note not in self.notes]
+        return [self.all(note.children) for note in self.notes]
+
+
+_RULES: dict[str, Callable[[Body, Element], Markup]] = {
+    "text": lambda _, element: _typography(element.text),
+    "break": lambda *_: Markup("<br>"),
+    "rule": lambda *_: Markup("<hr>"),
+    "math": Body.display,
+    "paragraph": Body.paragraph,
+    "heading": Body.section,
+    "block": Body.block,
+    "list": Body.listing,
+    "table": Body.table,
+    "code": Body.code,
+    "span": Body.span,
+    "link": Body.link,
+    "image": Body.image,
+    "footnote": Body.footnote,
+    "footnote-reference": Body.footnote,
+}
+
+
+def _line(finding: Problem | Result) -> int:
+    return (finding.place if isinstance(finding, Problem) else finding.site.place).line
+
+
+def _fails(finding: Problem | Result) -> bool:
+    return isinstance(finding, Problem) or not finding.passed
+
+
+def _id(element: Element) -> Markup:
+    return Markup(' id="{}"').format(element.attributes["id"]) if "id" in element.attributes else Markup()
+
+
+def _typography(text: str) -> Markup:
+    for pattern, replacement in _TYPOGRAPHY if re.search(r"--|\.\.|['\"]", text) else ():
+        text = pattern.sub(replacement, text)
+    return escape(text)
+
+
+def _is_inline_formula(element: Element) -> bool:
+    return element.kind == "math" and "display" not in element.attributes
+
+
+def _take(elements: list[Element], index: int, pattern: re.Pattern[str]) -> str:
+    """Removes the punctuation that the pattern finds from the text at this index, and returns it."""
+    if not 0 <= index < len(elements) or elements[index].kind != "text":
+        return ""
+    text = elements[index].text
+    if not (match := pattern.search(text, max(0, len(text) - 3) if pattern is _OPENERS else 0)) or not match[0]:
+        return ""
+    elements[index] = replace(elements[index], text=text[: match.start()] + text[match.end() :])
+    return match[0]
+
+
+def _cell(latex: str) -> Markup:
+    """A line breaks first between the `clause`s of a cell, and inside one only if it is still too wide."""
+    if words := re.fullmatch(r"(?:\\q?quad|\\[,; ]|\s)*\\text\s*\{([^{}\\]*)\}", latex):
+        return Markup('<span class="reason">{}</span>').format(typeset_prose(words[1]))
+    clauses: list[list[Piece]] = [[]]
+    for piece in pieces(latex, display=True):
+        clauses += [[]] * piece.major
+        clauses[-1].append(piece)
+    spans = ("<wbr>".join(piece.mathml for piece in clause) for clause in clauses if clause)
+    return Markup("".join(f'<span class="clause">{span}</span>' for span in spans))
+
+
+def _natural_alignment(cells: Sequence[Element]) -> str:
+    words = any(part.kind == "text" and re.search(r"[^\W\d]{2}", part.text) for cell in cells for part in cell.walk())
+    return "left" if words else "right"
+
+
+def _formulas(span: Element) -> list[str]:
+    return [part.text for part in span.walk() if part.kind == "math"]
+
+
+def _without_declarations(element: Element) -> Element:
+    """A caption without its `.points` and `.curve` spans, or the commas that stood between them."""
+    children: list[Element] = []
+    dropped = False
+    for child in element.children:
+        declaration = child.kind == "span" and bool(_DRAWN.intersection(child.classes))
+        if not declaration and not (dropped and child.kind == "text" and not child.text.strip(" \n,;.")):
+            children.append(_without_declarations(child))
+        dropped = declaration
+    return replace(element, children=tuple(children))

@@ -1,0 +1,114 @@
+"""The report, indexed by formula, in the words and groupings that the templates show."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from .data import Place, Report, Result, Shown, Value
+from .outline import Outline, Target
+from .rows import with_values
+
+# From the worst to the best: a mark that stands for several steps shows the worst.
+STATUSES = ("failed", "refuted", "tested", "cited", "proved", "computed")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The evidence for one inline formula, or one row of a display."""
+
+    anchor: str
+    claims: tuple[Result, ...]
+    values: tuple[Value, ...]
+
+    @property
+    def status(self) -> str:
+        return min(map(status, self.claims), key=STATUSES.index, default="computed")
+
+
+def status(claim: Result) -> str:
+    return claim.verdict if claim.passed and claim.verdict in STATUSES else "failed"
+
+
+def shown(value: Shown) -> str:
+    """A witness's value as LaTeX."""
+    if isinstance(value, str):
+        return value.replace("…", r"\ldots ")
+    if value and all(isinstance(row, tuple) for row in value):
+        return r"\begin{pmatrix}" + r" \\ ".join(" & ".join(map(shown, row)) for row in value) + r"\end{pmatrix}"
+    return "(" + ", ".join(map(shown, value)) + ")"
+
+
+class Evidence:
+    def __init__(self, report: Report, outline: Outline, root: Path, source_url: str | None) -> None:
+        self.outline, self.root, self.source_pattern = outline, root, source_url
+        self.by_id = {claim.id: claim for claim in report.claims}
+        self.claims: dict[Place, list[Result]] = defaultdict(list)
+        self.values: dict[Place, list[Value]] = defaultdict(list)
+        self.series = {series.span: series for series in report.series}
+        for claim in report.claims:
+            self.claims[claim.site.formula].append(claim)
+        for value in report.values:
+            self.values[value.site.formula].append(value)
+        self.formulas = {
+            element.place: element.text
+            for page in report.pages
+            if page.document
+            for element in page.document.walk()
+            if element.kind == "math"
+        }
+
+    def marks(self, formula: Place) -> dict[int, Mark]:
+        """By row."""
+        claims, values = self.claims.get(formula, ()), self.values.get(formula, ())
+        return {
+            row: Mark(
+                _anchor(formula, row),
+                tuple(claim for claim in claims if self._row(claim) == row),
+                tuple(value for value in values if self._row(value) == row),
+            )
+            for row in sorted({self._row(item) for item in [*claims, *values]})
+        }
+
+    def _row(self, item: Result | Value) -> int:
+        rows = self.outline.rows.get(item.site.formula)
+        return min(item.site.row, len(rows) - 2) if rows else 0
+
+    def formula(self, place: Place, latex: str) -> str:
+        return with_values(latex, self.values.get(place, ()))
+
+    def statement(self, claim: Result) -> str:
+        """The claim as the page prints it."""
+        latex, text = claim.latex, self.formulas.get(claim.site.formula, "")
+        for value in self.values.get(claim.site.formula, ()):
+            if written := text[slice(*value.site.span)]:
+                latex = latex.replace(written, f"{{{value.printed}}}")
+        return latex
+
+    def url(self, claim: Result) -> str:
+        chapter = self.outline.by_file.get(claim.site.formula.file)
+        return f"{chapter.url}#{_anchor(claim.site.formula, self._row(claim))}" if chapter else ""
+
+    def owner(self, claim: Result) -> Target | None:
+        return self.outline.owners.get(claim.site.formula)
+
+    def facts(self, claim: Result) -> Sequence[Result]:
+        return [self.by_id[fact] for fact in claim.outcome.facts if fact in self.by_id]
+
+    def file(self, place: Place) -> str:
+        """The page's name within the project: the same wherever the build was started, and silent about the machine."""
+        chapter = self.outline.by_file.get(place.file)
+        inside = chapter and chapter.path.is_relative_to(self.root)
+        return chapter.path.relative_to(self.root).as_posix() if chapter and inside else Path(place.file).name
+
+    def source(self, place: Place) -> str:
+        if pattern := self.source_pattern:
+            pattern = pattern if "{file}" in pattern else pattern.rstrip("/") + "/{file}#L{line}"
+            return pattern.replace("{file}", quote(self.file(place))).replace("{line}", str(place.line))
+        chapter = self.outline.by_file.get(place.file)
+        return f"{chapter.source_url}#L{place.line}" if chapter else ""
+
+
+def _anchor(formula: Place, row: int) -> str:
+    return f"step-{formula.line}-{formula.column}-{row}"

@@ -1,0 +1,101 @@
+"""Lays out the coordinates that the checker computed. Positions are percentages, so a plot fits any width."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import groupby
+
+from .data import Element, Series
+
+TICKS = 5  # about as many as fit on a phone
+MARGIN = 0.06  # of the range, kept clear around points
+STYLES = 5  # colours in the style sheet, each with its own dash and marker
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    whole: bool = False  # every coordinate is a whole number, so the ticks should be
+
+    def position(self, value: float) -> float:
+        return round(max(-1e4, min(1e4, 100 * ((value - self.low) / (self.high - self.low)))), 2)
+
+    @property
+    def ticks(self) -> list[tuple[float, str]]:
+        rough = (self.high - self.low) / (TICKS + 1.5)
+        power = Decimal(10) ** math.floor(math.log10(rough))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough).normalize()
+        step = max(step, Decimal(1)) if self.whole else step
+        counts = range(math.ceil(self.low / float(step) - 1e-9), math.floor(self.high / float(step) + 1e-9) + 1)
+        style = "f" if -6 < step.adjusted() < 6 else "g"
+        return [(self.position(float(step * n)), f"{step * n:{style}}".replace("-", "−") if n else "0") for n in counts]
+
+
+@dataclass(frozen=True)
+class Layer:
+    kind: str
+    style: int
+    dashed: bool
+    label: str
+    path: str  # of a curve
+    points: tuple[tuple[float, float, float, float], ...]  # x, y, and the two ends of the error bar
+
+
+@dataclass(frozen=True)
+class Plot:
+    x: Axis
+    y: Axis
+    layers: tuple[Layer, ...]
+
+
+def plot(block: Element, drawn: Sequence[tuple[Element, Series]]) -> Plot | None:
+    points = [(series.kind, *point) for _, series in drawn for point in _points(series) if _finite(point)]
+    if not points:
+        return None
+    x = _axis([(x, kind == "points") for kind, x, _, _ in points], block.attributes.get("xlim", ""))
+    ends = [(y + sign * error, True) for _, _, y, error in points for sign in (-1, 1)]
+    y = _axis(ends, block.attributes.get("ylim", ""))
+    return Plot(x, y, tuple(_layer(span, series, index, x, y) for index, (span, series) in enumerate(drawn)))
+
+
+def _points(series: Series) -> list[tuple[float, float, float]]:
+    return list(zip(series.x, series.y, series.error or [0.0] * len(series.x)))
+
+
+def _finite(point: Sequence[float]) -> bool:
+    return all(abs(coordinate) < 1e300 for coordinate in point)  # false of nan; and a range of these cannot overflow
+
+
+def _axis(values: Sequence[tuple[float, bool]], limits: str) -> Axis:
+    """`values` says of each whether it needs a margin. `limits` is the author's "low, high", if any."""
+    chosen = [float(number) for number in re.findall(r"-?\d*\.?\d+(?:e-?\d+)?", limits.replace("−", "-"))]
+    if len(chosen) == 2 and _finite(chosen) and _apart(*chosen):
+        return Axis(chosen[0], chosen[1])
+    low, high = min(values)[0], max(values)[0]
+    if not _apart(low, high):
+        half = abs(low) / 10 if abs(low) > 1e-290 else 1
+        return Axis(low - half, high + half)
+    margin = MARGIN * (high - low)
+    low, high = min(v - margin * padded for v, padded in values), max(v + margin * padded for v, padded in values)
+    return Axis(low, high, all(float(value).is_integer() for value, _ in values))
+
+
+def _apart(low: float, high: float) -> bool:
+    return high - low > max(1e-12 * abs(low), 1e-290)
+
+
+def _layer(span: Element, series: Series, index: int, x: Axis, y: Axis) -> Layer:
+    def down(value: float) -> float:
+        return round(100 - y.position(value), 2)
+
+    runs = [list(run) for defined, run in groupby(_points(series), _finite) if defined]
+    path, points = "", []
+    if series.kind == "curve":
+        path = "".join("M" + " ".join(f"{x.position(a):g},{down(b):g}" for a, b, _ in run) for run in runs)
+    else:
+        points = [(x.position(a), down(b), down(b - error), down(b + error)) for run in runs for a, b, error in run]
+    label = span.attributes.get("label", "")
+    return Layer(series.kind, index % STYLES, "dashed" in span.classes, label, path, tuple(points))

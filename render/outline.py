@@ -1,0 +1,229 @@
+"""The site's structure: chapters, the numbers and anchors of what is in them, and what each formula belongs to."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from string import ascii_lowercase
+
+from .data import Element, Page, Place
+from .rows import cut_rows
+
+NUMBERED = ("theorem", "lemma", "proposition", "corollary", "definition", "example", "problem", "remark", "refute")
+ATTACHED = ("proof", "solution")  # these belong to the block before them
+LABELS = {
+    **{name: name.capitalize() for name in (*NUMBERED, *ATTACHED, "figure", "given")},
+    "refute": "Pitfall",
+    "cite": "Cited result",
+    "tested": "Tested result",
+}
+_COUNTERS = dict.fromkeys((*NUMBERED, "cite", "tested"), "result") | {"problem": "problem", "figure": "figure"}
+_RESERVED = ("index", "claims", "map", "search")
+
+
+@dataclass(eq=False)
+class Chapter:
+    page: Page
+    path: Path  # absolute
+    name: str  # of its file in the site, without ".html"
+    number: str
+    title: tuple[Element, ...]
+    document: Element  # without the heading that gave the title
+    sections: list[Target] = field(default_factory=list)
+
+    @property
+    def url(self) -> str:
+        return f"{self.name}.html"
+
+    @property
+    def source_url(self) -> str:
+        return f"{self.name}.source.html"
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """Something that a link can point to."""
+
+    chapter: Chapter
+    anchor: str
+    kind: str  # a block's class, "equation", "section" or "page"
+    label: str = ""
+    number: str = ""
+    title: tuple[Element, ...] = ()
+    level: int = 0
+
+    @property
+    def url(self) -> str:
+        return f"{self.chapter.url}#{self.anchor}" if self.anchor else self.chapter.url
+
+
+def block_kind(block: Element) -> str:
+    return next((name for name in block.classes if name in LABELS), "")
+
+
+def split_title(block: Element) -> tuple[tuple[Element, ...], tuple[Element, ...]]:
+    """A block's title and its body."""
+    if block.children and block.children[0].kind == "heading":
+        return block.children[0].children, block.children[1:]
+    written = block.attributes.get("title") or block.attributes.get("name")
+    return phrase(written, block.place) if written else (), block.children
+
+
+def phrase(text: str, place: Place) -> tuple[Element, ...]:
+    """Words from an attribute, with mathematics between dollar signs. Line 0 is the place of no claim."""
+    parts = re.split(r"\$([^$]+)\$", text)
+    nowhere = Place(place.file, 0)
+    return tuple(Element("math" if index % 2 else "text", nowhere, text=part) for index, part in enumerate(parts))
+
+
+def plain(elements: Sequence[Element]) -> str:
+    """The words alone, for a window's title or the search index."""
+    parts = []
+    for element in elements:
+        text = re.sub(r"[\\{}^_]", "", element.text) if element.kind == "math" else element.text
+        parts.append(text + plain(element.children) if element.kind != "footnote" else "")
+    return "".join(parts)
+
+
+class Outline:
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self.chapters = _chapters(pages)
+        self.by_file = {chapter.page.file: chapter for chapter in self.chapters}
+        self.by_path = {chapter.path: chapter for chapter in self.chapters}
+        self.targets: dict[str, Target] = {}  # by the id that the author wrote
+        self.placed: dict[Place, Target] = {}  # blocks and headings
+        self.rows: dict[Place, list[Target]] = {}  # of each display
+        self.owners: dict[Place, Target] = {}  # the result or section in which each formula, link and text stands
+        self.results: list[Target] = []  # every owner, in reading order
+        for chapter in self.chapters:
+            _Numbering(self, chapter).visit(chapter.document, None)
+
+
+class _Numbering:
+    def __init__(self, outline: Outline, chapter: Chapter) -> None:
+        self.outline, self.chapter = outline, chapter
+        self.counts: Counter[str] = Counter()
+        self.written = {element.attributes.get("id") for element in chapter.document.walk()}
+        self.anchors = {"content", "chapters", "footnotes"} - self.written
+        self.section = Target(chapter, "", "page", title=chapter.title)
+        outline.results.append(self.section)
+        if chapter.page.document and (first := chapter.page.document.children[:1]) != chapter.document.children[:1]:
+            self.register(first[0], self.section)
+
+    def visit(self, parent: Element, owner: Target | None) -> None:
+        before = owner
+        for element in split_title(parent)[0] + split_title(parent)[1] if parent.kind == "block" else parent.children:
+            inner = owner
+            if element.kind == "block":
+                target, kind = self.block(element), block_kind(element)
+                if kind in ATTACHED:
+                    inner = before
+                elif target.number or (not owner and "id" in element.attributes):
+                    inner = before = target
+                    self.outline.results.append(target)
+            elif element.kind == "heading":
+                before = owner
+                self.heading(element, in_contents=parent.kind == "page")
+            elif element.kind == "math" and "display" in element.attributes:
+                target = self.equation(element)
+                if not owner and "id" in element.attributes:
+                    inner = target
+                    self.outline.results.append(target)
+            elif "id" in element.attributes:
+                self.register(element, replace(owner or self.section, anchor=element.attributes["id"]))
+            if not element.children or element.kind == "link":
+                self.outline.owners[element.place] = inner or self.section
+            self.visit(element, inner)
+
+    def block(self, element: Element) -> Target:
+        kind = block_kind(element)
+        number = self.next(_COUNTERS[kind]) if kind in _COUNTERS and "unnumbered" not in element.classes else ""
+        anchor = self.anchor(element, f"{kind or 'block'}-{number or element.place.line}")
+        target = Target(self.chapter, anchor, kind, LABELS.get(kind, ""), number, split_title(element)[0])
+        self.outline.placed[element.place] = self.register(element, target)
+        if element.children and element.children[0].kind == "heading":
+            self.register(element.children[0], target)
+        return target
+
+    def heading(self, element: Element, in_contents: bool) -> None:
+        level = max(2, int(element.attributes["level"]))
+        anchor = self.anchor(element, re.sub(r"\W+", "-", plain(element.children).lower()).strip("-") or "section")
+        target = Target(self.chapter, anchor, "section", title=element.children, level=level)
+        self.outline.placed[element.place] = self.register(element, target)
+        if in_contents:
+            self.section = target
+            self.chapter.sections.append(target)
+            self.outline.results.append(target)
+
+    def equation(self, element: Element) -> Target:
+        rows = cut_rows(element.text)
+        named = "id" in element.attributes and not any(row.numbered for row in rows)
+        counted = [index for index, row in enumerate(rows) if (row.numbered or named) and not row.tag]
+        number = self.next("equation") if counted else rows[0].tag
+        anchor = self.anchor(element, f"equation-{number or element.place.line}")
+        whole = self.register(element, Target(self.chapter, anchor, "equation", "Equation", number))
+        numbers = {index: number + (_letters(n) if len(counted) > 1 else "") for n, index in enumerate(counted)}
+        targets = self.outline.rows[element.place] = [whole]
+        for index, row in enumerate(rows):
+            own = next((label for label in row.labels if label != anchor), f"{anchor}-{_letters(index)}")
+            targets.append(replace(whole, anchor=self.unique(own), number=row.tag or numbers.get(index, "")))
+            self.outline.targets.update(dict.fromkeys(row.labels, targets[-1]))
+        return whole
+
+    def register(self, element: Element, target: Target) -> Target:
+        if identifier := element.attributes.get("id"):
+            self.outline.targets.setdefault(identifier, target)
+        return target
+
+    def next(self, counter: str) -> str:
+        self.counts[counter] += 1
+        return f"{self.chapter.number}.{self.counts[counter]}".lstrip(".")
+
+    def anchor(self, element: Element, default: str) -> str:
+        return self.unique(element.attributes.get("id") or default + "-" * (default in self.written))
+
+    def unique(self, anchor: str) -> str:
+        self.counts["#" + anchor] += 1
+        anchor = f"{anchor}-{self.counts['#' + anchor]}" if anchor in self.anchors else anchor
+        self.anchors.add(anchor)
+        return anchor
+
+
+def _letters(index: int) -> str:
+    return (_letters(index // 26 - 1) if index >= 26 else "") + ascii_lowercase[index % 26]
+
+
+def _chapters(pages: Sequence[Page]) -> list[Chapter]:
+    """The home page comes first: `index.md`, or the only page. The rest are numbered in the order of their names."""
+    paths = {page.file: Path(os.path.abspath(page.file)) for page in pages}
+    folder = Path(os.path.commonpath([path.parent for path in paths.values()] or ["."]))
+    names = {file: path.relative_to(folder).with_suffix("").as_posix() for file, path in paths.items()}
+    chapters: list[Chapter] = []
+    taken, count = set(_RESERVED), 0
+    for page in sorted(pages, key=lambda page: (names[page.file] != "index", _natural(names[page.file]), page.file)):
+        home = not chapters and (len(pages) == 1 or names[page.file] == "index")
+        name = "index" if home else re.sub(r"[^\w-]+", "-", names[page.file])
+        while not home and name.casefold() in taken:
+            name += "-page"
+        taken.add(name.casefold())
+        count += not home
+        chapters.append(Chapter(page, paths[page.file], name, "" if home else str(count), *_titled(page)))
+    return chapters
+
+
+def _natural(name: str) -> list[str]:
+    """So that `2-fits` comes before `10-errors`."""
+    return [part.zfill(20) if part.isdigit() else part.casefold() for part in re.split(r"(\d+)", name)]
+
+
+def _titled(page: Page) -> tuple[tuple[Element, ...], Element]:
+    document = page.document or Element("page", Place(page.file, 1))
+    title, first = document.attributes.get("title"), document.children[:1]
+    if first and first[0].attributes.get("level") == "1" and title in (None, plain(first)):
+        return first[0].children, replace(document, children=document.children[1:])
+    stem = re.sub(r"^\d+[-_ ]+", "", Path(page.file).stem).replace("-", " ").replace("_", " ")
+    return phrase(title or stem[:1].upper() + stem[1:], document.place), document

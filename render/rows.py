@@ -1,0 +1,73 @@
+"""Cuts a displayed formula into rows and cells, so that each row can carry its own number and mark."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from .data import Value
+from .mathml import computed
+
+_ENVIRONMENT = re.compile(
+    r"\s*\\begin\{((?:equation|align|aligned|alignat|alignedat|flalign|gather|gathered|multline|eqnarray|split|displaymath)"
+    r"(\*?))\}(?:(?<=at\})\{\d+\}|(?<=at\*\})\{\d+\}|\[[tbc]\])?(.*)\\end\{\1\}((?:[\s.,;]|\\[,;]|\\(?:label|tag)\{[^{}]*\})*)",
+    re.DOTALL,
+)
+_TOKEN = re.compile(r"\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?|\\(?:begin|end|left|right)(?![a-zA-Z])|\\.|%.*|[{}&]")
+_DEPTH = {"{": 1, r"\begin": 1, r"\left": 1, "}": -1, r"\end": -1, r"\right": -1}
+_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
+_TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: tuple[str, ...]
+    numbered: bool
+    labels: tuple[str, ...]
+    tag: str
+
+
+def with_values(latex: str, values: Sequence[Value]) -> str:
+    r"""The formula with each `\val` and `\plug` replaced by what was computed."""
+    parts, position = [], 0
+    for value in sorted(values, key=lambda value: value.site.span):
+        start, end = value.site.span
+        if start >= position:
+            parts += [latex[position:start], computed(value.printed)]
+            position = end
+    return "".join(parts) + latex[position:]
+
+
+def cut_rows(latex: str) -> list[Row]:
+    starred = False
+    while (match := _ENVIRONMENT.fullmatch(latex)) and _balanced(match[3]):
+        latex, starred = re.sub(r"\\\\\s*$", "", match[3]) + match[4], starred or bool(match[2])
+    rows = _split(latex, "\\\\")
+    if len(rows) > 1 and not rows[-1].strip():
+        rows.pop()
+    return [_row(row, starred) for row in rows]
+
+
+def _row(latex: str, starred: bool) -> Row:
+    labels, tag = tuple(_LABEL.findall(latex)), _TAG.search(latex)
+    numbered = bool(labels or tag) or not (starred or re.search(r"\\(?:nonumber|notag)\b", latex))
+    return Row(tuple(cell.strip() for cell in _split(latex, "&")), numbered, labels, tag[1] if tag else "")
+
+
+def _tokens(latex: str) -> Iterator[tuple[re.Match[str], int]]:
+    depth = 0
+    for token in _TOKEN.finditer(latex):
+        depth += _DEPTH.get(token[0], 0)
+        yield token, depth
+
+
+def _balanced(latex: str) -> bool:
+    return all(depth >= 0 for _, depth in _tokens(latex))
+
+
+def _split(latex: str, separator: str) -> list[str]:
+    parts, position = [], 0
+    for token, depth in _tokens(latex):
+        if depth == 0 and token[0].startswith(separator):
+            parts.append(latex[position : token.start()])
+            position = token.end()
+    return [*parts, latex[position:]]

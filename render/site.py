@@ -1,0 +1,145 @@
+"""Assembles the files of a site from a report."""
+
+import os
+from collections import Counter, defaultdict
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
+
+from . import body, evidence, mathml
+from .data import Problem, Report, Result
+from .graph import dependencies
+from .outline import Chapter, Outline, plain
+from .search import search_index
+from .solutions import without_solutions
+from .write import SiteError
+
+TEMPLATES = Path(__file__).parent / "templates"
+CUSTOM_CSS = "custom.css"
+
+
+def render_site(
+    report: Report,
+    *,
+    root: Path,
+    title: str | None = None,
+    solutions: bool = True,
+    overrides: Path | None = None,
+    source_url: str | None = None,
+) -> dict[str, bytes]:
+    """Every file of the site, by its path. Failures are shown in place, so a report need not have passed."""
+    root = Path(os.path.abspath(root))
+    site = _Site(report if solutions else without_solutions(report), root, title, overrides, source_url)
+    try:
+        return dict(sorted(site.files().items()))
+    except (TemplateError, UnicodeDecodeError, TypeError) as error:
+        if not overrides:
+            raise
+        where = (
+            f"{error.filename}:{error.lineno}" if hasattr(error, "filename") and hasattr(error, "lineno") else overrides
+        )
+        raise SiteError(f"{where}: a template cannot be used: {error}. Mend it, or remove it.") from error
+
+
+class _Site:
+    def __init__(
+        self, report: Report, root: Path, title: str | None, overrides: Path | None, source_url: str | None
+    ) -> None:
+        self.report, self.root = report, root
+        self.outline = Outline(report.pages)
+        self.evidence = evidence.Evidence(report, self.outline, root, source_url)
+        self.environment = _environment(overrides)
+        self.assets = _built_in_assets() | (_project_assets(overrides, root) if overrides else {})
+        self.home = next((chapter for chapter in self.outline.chapters if not chapter.number), None)
+        self.context: dict[str, Any] = {
+            "site_title": title or (plain(self.home.title) if self.home else "Notes"),
+            "home": self.home,
+            "chapters": [chapter for chapter in self.outline.chapters if chapter.number],
+            "report": report,
+            "evidence": self.evidence,
+            "counts": Counter(map(evidence.status, report.claims)),
+            "custom_css": f"assets/{CUSTOM_CSS}" in self.assets,
+            "title": partial(body.title, evidence=self.evidence),
+        }
+
+    def files(self) -> dict[str, bytes]:
+        self.context["parts"] = self.environment.get_template("parts.html").make_module(self.context)
+        files = self.assets | {"assets/search-index.js": search_index(self.outline)}
+        findings: dict[str, list[Problem | Result]] = defaultdict(list)
+        for problem in self.report.problems:
+            findings[problem.place.file].append(problem)
+        for claim in self.report.claims:
+            if not claim.passed or claim.verdict == "refuted":
+                findings[claim.site.place.file].append(claim)
+        for chapter in self.outline.chapters:
+            files |= self.chapter(chapter, findings[chapter.page.file])
+        if not self.home:
+            files["index.html"] = self.page("home.html", None, body=None)
+        nodes, edges = dependencies(self.outline, self.evidence)
+        files["map.html"] = self.page("map.html", None, nodes=nodes, edges=edges)
+        files["claims.html"] = self.page("claims.html", None)
+        files["search.html"] = self.page("search.html", None, results=self.outline.results)
+        return files
+
+    def chapter(self, chapter: Chapter, findings: list[Problem | Result]) -> dict[str, bytes]:
+        text = body.Body(chapter, self.evidence, findings, self.context["parts"], self.root)
+        return text.images | {
+            chapter.url: self.page("home.html" if chapter is self.home else "chapter.html", chapter, body=text),
+            chapter.source_url: self.page("source.html", chapter),
+        }
+
+    def page(self, template: str, chapter: Chapter | None, **variables: object) -> bytes:
+        html = self.environment.get_template(template).render(self.context, chapter=chapter, **variables)
+        return html.encode(errors="replace")
+
+
+@lru_cache(maxsize=4)
+def _environment(overrides: Path | None) -> Environment:
+    """A project's templates come first, and reach the built-in ones as `default/NAME`. They cannot run code."""
+    built_in = FileSystemLoader(TEMPLATES)
+    loaders = [*([_ProjectLoader(overrides)] if overrides else []), built_in, PrefixLoader({"default": built_in})]
+    environment = (SandboxedEnvironment if overrides else Environment)(
+        loader=ChoiceLoader(loaders),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "math": mathml.inline,
+        "prose": mathml.typeset_prose,
+        "shown": evidence.shown,
+        "status": evidence.status,
+        "plain": plain,
+    }
+    return environment
+
+
+class _ProjectLoader(FileSystemLoader):
+    def get_source(self, environment: Environment, template: str) -> Any:
+        source = super().get_source(environment, template)
+        if not Path(source[1]).resolve().is_relative_to(Path(self.searchpath[0]).resolve()):
+            raise SiteError(f"{source[1]} leads out of its folder. Put the template itself there.")
+        return source
+
+
+@cache
+def _built_in_assets() -> dict[str, bytes]:
+    files = (path for path in (TEMPLATES / "assets").rglob("*") if path.is_file())
+    return {path.relative_to(TEMPLATES).as_posix(): path.read_bytes() for path in files}
+
+
+def _project_assets(overrides: Path, root: Path) -> dict[str, bytes]:
+    """`custom.css`, and everything under `assets/`."""
+    if not overrides.is_dir():
+        raise SiteError(f"The folder of overrides, {overrides}, does not exist. Create it, or remove the setting.")
+    paths = {path.relative_to(overrides).as_posix(): path for path in (overrides / "assets").rglob("[!.]*")}
+    paths[f"assets/{CUSTOM_CSS}"] = overrides / CUSTOM_CSS
+    files = {name: path for name, path in paths.items() if path.is_file()}
+    for path in files.values():
+        if not path.resolve().is_relative_to(root.resolve()):
+            raise SiteError(f"{path} lies outside the project, so it is not published. Copy it in.")
+    return {name: path.read_bytes() for name, path in files.items()}

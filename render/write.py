@@ -1,0 +1,86 @@
+"""Puts a site on disk, beside whatever else is there."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+MANIFEST = ".stepcheck-files.json"  # the files that a build wrote, and so may replace or remove
+_STAGING = ".stepcheck-staging"
+
+
+class SiteError(Exception):
+    """The site could not be made. The message gives the cause and the mend."""
+
+
+def write_site(files: Mapping[str, bytes], out: Path) -> None:
+    """Everything is written aside first, so a full disk changes nothing; then each file moves in whole.
+
+    Assets move before the pages that use them and old files go last, so the site is whole at every moment.
+    """
+    staging = out / _STAGING
+    try:
+        earlier = _earlier(out)
+        changed = [name for name, data in files.items() if _differs(out, name, data, earlier)]
+        changed.sort(key=lambda name: (name.endswith(".html"), (out / name).exists(), name))
+        shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir(parents=True)
+        for index, name in enumerate(changed):
+            (staging / str(index)).write_bytes(files[name])
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+        (staging / "during").write_bytes(_manifest({*earlier, *files}))
+        (staging / "after").write_bytes(_manifest(files))
+        os.replace(staging / "during", out / MANIFEST)
+        for index, name in enumerate(changed):
+            os.replace(staging / str(index), out / name)
+        for name in sorted(earlier.difference(files)):
+            _remove(out, name)
+        os.replace(staging / "after", out / MANIFEST)
+    except OSError as error:
+        raise SiteError(
+            f"Cannot write the site to {out}: {error.strerror}. Mend that, or choose another folder."
+        ) from error
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _manifest(names: Iterable[str]) -> bytes:
+    return json.dumps(sorted(names), indent=0).encode()
+
+
+def _earlier(out: Path) -> set[str]:
+    try:
+        names = json.loads((out / MANIFEST).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return set()
+    return (
+        {name for name in names if isinstance(name, str) and _inside(out, name)} if isinstance(names, list) else set()
+    )
+
+
+def _inside(out: Path, name: str) -> bool:
+    return "\0" not in name and (out / name).parent.resolve().is_relative_to(out.resolve())
+
+
+def _differs(out: Path, name: str, data: bytes, earlier: set[str]) -> bool:
+    path = out / name
+    if not _inside(out, name):
+        raise SiteError(f"{path.parent} leads out of {out}. Remove that link, or choose another folder.")
+    if not os.path.lexists(path):
+        return True
+    if path.is_file() and path.read_bytes() == data:
+        return False
+    if name not in earlier or path.is_dir():
+        raise SiteError(f"{path} is in the way, and no build wrote it. Move it, or choose another folder.")
+    return True
+
+
+def _remove(out: Path, name: str) -> None:
+    path = out / name
+    if not path.is_dir():
+        path.unlink(missing_ok=True)
+        if path.parent != out:
+            with suppress(OSError):  # it still holds other files
+                path.parent.rmdir()
