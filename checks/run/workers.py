@@ -97,7 +97,7 @@ class Workers:
         copied = [] if sys.platform == "win32" else [ours, *(worker.pipe for worker in self._busy)]
         arguments = theirs, copied, self._seconds, self._megabytes
         process = context.Process(target=_serve, args=arguments, daemon=True)  # type: ignore[attr-defined]
-        process.start()
+        _start(process)
         theirs.close()
         return _Worker(process, ours)
 
@@ -117,6 +117,16 @@ class Workers:
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _start(process: BaseProcess) -> None:
+    """A daemon, as in a caller's own pool, may have no children lest they be orphaned. Ours end with their pipe."""
+    parent = multiprocessing.current_process()
+    daemon, parent.daemon = parent.daemon, False
+    try:
+        process.start()
+    finally:
+        parent.daemon = daemon
 
 
 def _kill(worker: _Worker) -> None:

@@ -43,9 +43,12 @@ def sentence(text: str) -> str:
 
 def plain(latex: str) -> str:
     try:
-        return " ".join(_group(deque(_TOKEN.findall(latex))).split())
+        tokens, text = deque(_TOKEN.findall(latex)), ""
+        while tokens:  # a stray brace ends a group, but not the formula
+            text += _group(tokens)
     except RecursionError:
         return latex
+    return " ".join(text.split())
 
 
 def printable(text: str) -> str:
@@ -79,7 +82,9 @@ def _item(tokens: deque[str], before: str = "") -> str:
     if token.startswith((r"\begin{", r"\end{")):
         return "[" if token.startswith(r"\begin") else "]"
     if token[1:] not in _COMMANDS or (token == r"\sqrt" and tokens and tokens[0] == "["):
-        return _symbol(token[1:])
+        text = _symbol(token[1:])
+        is_word = len(text) > 1 and text.isalpha()
+        return " " * before.isalnum() + text + " " * bool(tokens and tokens[0][0] == "\\") if is_word else text
     count, write = _COMMANDS[token[1:]]
     text = write(*(_argument(tokens) for _ in range(count)))
     after = next((token for token in tokens if not token.isspace()), "")
@@ -96,10 +101,10 @@ def _script(mark: str, text: str) -> str:
 
 @cache
 def _symbol(name: str) -> str:
-    from pylatexenc.latex2text import LatexNodes2Text
-
     if name in _SYMBOLS:
         return _SYMBOLS[name]
-    known = LatexNodes2Text().latex_context.get_macro_spec(name)
+    from pylatexenc.latex2text import get_default_latex_context_db
+
+    known = get_default_latex_context_db().get_macro_spec(name)
     text = getattr(known, "simplify_repl", None)
     return text if isinstance(text, str) and text and "%" not in text else name
