@@ -17,7 +17,7 @@ from .. import document, report, statement
 CACHE_FOLDER = ".stepcheck"
 # The libraries whose behaviour can reach a report: the name imported, and the name of the distribution.
 _ENGINES = {
-    **{name: name for name in ("sympy", "mpmath", "hypothesis", "numpy", "pint", "mdit_py_plugins")},
+    **{name: name for name in ("sympy", "mpmath", "hypothesis", "numpy", "pint", "mdit_py_plugins", "math_core")},
     "z3": "z3-solver",
     "flint": "python-flint",
     "markdown_it": "markdown-it-py",
@@ -40,19 +40,24 @@ def digest(*parts: str) -> str:
 def fingerprint() -> str:
     """Changes with Python, with any engine, and with any line of the checker."""
     code = sha256()
-    for file in sorted(Path(__file__).parents[1].rglob("*.py")):
-        code.update(file.read_bytes())
+    for package in "stepcheck.checks", "stepcheck.render":  # the latter says what cannot be typeset
+        for file in sorted(_origin(package).parent.rglob("*.py")):
+            code.update(file.read_bytes())
     return digest(sys.version, code.hexdigest(), *(_version(*names) for names in _ENGINES.items()))[:16]
 
 
 def _version(module: str, distribution: str) -> str:
     """The version is in the name of a folder beside the package. importlib.metadata would double a cached run."""
-    spec = find_spec(module)
-    if spec is None or spec.origin is None:
-        return ""
+    origin = _origin(module)
     prefix = distribution.replace("-", "_") + "-"
-    beside = [name for name in _listing(Path(spec.origin).parents[1]) if name.lower().startswith(prefix)]
-    return " ".join(beside) or str(os.stat(spec.origin).st_mtime_ns)
+    beside = [name for name in _listing(origin.parents[1]) if name.lower().startswith(prefix)]
+    return " ".join(beside) or str(origin.stat().st_mtime_ns)
+
+
+def _origin(module: str) -> Path:
+    if not (spec := find_spec(module)) or not spec.origin:
+        raise ModuleNotFoundError(f"{module} is missing: install stepcheck again", name=module)
+    return Path(spec.origin)
 
 
 @cache

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
+from urllib.parse import unquote
 
 from ..document import Place
-from ..report import Problem
+from ..report import Page, Problem
 from ..settings import Settings, UsageError
 
 SUFFIXES = (".md", ".markdown", ".qmd")
@@ -110,3 +111,25 @@ def _text(path: Path) -> str | Problem:
         return Problem(place, "unreadable-file", "the page is not UTF-8 text", "save it as UTF-8")
     except OSError as error:
         return Problem(place, "unreadable-file", f"the page cannot be read: {error.strerror}")
+
+
+def linked_files(pages: Sequence[Page]) -> list[str]:
+    """Where the pages' images and links would lead, taken as files."""
+    files = {
+        os.path.join(os.path.dirname(page.file), unquote(target))
+        for page in pages
+        for element in (page.document.walk() if page.document else ())
+        if element.kind in ("image", "link")
+        for target in (element.attributes.get("src"), element.attributes.get("href", "").partition("#")[0])
+        if target
+    }
+    return sorted(files)
+
+
+def stamp(file: str) -> str:
+    """Changes when the file comes, goes, moves or is written to."""
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):
+        return ""
+    return f"{os.path.realpath(file)} {status.st_mode} {status.st_size} {status.st_mtime_ns}"

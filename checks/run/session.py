@@ -11,16 +11,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from ..document import Place
-from ..report import Page, Report
+from ..report import Page, Problem, Report
 from ..settings import Settings
 from .cache import Cache, digest
-from .files import Sources, gather
+from .files import Sources, gather, linked_files, stamp
 
 # What needs the engines is imported where it is first used: a run with nothing changed loads none of it.
 if TYPE_CHECKING:
     from ..reading import Reading
     from .jobs import Jobs, Progress
     from .workers import Workers
+
+Inspect = Callable[[Report], tuple[Problem, ...]]
 
 
 class Session:
@@ -35,8 +37,11 @@ class Session:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def check(self, paths: Sequence[Path], *, hints: bool = False, documents: bool = True) -> Report:
-        """The report on the pages at the paths. Without `documents`, its pages hold their source alone."""
+    def check(self, paths: Sequence[Path], inspect: Inspect, *, hints: bool = False, documents: bool = True) -> Report:
+        """The report on the pages at the paths. Without `documents`, its pages hold their source alone.
+
+        `inspect` finds further problems, from the report and the files that its pages link to.
+        """
         sources = gather(paths, self.settings)
         # One entry for each way of asking, overwritten when a page changes.
         key = digest("report", *map(str, paths), str(hints), str(self.settings.allow_tested))
@@ -45,9 +50,10 @@ class Session:
         if report is None:
             jobs = self._jobs()
             report = self._decide(_read(sources), jobs, lambda place: place.file in sources.asked, hints)
-            report = replace(report, pages=())
+            linked = tuple((file, stamp(file)) for file in linked_files(report.pages))
+            report = replace(report, pages=(), problems=report.problems + inspect(report))
             if not jobs.failed:
-                self._cache[key] = content, report
+                self._cache[key] = content, linked, report
         return replace(report, pages=_pages(sources.asked, documents), problems=sources.problems + report.problems)
 
     def read(self, paths: Sequence[Path]) -> Reading:
@@ -78,8 +84,9 @@ class Session:
 
     def _recall(self, key: str, content: str) -> Report | None:
         with suppress(KeyError):
-            known, report = self._cache[key]
-            if known == content and isinstance(report, Report):
+            report: Report
+            known, linked, report = self._cache[key]
+            if known == content and all(stamp(file) == state for file, state in linked):
                 return report
         return None
 

@@ -1,0 +1,21 @@
+"""Mathematical notes in which every step is proved and every number is computed."""
+
+# pytest loads this package in every project that has it installed, so nothing is imported until it is used.
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import Report, UsageError, Verification, check, verify
+
+__all__ = ["Report", "UsageError", "Verification", "check", "verify"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'stepcheck' has no attribute {name!r}")
+    from . import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -30,7 +30,12 @@ class Project:
         return first if first.is_dir() else first.parent
 
     def check(self, session: run.Session, *, hints: bool = False, documents: bool = True) -> report.Report:
-        return session.check(self.paths, hints=hints, documents=documents)
+        return session.check(self.paths, self._site_problems, hints=hints, documents=documents)
+
+    def _site_problems(self, findings: report.Report) -> tuple[report.Problem, ...]:
+        from stepcheck.render import site_problems
+
+        return site_problems(findings, self.root)
 
     def site(self, findings: report.Report) -> dict[str, bytes]:
         from stepcheck.render import render_site

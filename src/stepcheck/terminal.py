@@ -18,6 +18,7 @@ _SYMBOLS = {
     **dict.fromkeys(("lvert", "rvert", "vert", "mid"), "|"),
     **dict.fromkeys(("lVert", "rVert", "Vert", "|"), "‖"),
 } | {"\\": ";", "implies": "⇒", "iff": "⇔", "ne": "≠", "le": "≤", "ge": "≥", "succeq": "⪰", "top": "T", "cdot": "·"}
+_OPERATORS = (r"\sum", r"\prod", r"\int")
 _FONTS = ("text", "mathrm", "mathbf", "mathit", "mathcal", "mathsf", "boldsymbol", "operatorname", "operatorname*")
 
 
@@ -89,8 +90,12 @@ def _item(tokens: deque[str], before: str = "") -> str:
     text = write(*(_argument(tokens) for _ in range(count)))
     after = next((token for token in tokens if not token.isspace()), "")
     # Beside a factor or under a power, a bare a/b would read as something else.
-    crowded = before.isalnum() or after.isalnum() or after in ("^", "(", r"\left")
+    crowded = before.isalnum() or after.isalnum() or after in ("^", "(", r"\left") or _is_factor(after)
     return f"({text})" if "frac" in token and crowded else text
+
+
+def _is_factor(token: str) -> bool:
+    return token.startswith("\\") and (token[1:] in _COMMANDS or _symbol(token[1:]).isalpha() or token in _OPERATORS)
 
 
 def _script(mark: str, text: str) -> str:

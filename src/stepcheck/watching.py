@@ -11,6 +11,7 @@ import click
 import watchfiles
 
 from stepcheck.checks import report, run, settings
+from stepcheck.render import SiteError
 
 from . import console, server
 from .project import Project
@@ -55,7 +56,7 @@ def _follow(
     """Bad usage ends the command only at its start. Later, it is a state that the next save may mend."""
 
     def complain(error: Exception) -> None:
-        expected = isinstance(error, settings.UsageError | OSError)
+        expected = isinstance(error, settings.UsageError | SiteError | OSError)
         text = f"error: {error}" if expected else "".join(traceback.format_exception(error))
         click.echo(text, err=True)
         warn(text)

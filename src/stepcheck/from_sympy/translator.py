@@ -227,7 +227,8 @@ class Translator:
     def _size(self, size: Any) -> Node:
         if size.is_Symbol and size.is_integer is None:
             self.letters.declare(size, integer=True)  # a size is whole by nature
-        if not all(symbol.integer for symbol in (node := self._scalar(size)).free):
+        node = self._scalar(size)
+        if not all(symbol.integer for symbol in node.free):
             raise Unsupported(f"the size {size} must be an integer: declare it with integer=True")
         return node
 
