@@ -1,41 +1,35 @@
 // Added to each page by `stepcheck serve`: waits for the next version of the site, and swaps it in where the page stands.
 (async () => {
   let version = document.currentScript.dataset.version;
-  const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+  const next = (target, event) => new Promise((resume) => target.addEventListener(event, resume, { once: true }));
   const folds = () => [...document.querySelectorAll("details")];
-  const name = (fold, index) => fold.id || index;
+  const styles = async (page) => {
+    const sheets = [...page.querySelectorAll("link[rel=stylesheet]")].map((link) => link.getAttribute("href"));
+    return (await Promise.all(sheets.map(async (sheet) => (await fetch(sheet)).text()))).join();
+  };
+  const style = await styles(document);
 
   async function refresh() {
-    const response = await fetch(location.href, { cache: "no-store" });
-    const next = new DOMParser().parseFromString(await response.text(), "text/html");
+    const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
     const [left, top] = [scrollX, scrollY];
-    const opened = new Set(folds().flatMap((fold, index) => (fold.dataset.opened ? [name(fold, index)] : [])));
-    const [here, there] = [document, next].map((page) => page.querySelector("main"));
-    if (here && there) here.replaceChildren(...there.childNodes);
-    else document.body.replaceChildren(...next.body.childNodes);
-    document.title = next.title;
-    folds().forEach((fold, index) => {
-      if (opened.has(name(fold, index))) fold.open = fold.dataset.opened = "yes";
-    });
+    const opened = folds().map((fold) => fold.open);
+    document.body.replaceChildren(...page.body.childNodes);
+    document.title = page.title;
+    folds().forEach((fold, index) => (fold.open ||= opened[index]));
     scrollTo({ left, top, behavior: "instant" });
-    document.dispatchEvent(new Event("stepcheck:updated"));
+    dispatchEvent(new Event("DOMContentLoaded")); // the site's own script sets its controls up on this
+    if ((await styles(page)) !== style) location.reload();
   }
-
-  // Only what the author opened stays open: the site itself opens a failed step, and closes it once mended.
-  document.addEventListener("click", (event) => {
-    const fold = event.target.closest("summary")?.parentElement;
-    if (fold) fold.dataset.opened = fold.open ? "" : "yes";
-  });
 
   for (;;) {
     try {
-      // A browser allows a server six connections, so hidden tabs give theirs up.
-      if (document.hidden) await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
-      const latest = await (await fetch(`/.stepcheck/version?after=${version}`, { cache: "no-store" })).text();
+      // A browser allows one server six connections, so a hidden tab gives its own up.
+      if (document.hidden) await next(document, "visibilitychange");
+      const latest = await (await fetch(`/.stepcheck/version?after=${version}`)).text();
       if (latest !== version) await refresh();
       version = latest;
     } catch {
-      await pause(500); // the server is restarting
+      await new Promise((resume) => setTimeout(resume, 500)); // the server is restarting
     }
   }
 })();

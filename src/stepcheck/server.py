@@ -19,6 +19,11 @@ from stepcheck.checks import settings
 _HOST = "127.0.0.1"
 _PORTS = range(8000, 8020)
 _WAIT_SECONDS = 10  # how long a browser's question "is there a new version?" is held
+_BLANK = b'<!doctype html><html lang="en"><title>stepcheck</title><body></body>'
+_BANNER = (
+    '<pre role="status" style="position: fixed; inset: auto 0 0; max-height: 50vh; overflow: auto; z-index: 99; '
+    'margin: 0; padding: 1em; white-space: pre-wrap; background: #222; color: #fff">{}</pre>'
+)
 
 
 class Preview(ThreadingHTTPServer):
@@ -40,7 +45,7 @@ class Preview(ThreadingHTTPServer):
             super().handle_error(request, client_address)
 
     def show(self, files: Mapping[str, bytes] | None = None, notice: str = "") -> None:
-        """Serve a new site or, in place of its pages, a notice."""
+        """Serve a new site, or the last one with a notice on each page."""
         with self._changed:
             files = self._files if files is None else files
             if (files, notice) != (self._files, self._notice):
@@ -59,14 +64,11 @@ class Preview(ThreadingHTTPServer):
         if name in files and kind != "text/html":
             return HTTPStatus.OK, kind, files[name]
         status = HTTPStatus.OK if notice or name in files else HTTPStatus.NOT_FOUND
-        page = files[name] if name in files and not notice else _notice_page(notice or "There is no such page.")
-        script = f'<script src="/.stepcheck/preview.js" data-version="{version}"></script></body>'
-        return status, "text/html", script.encode().join(page.rsplit(b"</body>", 1))
-
-
-def _notice_page(text: str) -> bytes:
-    body = f'<pre role="status" style="white-space: pre-wrap; margin: 2em">{html.escape(text)}</pre>'
-    return f'<!doctype html><html lang="en"><title>stepcheck</title><body>{body}</body>'.encode(errors="replace")
+        page = files.get(name) or _BLANK
+        message = notice or ("" if name in files else "There is no such page.")
+        extra = _BANNER.format(html.escape(message)) if message else ""
+        extra += f'<script src="/.stepcheck/preview.js" data-version="{version}"></script></body>'
+        return status, "text/html", extra.encode(errors="replace").join(page.rsplit(b"</body>", 1))
 
 
 class _Handler(BaseHTTPRequestHandler):

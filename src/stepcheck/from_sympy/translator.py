@@ -40,6 +40,10 @@ class Translator:
         self._ranges: dict[Node, tuple[Node, Node]] = {}
         self._functions: dict[Any, tree.Symbol] = {}
 
+    def assume(self, expression: Any) -> None:
+        condition = self.proposition(expression)
+        self.letters.conditions.append(condition)
+
     def proposition(self, expression: Any) -> Node:
         if isinstance(expression, bool):
             raise Unsupported(f"this is Python's {expression}: `==` compares spellings. Write `Eq(a, b)`")

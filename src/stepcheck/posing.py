@@ -1,0 +1,68 @@
+"""The arguments of `verify`, as work for a run."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from stepcheck.checks import document, latex, read, reading, report, statement, tree
+
+_FILE = "<verify>"
+
+
+def pose(claim: Any, givens: Sequence[Any]) -> reading.Reading:
+    texts = [given for given in givens if isinstance(given, str)]
+    if isinstance(claim, str) and len(texts) == len(givens):
+        return _read(claim, texts)
+    from .from_sympy import Translator, Unsupported
+
+    translator = Translator()
+    try:
+        for given in givens:
+            if not isinstance(given, str):
+                translator.assume(given)
+        stated = claim if isinstance(claim, str) else translator.proposition(claim)
+    except Unsupported as error:
+        return _single(str(claim), None, report.Outcome("unread", reason=f"{error}.", code="unsupported"))
+    context = translator.letters.context()
+    if isinstance(stated, tree.Node) and not texts:
+        return _single(latex.latex(stated), statement.Statement(stated, context))
+    # A mixture: the SymPy part is written out, so that the reader matches the letters of both by their spelling.
+    plain = [letter for letter in context.variables if not letter.shape and not letter.symbol.integer]
+    known = {letter for letter in plain if not _is_assumed(letter, context) and _is_declared(letter, texts)}
+    declared = [_declaration(letter) for letter in context.variables if letter not in known]
+    conditions = [given.latex for given in context.givens]
+    return _read(stated if isinstance(stated, str) else latex.latex(stated), [*declared, *conditions, *texts])
+
+
+def _is_assumed(letter: tree.Node, context: statement.Context) -> bool:
+    return any(letter.symbol in given.condition.free for given in context.givens)
+
+
+def _is_declared(letter: tree.Node, givens: Sequence[str]) -> bool:
+    found = _read(f"{letter.symbol.name} = 0", givens)
+    return not found.problems and all(claim.statement for claim in found.claims)
+
+
+def _declaration(letter: tree.Node) -> str:
+    sizes = letter.shape[:1] if letter.shape[1:] == (tree.ONE,) else letter.shape
+    power = "^{" + r" \times ".join(map(latex.latex, sizes)) + "}" if sizes else ""
+    return rf"{letter.symbol.name} \in \mathbb{{{'Z' if letter.symbol.integer else 'R'}}}{power}"
+
+
+def _read(claim: str, givens: Sequence[str]) -> reading.Reading:
+    """As a page with a `given` block and one formula."""
+    *above, formula = (
+        document.Element("math", document.Place(_FILE, line), text=text.strip().strip("$"))
+        for line, text in enumerate([*givens, claim], 1)
+    )
+    top = document.Place(_FILE, 0)
+    block = document.Element("block", top, (document.Element("paragraph", top, (*above,)),), "", {"class": "given"})
+    page = document.Element("page", top, (block, document.Element("paragraph", formula.place, (formula,))))
+    return read.read_pages([report.Page(_FILE, "", page)])
+
+
+def _single(text: str, stated: statement.Statement | None, unread: report.Outcome | None = None) -> reading.Reading:
+    place = document.Place(_FILE, 1)
+    site = report.Site(place, place, replace(place, column=len(text) + 1), place, (0, len(text)))
+    premises = [reading.Premises(stated.context, (place,) * len(stated.context.givens))] if stated else []
+    return reading.Reading(claims=(reading.Claim(_FILE, site, text, "claim", stated, unread),), premises=(*premises,))
