@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from .data import Element, Problem, Result
 from .evidence import Evidence, Mark
 from .figures import plot
 from .links import BadImage, address, load_image, resolve
-from .mathml import Piece, inline, pieces, typeset_prose
+from .mathml import Piece, inline, pieces, typeset_prose, typography
 from .outline import Chapter, block_kind, plain, split_title
 from .rows import cut_rows
 from .solutions import last_line
@@ -23,15 +24,6 @@ from .solutions import last_line
 _TAGS = {"emphasis": "em", "strong": "strong", "strike": "s", "quote": "blockquote", "item": "li", "row": "tr"}
 _DRAWN = {"points", "curve"}
 _OPENERS, _CLOSERS = re.compile(r"[(\[“‘\"]*$"), re.compile(r"(?:[.,;:!?)\]”’\"]|-(?=\w))*")
-_TYPOGRAPHY = (
-    (re.compile(r"---"), "—"),
-    (re.compile(r"(?<=\w)--(?=\w)|(?<= )--(?= )"), "–"),
-    (re.compile(r"\.\.\."), "…"),
-    (re.compile(r'(?<=[\s(\[—])"|^"(?=\w)'), "“"),
-    (re.compile(r'"'), "”"),
-    (re.compile(r"(?<=[\s(\[—“])'|^'(?=\w\w)"), "‘"),
-    (re.compile(r"'"), "’"),
-)
 
 
 def title(elements: Sequence[Element], evidence: Evidence) -> Markup:
@@ -39,7 +31,7 @@ def title(elements: Sequence[Element], evidence: Evidence) -> Markup:
     return Markup().join(
         inline(evidence.formula(element.place, element.text))
         if element.kind == "math"
-        else _typography(element.text) + title(element.children, evidence)
+        else typography(element.text) + title(element.children, evidence)
         for element in elements
         if element.kind != "footnote"
     )
@@ -108,18 +100,16 @@ class Body:
 
     def inline_formula(self, element: Element, before: str, after: str) -> Markup:
         latex = self.evidence.formula(element.place, element.text)
-        html = [piece.mathml for piece in pieces(latex, display=False)] or [Markup()]
-        html[0] = _typography(" " + before)[1:] + html[0]
-        html[-1] += _typography(after) + self.mark(self.evidence.marks(element.place).get(0))
-        joined = "<wbr>".join(f"<span>{piece}</span>" for piece in html)
-        return Markup(f'<span class="formula"{_id(element)}>{joined}</span>')
+        mark = self.mark(self.evidence.marks(element.place).get(0))
+        html = inline(latex, typography(after) + mark, typography(" " + before)[1:])
+        return Markup(f'<span class="formula"{_id(element)}>{html}</span>')
 
     def display(self, element: Element) -> Markup:
         whole, *targets = self.outline.rows[element.place]
         marks = self.evidence.marks(element.place)
         rows = cut_rows(self.evidence.formula(element.place, element.text))
         shown = [
-            {"target": target, "cells": [_cell(cell) for cell in row.cells], "mark": self.mark(marks.get(index))}
+            {"target": target, "cells": list(starmap(_cell, enumerate(row.cells))), "mark": self.mark(marks.get(index))}
             for index, (row, target) in enumerate(zip(rows, targets))
         ]
         return Markup(self.parts.equation(whole, shown, max(len(row.cells) for row in rows)))
@@ -211,7 +201,7 @@ class Body:
 
 
 _RULES: dict[str, Callable[[Body, Element], Markup]] = {
-    "text": lambda _, element: _typography(element.text),
+    "text": lambda _, element: typography(element.text),
     "break": lambda *_: Markup("<br>"),
     "rule": lambda *_: Markup("<hr>"),
     "math": Body.display,
@@ -241,12 +231,6 @@ def _id(element: Element) -> Markup:
     return Markup(' id="{}"').format(element.attributes["id"]) if "id" in element.attributes else Markup()
 
 
-def _typography(text: str) -> Markup:
-    for pattern, replacement in _TYPOGRAPHY if re.search(r"--|\.\.|['\"]", text) else ():
-        text = pattern.sub(replacement, text)
-    return escape(text)
-
-
 def _is_inline_formula(element: Element) -> bool:
     return element.kind == "math" and "display" not in element.attributes
 
@@ -262,12 +246,13 @@ def _take(elements: list[Element], index: int, pattern: re.Pattern[str]) -> str:
     return match[0]
 
 
-def _cell(latex: str) -> Markup:
+def _cell(column: int, latex: str) -> Markup:
     """A line breaks first between the `clause`s of a cell, and inside one only if it is still too wide."""
     if words := re.fullmatch(r"(?:\\q?quad|\\[,; ]|\s)*\\text\s*\{([^{}\\]*)\}", latex):
         return Markup('<span class="reason">{}</span>').format(typeset_prose(words[1]))
     clauses: list[list[Piece]] = [[]]
-    for piece in pieces(latex, display=True):
+    # As in amsmath, what follows an `&` is spaced as if something stood before it.
+    for piece in pieces("{}" * (column % 2) + latex, display=True):
         clauses += [[]] * piece.major
         clauses[-1].append(piece)
     spans = ("<wbr>".join(piece.mathml for piece in clause) for clause in clauses if clause)

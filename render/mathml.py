@@ -1,6 +1,7 @@
 """LaTeX as MathML, in pieces between which a line may break (browsers do not break a `<math>` element)."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from xml.etree import ElementTree
@@ -10,7 +11,8 @@ from math_core import LatexError, LatexToMathML
 
 MAX_LENGTH = 20_000  # characters of LaTeX; a long derivation has about 1,500
 MAX_BRACES = 100  # levels; browsers and our own walk over the MathML recurse on them
-SHORT = 14  # a formula with at most this many symbols is never broken
+SHORT = 16  # a formula with at most this many characters is never broken
+WIDE = 26  # a piece with more may not fit a phone, so it gets a box that can scroll
 
 _MACROS = {
     name: rf"\operatorname{{{name}}}" for name in ("Var", "Cov", "E", "tr", "rank", "diag", "erf", "val", "plug")
@@ -30,6 +32,17 @@ _REWRITES = (
 )
 _WORDS = re.compile(r"\\text\s*\{([^{}]*\$[^{}]*)\}")
 _DOLLARS = re.compile(r"(?<!\\)\$((?:[^$\\]|\\.)+)\$", re.DOTALL)
+_QUOTED = re.compile(rf"`([^`]+)`|{_DOLLARS.pattern}([.,;:)]*)", re.DOTALL)
+_UNBROKEN = Markup('<span class="unbroken">{}{}</span>')
+_TYPOGRAPHY = (
+    (re.compile(r"---"), "—"),
+    (re.compile(r"(?<=\w)--(?=\w)|(?<= )--(?= )"), "–"),
+    (re.compile(r"\.\.\."), "…"),
+    (re.compile(r'(?<=[\s(\[—])"|^"(?=\w)'), "“"),
+    (re.compile(r'"'), "”"),
+    (re.compile(r"(?<=[\s(\[—“])'|^'(?=\w\w)"), "‘"),
+    (re.compile(r"'"), "’"),
+)
 
 
 @dataclass(frozen=True)
@@ -46,19 +59,37 @@ def computed(latex: str) -> str:
 def typeset(latex: str, display: bool = False) -> Markup:
     """One `<math>` element or, if the LaTeX cannot be typeset, its source marked as an error."""
     try:
-        return _serialise(list(_convert(latex)), ' display="block"' if display else "")
+        return _serialise(list(_convert(latex, display)), ' display="block"' if display else "")
     except LatexError as error:
         return _unset(latex, error)
 
 
 def typeset_prose(text: str) -> Markup:
-    """A sentence with mathematics between dollar signs."""
-    parts = _DOLLARS.split(text)
-    return Markup().join(inline(part) if index % 2 else escape(part) for index, part in enumerate(parts))
+    """A sentence with mathematics between dollar signs, and code between backticks."""
+    html, position = [], 0
+    for match in _QUOTED.finditer(text):
+        code, latex, stop = match.groups()
+        shown = Markup("<code>{}</code>").format(code) if code else inline(latex, stop)
+        html += [typography(text[position : match.start()]), shown]
+        position = match.end()
+    return Markup().join([*html, typography(text[position:])])
 
 
-def inline(latex: str) -> Markup:
-    return Markup("<wbr>").join(piece.mathml for piece in pieces(latex, display=False))
+def typography(text: str) -> Markup:
+    """Prose with the quotation marks and dashes of print."""
+    for pattern, replacement in _TYPOGRAPHY if re.search(r"--|\.\.|['\"]", text) else ():
+        text = pattern.sub(replacement, text)
+    return escape(text)
+
+
+def inline(latex: str, after: str = "", before: str = "") -> Markup:
+    """A formula in a line of text. A browser would break the line between it and its punctuation, so that joins it."""
+    html = [piece.mathml for piece in pieces(latex, display=False)] or [Markup()]
+    if before:
+        html[0] = _UNBROKEN.format(before, html[0])
+    if after:
+        html[-1] = _UNBROKEN.format(html[-1], after)
+    return Markup("<wbr>").join(html)
 
 
 def typesetting_error(latex: str) -> str:
@@ -73,12 +104,11 @@ def typesetting_error(latex: str) -> str:
 def pieces(latex: str, display: bool) -> tuple[Piece, ...]:
     """As in print, a line of text breaks after an operator, and a display before it."""
     try:
-        tree = _convert(latex)
+        tree = _convert(latex, display)
     except LatexError as error:
         return (Piece(_unset(latex, error)),)
-    style = ' displaystyle="true"' if display else ""
-    if not display and sum(bool(node.text) for node in tree.iter()) <= SHORT:
-        return (Piece(_serialise(list(tree), style)),)
+    if not display and _width(tree) <= SHORT:
+        return (Piece(_piece(list(tree), display)),)
     groups: list[tuple[bool, list[ElementTree.Element]]] = [(False, [])]
     depth = 0
     for node in _top_level(tree):
@@ -93,7 +123,20 @@ def pieces(latex: str, display: bool) -> tuple[Piece, ...]:
         groups[-1][1].append(node)
         if gap or (operator and not display):
             groups.append((gap, []))
-    return tuple(Piece(_serialise(nodes, style), major) for major, nodes in groups if nodes)
+    return tuple(Piece(_piece(nodes, display), major) for major, nodes in groups if any(map(_visible, nodes)))
+
+
+def _piece(nodes: list[ElementTree.Element], display: bool) -> Markup:
+    html = _serialise(nodes, ' displaystyle="true"' if display else "")
+    return Markup('<span class="wide">{}</span>').format(html) if not display and _width(nodes) > WIDE else html
+
+
+def _visible(node: ElementTree.Element) -> bool:
+    return node.tag != "mrow" or len(node) > 0
+
+
+def _width(nodes: Iterable[ElementTree.Element]) -> int:
+    return sum(len(text) for node in nodes for text in node.itertext())
 
 
 def _top_level(tree: ElementTree.Element) -> list[ElementTree.Element]:
@@ -107,14 +150,15 @@ def _top_level(tree: ElementTree.Element) -> list[ElementTree.Element]:
     return nodes
 
 
-def _convert(latex: str) -> ElementTree.Element:
+def _convert(latex: str, display: bool = False) -> ElementTree.Element:
     if len(latex) > MAX_LENGTH or _nesting(latex) > MAX_BRACES:
         raise LatexError("The formula is too long, or nested too deeply")
     for pattern, replacement in _REWRITES:
         latex = pattern.sub(replacement, latex)
     latex = _WORDS.sub(lambda words: r"\text{" + _DOLLARS.sub(r"}\1\\text{", words[1]) + "}", latex)
-    mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=False)
+    mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
     mathml = mathml.replace(f'style="color:#{_COMPUTED_COLOUR};"', 'class="computed"')
+    mathml = mathml.replace('<mo stretchy="true">\u0332</mo></mover>', '<mspace class="overline"/></mover>')
     try:
         return ElementTree.fromstring(mathml.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\u00a0"))
     except ElementTree.ParseError:

@@ -200,7 +200,7 @@ def _letters(index: int) -> str:
 def _chapters(pages: Sequence[Page]) -> list[Chapter]:
     """The home page comes first: `index.md`, or the only page. The rest are numbered in the order of their names."""
     paths = {page.file: Path(os.path.abspath(page.file)) for page in pages}
-    folder = Path(os.path.commonpath([path.parent for path in paths.values()] or ["."]))
+    folder = Path(os.path.commonpath([path.parent for path in paths.values()] or [Path()]))
     names = {file: path.relative_to(folder).with_suffix("").as_posix() for file, path in paths.items()}
     chapters: list[Chapter] = []
     taken, count = set(_RESERVED), 0

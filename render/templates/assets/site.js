@@ -27,7 +27,7 @@
         else target.removeAttribute("tabindex");
       }
     });
-    document.fonts.ready.then(() => all(".scrolls, .cells, .formula > span, .claims span, .statement").forEach((box) => observer.observe(box)));
+    document.fonts.ready.then(() => all(".scrolls, .cells, .wide, .finding, .statement").forEach((box) => observer.observe(box)));
   }
 
   function lightMap() {
