@@ -11,6 +11,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from .formulas import FILL
 
 MAX_NESTING = 40  # blocks, lists and emphasis within each other; real pages reach about 6
+_LONGEST_SPAN = 10_000  # characters: some pages of print
 
 BRACES = r"""\{(?:"[^"]*"|[^{}"])*+\}"""
 _ATTRIBUTE = re.compile(
@@ -69,7 +70,7 @@ def _bracketed(state: StateInline, silent: bool) -> bool:
     note = state.src.startswith("^[", state.pos)
     opening = state.pos + note
     # While a link's label is being scanned, a span must look like plain brackets, or it counts as a nested link.
-    if silent or state.src[opening] != "[" or (closing := state.md.helpers.parseLinkLabel(state, opening)) < 0:
+    if silent or state.src[opening] != "[" or (closing := _closing_bracket(state, opening)) < 0:
         return False
     braces = None if note else _BRACES.match(state.src, closing + 1, state.posMax)
     if not (note or braces):
@@ -83,6 +84,14 @@ def _bracketed(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _closing_bracket(state: StateInline, opening: int) -> int:
+    """The quick look first keeps a long run of opening brackets from costing quadratic time."""
+    first = state.src.find("]", opening, opening + _LONGEST_SPAN)
+    if first < 0 or state.src.count("[", opening, first) > MAX_NESTING:
+        return -1
+    return state.md.helpers.parseLinkLabel(state, opening)
+
+
 def _image_attributes(state: StateInline, silent: bool) -> bool:
     braces = _BRACES.match(state.src, state.pos, state.posMax)
     if silent or not braces or state.pending or not state.tokens or state.tokens[-1].type != "image":
@@ -94,7 +103,8 @@ def _image_attributes(state: StateInline, silent: bool) -> bool:
 
 @cache
 def dialect() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING})
+    # markdown-it drops what lies past its own limit in silence, so ours must be met first.
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING + 5})
     parser.enable(["table", "strikethrough"]).disable(["text_join", "fragments_join"])
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     parser.block.ruler.before(

@@ -189,7 +189,7 @@ class _Builder:
             self.report(offset, "stray-fence", "This `:::` closes no block.", "Remove it, or open a block above.")
 
     def open_div(self, fence: re.Match[str], offset: int) -> None:
-        attributes = self.attributes(offset + len(fence[0]) - len(fence[0].lstrip(":")), offset + fence.end("word"))
+        attributes = self.attributes(offset + fence.start("word"), offset + fence.end("word")) if fence["word"] else {}
         if fence["braces"]:
             more = self.attributes(offset + fence.start("braces"), offset + fence.end("braces"))
             attributes = more | attributes | {"class": f"{attributes.get('class', '')} {more.get('class', '')}".strip()}

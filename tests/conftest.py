@@ -1,0 +1,36 @@
+"""A real browser, for the tests that ask for one."""
+
+import os
+import shutil
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium from $CHROMIUM, the PATH or Playwright's own store. CI must have one; elsewhere its tests are skipped.
+
+    Playwright runs an event loop for as long as it lives, so it is stopped after each module.
+    """
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", playwright.chromium.executable_path)
+        path = next(filter(None, map(shutil.which, names)), None)
+        if not path:
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up("No Chromium was found. Install one: uv run playwright install chromium")
+        chromium = playwright.chromium.launch(executable_path=path)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A tab with its own storage. An error in a script fails the test."""
+    errors = []
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        tab = context.new_page()
+        tab.on("pageerror", lambda error: errors.append(error))
+        yield tab
+    assert not errors
