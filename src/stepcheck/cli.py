@@ -174,16 +174,17 @@ def audit(
     return console.status(findings)
 
 
-def main(arguments: list[str] | None = None) -> NoReturn:
+def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would sit idle, and make forking unsafe
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers and half-written files go too
-    sys.exit(_status(arguments))
+    sys.exit(execute(sys.argv[1:]))
 
 
-def _status(arguments: list[str] | None) -> int:
+def execute(arguments: list[str]) -> int:
+    """Run a command line, and give its exit status."""
     try:
         return int(stepcheck.main(arguments, prog_name="stepcheck", standalone_mode=False) or 0)
     except click.ClickException as error:
