@@ -1,0 +1,124 @@
+"""Determinants and invertibility. Moves that change a determinant by a known factor lead to one chosen matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...tree import ONE, Node, make
+from ..algebra import reciprocal
+from ..build import power
+from ..poly import Poly
+from .definite import Level, level
+from .diagonals import entries
+from .inverses import factors, inverted_by, known_inverse
+from .ring import Ring
+from .words import UNIT, Matrix, identity, order
+
+# The moves can go on for ever; the determinant lemma for three factors needs a dozen forms.
+MOST_FORMS = 24
+
+
+def is_invertible(ring: Ring, matrix: Matrix) -> bool:
+    matrix = ring.normal(matrix)
+    if not matrix.terms or known_inverse(ring, matrix):
+        return bool(matrix.terms)
+    if found := entries(ring, matrix):
+        return found[0].inside.nonzero(found[1])
+    if len(matrix.terms) == 1 and len(parts := factors(ring, matrix)) > 1:
+        return ring.nonzero(*matrix.terms.values()) and all(is_invertible(ring, part) for part in parts)
+    return level(ring, matrix, 1) == Level.DEFINITE or ring.nonzero(determinant(ring, matrix))
+
+
+def determinant(ring: Ring, matrix: Matrix) -> Poly:
+    matrix = ring.normal(matrix)
+    return ring.remember(("det", matrix.key), lambda: _determinant(ring, matrix))
+
+
+def _determinant(ring: Ring, matrix: Matrix) -> Poly:
+    if matrix.is_scalar or not matrix.terms:
+        return ring.trace(matrix)
+    if len(matrix.terms) == 1:
+        (scale,) = matrix.terms.values()
+        return _raised(ring, scale, matrix.rows) * _of_factors(ring, factors(ring, matrix))
+    if (value := _of_diagonal(ring, matrix)) is not None:
+        return value
+    forms = [(UNIT, matrix)]
+    seen = {matrix.key}
+    for scale, form in forms:
+        for factor, moved in _moves(ring, form):
+            moved = ring.normal(moved)
+            if moved.is_scalar or len(moved.terms) < 2 or all(map(ring.alphabet.is_diagonal, moved.terms)):
+                return scale * factor * determinant(ring, moved)
+            if moved.key not in seen and len(forms) < MOST_FORMS:
+                seen.add(moved.key)
+                forms.append((scale * factor, moved))
+    scale, form = min(forms, key=lambda pair: _preference(pair[1]))
+    return scale * _atom(ring, form)
+
+
+def _preference(form: Matrix) -> tuple[object, ...]:
+    """Forms I + ... come first, since every form with an invertible term leads to them."""
+    return (
+        form.terms.get("") != 1,
+        [order(word) for word in form.words],
+        repr([form.terms[word] for word in form.words]),
+    )
+
+
+def _atom(ring: Ring, matrix: Matrix) -> Poly:
+    return ring.goal.atom(make("det", ring.alphabet.node(matrix)))
+
+
+def _raised(ring: Ring, scale: Poly, size: Node) -> Poly:
+    return UNIT if scale == 1 else ring.goal.poly(power(scale.node, size))
+
+
+def _of_diagonal(ring: Ring, matrix: Matrix) -> Poly | None:
+    if not (found := entries(ring, matrix)):
+        return None
+    return ring.goal.poly(make("prod", found[0].index, found[1].node, ONE, matrix.rows))
+
+
+def _of_factors(ring: Ring, parts: list[Matrix]) -> Poly:
+    """The outer factors may cancel, as those of Q D Q^T do."""
+    if len(parts) > 2 and list((ends := ring.times(parts[-1], parts[0])).terms) == [""]:
+        return determinant(ring, ends) * _of_factors(ring, parts[1:-1])
+    return Poly.product(_of_word(ring, part) for part in parts)
+
+
+def _of_word(ring: Ring, matrix: Matrix) -> Poly:
+    (word,) = matrix.terms
+    if (value := _of_diagonal(ring, matrix)) is not None:
+        return value
+    if len(list(ring.alphabet.pieces(word, ONE))) > 1 and ring.positive(ring.goal.poly(matrix.rows) - 1):
+        return Poly.number(0)
+    original = inverted_by(ring, word) if len(word) == 1 else None
+    if original and (value := ring.goal.attempt(determinant, ring, original)) and ring.nonzero(value):
+        return reciprocal(value)
+    flipped = ring.normal(matrix.T)
+    if len(flipped.terms) == 1 and order(flipped.words[0]) < order(word):
+        return determinant(ring, flipped)
+    return _atom(ring, matrix)
+
+
+def _moves(ring: Ring, matrix: Matrix) -> Iterator[tuple[Poly, Matrix]]:
+    """Pairs (c, M) with det(matrix) = c det(M). Transposing lets the moves on the left serve for the right too."""
+    size = matrix.rows
+    yield UNIT, matrix.T
+    first = next(ring.alphabet.pieces(matrix.words[0], size))
+    if all(word.startswith(first) for word in matrix.terms):
+        yield determinant(ring, ring.alphabet.matrix(first)), _without(matrix, first, size)
+    for word in matrix.words:
+        term = matrix.like([(word, matrix.terms[word])])
+        if matrix.terms.get("") != 1 and (inverted := known_inverse(ring, term)):
+            yield determinant(ring, term), inverted @ matrix
+    rest = matrix - identity(size)
+    if "" not in rest.terms and len(starts := {word[0] for word in rest.terms}) == 1:
+        # Sylvester: det(I + A B) = det(I + B A)
+        start = starts.pop()
+        inner = ring.alphabet.columns(start)
+        yield UNIT, identity(inner) + _without(rest, start, inner) @ ring.alphabet.matrix(start)
+
+
+def _without(matrix: Matrix, start: str, rows: Node) -> Matrix:
+    return Matrix({word[len(start) :]: value for word, value in matrix.terms.items()}, rows, matrix.columns)

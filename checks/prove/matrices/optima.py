@@ -1,0 +1,131 @@
+"""Optima over a vector or a matrix: quadratic costs, free or under linear equations, and ratios of quadratic forms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...tree import ONE, TRUE, Node, call, make
+from ..build import at, conjuncts, div, le, mul, neg
+from ..goal import Goal
+from ..optima.problem import Problem
+from ..poly import atom_of
+from ..rules import NoProof, rule, unfold
+from ..signs import is_comparison
+from .definite import Level, general_inverse, level, solution
+from .inequalities import quadratic
+from .inverses import inverse
+from .ranks import System, system_of
+from .ring import Ring
+from .translate import lifted, matrix_of, ring_of
+from .words import Matrix, flip, identity
+
+OPTIMISERS = ("argmax", "argmin")
+
+
+class Solved(NamedTuple):
+    """The minimisers are the solutions of `matrix` x = `right`."""
+
+    matrix: Matrix
+    right: Matrix
+
+
+def _problem(goal: Goal, node: Node) -> Problem:
+    if node.op == "call" or not node.args[0].shape or node.args[0].symbol.integer:
+        raise NoProof("not an optimum over a vector")
+    return Problem.of(goal, node).stripped()
+
+
+def _solve(problem: Problem) -> Solved:
+    """The goal knows nothing of x, so the cost is read as a function of all x."""
+    goal, x = problem.goal, problem.x
+    ring = ring_of(goal)
+    form = quadratic(ring, goal.poly(lifted(goal, problem.cost)), ring.alphabet.letter(x))
+    found = level(ring, form.middle) if form else Level.UNKNOWN
+    if not form or not found:
+        raise NoProof("the cost is not a convex quadratic")
+    goal.note("optima", "The cost is quadratic, with the semidefinite matrix {}.", ring.alphabet.node(form.middle))
+    free = Solved(form.middle, form.cross * -1)
+    if problem.extent == TRUE:
+        return free
+    if found < Level.DEFINITE:
+        raise NoProof("the cost is not strictly convex")
+    return Solved(identity(x.shape[0]), _constrained(ring, problem, free))
+
+
+def _constrained(ring: Ring, problem: Problem, free: Solved) -> Matrix:
+    """Each equation in turn moves the minimiser to the nearest point that meets it, in the cost's own metric."""
+    goal = problem.goal
+    spread = inverse(ring, free.matrix)
+    point = ring.times(spread, free.right)
+    for part in conjuncts(problem.extent):
+        if system := goal.attempt(system_of, goal, problem.x, lifted(goal, part)):
+            matrix, right = (matrix_of(ring, side) for side in system)
+            gain = ring.times(spread, matrix.T, general_inverse(ring, matrix @ spread @ matrix.T))
+            point = ring.normal(point + gain @ (right - matrix @ point))
+            spread = ring.normal(spread - gain @ matrix @ spread)
+    # It is the one minimiser over a set that contains the range, so it need only lie in the range.
+    goal.require(problem.allows(ring.alphabet.node(point)))
+    goal.note("optima", "Lagrange's conditions suffice, since the cost is convex and the constraints are linear.")
+    return point
+
+
+def _as_set(goal: Goal, node: Node) -> Node:
+    def solve() -> Node:
+        problem = _problem(goal, node)
+        ring, solved = ring_of(goal), _solve(problem)
+        return make("builder", problem.x, problem.x, System(*map(ring.alphabet.node, solved)).holds_at(problem.x))
+
+    return (goal.attempt(goal.remember, ("quadratic", node), solve) if node.op in OPTIMISERS else None) or node
+
+
+@unfold("same", "subset", "member", cost=35)
+def _stationary_points(goal: Goal, p: Node) -> Node | None:
+    solved = p.map(lambda side: _as_set(goal, side))
+    return None if solved == p else solved
+
+
+@rule("max", "min", cost=71)
+def _quadratic_value(goal: Goal, node: Node) -> Node | None:
+    if node.op == "call" or not node.args[0].shape:
+        return None
+    solved = _solve(_problem(goal, node))
+    ring = ring_of(goal)
+    point = solution(ring, *solved)
+    if not ring.vanishes(solved.matrix @ point - solved.right):
+        return None
+    goal.note("optima", "{} is attained at {}.", node, ring.alphabet.node(point))
+    return at(node, ring.alphabet.node(point))[0]
+
+
+@rule("max", "min", cost=73)
+def _attained_bound(goal: Goal, node: Node) -> Node | None:
+    """Where Cauchy-Schwarz is tight: try x = K^-1 a, for the forms x^T K x and a^T x that the problem mentions."""
+    if node.op == "call" or not node.args[0].shape:
+        return None
+    problem = Problem.of(goal, node)
+    for point in _aligned(problem):
+        if goal.holds(problem.allows(point)) and problem.inside.holds(le(problem.cost_at(point), problem.cost)):
+            goal.note("optima", "{} is attained at {}.", node, point)
+            return at(node, point)[0]
+    return None
+
+
+def _aligned(problem: Problem) -> Iterator[Node]:
+    goal, ring = problem.goal, ring_of(problem.goal)
+    letter = ring.alphabet.letter(problem.x)
+    sides = [side for p in conjuncts(problem.extent) if is_comparison(p) for side in p.args]
+    values = [problem.inside.poly(problem.cost), *filter(None, (goal.attempt(goal.poly, side) for side in sides))]
+    cycles = ring.alphabet.cycles
+    words = [cycles[atom].word for value in values for atom in map(atom_of, value.node.walk()) if atom in cycles]
+    ends = dict.fromkeys(word[:-1] for found in words for word in (found, flip(found)) if word.endswith(letter))
+    size = problem.x.shape[0]
+    radii = [r for side in sides if problem.x.symbol not in side.free for r in (side, call("sqrt", side))]
+    forms = [ring.alphabet.matrix(word[1:], size) for word in ends if word.startswith(flip(letter))]
+    rows = [ring.alphabet.matrix(word) for word in ends if word and flip(letter) not in word]
+    for form in (form for form in forms if level(ring, form, 1) == Level.DEFINITE):
+        for row in rows:
+            point = ring.times(inverse(ring, form), row.T)
+            node, length = ring.alphabet.node(point), call("sqrt", ring.trace(row @ point).node)
+            for scale in dict.fromkeys([ONE, *(div(radius, length) for radius in radii)]):
+                yield from (mul(scale, node), neg(mul(scale, node)))
