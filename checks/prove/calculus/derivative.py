@@ -10,45 +10,34 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ...tree import ONE, PI, TRUE, TWO, ZERO, E, Node, Symbol, call, fresh, make, num, substitute, var
-from .build import (
-    add,
-    both,
-    div,
-    eq,
-    implies,
-    is_infinite,
-    is_zero,
-    le,
-    lt,
-    matmul,
-    mul,
-    ne,
-    neg,
-    power,
-    sub,
-    zero,
-)
+from ...tree import ONE, TRUE, ZERO, E, Node, Symbol, call, fresh, make, num, substitute, var
+from ..build import between, eq, is_infinite, le, lt, ne
+from ..rules import NoProof
+from .elementary import DERIVATIVES
 from .partials import arguments, partial, rank_of
+from .sparse import add, both, div, implies, is_zero, matmul, mul, neg, power, sub, zero
 
 Lowered = tuple[Node, list[Node]]
-# Given a node that has no rule (an expectation, an improper integral) and the variable: an equal node that has, and
-# open conditions under which it is equal.
-Closer = Callable[[Node, Node], Lowered]
+# Given a node that has no rule (an expectation, an improper integral) the variable and the ranges of the indices
+# around it: an equal node that has, and open conditions under which it is equal.
+Closer = Callable[[Node, Node, tuple[Node, ...]], Lowered]
 
 
-class NoDerivative(Exception):
-    """No rule applies. The derivative may still exist."""
+def _refuse(node: Node, x: Node, scope: tuple[Node, ...]) -> Lowered:
+    raise NoProof("no derivative of", node)
 
 
-def _refuse(node: Node, x: Node) -> Lowered:
-    raise NoDerivative(node.op)
-
-
-def differential(body: Node, x: Node, dx: Node = ONE, close: Closer = _refuse) -> Lowered:
+def differential(body: Node, x: Node, dx: Node = ONE, close: Closer = _refuse, *, outermost: bool = True) -> Lowered:
     """The derivative of `body` as `x` moves along `dx`, and propositions about `x` under which it exists."""
-    tangent = _Tangent(x, dx, close)
+    tangent = _Tangent(x, dx, close, junctions=outermost)
     return tangent(body), list(dict.fromkeys(tangent.conditions))
+
+
+def continuity(body: Node, x: Node) -> list[Node]:
+    """Propositions about `x` under which `body` is defined around it and continuous at it."""
+    tangent = _Tangent(x, x, _refuse, kinks=True)
+    tangent(body)
+    return tangent.conditions
 
 
 def expand_derivative(node: Node, close: Closer = _refuse, *, outermost: bool = True) -> Lowered:
@@ -118,6 +107,7 @@ class _Tangent:
     dx: Node
     close: Closer
     conditions: list[Node] = field(default_factory=list)
+    scope: tuple[Node, ...] = ()
     junctions: bool = True
     kinks: bool = False  # only continuity is asked for, and the derivative will not be used
 
@@ -142,14 +132,15 @@ class _Tangent:
     def opened(self, binder: Node) -> tuple[Node, Node]:
         """A binder's variable and body, renamed so as to capture nothing."""
         k, body = binder.args[:2]
-        if k.symbol not in self.dx.free | self.x.free:
+        taken = _symbols(self.dx, self.x, *self.scope)
+        if k.symbol not in taken:
             return k, body
-        new = fresh(k, _symbols(binder, self.dx, self.x))
+        new = fresh(k, taken | _symbols(binder))
         return new, substitute(body, {k.symbol: new})
 
 
 def _closed(d: _Tangent, node: Node) -> Node:
-    value, conditions = d.close(node, d.x)
+    value, conditions = d.close(node, d.x, d.scope)
     d.need(*conditions)
     return d(value)
 
@@ -191,33 +182,6 @@ def _pow(d: _Tangent, node: Node) -> Node:
     return mul(b, power(a, sub(b, ONE)), d(a))
 
 
-def _cosine(u: Node) -> Node:
-    return call("sqrt", sub(ONE, power(u, 2)))
-
-
-# name -> u -> (the derivative at u, an open condition on u)
-_FUNCTIONS: dict[object, Callable[[Node], tuple[Node, Node]]] = {
-    "sqrt": lambda u: (div(ONE, mul(TWO, call("sqrt", u))), lt(ZERO, u)),
-    "exp": lambda u: (call("exp", u), TRUE),
-    "ln": lambda u: (div(ONE, u), lt(ZERO, u)),
-    "abs": lambda u: (div(u, call("abs", u)), ne(u, ZERO)),
-    "sign": lambda u: (ZERO, ne(u, ZERO)),
-    "floor": lambda u: (ZERO, lt(call("floor", u), u)),
-    "ceil": lambda u: (ZERO, lt(u, call("ceil", u))),
-    "erf": lambda u: (div(mul(TWO, call("exp", neg(power(u, 2)))), call("sqrt", PI)), TRUE),
-    "Phi": lambda u: (div(call("exp", neg(div(power(u, 2), TWO))), call("sqrt", mul(TWO, PI))), TRUE),
-    "sin": lambda u: (call("cos", u), TRUE),
-    "cos": lambda u: (neg(call("sin", u)), TRUE),
-    "tan": lambda u: (div(ONE, power(call("cos", u), 2)), ne(call("cos", u), ZERO)),
-    "arcsin": lambda u: (div(ONE, _cosine(u)), lt(power(u, 2), ONE)),
-    "arccos": lambda u: (neg(div(ONE, _cosine(u))), lt(power(u, 2), ONE)),
-    "arctan": lambda u: (div(ONE, add(ONE, power(u, 2))), TRUE),
-    "sinh": lambda u: (call("cosh", u), TRUE),
-    "cosh": lambda u: (call("sinh", u), TRUE),
-    "tanh": lambda u: (sub(ONE, power(call("tanh", u), 2)), TRUE),
-}
-
-
 def _call(d: _Tangent, node: Node) -> Node:
     u, *rest = node.args
     if d.kinks and node.data in ("abs", "max", "min"):
@@ -228,9 +192,9 @@ def _call(d: _Tangent, node: Node) -> Node:
     if node.data == "root" and not d.moves(*rest):
         d.need(ne(u, ZERO), eq(node, node))
         return div(mul(node, d(u)), mul(rest[0], u))
-    if node.data not in _FUNCTIONS:
-        raise NoDerivative(str(node.data))
-    outer, condition = _FUNCTIONS[node.data](u)
+    if node.data not in DERIVATIVES:
+        raise NoProof("no derivative of", node)
+    outer, condition = DERIVATIVES[node.data](u)
     d.need(condition)
     return mul(outer, d(u))
 
@@ -253,10 +217,10 @@ def _indexed(d: _Tangent, node: Node) -> Node:
     if d.moves(low, high) or is_infinite(low) or is_infinite(high):
         return _closed(d, node)
     k, body = d.opened(node)
-    change, condition = d.aside(body)
+    change, condition = replace(d, scope=(*d.scope, between(low, k, high))).aside(body)
     if node.op == "prod":
         change, condition = div(change, body), both(condition, ne(body, ZERO))
-    d.need(*(make("whole", end) for end in (low, high) if end != ONE))
+    d.need(*(make("whole", end) for end in (low, high) if end != ONE and end not in node.shape))
     d.need(TRUE if condition == TRUE else make("each", k, condition, low, high))
     if node.op == "prod":
         return mul(node, make("sum", k, change, low, high))
@@ -267,7 +231,7 @@ def _integral(d: _Tangent, node: Node) -> Node:
     """Leibniz's rule. By compactness, conditions that hold on a closed interval hold on a neighbourhood of it."""
     t, body = d.opened(node)
     low, high = node.args[2:]
-    along = _Tangent(t, ONE, d.close, junctions=False, kinks=not d.moves(body))
+    along = _Tangent(t, ONE, d.close, scope=d.scope, junctions=False, kinks=not d.moves(body))
     along(body)
     regular = both(*along.conditions)
     terms = []
@@ -275,8 +239,8 @@ def _integral(d: _Tangent, node: Node) -> Node:
         if is_infinite(low) or is_infinite(high):
             return _closed(d, node)
         change, condition = replace(d, junctions=False).aside(body)
-        between = make("or", both(le(low, t), le(t, high)), both(le(high, t), le(t, low)))
-        d.need(make("forall", t, both(regular, condition), between))
+        inside = make("or", both(le(low, t), le(t, high)), both(le(high, t), le(t, low)))
+        d.need(make("forall", t, both(regular, condition), inside))
         terms.append(make("integral", t, change, low, high))
     else:
         d.need(eq(node, node))
@@ -301,10 +265,10 @@ def _nested(d: _Tangent, node: Node) -> Node:
 def _component(d: _Tangent, node: Node) -> Node:
     matrix, *indices = node.args
     if d.moves(*indices):
-        raise NoDerivative("index")
+        raise NoProof("no derivative by an index")
     if matrix.op in ("diff", "hessian"):
         return _nested(d, node)
-    d.need(eq(node, node))
+    d.need(*(both(make("whole", k), between(ONE, k, size)) for k, size in zip(indices, matrix.shape)))
     return _entry(d(matrix), *indices)
 
 
@@ -317,7 +281,7 @@ def _closure(d: _Tangent, p: Node, truth: bool) -> Node:
     if p.op in ("and", "or"):
         return make("and" if (p.op == "and") == truth else "or", *(_closure(d, q, truth) for q in p.args))
     if p.op not in ("lt", "le", "eq", "ne"):
-        raise NoDerivative(p.op)
+        raise NoProof("no boundary of", p)
     a, b = p.args
     replace(d, kinks=True)(make("add", a, b))
     if p.op in ("eq", "ne"):

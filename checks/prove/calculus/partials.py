@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from ...tree import ONE, Node, num
-from .build import add, div
+from .sparse import add, div
 
 _PREFIX = re.compile(r"\\partial_\{(\d+)\} ")
 
@@ -46,3 +46,11 @@ def _taken(node: Node) -> list[tuple[int, tuple[Node, ...]]]:
 def rank_of(node: Node) -> int:
     """How many indices name a component."""
     return 0 if not node.shape else 1 if node.shape[1] == ONE else 2
+
+
+def integrated(node: Node) -> Node | None:
+    """For a derivative of a function of one number: the function or derivative before it."""
+    name = _PREFIX.sub("", node.symbol.name, count=1)
+    if len(node.args) > 1 or name == node.symbol.name:
+        return None
+    return Node("apply", node.args, replace(node.symbol, name=name))

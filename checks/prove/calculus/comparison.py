@@ -1,0 +1,76 @@
+"""Claims about integrals that have no closed form: signs, comparison, additivity, and integration by parts."""
+
+from collections.abc import Iterator
+
+from ...tree import ZERO, Node, make
+from ..algebra import is_zero
+from ..build import add, at, div, implies, is_infinite, le, lt, mul, replace, sub
+from ..goal import Goal
+from ..poly import Poly
+from ..rules import facts, method
+from ..signs import gap, is_comparison
+from .slopes import real
+from .spans import Span, below
+
+
+@facts("integral")
+def signs(goal: Goal, node: Node) -> Iterator[Node]:
+    """An integrand that is positive inside an interval has a positive integral."""
+    x = real(goal, node.args[0], node)
+    for low, high, direction in ((*node.args[2:], 1), (*node.args[:1:-1], -1)):
+        inner = goal.assuming(Span(low, high).contains(x))
+        for side in (1, -1) if below(goal, low, high, strictly=False) else ():
+            for relation in (lt, le):
+                if inner.plainly(relation(0, mul(side, *at(node, x)))):
+                    yield implies(relation(low, high), relation(0, mul(side * direction, node)))
+
+
+def _integrals(goal: Goal, claim: Node) -> list[Node]:
+    atoms = (
+        gap(goal, claim).atoms
+        if is_comparison(claim) and any(p.op in ("integral", "expect") for p in claim.walk())
+        else []
+    )
+    return [atom.node for atom in atoms if atom.kind == "integral"]
+
+
+@method("eq", cost=76)
+def additivity(goal: Goal, claim: Node) -> bool:
+    """Write each integral from one common point."""
+    found = _integrals(goal, claim)
+    for origin in dict.fromkeys(
+        end for node in found for end in node.args[2:] if len(found) > 1 and not is_infinite(end)
+    ):
+        value = gap(goal, claim).node
+        for node in found:
+            ends = (make("integral", *node.args[:2], origin, end) for end in node.args[:1:-1])
+            value = replace(value, node, sub(*ends))
+        if (rest := goal.attempt(goal.poly, value)) is not None and is_zero(rest):
+            goal.note("calculus", "Integrals over neighbouring intervals add up.")
+            return True
+    return False
+
+
+@method("eq", "le", "lt", cost=77)
+def under_one_sign(goal: Goal, claim: Node) -> bool:
+    """Gather the integrals, which have the same limits, into one."""
+    found = _integrals(goal, claim)
+    if len({node.args[2:] for node in found}) != 1:
+        return False
+    x, (low, high) = real(goal, found[0].args[0], claim), found[0].args[2:]
+    terms = gap(goal, claim).split(lambda atom: atom.kind == "integral")
+    rest = terms.pop((), Poly({})).node
+    if any(len(monomial) > 1 or monomial[0][1] != 1 for monomial in terms):
+        return False
+    body = add(*(mul(c.node, *at(monomial[0][0].node, x)) for monomial, c in terms.items()))
+    goal.note("calculus", "Gather the integrals into that of {}.", body)
+    if claim.op == "eq":
+        return is_zero(goal.poly(add(rest, make("integral", x, body, low, high))))
+    if not below(goal, low, high, strictly=claim.op == "lt"):
+        return False
+    if is_infinite(low) or is_infinite(high) or rest == ZERO:
+        goal.require(le(0, rest))
+    else:
+        goal.require(lt(low, high))
+        body = add(body, div(rest, sub(high, low)))
+    return goal.assuming(Span(low, high).contains(x)).holds(Node(claim.op, (ZERO, body)))

@@ -1,0 +1,117 @@
+"""The classical power series, with their terms multiplied by any polynomial in the index."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from ...tree import INFINITY, ONE, Node, call, num, substitute
+from ..algebra import cancel, factor
+from ..build import HALF, add, both, div, either, eq, le, lt, mul, ne, neg, power, sub
+from ..goal import Goal
+from ..poly import Poly
+from ..rules import NoProof
+from .primitives import by_powers
+from .slopes import kind, moving, real, slope
+
+# How far the first term may be from that of the classical series.
+SHIFTS = range(4)
+
+
+class Family(NamedTuple):
+    """For |z| below the radius, the sum from j = first of weight(j) z^(step j + offset) is value(z)."""
+
+    weight: Callable[[Node], Node]
+    value: Callable[[Node], Node]
+    radius: Node = INFINITY
+    first: int = 0
+    step: int = 1
+    offset: int = 0
+    rim: tuple[int, ...] = ()  # where on the radius the equation also holds, by Abel's theorem
+
+
+def _over_factorial(n: Node) -> Node:
+    return div(1, call("factorial", n))
+
+
+def _families(parameters: list[Node]) -> Iterator[Family]:
+    def odd(j: Node) -> Node:
+        return add(mul(2, j), 1)
+
+    yield Family(lambda j: ONE, lambda z: div(1, sub(1, z)), ONE)
+    yield Family(_over_factorial, lambda z: call("exp", z))
+    yield Family(lambda j: div(1, j), lambda z: neg(call("ln", sub(1, z))), ONE, first=1, rim=(-1,))
+    for unit, even_name, odd_name in ((1, "cosh", "sinh"), (-1, "cos", "sin")):
+        yield Family(lambda j, u=unit: mul(power(u, j), _over_factorial(mul(2, j))), partial(call, even_name), step=2)
+        yield Family(
+            lambda j, u=unit: mul(power(u, j), _over_factorial(odd(j))), partial(call, odd_name), step=2, offset=1
+        )
+    yield Family(lambda j: div(power(-1, j), odd(j)), partial(call, "arctan"), ONE, step=2, offset=1, rim=(-1, 1))
+    yield Family(
+        lambda j: div(1, odd(j)), lambda z: mul(HALF, call("ln", div(add(1, z), sub(1, z)))), ONE, step=2, offset=1
+    )
+    for r in parameters:  # Newton's binomial series
+        yield Family(partial(_rising, r), lambda z, r=r: power(sub(1, z), neg(r)), ONE)
+
+
+def _rising(r: Node, j: Node) -> Node:
+    return div(call("gamma", add(j, r)), mul(call("gamma", r), call("factorial", j)))
+
+
+def by_family(goal: Goal, term: Poly, k: Node, low: Node) -> Node | None:
+    gammas = [part.args[0] for part in moving(term.node, k) if kind(part) == "gamma"]
+    parameters = [goal.normal(add(sub(argument, k), low, -shift)) for argument in gammas for shift in (-1, 0, 1)]
+    for family in _families([r for r in parameters if k.symbol not in r.free and goal.plainly(lt(0, r))]):
+        for shift in SHIFTS:
+            first = family.first + shift
+            moved = substitute(term.node, {k.symbol: add(k, low, -first)})
+            if (found := goal.attempt(_matched, goal, moved, k, first, family)) is not None:
+                return found
+    return None
+
+
+def _matched(goal: Goal, term: Node, j: Node, first: int, family: Family) -> Node:
+    """The sum of the term from j = first."""
+    inner = goal.assuming(le(first, j))
+    z, coefficients = _proposed(inner, term, j, family)
+
+    def classical(index: Node) -> Node:
+        polynomial = add(*(mul(c.node, power(index, n)) for n, c in coefficients.items()))
+        return mul(polynomial, family.weight(index), power(z, add(mul(family.step, index), family.offset)))
+
+    inner.require(eq(term, classical(j)))
+    rim = [eq(z, end) for end in family.rim if set(coefficients) == {0}]
+    goal.require(either(_inside(z, family), *rim))
+    # Inside its radius a power series is differentiated term by term, and z d/dz brings down the exponent.
+    t = real(goal, ONE, term, z)
+    within, value, total = goal.assuming(_inside(t, family)), family.value(t), []
+    for n in range(max(coefficients) + 1):
+        if n:
+            value = div(sub(mul(t, slope(within, value, t)), mul(family.offset, value)), family.step)
+        total += [mul(coefficients[n].node, substitute(value, {t.symbol: z}))] if n in coefficients else []
+    goal.note("calculus", "The terms come from the power series of {}, which converges there.", family.value(z))
+    return goal.normal(sub(add(*total), add(*(classical(num(i)) for i in range(family.first, first)))))
+
+
+def _inside(z: Node, family: Family) -> Node:
+    return both() if family.radius == INFINITY else both(lt(neg(family.radius), z), lt(z, family.radius))
+
+
+def _proposed(goal: Goal, term: Node, j: Node, family: Family) -> tuple[Node, dict[int, Poly]]:
+    """z and the polynomial, worked out as if no base were 0."""
+    goal = goal.assuming(*(ne(p.args[0], 0) for p in moving(term, j) if p.op == "pow" and j.symbol in p.args[1].free))
+    quotient = div(term, family.weight(j))
+    coefficient, factors = factor(goal.poly(quotient))
+    powers = [(atom, n) for atom, n in factors if atom.kind in ("exp", "pow") and j.symbol in atom.node.free]
+    if by_powers(Poly.term([part for part in factors if part not in powers], coefficient), j) is None:
+        raise NoProof("another family")
+    geometric = Poly.term(powers).node
+    z = goal.normal(div(substitute(geometric, {j.symbol: add(j, 1)}), geometric))
+    if family.step == 2:
+        coefficient, factors = factor(goal.poly(z))
+        z = mul(power(coefficient, HALF), *(power(atom.node, n * HALF) for atom, n in factors))
+    polynomial = cancel(goal.poly(div(quotient, power(z, add(mul(family.step, j), family.offset)))))
+    if j.symbol in z.free or not (coefficients := by_powers(polynomial, j)):
+        raise NoProof("another family")
+    return z, coefficients

@@ -1,0 +1,87 @@
+"""Inequalities and identities in one variable, by monotony. The other letters are held fixed."""
+
+from ...tree import ONE, ZERO, Node, call, num, substitute
+from ..build import eq, is_infinite, le, lt, ne, replace, sub
+from ..goal import Goal
+from ..poly import Poly
+from ..rules import NoProof, method
+from .limits import toward
+from .monotony import Sign, profile, smooth_pieces
+from .slopes import kind, moving, real, slope
+from .spans import Span, below, bounds
+
+# Without these the solver is complete, and calculus adds nothing.
+_TRANSCENDENTAL = {"exp", "ln", "sin", "cos", "arctan", "arcsin", "arccos", "erf", "Phi", "integral"}
+# An identity among the others is algebra.
+_INVERSE = {"arctan", "arcsin", "arccos", "integral"}
+# Only the first few letters are tried as the variable, since each failure costs several calls of the solver.
+MOST_VARIABLES = 3
+
+
+@method("lt", "le", "eq", cost=92)
+def by_monotony(goal: Goal, claim: Node) -> bool:
+    a, b = claim.args
+    if a.shape or goal.work.shared.get(by_monotony):
+        return False
+    gap = goal.poly(sub(b, a))
+    letters = _letters(gap, _INVERSE if claim.op == "eq" else _TRANSCENDENTAL)[:MOST_VARIABLES]
+    goal.work.shared[by_monotony] = True  # the values at the ends are left to the other methods
+    try:
+        gaps = [gap]
+        if letters and claim.op != "eq" and goal.plainly(lt(0, a)) and goal.plainly(lt(0, b)):
+            gaps.append(goal.poly(sub(call("ln", b), call("ln", a))))
+        return any(goal.attempt(_along, goal, claim, form.node, x) for form in gaps for x in letters)
+    finally:
+        goal.work.shared[by_monotony] = False
+
+
+def _letters(gap: Poly, kinds: set[str]) -> list[Node]:
+    """The letters and components inside functions of these kinds, the most used first."""
+    found = [x for part in gap.node.walk() if kind(part) in kinds for x in _leaves(part) if x.free <= gap.free]
+    return sorted(dict.fromkeys(found), key=lambda x: (x.op == "var" and x.symbol.integer, -found.count(x)))
+
+
+def _leaves(node: Node) -> list[Node]:
+    if node.op in ("var", "entry"):
+        return [] if node.shape else [node]
+    return [] if node.op in ("sum", "prod") else [leaf for arg in node.args for leaf in _leaves(arg)]
+
+
+def _along(goal: Goal, claim: Node, gap: Node, x: Node) -> bool:
+    """The gap is taken as a function of a new letter t, on an interval that holds x, and t = x is a special case."""
+    t = real(goal, x, claim)
+    body = replace(gap, x, t)
+    if not moving(body, t):
+        return False
+    guesses = [p for c in (num(-1), ZERO, ONE) for p in (le(c, x), lt(c, x), le(x, c), lt(x, c)) if goal.plainly(p)]
+    span = bounds(goal, t, [replace(p, x, t) for p in (*guesses, *goal.hypotheses) if p.op in ("lt", "le", "member")])
+    if not below(goal, span.low, span.high) or not goal.plainly(span.contains(x)):
+        return False
+    ends = []
+    for piece in smooth_pieces(goal, body, t, span):
+        for part, sign in (
+            [(piece, _vanishing(goal, body, t, piece))] if claim.op == "eq" else profile(goal, body, t, piece)
+        ):
+            if sign.direction < 0 or (claim.op == "lt" and sign != Sign(1)):
+                return False
+            ends += [part.low, part.high]
+    for end in dict.fromkeys(ends):
+        if not is_infinite(end) and not goal.plainly(ne(x, end)):
+            goal.require(Node(claim.op, (ZERO, substitute(body, {t.symbol: end}))))
+    goal.note("calculus", "Follow {} as a function of {}.", gap, x)
+    return True
+
+
+def _vanishing(goal: Goal, body: Node, t: Node, piece: Span) -> Sign:
+    """A function with no slope on an interval is constant."""
+    inner = goal.assuming(piece.contains(t))
+    value = inner.normal(body)
+    inner.require(eq(slope(inner, value, t), 0))
+    points = [substitute(value, {t.symbol: p}) for p in (ZERO, ONE, num(-1)) if goal.plainly(piece.contains(p))]
+    if any(goal.holds(eq(p, 0)) for p in points):
+        return Sign(0)
+    for side in (1, -1):
+        limit = goal.attempt(toward, goal, value, t, piece, side)
+        if limit is not None and not is_infinite(limit) and goal.holds(eq(limit, 0)):
+            return Sign(0)
+    raise NoProof("the constant is not known")

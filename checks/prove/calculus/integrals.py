@@ -1,0 +1,180 @@
+"""Definite integrals, improper ones included: each end, and each point at which the integrand breaks, is a limit."""
+
+from __future__ import annotations
+
+from ...tree import TRUE, ZERO, Node, make, substitute
+from ..build import add, at, between, conjuncts, div, either, eq, is_infinite, le, mul, neg, negation, sub
+from ..defined import require_defined
+from ..goal import Goal
+from ..poly import Monomial, Poly
+from ..rules import NoProof, rule
+from ..signs import is_comparison
+from .antiderivative import antiderivative, terms_of
+from .kernels import by_kernels
+from .limits import is_integrable, toward
+from .primitives import Fork
+from .roots import kinks
+from .slopes import kind, moving, real, require_continuous
+from .spans import Span, below, cut
+
+# Each fork doubles the work. Three cover two frequencies, or a corner that may lie on either side of an interval.
+MOST_FORKS = 3
+
+
+@rule("integral")
+def integral(goal: Goal, node: Node) -> Node | Poly | None:
+    if node.shape:
+        return None
+    x = real(goal, node.args[0], node)
+    low, high = (end if is_infinite(end) else goal.normal(end) for end in node.args[2:])
+    return _forked(goal, at(node, x)[0], x, low, high, MOST_FORKS)
+
+
+def _forked(goal: Goal, body: Node, x: Node, low: Node, high: Node, forks: int) -> Poly:
+    try:
+        return _oriented(goal, body, x, low, high)
+    except Fork as fork:
+        (condition,) = fork.args
+        if not forks or not condition.free <= (body.free - x.free) | low.free | high.free:
+            raise NoProof("too many cases") from None
+    require_defined(goal, condition)
+    yes, no = (_forked(goal.assuming(p), body, x, low, high, forks - 1).node for p in (condition, negation(condition)))
+    return goal.poly(make("cases", yes, condition, no, TRUE))
+
+
+def _oriented(goal: Goal, body: Node, x: Node, low: Node, high: Node) -> Poly:
+    for a, b, direction in ((low, high, 1), (high, low, -1)):
+        if is_infinite(a) and a == b:
+            raise NoProof("an integral from infinity to itself")
+        if below(goal, a, b, strictly=False) if is_infinite(a) or is_infinite(b) else goal.plainly(le(a, b)):
+            return Poly.sum(_over(goal, body, x, piece) for piece in _pieces(goal, body, x, Span(a, b))) * direction
+    if (found := goal.attempt(_unordered, goal, body, x, low, high)) is not None:
+        return found
+    raise Fork(le(low, high))
+
+
+def _unordered(goal: Goal, body: Node, x: Node, low: Node, high: Node) -> Poly:
+    """Where the integrand is continuous between the limits, their order does not matter."""
+    inner = goal.assuming(either(between(low, x, high), between(high, x, low)))
+    integrand = inner.poly(body)
+    require_continuous(inner, integrand.node, x)
+    if found := inner.attempt(_found, inner, integrand, x):
+        return goal.poly(sub(*(substitute(found, {x.symbol: end}) for end in (high, low))))
+    if kinks(inner, body, x):
+        raise NoProof("the order matters")
+    return Poly.sum(c * _atom(goal, Poly.term(m), x, low, high) for m, c in terms_of(integrand, x).items())
+
+
+def _found(goal: Goal, integrand: Poly, x: Node) -> Node:
+    return goal.attempt(antiderivative, goal, integrand, x) or antiderivative(goal, integrand, x, slowly=True)
+
+
+def _pieces(goal: Goal, body: Node, x: Node, span: Span) -> list[Span]:
+    """The interval cut at the corners and jumps of the integrand, at which it must still be defined."""
+    inner = goal.assuming(span.contains(x))
+    integrand = inner.normal(body)
+    corners = [point for point in kinks(inner, integrand, x) if goal.attempt(goal.normal, point)]
+    for point in corners if any(kind(part) in ("abs", "sign", "cases") for part in moving(integrand, x)) else ():
+        for test in conjuncts(span.contains(point)):
+            if not goal.plainly(negation(test)) and not goal.plainly(le(*test.args)):
+                raise Fork(test)
+    return cut(goal, span, corners, loosely=True)
+
+
+def _over(goal: Goal, body: Node, x: Node, span: Span) -> Poly:
+    """Over an interval whose ends are in order, and may be equal."""
+    inner = goal.assuming(span.contains(x))
+    if not (integrand := inner.poly(body)):
+        return integrand
+    require_continuous(inner, integrand.node, x)
+    ways = [_by_antiderivative, _by_kernels][:: -1 if is_infinite(span.high) or is_infinite(span.low) else 1]
+    for way in (*ways, _by_exchange, _by_reflection, _by_sympy):
+        if (found := goal.attempt(way, goal, integrand, x, span)) is not None:
+            return goal.poly(found)
+    terms = terms_of(integrand, x)
+    if len(terms) > 1 and (found := goal.attempt(_linearly, goal, terms, x, span)) is not None:
+        return goal.poly(found)
+    (monomial, c), *others = terms.items()
+    kept, c = (integrand, Poly.number(1)) if others else (Poly.term(monomial), c)
+    _require_integrable(goal, kept.node, x, span)
+    return goal.poly(c.node) * _atom(goal, kept, x, span.low, span.high)
+
+
+def _linearly(goal: Goal, terms: dict[Monomial, Poly], x: Node, span: Span) -> Node:
+    return Poly.sum(c * _over(goal, Poly.term(monomial).node, x, span) for monomial, c in terms.items()).node
+
+
+def _by_antiderivative(goal: Goal, integrand: Poly, x: Node, span: Span, *, slowly: bool = False) -> Node:
+    found = antiderivative(goal.assuming(span.contains(x)), integrand, x, slowly=slowly)
+    start, end = (toward(goal, found, x, span, side) for side in (1, -1))
+    if is_infinite(start) or is_infinite(end):
+        raise NoProof("the integral diverges")
+    if not below(goal, span.low, span.high):
+        goal.assuming(eq(span.low, span.high)).require(eq(start, end))  # over a single point the integral is 0
+    goal.note("calculus", "{} has the derivative {} on the whole interval; take it at the ends.", found, integrand.node)
+    return sub(end, start)
+
+
+def _by_sympy(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node:
+    return _by_antiderivative(goal, integrand, x, span, slowly=True)
+
+
+def _by_kernels(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | None:
+    return by_kernels(goal, integrand.node, x, span) if below(goal, span.low, span.high) else None
+
+
+def _by_exchange(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | None:
+    """A sum of finitely many terms is integrated term by term."""
+    for monomial, c in terms_of(integrand, x).items():
+        for atom, exponent in monomial:
+            node = atom.node
+            if (
+                atom.kind == "sum"
+                and exponent == 1
+                and not any(is_infinite(e) or x.symbol in e.free for e in node.args[2:])
+            ):
+                k = goal.fresh(node.args[0], integrand.node, span.low, span.high)
+                beside = Poly.term(part for part in monomial if part[0] != atom) * c
+                term = make("integral", x, mul(beside.node, *at(node, k)), span.low, span.high)
+                rest = make("integral", x, (integrand - c * Poly.term(monomial)).node, span.low, span.high)
+                return goal.normal(add(make("sum", k, term, *node.args[2:]), rest))
+    return None
+
+
+def _by_reflection(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | None:
+    """An integrand and its mirror image have the same integral, so half that of their sum."""
+    if is_infinite(span.low) != is_infinite(span.high):
+        return None
+    mirror = neg(x) if is_infinite(span.low) else sub(add(span.low, span.high), x)
+    total = goal.assuming(span.contains(x)).normal(add(integrand.node, substitute(integrand.node, {x.symbol: mirror})))
+    if x.symbol in total.free or (is_infinite(span.low) and total != ZERO):
+        return None
+    _require_integrable(goal, integrand.node, x, span)
+    goal.note("calculus", "{} and its mirror image add up to {}.", integrand.node, total)
+    return total if total == ZERO else div(mul(total, sub(span.high, span.low)), 2)
+
+
+def _require_integrable(goal: Goal, body: Node, x: Node, span: Span) -> None:
+    """For a body that is continuous inside the interval."""
+    if not _is_given(goal, body, x, span) and not all(is_integrable(goal, body, x, span, side) for side in (1, -1)):
+        raise NoProof("the integral may diverge")
+
+
+def _is_given(goal: Goal, body: Node, x: Node, span: Span) -> bool:
+    """Whether a given, which is assumed to be defined, has this very integral for one side."""
+    for side in (
+        side for given in goal.context.givens for p in conjuncts(given.condition) if is_comparison(p) for side in p.args
+    ):
+        if side.op == "integral" and side.args[2:] == (span.low, span.high) and x.symbol not in side.free:
+            if goal.assuming(span.contains(x)).plainly(eq(at(side, x)[0], body)):
+                return True
+    return False
+
+
+def _atom(goal: Goal, integrand: Poly, x: Node, low: Node, high: Node) -> Poly:
+    """An integral that is known to exist. Of the two orders of its limits, one is the spelling."""
+    if low == high:
+        return Poly({})
+    flipped = not is_infinite(low) and not is_infinite(high) and (low.size, repr(low)) > (high.size, repr(high))
+    atom = goal.atom(make("integral", x, integrand.node, *((high, low) if flipped else (low, high))))
+    return -atom if flipped else atom

@@ -1,0 +1,114 @@
+"""Derivatives and continuity inside a proof, where their conditions can be shown."""
+
+from contextlib import suppress
+from functools import partial
+
+from ...tree import BINDERS, ONE, ZERO, Node, Symbol, substitute, var
+from ..build import conjuncts, is_infinite, lt, sub
+from ..goal import Goal
+from ..rules import NoProof, rule
+from .derivative import Closer, Lowered, continuity, differential, expand_derivative
+
+RANDOM = ("expect", "cov", "prob")
+# These are continuous on their domains, so continuous wherever they are shown to be defined.
+_CONTINUOUS = {
+    *("var", "add", "neg", "mul", "div", "apply", "entry", "matrix", "matmul", "transpose", "trace", "det", "inverse"),
+    *("norm", "sqrt", "exp", "ln", "abs", "max", "min", "gamma", "erf", "Phi", "sin", "cos", "tan", "arcsin"),
+    *("arccos", "arctan", "sinh", "cosh", "tanh"),
+}
+
+
+def kind(node: Node) -> str:
+    return str(node.data) if node.op == "call" else node.op
+
+
+def moving(node: Node, x: Node) -> list[Node]:
+    """The parts of a tree that depend on x, outermost first."""
+    return [node, *(part for arg in node.args for part in moving(arg, x))] if x.symbol in node.free else []
+
+
+def real(goal: Goal, like: Node, *beside: Node) -> Node:
+    """A real scalar variable of which nothing is known."""
+    return goal.fresh(var(Symbol(like.symbol.name if like.op == "var" else "t")), *beside)
+
+
+@rule("diff", "entry", cost=15)
+def derivative(goal: Goal, node: Node) -> Node | None:
+    whole = node.args[0] if node.op == "entry" else node
+    if whole.op not in ("diff", "hessian") or (node is whole and node.args[0].shape):
+        return None
+    return _differentiated(goal, node)
+
+
+@rule("diff", "hessian", cost=90)
+def by_components(goal: Goal, node: Node) -> Node | None:
+    return _differentiated(goal, node) if node.args[0].shape else None
+
+
+def _differentiated(goal: Goal, node: Node) -> Node:
+    whole = node.args[0] if node.op == "entry" else node
+    parameters = frozenset[Symbol]().union(*(law.law.free for law in goal.context.laws))
+    if whole.args[2].free & parameters and any(part.op in RANDOM for part in whole.args[1].walk()):
+        raise NoProof("the variable is a parameter of the law: readers would disagree on whether the law moves")
+    value, conditions = expand_derivative(node, closer(goal, node))
+    goal.require(*conditions)
+    goal.note("calculus", "Differentiate, after showing that {} exists.", node)
+    return value
+
+
+def slope(goal: Goal, body: Node, x: Node) -> Node:
+    """The derivative by the variable x in normal form, shown to exist wherever the hypotheses hold."""
+    value, conditions = differential(body, x, ONE, closer(goal, body), outermost=False)
+    goal.require(*conditions)
+    return goal.normal(value) if not value.shape else value
+
+
+def require_continuous(goal: Goal, body: Node, x: Node) -> None:
+    """Show that a body, already known to be defined where the hypotheses allow x, is continuous on that set."""
+    name, args = kind(body), body.args
+    if x.symbol not in body.free:
+        return None
+    if name in ("pow", "root") and x.symbol in args[1].free:
+        goal.require(lt(ZERO, args[0]))  # 0^x jumps at 0
+    elif name in ("sum", "prod") and not any(is_infinite(end) or x.symbol in end.free for end in args[2:]):
+        inner, _, term = goal.under(body)
+        return require_continuous(inner, term, x)
+    elif name not in _CONTINUOUS and name not in ("pow", "root"):
+        return goal.require(*continuity(body, x))
+    for arg in args:
+        require_continuous(goal, arg, x)
+
+
+def closer(goal: Goal, origin: Node) -> Closer:
+    """What evaluates the expectations, optima and improper integrals inside `origin`, to be differentiated after."""
+    return partial(_close, goal, origin)
+
+
+def _close(goal: Goal, origin: Node, node: Node, x: Node, scope: tuple[Node, ...]) -> Lowered:
+    bound = {part.args[0].symbol for part in origin.walk() if part.op in BINDERS}
+    names: dict[Symbol, Node] = {}
+    back: dict[Symbol, Node] = {}
+    for part in (part for tree in (x, node, *scope) for part in tree.walk() if part.op == "var"):
+        if part.symbol not in names and (part == x or part.symbol in bound or part.symbol not in origin.free):
+            names[part.symbol] = new = goal.fresh(part, origin, node, *scope, *names.values())
+            back[new.symbol] = part
+    near = [c for y in (x, *back.values()) for c in _neighbourhood(goal, y) if y == x or y.symbol in node.free]
+    inner = goal.assuming(*(substitute(p, names) for p in (*scope, *near)))
+    renamed = substitute(node, names)
+    lowered = inner.lower(renamed) if node.shape else inner.normal(renamed)
+    if not isinstance(lowered, Node) or any(part.op == node.op for part in moving(lowered, names[x.symbol])):
+        raise NoProof("no derivative of", node)
+    return substitute(lowered, back), near
+
+
+def _neighbourhood(goal: Goal, x: Node) -> list[Node]:
+    """An open set in which x probably lies: the strict inequalities that are known of its namesake, said of x."""
+    conditions = []
+    for namesake in goal.context.variables:
+        if namesake.symbol.name == x.symbol.name and not namesake.shape and not x.shape and not x.symbol.integer:
+            for p in (part for hypothesis in goal.hypotheses for part in conjuncts(hypothesis)):
+                if p.op in ("lt", "ne") and namesake.symbol in p.free and not p.args[0].shape:
+                    moved = substitute(p, {namesake.symbol: x})
+                    with suppress(NoProof):
+                        conditions += [*continuity(sub(*moved.args), x), moved]
+    return conditions
