@@ -1,0 +1,87 @@
+"""Inequalities for means and probabilities that have no formula: Jensen, Markov, Chebyshev and Chernoff."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from ...tree import Node, call, make
+from ..build import implies, le, lt, mul, power, sub
+from ..goal import Goal
+from ..rules import method
+from ..sums.convexity import curve_of
+from .world import World
+
+Lemma = tuple[str, Node]
+MOST_AVERAGES = 6
+
+
+@method("lt", "le", "ne", cost=75)
+def by_inequalities(goal: Goal, claim: Node) -> bool:
+    averages = list(dict.fromkeys(p for p in claim.walk() if p.op in ("expect", "prob") and p.free <= claim.free))
+    if not 0 < len(averages) <= MOST_AVERAGES or any(average.shape for average in averages):
+        return False
+    world = World.of(goal, claim)
+    found = [*(lemma for average in averages for lemma in _about(average, claim, world)), *_ordered(averages, world)]
+    lemmas = {lemma: name for name, lemma in found if _is_defined(goal, lemma)}
+    if not goal.assuming(*lemmas).plainly(claim):
+        return False
+    for lemma in list(lemmas):  # the trace names only what is needed
+        if goal.assuming(*(other for other in lemmas if other != lemma)).plainly(claim):
+            del lemmas[lemma]
+    for lemma, name in lemmas.items():
+        goal.note("moments", f"By {name}, {{}}.", lemma)
+    return True
+
+
+def _is_defined(goal: Goal, lemma: Node) -> bool:
+    if lemma.op == "implies":
+        return all(_is_defined(goal, part) for part in lemma.args)
+    return all(goal.attempt(goal.poly, side) is not None for side in lemma.args)
+
+
+def _mean(body: Node) -> Node:
+    return make("expect", body)
+
+
+def _about(average: Node, claim: Node, world: World) -> Iterator[Lemma]:
+    if average.op == "prob":
+        yield from (("the range of a probability", lemma) for lemma in (le(0, average), le(average, 1)))
+        yield from _tails(average, claim, world)
+        return
+    body = world.core(average.args[0])
+    yield "the sign of a variance", le(power(_mean(body), 2), _mean(power(body, 2)))
+    if world.goal.plainly(le(0, body)):
+        yield "the mean of what is never negative", le(0, _mean(body))
+    curve = curve_of(body, world.is_random)
+    if curve and (not curve.needs_sign or world.goal.plainly(le(0, curve.argument))):
+        u = curve.argument
+        sides = (curve.at(_mean(u)), _mean(body))[:: 1 if curve.is_convex else -1]
+        yield "Jensen's inequality", le(*sides)
+        if curve.is_strict:
+            yield "Jensen's inequality", implies(lt(0, make("cov", u, u)), lt(*sides))
+
+
+def _ordered(averages: list[Node], world: World) -> Iterator[Lemma]:
+    for a, b in permutations(averages, 2):
+        if a.op == b.op and world.goal.plainly((le if a.op == "expect" else implies)(a.args[0], b.args[0])):
+            yield "monotonicity", le(a, b)
+
+
+def _tails(chance: Node, claim: Node, world: World) -> Iterator[Lemma]:
+    """If g >= 0 always and g >= c on an event, then c times its chance is at most the mean of g."""
+    (event,) = chance.args
+    if event.op not in ("lt", "le") or all(map(world.is_random, event.args)):
+        return
+    is_upper = world.is_random(event.args[1])
+    bound, u = event.args[:: 1 if is_upper else -1]
+    centre = _mean(u)
+    letters = [x for x in dict.fromkeys(claim.walk()) if x.op == "var" and not x.shape and not world.is_random(x)]
+    shapes = [
+        ("Markov's inequality", lambda x: x),
+        ("Chebyshev's inequality", lambda x: power(x, 2)),
+        ("Chebyshev's inequality", lambda x: power(sub(x, centre), 2)),
+        *(("Chernoff's bound", lambda x, t=t: call("exp", mul(t, x))) for t in letters if t.free <= claim.free),
+    ]
+    for name, g in shapes:
+        for share, happens in ((chance, event), (sub(1, chance), le(*event.args[::-1]))):
+            if world.goal.plainly(le(0, g(u))) and world.goal.plainly(implies(happens, le(g(bound), g(u)))):
+                yield name, le(mul(g(bound), share), _mean(g(u)))

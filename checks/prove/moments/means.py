@@ -1,0 +1,68 @@
+"""The rules for `expect` and `cov`, and what is known of a random letter outside them."""
+
+from ...tree import Node, call, make
+from ..build import add, le, mul, power, sub
+from ..goal import Goal
+from ..poly import Poly
+from ..rules import facts, rule
+from .distributions import identify
+from .expectation import expectation
+from .laws import support
+from .single import average
+from .world import VALUE, World
+
+
+@rule("expect")
+def by_linearity(goal: Goal, node: Node) -> Node | Poly:
+    """Where nothing splits, this comes back to the same node, which fails as circular: the next rules take over."""
+    world = World.of(goal, node)
+    value = expectation(node.args[0], world)
+    goal.note("moments", "The expectation is taken term by term, from the moments of each law.")
+    return value if value.shape else goal.poly(value)
+
+
+@rule("expect", cost=75)
+def by_law(goal: Goal, node: Node) -> Node | None:
+    """The body is a function of one quantity, whose law can be found."""
+    world = World.of(goal, node)
+    body = node.args[0]
+    for carrier in [] if body.shape else world.carriers(body)[:1]:
+        if carrier != body:
+            law, scale = identify(carrier, world)
+            x = world.fresh(VALUE)
+            return average(x, law, world.swap(body, carrier, mul(scale, x)), world.drawing(x, law))
+    return None
+
+
+@rule("expect", cost=80)
+def by_domination(goal: Goal, node: Node) -> Poly | None:
+    """A mean without a formula exists if the body is bounded by something that has a mean."""
+    world = World.of(goal, node)
+    body = node.args[0]
+    if body.shape or body.op not in ("call", "pow", "div", "cases", "norm"):
+        return None
+    inner = [arg for arg in body.args if world.is_random(arg) and not arg.shape and body.op != "cases"]
+    for bound in [*(add(1, u) for u in inner), *(add(1, power(u, 2)) for u in inner)]:
+        if world.goal.holds(le(call("abs", body), bound)) and goal.attempt(goal.poly, make("expect", bound)):
+            return goal.atom(node)
+    is_root = body.op == "norm" or (body.op == "call" and body.data in ("sqrt", "abs"))
+    return goal.atom(node) if is_root and goal.poly(make("expect", power(body, 2))) is not None else None
+
+
+@rule("cov")
+def covariance(goal: Goal, node: Node) -> Node:
+    def outer(u: Node, v: Node) -> Node:
+        v = make("transpose", v) if v.shape else v
+        return make("matmul" if u.shape and v.shape else "mul", u, v)
+
+    a, b = node.args
+    product = power(a, 2) if a == b and not a.shape else outer(a, b)
+    return sub(make("expect", product), outer(make("expect", a), make("expect", b)))
+
+
+@facts("var", "entry")
+def in_support(goal: Goal, node: Node) -> list[Node]:
+    if node.free.isdisjoint(goal.random):
+        return []
+    world = World.of(goal, node)
+    return [support(node, world.law(node))] if world.is_site(node) else []

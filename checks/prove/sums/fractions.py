@@ -1,0 +1,34 @@
+"""Long division inside a sum, so that w/(w + c) and 1 - c/(w + c) are summed alike."""
+
+from ..algebra import reciprocal
+from ..build import ne
+from ..poly import Monomial, Poly
+from .piece import Piece
+
+
+def divided(piece: Piece) -> Poly | None:
+    """Where a denominator's leading term divides the numerator, write that term as the denominator less the rest."""
+    span = piece.range
+    exponents = dict(piece.monomial)
+    for atom, exponent in piece.monomial:
+        if exponent > 0 or not atom.is_compound:
+            continue
+        groups = atom.argument.split(span.varies)
+        if any(part.relation for monomial in groups for part, _ in monomial):
+            continue  # reducing by a relation could undo the step
+        lead = max(groups, key=_order)
+        if not lead or not all(exponents.get(part, 0) >= times > 0 for part, times in lead):
+            continue
+        factor = groups[lead]
+        if factor.constant is None and not span.inner.plainly(ne(factor.node, 0)):
+            continue
+        quotient = [*piece.monomial, *((part, -times) for part, times in lead)]
+        rest = atom.argument - factor * Poly.term(lead)
+        body = (Poly.term([*quotient, (atom, 1)]) - Poly.term(quotient) * rest) * reciprocal(factor)
+        return piece.summed(body.node)
+    return None
+
+
+def _order(monomial: Monomial) -> Monomial:
+    """Lexicographic, which multiplication keeps: so the division ends."""
+    return monomial[::-1]

@@ -1,0 +1,61 @@
+"""What hypotheses about every index say inside a sum."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from ...tree import Node, var
+from ..build import at, between, conjuncts, replace
+from ..goal import Goal
+from ..hypotheses import instances
+from ..poly import Poly
+from ..signs import gap, is_comparison
+from .piece import Piece
+from .series import visible
+
+
+def stated_instances(goal: Goal, node: Node) -> Iterator[tuple[Goal, Node]]:
+    """Hypotheses about a sum for each index, at the indices of this one; each after the goal in which to read it."""
+    indices = [var(symbol) for symbol in sorted(node.free) if symbol.integer]
+    shapes = {size for part in node.walk() for size in part.shape}
+    indices = [index for index in indices if index in node.walk() and index not in shapes]
+    for home, hypothesis in goal.links():
+        if hypothesis.op == "each" and any(part.op == "sum" for part in hypothesis.walk()):
+            yield from _at(goal, home, hypothesis, indices)
+
+
+def _at(goal: Goal, home: Goal, hypothesis: Node, indices: list[Node]) -> Iterator[tuple[Goal, Node]]:
+    if hypothesis.op != "each":
+        yield home, hypothesis
+        return
+    for index in indices:
+        extent = between(hypothesis.args[2], index, hypothesis.args[3])
+        for part in conjuncts(at(hypothesis, index)[0]) if goal.plainly(extent) else ():
+            yield from _at(goal, home.assuming(extent), part, indices)
+
+
+def stated_value(piece: Piece) -> Poly | None:
+    """As when each row of a table is known to add up to 1."""
+    goal = piece.range.goal
+    itself = goal.atom(piece.node)
+    (monomial,) = itself.terms
+    for home, equation in stated_instances(goal, piece.node):
+        difference = home.attempt(gap, home, equation) if equation.op == "eq" and is_comparison(equation) else None
+        if difference and monomial in difference.terms:
+            value = itself - difference * Fraction(1, difference.terms[monomial])
+            if not any(visible(value.node, "sum")):
+                goal.note("sums", "It is given that {}.", equation)
+                return value
+    return None
+
+
+def stated_terms(piece: Piece) -> Poly | None:
+    """A family whose entries are given by a formula in other things is replaced by it."""
+    inner = piece.range.inner
+    for _, equation in instances(inner, [piece.body]):
+        entry, value = equation.args if equation.op == "eq" else (equation, equation)
+        if entry.op == "entry" and entry.args[0].op == "var" and entry.args[0].symbol not in value.free:
+            body = replace(piece.body, inner.normal(entry), value)
+            if body != piece.body:
+                inner.note("sums", "It is given that {}.", equation)
+                return piece.summed(body)
+    return None

@@ -1,0 +1,116 @@
+"""General facts about finite sums. Each function yields the instances, for some sums, whose conditions it can show."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, permutations
+
+from ...tree import ONE, Node, call
+from ..algebra import is_zero
+from ..build import add, both, div, eq, implies, le, lt, mul, ne, neg, power, sub
+from ..poly import Poly
+from .convexity import curve_of
+from .series import Series, places
+
+Lemma = tuple[str, Node]
+# Hölder's inequality is tried with the exponents p/q and 1 - p/q for these (p, q). The first is Cauchy-Schwarz.
+_SPLITS = ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4))
+
+
+def signed(series: Series, show: Callable[[Node], bool], sight: Sequence[Node] | None) -> Iterator[Lemma]:
+    """A sum of terms of one sign has that sign, and is at least as large as those at the places in sight."""
+    span = series.range
+    for body, total in ((series.body, series.node), (neg(series.body), neg(series.node))):
+        if not show(le(0, body)):
+            continue
+        yield "the signs of its terms", le(0, total)
+        is_strict = span.inner.plainly(lt(0, body))
+        if is_strict:
+            yield "the signs of its terms", _when(le(span.low.node, span.high.node), lt(0, total), series)
+        chosen = [] if sight is None else places(span, *sight)
+        for place in chosen:
+            yield "dropping terms of one sign", le(span.at(body, place), total)
+            if is_strict:
+                yield "dropping terms of one sign", implies(lt(1, span.count.node), lt(span.at(body, place), total))
+        for i, j in combinations(chosen, 2):
+            yield "dropping terms of one sign", implies(ne(i, j), le(add(span.at(body, i), span.at(body, j)), total))
+
+
+def _when(condition: Node, conclusion: Node, series: Series) -> Node:
+    return conclusion if series.range.goal.plainly(condition) else implies(condition, conclusion)
+
+
+def compared(group: Sequence[Series]) -> Iterator[Lemma]:
+    """Termwise comparison, which includes the triangle inequality."""
+    for a, b in permutations(group, 2):
+        inner = a.range.inner
+        if inner.plainly(le(a.body, b.body)):
+            yield "comparing term by term", le(a.node, b.node)
+            if inner.plainly(le(neg(a.body), b.body)):
+                yield "the triangle inequality", le(neg(a.node), b.node)
+
+
+def constant(group: Sequence[Series]) -> Iterator[Lemma]:
+    for series in group:
+        span = series.range
+        first = span.at(series.body, span.low)
+        if span.is_occupied and first != series.body and span.inner.plainly(eq(series.body, first)):
+            yield "all terms being equal", eq(series.node, mul(span.count.node, first))
+
+
+def hoelder(group: Sequence[Series], sight: Sequence[Node]) -> Iterator[Lemma]:
+    """If a, b >= 0 and c^q = a^p b^(q - p) term by term, then for the sums the left side is at most the right."""
+    inner = group[0].range.inner
+    unsigned = [series for series in group if inner.plainly(le(0, series.body))]
+    for a, b in combinations(unsigned, 2):
+        for c in (series for series in group if series not in (a, b)):
+            for p, q in _SPLITS if len(a.term.terms) == len(b.term.terms) == 1 else _SPLITS[:1]:
+                if is_zero(c.term**q - a.term**p * b.term ** (q - p)):
+                    name = "the Cauchy–Schwarz inequality" if q == 2 else "Hölder's inequality"
+                    yield name, le(power(c.node, q), mul(power(a.node, p), power(b.node, q - p)))
+                    yield from _remainder(a, b, c, sight) if q == 2 else ()
+
+
+def _remainder(a: Series, b: Series, c: Series, sight: Sequence[Node]) -> Iterator[Lemma]:
+    """With a = f^2, b = g^2 and c = f g, the sum of the squares (B f - C g)^2 is B (A B - C^2)."""
+    square = add(mul(b.node, b.node, a.body), mul(-2, b.node, c.node, c.body), mul(c.node, c.node, b.body))
+    total = mul(b.node, sub(mul(a.node, b.node), power(c.node, 2)))
+    for place in places(a.range, *sight):
+        yield "the remainder in the Cauchy–Schwarz inequality", le(a.range.at(square, place), total)
+
+
+def jensen(series: Series) -> Iterator[Lemma]:
+    """For each way to read a part of the body as w f(u), with w >= 0 and f convex or concave."""
+    span = series.range
+    for weight, value in _readings(series):
+        curve = curve_of(value, lambda node: span.index.symbol in node.free)
+        if not curve or not span.inner.plainly(both(le(0, weight), *[le(0, curve.argument)] * curve.needs_sign)):
+            continue
+        mass = span.over(weight)
+        if span.goal.plainly(lt(0, mass)):
+            centre, mean = (div(span.over(mul(weight, x)), mass) for x in (curve.argument, value))
+            yield "Jensen's inequality", le(*(curve.at(centre), mean)[:: 1 if curve.is_convex else -1])
+            if value.data == "ln":
+                yield "the inequality of the arithmetic and geometric means", le(call("exp", mean), centre)
+
+
+def _readings(series: Series) -> Iterator[tuple[Node, Node]]:
+    span = series.range
+    logarithms: dict[Node, list[Node]] = {}
+    for monomial, factor in series.term.split(span.varies).items():
+        growing = [(atom, k) for atom, k in monomial if atom.kind == "exp"]
+        if growing:
+            exponent = Poly.sum(atom.argument * k for atom, k in growing)
+            yield Poly.term(f for f in monomial if f not in growing).node, call("exp", exponent.node)
+        for atom, k in monomial:
+            weight = Poly.term(f for f in monomial if f[0] != atom).node
+            if atom.kind == "ln" and k == 1:
+                logarithms.setdefault(weight, []).append(power(atom.node.args[0], _relative(factor)))
+                yield weight, atom.node
+            elif atom.kind != "exp":
+                yield weight, power(atom.node, k)
+    for weight, parts in logarithms.items():
+        yield from ((weight, call("ln", u)) for u in (mul(*parts), div(ONE, mul(*parts))))
+
+
+def _relative(factor: Poly) -> int:
+    """Only a proposal: the sign with which a logarithm enters."""
+    return 1 if next(iter(factor))[1] > 0 else -1

@@ -1,0 +1,101 @@
+"""The normal form of a finite sum: a combination of sums of products of atoms, each spelled in one way only."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ...tree import Node, make, substitute
+from ..algebra import cancel
+from ..build import between, whole
+from ..goal import Goal
+from ..poly import Poly
+from ..rules import rule
+from . import closed, limits, nested
+from .fractions import divided
+from .given import stated_terms, stated_value
+from .piece import Piece, Range, opened
+from .series import visible
+
+Step = Callable[[Piece], Poly | None]
+STEPS: tuple[Step, ...] = (
+    limits.sift,
+    limits.cut,
+    stated_terms,
+    divided,
+    closed.powers,
+    closed.binomial,
+    limits.shift,
+    closed.logarithms,
+    limits.lower_end,
+    limits.upper_end,
+    stated_value,
+)
+# A range of known length is written out if it is no longer than this.
+SHORT = 12
+
+
+@rule("sum")
+def finite_sum(goal: Goal, node: Node, reorder: bool = True) -> Poly | None:
+    if not (parts := opened(goal, node)):
+        return None
+    span, body = parts
+    if (count := span.count.constant) is not None and count <= SHORT:
+        return Poly.sum(goal.poly(span.at(body, span.low + step)) for step in range(int(count)))
+    if span.is_empty:
+        return Poly({})
+    term = span.inner.poly(body)
+    if any(atom.is_compound and span.varies(atom) for atom in term.atoms):
+        term = min(term, cancel(term), key=lambda form: len(form.terms))
+    groups = term.split(span.varies)
+    normalise = partial(_normal, goal, reorder=reorder)
+    pieces = [(Piece(span, monomial, normalise), factor) for monomial, factor in groups.items()]
+    if len(pieces) > 1 or any(factor != 1 for _, factor in pieces):
+        goal.note("sums", "Sums are split term by term, and what does not depend on the index is pulled out.")
+    total = Poly.sum(_pulled_out(span, piece, factor, reorder) for piece, factor in pieces)
+    if len(pieces) > 1:
+        sources(goal)[node] = frozenset(visible(total.node, "sum"))
+    return total
+
+
+def sources(goal: Goal) -> dict[Node, frozenset[Node]]:
+    """The sums that this proof has split so far, each with the sums in its normal form."""
+    found: dict[Node, frozenset[Node]] = goal.work.shared.setdefault("sums that were split", {})
+    return found
+
+
+def _normal(goal: Goal, node: Node, reorder: bool) -> Poly:
+    if reorder:
+        return goal.poly(node)
+    return goal.remember(("in this order", node), lambda: finite_sum(goal, node, reorder=False)) or Poly({})
+
+
+def _pulled_out(span: Range, piece: Piece, factor: Poly, reorder: bool) -> Poly:
+    goal = span.goal
+    if not span.is_occupied:  # the factor was shown to be defined only where the range has a member
+        outer = goal.attempt(goal.poly, factor.node)
+        if outer is None:
+            return goal.poly(span.unless_empty(span.over(make("mul", factor.node, piece.body))))
+        factor = outer
+    return factor * goal.remember(("piece", piece.node, reorder), lambda: _piece(piece, reorder))
+
+
+def _piece(piece: Piece, reorder: bool) -> Poly:
+    goal = piece.range.goal
+    for step in STEPS:
+        if (result := goal.attempt(step, piece)) is not None:
+            return result
+    itself = goal.atom(piece.node)
+    return nested.least(piece, itself, partial(_normal, goal, reorder=False)) if reorder else itself
+
+
+@rule("entry", cost=30)
+def tabulated(goal: Goal, node: Node) -> Node | None:
+    """An entry of a family that is defined by a formula."""
+    table, index, *rest = node.args
+    if table.op != "tabulate":
+        return None
+    bound, body, low, high = table.args
+    if rest and not body.shape:
+        goal.require(make("eq", rest[0], low))
+    goal.require(whole(index), between(low, index, high))
+    row = substitute(body, {bound.symbol: index})
+    return make("entry", row, *rest) if body.shape else row
