@@ -1,0 +1,108 @@
+"""What `:=` does to a scope."""
+
+from dataclasses import replace
+
+from ..tree import Node
+from .meaning import reader_in
+from .names import subscripts
+from .reader import Binding, Reader
+from .scope import Index, Name, Scope
+from .syntax import Syntax, Unreadable, fault
+
+
+def family_indices(scope: Scope, syntax: Syntax) -> list[Syntax]:
+    """The letters of a subscript that is made of declared indices alone."""
+    if syntax.kind != "sub":
+        return []
+    letters = subscripts(syntax.args[1], 2) if syntax.args[1].kind != "number" else []
+    names = [scope.names.get(letter.key or "") for letter in letters]
+    return letters if all(name and name.runs for name in names) and len(set(map(id, names))) == len(names) else []
+
+
+def split_head(scope: Scope, head: Syntax) -> tuple[Syntax, list[Syntax], tuple[Syntax, ...]]:
+    r"""The name, the indices and the parameters of `r_i(\theta)`."""
+    name, *rest = head.factors
+    parameters = rest[0].args[0].items if len(rest) == 1 and rest[0].kind == "group" else ()
+    if name.kind == "power" and name.args[0].kind == "sub" and family_indices(scope, name.args[0]):
+        inner = name.args[0]  # s_i^2 is the family s^2
+        name = inner._replace(args=(name._replace(args=(inner.args[0], name.args[1])), inner.args[1]))
+    indices = family_indices(scope, name)
+    if name.key is None or (rest and not parameters) or not all(parameter.key for parameter in parameters):
+        hint = r"Define one name, as in `w_i := …` or `f(x) := …`. Put a name of several letters in `\mathrm{…}`."
+        raise fault("syntax", head, "Only a name can be defined.", hint)
+    return name.args[0] if indices else name, indices, parameters
+
+
+def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
+    letter, indices, parameters = split_head(scope, head)
+    old = scope.names.get(letter.key or "")
+    if old and is_arbitrary(old) and len(parameters) == len(old.parameters) and not indices:
+        return fix_function(scope, old, parameters, body)
+    reader = reader_in(scope)
+    attempts = [_parameter_shapes(scope, parameters, columns) for columns in (True, False)]
+    try:
+        name = _definition(reader, indices, dict(zip(parameters, attempts[0])), body)
+        if name.value.shape and attempts[0] != attempts[1]:
+            name = _or_else(reader, indices, dict(zip(parameters, attempts[1])), body, name)
+    except Unreadable:
+        if attempts[0] == attempts[1]:
+            raise
+        name = _definition(reader, indices, dict(zip(parameters, attempts[1])), body)
+    return scope.declared(letter.key or "", name)
+
+
+def _parameter_shapes(scope: Scope, parameters: tuple[Syntax, ...], columns: bool) -> list[tuple[Node, ...]]:
+    """Each takes its namesake's shape. Beside a family x_i, the x of f(x) may be the column or one number."""
+    names = [scope.names.get(parameter.key or "") for parameter in parameters]
+    return [
+        () if not name or name.parameters or (name.indices and not columns) else (name.variable or name.value).shape
+        for name in names
+    ]
+
+
+def _or_else(
+    reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tuple[Node, ...]], body: Syntax, other: Name
+) -> Name:
+    try:
+        name = _definition(reader, indices, shapes, body)
+    except Unreadable:
+        return other
+    return other if name.value.shape else name
+
+
+def _definition(reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tuple[Node, ...]], body: Syntax) -> Name:
+    bindings: list[Binding] = []
+    ranges = []
+    for letter in [*indices, *shapes]:
+        old = reader.name(letter)
+        integer = bool(old and old.variable is not None and old.variable.symbol.integer)
+        bindings.append(reader.bind(letter, shapes.get(letter, ()), integer))
+        reader = bindings[-1].reader
+        if old and old.runs and letter in indices:
+            ranges.append(Index(bindings[-1].variable, old.runs.low, old.runs.high))
+    value = reader.term(body)
+    for binding in bindings:
+        value = binding.capture(value)
+    if loose := reader.free_indices(value):
+        message = f"The index `{loose[0].variable.symbol.name}` is free on the right only."
+        raise fault("syntax", body, message, "Put it on the name too, or sum over it.")
+    try:
+        value = reader.shapes.settled(value)
+    except Unreadable as error:
+        raise fault(error.code, body, error.message, error.hint) from None
+    return Name(value, tuple(ranges), tuple(binding.variable for binding in bindings[len(indices) :]))
+
+
+def is_arbitrary(name: Name) -> bool:
+    return name.value.op == "apply" and name.value.args == name.parameters and name.implicit
+
+
+def fix_function(scope: Scope, old: Name, parameters: tuple[Syntax, ...], body: Syntax) -> Scope:
+    """Data for an arbitrary function. A parameter may be a number where a column of one is declared."""
+    reader = reader_in(scope)
+    shapes = {letter: declared.shape for letter, declared in zip(parameters, old.parameters)}
+    name = _definition(reader, [], shapes, body)
+    value = reader.shapes.scalar(name.value)
+    if any(node.op == "apply" for node in value.walk()):
+        raise fault("unsupported", body, "An arbitrary function must be fixed by a formula that has none in it.")
+    return replace(scope, data={**scope.data, old.value.symbol: replace(name, value=value, depth=scope.depth)})

@@ -1,0 +1,71 @@
+"""Undoes the layout of a display: rows and columns become one run of tokens, with a break between statements."""
+
+from .lexer import Token
+from .vocabulary import ARROWS, LAYOUTS, OTHER_RELATIONS, RELATIONS
+
+BREAK = "\\\\"
+_JOINS = RELATIONS | OTHER_RELATIONS | ARROWS | {"+", "-", "/", r"\cdot", r"\times", r"\pm", r"\or", r"\overset"}
+
+
+def rows(tokens: list[Token]) -> list[list[Token]]:
+    """The rows of the outermost layout. A matrix or `cases` keeps its own."""
+    found: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        if token.kind in ("begin", "end"):
+            if token.text in LAYOUTS and not depth:
+                continue
+            depth += 1 if token.kind == "begin" else -1
+        if token.text == BREAK and not depth:
+            found.append([])
+        else:
+            found[-1].append(token._replace(kind="column") if token.text == "&" and not depth else token)
+    return found
+
+
+def flatten(tokens: list[Token]) -> list[Token]:
+    flat: list[Token] = []
+    for row in rows(tokens):
+        content = _trimmed(_without_columns(row))
+        if flat and content:
+            content = _continued(flat, content, row)
+        flat += content
+    return flat
+
+
+def _continued(before: list[Token], content: list[Token], row: list[Token]) -> list[Token]:
+    first, last = content[0], before[-1]
+    if last.text == first.text and last.text in _JOINS - {"-"}:  # an operator repeated across the break
+        return content[1:]
+    signed_left_side = first.text == "-" and row[0].kind != "column" and any(t.kind == "column" for t in row)
+    if last.text in _JOINS or (first.text in _JOINS and not signed_left_side):
+        return [first._replace(space=0), *content[1:]]
+    return [Token("symbol", BREAK, last.end, first.start), *content]
+
+
+def _without_columns(row: list[Token]) -> list[Token]:
+    """Columns come in pairs: every second `&` starts a new statement, as a wide space does."""
+    kept: list[Token] = []
+    columns, wide = 0, False
+    for token in row:
+        if token.kind == "column":
+            columns += 1
+            wide = wide or columns % 2 == 0
+        else:
+            kept.append(token._replace(space=2) if wide else token)
+            wide = False
+    return kept
+
+
+def _trimmed(row: list[Token]) -> list[Token]:
+    """The row without its closing punctuation, or a reason in words set apart at its end."""
+    end = len(row)
+    while end and (row[end - 1].text in (",", ".", ";") or (end > 1 and _is_reason(row[end - 1]))):
+        end -= 1
+    return row[:end]
+
+
+def _is_reason(token: Token) -> bool:
+    # A short word may be a unit, and anything with mathematics in it may be a claim.
+    text = token.text
+    return token.kind == "word" and token.space == 2 and len(text) > 3 and not any(c in text for c in "$=<>/^\\")

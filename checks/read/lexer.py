@@ -1,0 +1,113 @@
+"""LaTeX to tokens. Every spelling of a symbol becomes one, and what only affects the look is dropped."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from . import vocabulary as words
+from .syntax import Unreadable
+
+MAX_LENGTH = 50_000  # characters; a page-long derivation has about 3,000
+
+_TOKEN = re.compile(
+    r"""(?P<blank>[\s\u200b\u2060-\u2063\ufeff]+|(?<![0-9])%[^\n]*)
+      | (?P<number>[1-9][0-9]{0,2}(?:(?:\\,|\{,\}|[\u2009\u202f])[0-9]{3})+(?![0-9])(?:\.[0-9]+)?
+                   |[0-9]+(?:\.[0-9]+)?|\.[0-9]+)
+      | (?P<raised>[⁰¹²³⁴-⁹⁺⁻]+) | (?P<lowered>[₀-₉ᵢⱼₖₙ]+)
+      | \\\\(?:\[[0-9.-]+[a-z]{2}\])? | \\[A-Za-z]+ | \\. | :=|=:|<=|>=|\.\.\. | .""",
+    re.VERBOSE | re.DOTALL,
+)
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_ARGUMENT = re.compile(r"\*?\s*(\\[A-Za-z]+|.)", re.DOTALL)
+_BARS = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
+_NEGATED = {"=": r"\ne", r"\in": r"\notin"}
+
+
+class Token(NamedTuple):
+    r"""`kind` is number, letter, word (the inside of \mathrm{…} or \text{…}), begin, end or symbol."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+    space: int = 0  # what the author put before it: 1 for a thin space, 2 for \quad
+
+
+def tokenize(source: str) -> list[Token]:
+    if len(source) > MAX_LENGTH:
+        raise Unreadable("too-large", f"This formula is longer than {MAX_LENGTH:,} characters.", 0, 1, "Split it.")
+    tokens: list[Token] = []
+    position, space, size, size_start = 0, 0, "", 0
+    while match := _TOKEN.match(source, position):
+        start, position = match.span()
+        text = words.ALIASES.get(match[0], match[0])
+        if match.lastgroup == "blank" or text in words.IGNORED:
+            continue
+        if text in words.THIN_SPACES or text in words.WIDE_SPACES:
+            space = max(space, 1 + (text in words.WIDE_SPACES))
+        elif text in words.IGNORED_WITH_ARGUMENT:
+            _, position = _argument(source, position)
+        elif text in words.SIZES:
+            size, size_start = text, start
+        elif match.lastgroup in ("raised", "lowered"):
+            script = ("^{" if match.lastgroup == "raised" else "_{") + unicodedata.normalize("NFKC", text) + "}"
+            tokens += [token._replace(start=start, end=position) for token in tokenize(script)]
+        else:
+            kind, text, position = _classify(source, text, position, match.lastgroup == "number")
+            if size:
+                text, start = _sized(size, text), size_start
+            if tokens and tokens[-1].text == r"\not" and text in _NEGATED:
+                text, start = _NEGATED[text], tokens.pop().start
+            if text:
+                tokens.append(Token(kind, text, start, position, space))
+            space, size = 0 if text else 1, ""
+    return tokens
+
+
+def _classify(source: str, text: str, position: int, number: bool) -> tuple[str, str, int]:
+    if number:
+        return "number", re.sub(r"[^0-9.]", "", text), position
+    if text in (r"\begin", r"\end"):
+        name, position = _argument(source, position)
+        if text == r"\begin" and name.rstrip("*") in ("array", "alignat", "alignedat"):
+            _, position = _argument(source, position)
+        return text[1:], name.rstrip("*"), position
+    if text in words.WORDS:
+        inside, position = _argument(source, position)
+        if nested := re.fullmatch(r"\s*\\(?:mathrm|text|rm)\s*\{?([^{}]*)\}?\s*", inside):
+            inside = nested[1]
+        keyword = words.KEYWORDS.get(re.sub(r"\\[,;! ]|[\s~,]", "", inside))
+        if keyword is None:
+            return "word", inside.strip(), position
+        text = keyword
+    if text.startswith("\\\\"):
+        text = "\\\\"
+    is_letter = text in words.LETTERS or text.startswith(r"\mathbb{") or (text.isascii() and text.isalpha())
+    return "letter" if is_letter else "symbol", r"\%" if text == "%" else text, position
+
+
+def _sized(size: str, bracket: str) -> str:
+    side = "l" if size == r"\left" or size.endswith("l") else "r" if size == r"\right" or size.endswith("r") else ""
+    return size + bracket if bracket == "." else _BARS.get((side, bracket), bracket)
+
+
+def _argument(source: str, position: int) -> tuple[str, int]:
+    """A command's argument as raw text, and where it ends."""
+    first = _ARGUMENT.match(source, position)
+    if first and first[1] != "{":
+        return first[1], first.end()
+    depth = 0
+    for brace in _BRACE.finditer(source, position):
+        depth += {"{": 1, "}": -1}.get(brace[0], 0)
+        if first and depth == 0:
+            return source[first.end() : brace.start()], brace.end()
+    raise Unreadable("syntax", "This command's argument is not closed.", max(position - 1, 0), position, "Add `}`.")
+
+
+def spelled(tokens: list[Token]) -> str:
+    """Canonical LaTeX for the tokens, so that two spellings of a name compare equal."""
+    parts = [rf"\mathrm{{{token.text}}}" if token.kind == "word" else token.text for token in tokens]
+    return "".join(
+        part + " " * (part[0] == "\\" and part[-1].isalpha() and following[:1].isalpha())
+        for part, following in zip(parts, [*parts[1:], ""])
+    )

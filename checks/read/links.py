@@ -1,0 +1,137 @@
+"""A statement cut into links, each of which is a claim of its own."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ..statement import Statement
+from ..tree import SETS, Node, make
+from .arithmetic import resolved
+from .closing import bare, context_of, is_closed, with_data
+from .logic import arrow, relation
+from .meaning import reader_in
+from .reader import Reader
+from .scope import Scope
+from .syntax import Syntax, Unreadable, fault, joined
+from .units import as_node, has_units, unit_of
+
+_EQUAL = ("=", r"\approx")
+# A typed decimal may have been rounded only where it is reached through these.
+_ARITHMETIC = {"product", "add", "neg", "frac", "slash", "times", "group", "list", "matrix", "row", "root", "percent"}
+_ARITHMETIC |= {"power", "abs", "function"}
+_MOMENTS = ("E", "Var", "Cov", "Corr", "SD", "Pr")
+
+
+@dataclass(frozen=True)
+class Link:
+    start: int
+    right: int  # where its right-hand side starts
+    end: int
+    statement: Statement | Unreadable
+    general: Statement | None = None
+
+
+def links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
+    parts = syntax.args
+    if syntax.kind not in ("chain", "arrows"):
+        yield _link(scope, syntax, syntax, lambda reader: reader.proposition(syntax))
+        return
+    exact: Syntax | None = None  # the first closed member of a run of equalities
+    for at in range(0, len(parts) - 1, 2):
+        left, sign, right = parts[at : at + 3]
+        meaning = partial(arrow if syntax.kind == "arrows" else relation, left=left, sign=sign, right=right)
+        exact = exact or left if sign.text in _EQUAL and _is_number(scope, left) else None
+        if exact and _is_number(scope, right):
+            meaning = partial(_numerical, exact=exact, sign=sign, right=right, later=parts[at + 3 :])
+        yield _link(scope, joined("", left, right), right, meaning)
+
+
+def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader], Node]) -> Link:
+    reader = reader_in(scope)
+    try:
+        proposition = _proposition(reader, meaning(reader))
+        on_data = with_data(proposition, scope)
+        if has_units(on_data):
+            unit_of(on_data)
+    except Unreadable as error:
+        if not error.end:
+            error.start, error.end = whole.start, whole.end
+        return Link(whole.start, right.start, whole.end, error)
+    general = None
+    typed = any(part.kind in ("val", "plug") for part in whole.walk()) or has_units(proposition)
+    if proposition.op in ("eq", "le", "lt") and not typed and not reader.shapes.needed_data:
+        if all(side.free & scope.data.keys() for side in proposition.args):
+            general = Statement(proposition, context_of(replace(scope, data={})))
+    return Link(whole.start, right.start, whole.end, Statement(bare(on_data), context_of(scope)), general)
+
+
+def _proposition(reader: Reader, node: Node) -> Node:
+    if reader.paired & node.free:
+        hint = r"Write both sums, as in `\sum_i \sum_{j \ne i}`."
+        raise Unreadable("ambiguous", "An index is both summed over in a pair and free.", hint=hint)
+    node = reader.shapes.settled(reader.for_each(node))
+    for symbol in sorted(node.free):
+        if symbol in reader.scope.spoiled:
+            raise Unreadable("blocked", reader.scope.spoiled[symbol])
+    return node
+
+
+def _is_number(scope: Scope, member: Syntax) -> bool:
+    reader = reader_in(scope)
+    try:
+        value = reader.term(member)
+        return value.op not in SETS and is_closed(reader.shapes.settled(value), scope)
+    except Unreadable:
+        return False
+
+
+def _numerical(reader: Reader, exact: Syntax, sign: Syntax, right: Syntax, later: tuple[Syntax, ...]) -> Node:
+    """A later member of a closed chain against the first, allowing for the digits to which it is printed."""
+    approximate = sign.text == r"\approx"
+    loose = _loosened(reader, right, approximate)
+    if loose == right and _is_result(exact) and (first := _loosened(reader, exact, approximate)) != exact:
+        exact, right, loose = right, exact, first  # the result stands on the left
+    if approximate and loose == right and not any(part.kind == "val" for part in right.walk()):
+        hint = "Write a decimal on the right, whose digits say how close it is."
+        raise fault("unsupported", sign, "Nothing says how close this approximation is.", hint)
+    value, printed = reader.term(exact), reader.term(loose)
+    printed = reader.shapes.multiply([printed, *_implied_unit(reader, value, printed, later)])
+    return make("eq" if loose == right else "rounds", *reader.shapes.alike([value, printed], "compare"))
+
+
+def _implied_unit(reader: Reader, exact: Node, printed: Node, later: tuple[Syntax, ...]) -> list[Node]:
+    """A member without a unit has that of the chain's last member, or else that of the data."""
+    exact = with_data(exact, reader.scope)
+    if has_units(with_data(printed, reader.scope)) or printed.free or not has_units(exact):
+        return []
+    if later and all(sign.text in _EQUAL for sign in later[::2]) and _is_number(reader.scope, later[-1]):
+        last = with_data(reader.term(later[-1]), reader.scope)
+        exact = last if has_units(last) else exact
+    return [as_node(unit)] if (unit := unit_of(exact)) else []
+
+
+def _is_result(syntax: Syntax) -> bool:
+    """One printed number, perhaps with a sign, a power of ten or a unit; or a matrix of them."""
+    if syntax.kind in ("neg", "percent", "matrix", "row", "list", "group"):
+        return all(map(_is_result, syntax.args))
+    if syntax.kind in ("times", "product"):
+        bases = [
+            factor.args[0] if factor.kind == "power" else factor for arg in syntax.args[1:] for factor in arg.factors
+        ]
+        return _is_result(syntax.args[0]) and all(base.kind == "word" or base.text == "10" for base in bases)
+    return syntax.kind == "number" or (syntax.kind == "power" and syntax.text == r"\circ")
+
+
+def _loosened(reader: Reader, syntax: Syntax, approximate: bool) -> Syntax:
+    """With each decimal marked as rounded; after `\\approx`, a whole result too."""
+    whole = approximate and _is_result(syntax)
+    if syntax.kind == "number":
+        return syntax._replace(kind="rounded") if whole or "." in syntax.text else syntax
+    if syntax.kind not in _ARITHMETIC or syntax.text in _MOMENTS:
+        return syntax
+    if syntax.kind == "product" and len(factors := resolved(reader, syntax)) != len(syntax.args):
+        loose = tuple(_loosened(reader, factor, False) for factor in factors)
+        return syntax if loose == tuple(factors) else syntax._replace(args=loose)
+    scaled = syntax.kind in ("times", "product", "power")
+    args = (_loosened(reader, arg, whole and not (scaled and at)) for at, arg in enumerate(syntax.args))
+    return syntax._replace(args=tuple(args))

@@ -1,0 +1,22 @@
+"""The table of rules that turn syntax into a statement tree."""
+
+from ..tree import Node
+from . import arithmetic, calculus, functions, logic, names, ranging, sums
+from .reader import Reader, Rule
+from .scope import Scope
+from .shapes import Shapes
+from .syntax import Syntax
+
+_OPERATORS: dict[str, Rule] = {"sum": sums.repeated, "prod": sums.repeated, "lim": calculus.limit}
+
+
+def _operator(reader: Reader, syntax: Syntax) -> Node:
+    return _OPERATORS.get(syntax.text, ranging.optimum)(reader, syntax)
+
+
+RULES = {**names.RULES, **arithmetic.RULES, **functions.RULES, **calculus.RULES, **logic.RULES, **ranging.RULES}
+RULES["big"] = _operator
+
+
+def reader_in(scope: Scope) -> Reader:
+    return Reader(scope, Shapes(scope.data), RULES)

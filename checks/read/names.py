@@ -1,0 +1,238 @@
+"""The meaning of letters: variables, components, definitions, and the functions that can be applied."""
+
+import difflib
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..tree import INFINITY, ONE, PI, E, Node, call, fresh, make, num, substitute, var
+from .reader import Reader, Rule
+from .scope import Name
+from .sizes import counts_with, is_whole, position, tidy
+from .syntax import Syntax, Unreadable, fault
+from .units import unit
+
+CONSTANTS = {"e": E, r"\pi": PI, r"\infty": INFINITY, r"\emptyset": Node("set")}
+_FILLED = {"I": "identity", r"\mathbf{I}": "identity", r"\mathbf{1}": "ones", r"\mathbb{1}": "ones"}
+_FILLED[r"\mathbf{0}"] = "zeros"
+_TRANSPOSES = ("T", r"\top", r"\mathrm{T}", r"\mathrm{\top}")
+
+
+class Function(NamedTuple):
+    parameters: tuple[Node, ...]
+    body: Node
+
+
+def function(reader: Reader, syntax: Syntax) -> Function | None:
+    """What this names, if it is something that takes arguments."""
+    if name := reader.name(syntax):
+        return Function(name.parameters, _whole(name)) if name.parameters else None
+    if syntax.kind not in ("sub", "group", "prime", "nabla", "derivative"):
+        return None
+    if syntax.kind == "sub":
+        name = reader.name(syntax.args[0])
+        return Function(name.parameters, _member(reader, name, syntax)) if name and name.parameters else None
+    inner = function(reader, syntax.args[0])
+    if inner is None or syntax.kind == "group":
+        return inner
+    spelled = {parameter.symbol.name: parameter for parameter in inner.parameters}
+    letters = [letter.key for letter in syntax.args[1:] if not letter.absent]
+    if not letters and len(inner.parameters) > 1:
+        raise fault("ambiguous", syntax, "This function has several parameters.", "Say which one to differentiate by.")
+    if not all(letter in spelled for letter in letters):
+        return None
+    body = inner.body
+    for by in [spelled[letter or ""] for letter in letters[::-1]] or inner.parameters:
+        body = differentiated(reader, body, by, syntax, "hessian" if syntax.kind == "nabla" and syntax.text else "diff")
+    return Function(inner.parameters, body)
+
+
+def differentiated(reader: Reader, body: Node, by: Node, at: Syntax, op: str = "diff") -> Node:
+    """The derivative with respect to a variable, at that variable."""
+    if counts_with(body, by):
+        raise fault("unsupported", at, f"`{by.symbol.name}` counts something here, so it has no derivative.")
+    if op == "hessian" and by.shape[1:] != (ONE,):
+        raise fault("shape", at, r"`\nabla^2` needs a vector.", r"For a number, write `\frac{d^2}{dx^2}`.")
+    moving = fresh(var(replace(by.symbol, integer=False), by.shape), body.free)
+    body = reader.shapes.scalar(body, "take the gradient of") if by.shape else body
+    return make(op, moving, reader.vary(body, by, moving, at), by)
+
+
+def applied(reader: Reader, found: Function, arguments: list[Node], at: Syntax) -> Node:
+    if len(arguments) != len(found.parameters):
+        hint = r"If a product is meant, write `\cdot`."
+        raise fault("shape", at, f"This function takes {len(found.parameters)} arguments, not {len(arguments)}.", hint)
+    values = {}
+    for parameter, argument in zip(found.parameters, arguments):
+        argument = reader.shapes.alike([parameter, argument], "match the parameter and argument,")[1]
+        if not is_whole(argument) and counts_with(found.body, parameter):
+            raise fault("not-whole", at, f"The argument for `{parameter.symbol.name}` must be a whole number.")
+        values[parameter.symbol] = reader.shapes.matrix(argument, "pass") if parameter.shape else argument
+    return substitute(found.body, values)
+
+
+def at_own_parameters(reader: Reader, found: Function, at: Syntax) -> Node:
+    letters = [Syntax("name", (), parameter.symbol.name, at.start, at.end) for parameter in found.parameters]
+    return applied(reader, found, [reader.term(letter) for letter in letters], at)
+
+
+def _whole(name: Name) -> Node:
+    """A name without its subscript: a family is its column, or its matrix."""
+    if name.variable is not None:
+        return name.variable
+    value = name.value
+    if name.indices and (len(name.indices) + len(value.shape) > 3 or value.shape[1:] not in ((), (ONE,))):
+        raise Unreadable("shape", "This family is too large to be a matrix.", hint="Give it a subscript.")
+    for variable, low, high in reversed(name.indices):
+        value = substitute(value, {variable.symbol: tidy(make("add", variable, low, num(-1)))})
+        value = make("tabulate", variable, value, ONE, position(high, low))
+    return value
+
+
+def subscripts(syntax: Syntax, count: int) -> list[Syntax]:
+    """The indices in a subscript: `ij`, `i,j` and `12` are each two, where two are needed."""
+    parts = list(syntax.items)
+    if len(parts) < count and syntax.kind == "number":
+        return [syntax._replace(text=digit) for digit in syntax.text]
+    return list(syntax.factors) if len(parts) < count else parts
+
+
+def _member(reader: Reader, name: Name, syntax: Syntax) -> Node:
+    if not name.indices or (name.variable is not None and all(index.low == ONE for index in name.indices)):
+        if not (name.indices and name.value.shape):
+            return _entry(reader, _whole(name), syntax)
+    parts = subscripts(syntax.args[1], len(name.indices))
+    if len(parts) != len(name.indices):
+        raise fault("shape", syntax, f"This family has {len(name.indices)} indices, not {len(parts)}.")
+    values = {index.variable.symbol: reader.whole(part) for index, part in zip(name.indices, parts)}
+    return substitute(name.value, values)
+
+
+def _entry(reader: Reader, whole: Node, syntax: Syntax) -> Node:
+    if not whole.shape:
+        raise undeclared(reader, syntax)
+    count = 1 if ONE in whole.shape else 2
+    parts = subscripts(syntax.args[1], count)
+    if len(parts) not in (count, 2):
+        raise fault("shape", syntax, f"An entry of {reader.shapes.describe(whole)} needs {count} indices.")
+    indices = [reader.whole(part) for part in parts]
+    if any(index.op == "num" and index.value < 1 for index in indices):
+        hint = r"Name them in a given, as in `\beta = (\beta_0, \beta_1)`."
+        raise fault("shape", syntax, "Components are numbered from 1.", hint)
+    if whole.shape[1] == ONE and indices[1:] == [ONE]:
+        return make("entry", whole, indices[0])
+    return make("entry", whole, *([ONE, *indices] if len(indices) == 1 and whole.shape[1] != ONE else indices))
+
+
+def _known(reader: Reader, syntax: Syntax) -> Node | None:
+    if found := function(reader, syntax):
+        return at_own_parameters(reader, found, syntax)
+    name = reader.name(syntax)
+    if name and name.component:
+        owner, number = name.component
+        return make("entry", reader.term(Syntax("name", (), owner, syntax.start, syntax.end)), num(number))
+    return _whole(name) if name else None
+
+
+def _letter(reader: Reader, syntax: Syntax) -> Node:
+    if known := _known(reader, syntax):
+        return known
+    if syntax.kind == "word":
+        if found := unit(syntax.text):
+            return found
+    elif syntax.text in CONSTANTS:
+        return CONSTANTS[syntax.text]
+    elif syntax.text in _FILLED:
+        return _filled(reader, syntax.text, reader.shapes.open_size())
+    raise undeclared(reader, syntax)
+
+
+def _filled(reader: Reader, letter: str, size: Node) -> Node:
+    op = _FILLED[letter]
+    return Node(op, shape=(size, size if op == "identity" else ONE if op == "ones" else reader.shapes.open_size()))
+
+
+def _subscripted(reader: Reader, syntax: Syntax) -> Node:
+    if known := _known(reader, syntax):
+        return known
+    base, index = syntax.args
+    name = reader.name(base)
+    if name and (name.indices or name.value.shape):
+        return _member(reader, name, syntax)
+    if not name and base.key in _FILLED:
+        return _filled(reader, base.key, tidy(reader.whole(index)))
+    if not name and base.key == r"\delta" and len(pair := subscripts(index, 2)) == 2:
+        return make("delta", *map(reader.whole, pair))
+    if base.kind == "norm":
+        return _norm(reader, syntax)
+    if base.key is None or (base.kind == "power" and not name):
+        return _entry(reader, reader.term(base), syntax)
+    raise undeclared(reader, syntax)
+
+
+def _norm(reader: Reader, syntax: Syntax) -> Node:
+    inside = reader.shapes.matrix(reader.term(syntax.args[0].args[0]), "take the norm of")
+    if syntax.text in ("F", r"\mathrm{F}") or (syntax.text == "2" and ONE in inside.shape):
+        return make("norm", inside)
+    if syntax.text != "1" or inside.shape[1] != ONE:
+        raise fault("unsupported", syntax, "Only the Euclidean, Frobenius and vector 1-norms are read.")
+    index = reader.scope.fresh("k", integer=True)[1]
+    return make("sum", index, call("abs", make("entry", inside, index)), ONE, inside.shape[0])
+
+
+def _power(reader: Reader, syntax: Syntax) -> Node:
+    if known := _known(reader, syntax):
+        return known
+    base, exponent = syntax.args
+    if base.kind == "sub" and not reader.name(base):  # \chi^2_k, where the family is called \chi^2
+        swapped = base._replace(args=(syntax._replace(args=(base.args[0], exponent)), base.args[1]))
+        if reader.name(swapped.args[0]):
+            return reader.term(swapped)
+    value = reader.term(base)
+    if syntax.text in _TRANSPOSES and (value.shape or syntax.text != "T" or not reader.name(exponent)):
+        is_tuple = base.kind == "group" and base.args[0].kind == "list"  # a tuple is a column either way
+        return value if is_tuple else reader.shapes.transpose(value)
+    if syntax.text in ("-T", r"-\top") and value.shape:
+        return make("transpose", reader.shapes.power(value, num(-1)))
+    if syntax.text in ("+", r"\dagger") and value.shape:
+        return make("pinv", reader.shapes.matrix(value, "invert"))
+    if syntax.text == r"\circ":
+        return reader.shapes.multiply([value, make("div", PI, num(180))])
+    if exponent.kind == "label" or syntax.text in (r"\ast", r"\star", r"\perp", r"\dagger"):
+        raise undeclared(reader, syntax)
+    if value == E:
+        return call("exp", reader.scalar(exponent))
+    return reader.shapes.power(value, reader.term(exponent))
+
+
+def _prime(reader: Reader, syntax: Syntax) -> Node:
+    if known := _known(reader, syntax):
+        return known
+    value = reader.term(syntax.args[0])
+    if not value.shape:
+        hint = r"Define a function, as in `f(x) := …`, or write `\frac{d}{dx}`."
+        raise fault("ambiguous", syntax, "A prime is read on a function or a matrix, and this is a number.", hint)
+    return reader.shapes.transpose(value)
+
+
+def undeclared(reader: Reader, syntax: Syntax) -> Unreadable:
+    key = syntax.key
+    if key is None:
+        return fault("shape", syntax, "This script has no meaning here.")
+    if syntax.kind == "word":
+        hint = "Move words out of the formula, or define the name with `:=`."
+        return fault("undeclared", syntax, f"`{syntax.text}` is neither a declared name nor a unit.", hint)
+    spellings = [
+        other + "".join(f"_{index.variable.symbol.name}" for index in name.indices[:1])
+        for other, name in reader.scope.names.items()
+    ]
+    close = difflib.get_close_matches(key, spellings, 1, 0.6) if len(key) > 1 else []
+    close += [other for other in spellings if other == key.swapcase()]
+    hint = rf"Declare it in a `given`, as in `{key} \in \mathbb{{R}}`, or define it with `:=`."
+    if syntax.kind == "sub" and syntax.text.isalpha() and syntax.text[0] not in reader.scope.names:
+        hint += rf" A family needs its index first, as in `{syntax.text[0]} = 1, \dots, N`."
+    return fault(
+        "undeclared", syntax, f"`{key}` is not declared.", f"Did you mean `{close[0]}`? {hint}" if close else hint
+    )
+
+
+RULES: dict[str, Rule] = {"name": _letter, "word": _letter, "sub": _subscripted, "power": _power, "prime": _prime}

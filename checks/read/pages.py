@@ -1,0 +1,311 @@
+"""The walk through a set of pages that opens scopes and collects their claims."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ..document import Element, Place
+from ..reading import Claim, Drawing, Premises, Printing, Reading
+from ..report import Note, Outcome, Page, Problem, Role, Site
+from .closing import context_of
+from .formula import Formula
+from .layout import rows
+from .lexer import tokenize
+from .links import Link
+from .quantities import drawing, quantity, requests
+from .scope import Scope
+from .supports import Unit, supports
+from .syntax import Unreadable
+from .tables import BadCell, with_table
+from .unchecked import unchecked_numbers
+from .units import Unit as Measure
+
+_ROLES: dict[str, Role] = {"refute": "refute", "tested": "tested", "cite": "cite"}
+_ANSWERS = {"proof", "solution"}
+_DRAWINGS = ("points", "curve")
+_CLASSES = ["given", "mention", "figure", "theorem", "lemma", "example", "problem", "remark", "suppose"]
+_CLASSES += [*_ROLES, *sorted(_ANSWERS), *_DRAWINGS]
+
+
+class Setting(NamedTuple):
+    """What the blocks and spans round an element say about it."""
+
+    units: tuple[Unit, ...]
+    mode: str = "claim"  # or "given" or "mention"
+    role: Role = "claim"
+    block: Place | None = None
+    axes: dict[int, Measure] | None = None  # inside a figure
+
+
+class Ended(NamedTuple):
+    scope: Scope
+    unit: Unit
+
+
+def read_pages(pages: Sequence[Page]) -> Reading:
+    """Pages are read in the order given, except that one is read early if another continues a block of it."""
+    course = Course(pages)
+    for page in pages:
+        course.read(page)
+    return course.reading()
+
+
+@dataclass
+class Course:
+    pages: Sequence[Page]
+    walks: dict[str, Walk] = field(default_factory=dict)
+    owners: dict[str, Page] = field(default_factory=dict)  # of each id
+    ended: dict[str, Ended] = field(default_factory=dict)
+    targets: dict[str, list[str]] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        for page in self.pages:
+            for element in page.document.walk() if page.document else ():
+                for name in _ids(element):
+                    if name in self.owners and element.kind != "heading":
+                        message = f"The id `{name}` is already used in {self.owners[name].file}."
+                        self.problems.append(Problem(element.place, "duplicate-id", message, "Rename one of them."))
+                    self.owners.setdefault(name, page)
+
+    def read(self, page: Page) -> None:
+        if page.file not in self.walks and page.document:
+            self.walks[page.file] = Walk(self)
+            self.walks[page.file].page(page.document)
+
+    def reading(self) -> Reading:
+        walks = [self.walks[page.file] for page in self.pages if page.file in self.walks]
+        offered = supports({name: units for walk in walks for name, units in walk.homes.items()}, self.targets)
+        return Reading(
+            tuple(self.pages),
+            tuple(replace(claim, supports=offered[claim.id]) for walk in walks for claim in walk.claims),
+            tuple(premises for walk in walks for premises in walk.premises),
+            tuple(printing for walk in walks for printing in walk.printings),
+            tuple(found for walk in walks for found in walk.drawings),
+            tuple(sorted(self.problems, key=lambda problem: problem.place)),
+            tuple(note for walk in walks for note in walk.notes),
+        )
+
+
+def _ids(element: Element) -> list[str]:
+    return list(dict.fromkeys(f"{element.attributes.get('id', '')} {element.attributes.get('labels', '')}".split()))
+
+
+@dataclass
+class Walk:
+    course: Course
+    scope: Scope = field(default_factory=Scope)
+    claims: list[Claim] = field(default_factory=list)
+    homes: dict[str, tuple[Unit, ...]] = field(default_factory=dict)
+    premises: list[Premises] = field(default_factory=list)
+    printings: list[Printing] = field(default_factory=list)
+    drawings: list[Drawing] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    previous: Ended | None = None  # the block that a proof would belong to
+    lasting: Scope | None = None  # the page's scope, while a span's givens hold for one paragraph
+
+    def page(self, document: Element) -> None:
+        setting = Setting((Unit(),))
+        for child in document.children:
+            if child.kind == "heading":
+                setting, self.previous = Setting((Unit(),)), None
+            self.visit(child, setting)
+        self._end_of_scope(Scope())
+
+    def visit(self, element: Element, setting: Setting) -> None:
+        if element.kind in ("block", "span"):
+            self._classed(element, setting)
+        elif element.kind == "math":
+            self._math(element, setting)
+        elif element.kind == "text" and setting.mode != "mention":
+            self._numbers(element, [])
+        elif element.kind == "table" and setting.mode == "given":
+            self._table(element)
+        else:
+            if element.kind == "link" and element.attributes.get("href", "").startswith("#"):
+                self._link(element, element.attributes["href"][1:], setting.units)
+            self._children(element, setting)
+            if element.kind in ("paragraph", "cell", "heading") and self.lasting:
+                self._end_of_paragraph(self.lasting)
+
+    def _children(self, element: Element, setting: Setting) -> None:
+        for child in element.children:
+            self.visit(child, setting)
+
+    def _problem(self, place: Place, code: str, message: str, hint: str = "", end: Place | None = None) -> None:
+        self.course.problems.append(Problem(place, code, message, hint, end))
+
+    def _fault(self, element: Element, error: Unreadable) -> None:
+        if error.code != "blocked":
+            self._problem(element.locate(error.start), error.code, error.message, error.hint, element.locate(error.end))
+
+    def _link(self, element: Element, name: str, units: tuple[Unit, ...]) -> None:
+        units[-1].links.append(name)
+        if name not in self.course.owners and (element.kind == "block" or not element.children):
+            close = difflib.get_close_matches(name, self.course.owners, 1)
+            hint = f"Did you mean `{close[0]}`?" if close else "Give a block or an equation that id."
+            self._problem(element.place, "unknown-id", f"Nothing has the id `{name}`.", hint)
+
+    def _classed(self, element: Element, setting: Setting) -> None:
+        classes, first = set(element.classes), len(self.claims)
+        for name in sorted(classes.difference(_CLASSES)):
+            if close := difflib.get_close_matches(name, _CLASSES, 1, 0.8):
+                self._problem(
+                    element.place, "unknown-class", f"`{name}` is not a class.", f"Did you mean `{close[0]}`?"
+                )
+        setting = setting._replace(role=next((_ROLES[c] for c in _ROLES if c in classes), setting.role))
+        if "mention" in classes:
+            setting = setting._replace(mode="mention")
+            self.notes.append(Note("mention", element.place, " ".join(part.text for part in element.walk()).strip()))
+        elif "given" in classes and setting.mode != "mention":
+            setting = setting._replace(mode="given")
+        if kind := next((kind for kind in _DRAWINGS if kind in classes), None):
+            self._drawing(element, kind, setting)
+        elif element.kind == "block" and "given" not in classes:
+            self._block(element, setting)
+        else:
+            if element.kind == "span" and "given" in classes and not self.scope.depth and not self.lasting:
+                self.lasting, self.scope = self.scope, self.scope.inner()
+            self._children(element, setting)
+        for name in _ids(element):
+            self.course.targets[name] = [claim.id for claim in self.claims[first:]]
+
+    def _block(self, element: Element, setting: Setting) -> None:
+        outer, unit, before = self.scope, Unit(), self.previous
+        answers = bool(_ANSWERS.intersection(element.classes))
+        units = (*setting.units, unit) if setting.block else (unit,)
+        if name := element.attributes.get("continues", "").removeprefix("#"):
+            before = self._continued(element, name, units)
+        if before and (answers or name):
+            self.scope = before.scope
+        if before and answers:
+            unit.proves = before.unit
+            before.unit.proofs.append(unit)
+        start, self.scope, self.previous = self.scope, self.scope.inner(), None
+        mode = "claim" if setting.mode == "given" else setting.mode
+        axes: dict[int, Measure] | None = {} if "figure" in element.classes else setting.axes
+        self._children(element, Setting(units, mode, setting.role, element.place, axes))
+        self._end_of_scope(start)
+        for enclosing in units[:-1]:
+            enclosing.links += unit.links
+        ended = Ended(self.scope, unit)
+        self.course.ended.update(dict.fromkeys(_ids(element), ended))
+        self.scope, self.previous = outer, before if answers else ended
+
+    def _continued(self, element: Element, name: str, units: tuple[Unit, ...]) -> Ended | None:
+        self._link(element, name, units)
+        if name in self.course.owners:
+            self.course.read(self.course.owners[name])
+            if name not in self.course.ended:
+                hint = (
+                    "Continue a block, not a `given`, that ends before this one and does not itself continue this page."
+                )
+                self._problem(element.place, "unknown-id", f"`{name}` has no scope to continue here.", hint)
+        return self.course.ended.get(name)
+
+    def _end_of_scope(self, outer: Scope) -> None:
+        scope = self.scope
+        if scope.givens and (scope.givens, scope.data) != (outer.givens, outer.data):
+            self.premises.append(Premises(context_of(scope), scope.places))
+
+    def _end_of_paragraph(self, lasting: Scope) -> None:
+        """Definitions outlive the paragraph, unless they speak of its own letters."""
+        self._end_of_scope(lasting)
+        known = {variable.symbol for variable in lasting.variables}
+        known |= {name.value.symbol for name in lasting.names.values() if name.value.op == "apply"}
+        for key, name in self.scope.names.items():
+            own = {variable.symbol for variable in (*name.parameters, *(index.variable for index in name.indices))}
+            if name.variable is None and name is not lasting.names.get(key) and name.value.free <= known | own:
+                lasting = lasting.declared(key, name)
+        self.scope, self.lasting = replace(lasting, serials=self.scope.serials), None
+
+    def _table(self, table: Element) -> None:
+        try:
+            self.scope = with_table(self.scope, table)
+        except BadCell as bad:
+            self._problem(bad.cell.place, bad.error.code, bad.error.message, bad.error.hint)
+            families = [name.variable.symbol for name in self.scope.names.values() if name.indices and name.variable]
+            spoiled = dict.fromkeys(families, "This rests on a table that was not read.")
+            self.scope = replace(self.scope, spoiled={**self.scope.spoiled, **spoiled})
+
+    def _drawing(self, span: Element, kind: str, setting: Setting) -> None:
+        if setting.axes is None:
+            self._problem(span.place, "syntax", f"`{kind}` is drawn only inside a `figure` block.")
+            return
+        try:
+            self.drawings.append(drawing(self.scope, span, kind, setting.axes))
+        except Unreadable as error:
+            if error.code != "blocked":
+                self._problem(span.place, error.code, error.message, error.hint)
+
+    def _math(self, element: Element, setting: Setting) -> None:
+        formula, first = Formula(self.scope, element.text, element.place), len(self.claims)
+        if setting.mode != "mention":
+            formula.read(given=setting.mode == "given")
+        self.scope = formula.scope
+        for error in formula.faults:
+            self._fault(element, error)
+        for link in formula.links:
+            self._claim(element, link, setting)
+        for name in _ids(element):
+            self.course.targets[name] = [claim.id for claim in self.claims[first:]]
+        computed = self._printings(element, setting, [link.statement for link in formula.links])
+        if not formula.asserts:
+            self._numbers(element, computed)
+
+    def _claim(self, element: Element, link: Link, setting: Setting) -> None:
+        site = _site(element, link.start, link.right, link.end, setting)
+        name, latex = f"{site.place.file}:{site.place.line}:{site.place.column}", element.text[link.start : link.end]
+        while name in self.homes:  # `a, b > 0` has one right-hand side
+            name += "'"
+        if isinstance(error := link.statement, Unreadable):
+            site = _site(element, error.start, link.right, error.end, setting)
+            outcome = Outcome("unread", reason=error.message, code=error.code, hints=(error.hint,) * bool(error.hint))
+            if setting.role == "cite" and error.code in ("unsupported", "unknown-latex"):
+                outcome = Outcome("cited", "cited, not read", "Cited, not read: nothing rests on it.")
+            claim = Claim(name, site, latex, setting.role, None, outcome)
+        else:
+            claim = Claim(name, site, latex, setting.role, error, general=link.general)
+        self.claims.append(claim)
+        self.homes[name] = setting.units
+        for unit in setting.units:
+            unit.claims.append(name)
+
+    def _printings(self, element: Element, setting: Setting, read: list[object]) -> list[tuple[int, int]]:
+        spans: list[tuple[int, int]] = []
+        try:
+            for request in requests(element.text):
+                spans.append((request.start, request.end))
+                site = _site(element, request.start, request.start, request.end, setting)
+                source = element.text[request.args[0].start : request.args[0].end].removeprefix("{")
+                source = source[:-1] if element.text[request.args[0].start] == "{" else source
+                self.printings.append(Printing(site, source, quantity(self.scope, request)))
+        except Unreadable as error:
+            if not any(isinstance(other, Unreadable) and other.message == error.message for other in read):
+                self._fault(element, error)
+            return [(0, len(element.text))]
+        return spans
+
+    def _numbers(self, element: Element, computed: list[tuple[int, int]]) -> None:
+        for found in unchecked_numbers(element, computed):
+            if isinstance(found, Problem):
+                self.course.problems.append(found)
+            else:
+                self.notes.append(found)
+
+
+def _site(element: Element, start: int, right: int, end: int, setting: Setting) -> Site:
+    row = 0
+    if "\\\\" in element.text:
+        try:
+            row = max(
+                (n for n, tokens in enumerate(rows(tokenize(element.text))) if tokens and tokens[0].start <= right),
+                default=0,
+            )
+        except Unreadable:
+            row = 0
+    places = map(element.locate, (right, start, end))
+    return Site(*places, element.place, (start, end), row, setting.block)

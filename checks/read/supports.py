@@ -1,0 +1,54 @@
+"""Which claims may serve as facts for which."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+# Of a block's earlier steps, only the latest are offered: work then grows linearly with the length of a page.
+MAX_EARLIER = 24
+
+
+@dataclass(eq=False)
+class Unit:
+    """A block, or the top level of a section, with the claims and the links inside it."""
+
+    claims: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+    proofs: list[Unit] = field(default_factory=list)
+    proves: Unit | None = None
+
+
+def supports(homes: Mapping[str, tuple[Unit, ...]], targets: Mapping[str, list[str]]) -> dict[str, tuple[str, ...]]:
+    """`homes` gives the units round each claim, in reading order; `targets` the claims that each id names."""
+    order = {claim: number for number, claim in enumerate(homes)}
+    found: dict[str, list[str]] = {}
+    later: list[tuple[str, str]] = []
+    for claim, units in homes.items():
+        proved = [unit.proves for unit in units if unit.proves]
+        own = [step for unit in units for proof in unit.proofs if proof not in units for step in proof.claims]
+        near = {*units, *proved, *(proof for unit in units for proof in unit.proofs)}
+        linked = {step for unit in near for link in unit.links for step in targets.get(link, ())}
+        linked -= {step for unit in proved for step in unit.claims}
+        earlier = [step for unit in units for step in _before(unit.claims, claim, order)]
+        offered = sorted({*earlier, *linked, *own} - {claim}, key=order.__getitem__)
+        found[claim] = [step for step in offered if order[step] < order[claim]]
+        later += [(claim, step) for step in offered if order[step] > order[claim]]
+    for claim, step in later:  # only an edge that points forward can close a circle
+        if not _reaches(found, step, claim):
+            found[claim].append(step)
+    return {claim: tuple(steps) for claim, steps in found.items()}
+
+
+def _before(claims: list[str], claim: str, order: Mapping[str, int]) -> list[str]:
+    end = order[claim] - order[claims[0]]  # a unit's claims are consecutive
+    return claims[max(end - MAX_EARLIER, 0) : end]
+
+
+def _reaches(edges: Mapping[str, list[str]], start: str, goal: str) -> bool:
+    seen, waiting = {start}, [start]
+    while waiting and goal not in seen:
+        new = set(edges[waiting.pop()]) - seen
+        seen |= new
+        waiting += new
+    return goal in seen

@@ -1,0 +1,143 @@
+"""The LaTeX commands that are understood, and the other spellings of each."""
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+GREEK_LETTERS = dict(
+    zip(
+        "αβγδεϵζηθϑικλμµνξπρϱσςτυφϕχψωΓΔΘΛΞΠΣΥΦΨΩℓħ∞",
+        "alpha beta gamma delta varepsilon epsilon zeta eta theta vartheta iota kappa lambda mu mu nu xi pi rho varrho "
+        "sigma varsigma tau upsilon varphi phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
+        "ell hbar infty".split(),
+    )
+)
+LETTERS = _commands(" ".join(GREEK_LETTERS.values()) + " varpi varkappa top ast star dagger circ perp emptyset")
+DECORATIONS = _commands("hat bar tilde vec dot ddot check breve underline mathbf mathcal mathbb mathfrak mathscr")
+WORDS = _commands("mathrm text textrm textnormal operatorname mathsf mathit textit mbox mathop si unit")
+FUNCTIONS = _commands(
+    "exp ln log lg sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth sech arsinh arcosh artanh erf erfc "
+    "sign logit det tr rank diag ker col dim E Var Cov Corr SD Pr"
+)
+BIG = _commands("sum prod lim max min argmax argmin")
+RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
+    "ne le ge approx succ succeq prec preceq in notin subseteq supseteq sim iid ind to"
+)
+# Relations that have no meaning here. They still make a formula a claim, so that it is not passed over.
+OTHER_RELATIONS = _commands(
+    "equiv propto simeq cong ll gg lesssim gtrsim asymp doteq subset supset subsetneq supsetneq ni nless ngtr nleq ngeq "
+    "nsim ncong nsubseteq nmid parallel mapsto leftarrow gets leftrightarrow longleftarrow longmapsto xrightarrow "
+    "xleftarrow uparrow downarrow nearrow searrow rightsquigarrow leadsto hookrightarrow nRightarrow nLeftrightarrow "
+    "nrightarrow models vdash approxeq lessgtr gtrless lneq gneq lneqq gneqq sqsubseteq xlongequal not therefore because"
+)
+ARROWS = _commands("implies iff impliedby")
+QUANTIFIERS = _commands("forall exists nexists")
+THIN_SPACES = frozenset({"\\,", "\\:", "\\;", "\\ ", "\\\n", "\\>", "~"}) | _commands(
+    "thinspace enspace medspace space"
+)
+WIDE_SPACES = _commands("quad qquad")
+IGNORED = frozenset({"\\!"}) | _commands(
+    "displaystyle textstyle scriptstyle limits nolimits nonumber notag boxed mathstrut strut allowbreak hline"
+)
+IGNORED_WITH_ARGUMENT = _commands("label tag color textcolor hspace vspace phantom vphantom hphantom")
+SIZES = _commands("left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm")
+LAYOUTS = frozenset({"aligned", "align", "split", "gather", "gathered", "equation", "eqnarray", "multline", "alignat",
+                     "alignedat", "flalign", "displaymath"})  # fmt: skip
+MATRICES = frozenset({"matrix", "pmatrix", "bmatrix", "vmatrix", "smallmatrix", "array"})
+
+_SPELLINGS = {
+    r"\le": r"\leq \leqslant \leqq ≤ ⩽ <=",
+    r"\ge": r"\geq \geqslant \geqq ≥ ⩾ >=",
+    r"\ne": r"\neq ≠",
+    "<": r"\lt",
+    ">": r"\gt",
+    ":=": r"\coloneqq \coloneq \triangleq ≔",
+    "=:": r"\eqqcolon",
+    ":": r"\colon",
+    "-": "− –",
+    "/": r"\div ÷ ∕ ⁄",
+    "'": "′ ’",
+    "|": r"\vert",
+    r"\|": r"\Vert ‖",
+    r"\{": r"\lbrace",
+    r"\}": r"\rbrace",
+    "[": r"\lbrack",
+    "]": r"\rbrack",
+    r"\cdot": "· ⋅ ∙",
+    r"\times": "×",
+    r"\pm": "±",
+    r"\approx": "≈",
+    r"\in": "∈",
+    r"\notin": "∉",
+    r"\subseteq": "⊆",
+    r"\sim": "∼",
+    r"\succ": "≻",
+    r"\succeq": r"\succcurlyeq ⪰",
+    r"\preceq": r"\preccurlyeq ⪯",
+    r"\equiv": "≡",
+    r"\propto": "∝",
+    r"\to": r"\rightarrow \longrightarrow →",
+    r"\implies": r"\Rightarrow \Longrightarrow ⇒ ⟹",
+    r"\impliedby": r"\Leftarrow \Longleftarrow ⇐ ⟸",
+    r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺",
+    r"\and": r"\land \wedge ∧",
+    r"\or": r"\lor \vee ∨",
+    r"\neg": r"\lnot ¬",
+    r"\forall": "∀",
+    r"\exists": "∃",
+    r"\dots": r"\ldots \cdots \dotsc \dotsb … ...",
+    r"\frac": r"\tfrac \dfrac \cfrac \nicefrac",
+    r"\binom": r"\tbinom \dbinom",
+    r"\hat": r"\widehat",
+    r"\bar": r"\overline",
+    r"\tilde": r"\widetilde",
+    r"\mathbf": r"\boldsymbol \bm \pmb \textbf",
+    r"\top": r"\intercal ⊤",
+    r"\emptyset": r"\varnothing ∅",
+    r"\overset": r"\stackrel",
+    r"\sum": "∑",
+    r"\prod": "∏",
+    r"\int": "∫",
+    r"\partial": "∂",
+    r"\nabla": "∇",
+    r"\langle": "⟨",
+    r"\rangle": "⟩",
+    r"\mathbb{R}": "ℝ",
+    r"\mathbb{N}": "ℕ",
+    r"\mathbb{Z}": "ℤ",
+    r"\\": r"\cr \newline",
+}
+ALIASES = {other: usual for usual, others in _SPELLINGS.items() for other in others.split()} | {
+    letter: "\\" + name for letter, name in GREEK_LETTERS.items()
+}
+
+_MEANINGS = {
+    r"\tr": "Tr trace",
+    r"\rank": "rk Rank",
+    r"\Var": "var",
+    r"\Cov": "cov",
+    r"\Corr": "corr Cor cor",
+    r"\SD": "sd",
+    r"\Pr": "Prob",
+    r"\sign": "sgn",
+    r"\col": "Col im Im range span",
+    r"\ker": "null Null Ker",
+    r"\arsinh": "arcsinh asinh",
+    r"\arcosh": "arccosh acosh",
+    r"\artanh": "arctanh atanh",
+    r"\and": "and",
+    r"\or": "or",
+    r"\iff": "iff ifandonlyif",
+    r"\neg": "not",
+    r"\provided": "for if when whenever provided forall forevery foreach",
+    r"\otherwise": "otherwise else",
+    ":": "suchthat s.t.",
+    r"\arg": "arg",
+    "d": "d",
+    "e": "e",
+}
+# The words in \operatorname{…}, \text{…} and their like that are not names or units, without their spaces.
+KEYWORDS = {name[1:]: name for name in FUNCTIONS | BIG} | {
+    word: meaning for meaning, words in _MEANINGS.items() for word in words.split()
+}
