@@ -13,6 +13,8 @@ Scope = dict[str, Any]  # the value of each variable, by its `key`
 Code = Callable[[Scope], Any]
 Rule = Callable[[Node], Code]
 RULES: dict[str, Rule] = {}
+# Keys of a scope that are not variables: the laws in force, and the parameter of `laws.two_point`.
+LAWS, SKEW = "laws", "skew"
 LARGEST_SIZE = 100_000
 
 

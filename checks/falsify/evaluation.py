@@ -8,14 +8,14 @@ from flint import arb
 
 from ..statement import Context
 from ..tree import Node, Symbol
-from . import algebra, logic, series
-from .compiler import Scope, compiled, key
+from . import algebra, moments, optima
+from .compiler import LAWS, Scope, compiled, key
 from .matrices import cells, entrywise
 from .scalars import EXACT_BITS, Value, rational
 from .spans import ends
 from .work import Exhausted, Unknown, meter, working
 
-__all__ = ["algebra", "enclose", "evaluate", "logic", "series"]  # importing a module of rules registers them
+__all__ = ["algebra", "enclose", "evaluate", "moments", "optima"]  # importing a module of rules registers them
 
 ALLOWANCE = 3_000_000  # a few seconds
 ACCURATE_BITS = 100
@@ -32,7 +32,7 @@ def evaluate(
     `values` may be ints, Fractions, or results of this function. Raises Undefined or Unknown.
     """
     scope = {key(symbol): entrywise(_number, value) for symbol, value in values.items()}
-    return _certified(node, {**scope, "laws": context.laws})
+    return _certified(node, {**scope, LAWS: context.laws})
 
 
 def enclose(node: Node) -> tuple[Value, Value]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from flint import arb, fmpq
 
-from .scalars import HALF, NIL, UNIT, Extension, Value, apply, divide, new_level, power, sign, total
+from .scalars import HALF, NIL, UNIT, Extension, Value, apply, ball, divide, new_level, power, sign, total
 from .work import Unknown, meter
 
 
@@ -98,6 +98,23 @@ _DERIVATIVES: dict[str, Callable[[Value], Value]] = {
     "Phi": lambda x: apply("exp", power(x, fmpq(2)) * -HALF) * (2 * arb.pi()).rsqrt(),
     "gamma": lambda x: apply("gamma", x) * apply("psi0", x),
 }
+
+
+def leaves(value: Value) -> list[Value]:
+    """The balls in a number, or in a jet of any depth."""
+    return [leaf for term in value.terms for leaf in leaves(term)] if isinstance(value, Jet) else [ball(value)]
+
+
+def magnitude(value: Value) -> float:
+    return abs(float(ball(value))) if not isinstance(value, Jet) else max(abs(float(leaf)) for leaf in leaves(value))
+
+
+def blurred(value: Value, error: float) -> Value:
+    """An estimate, widened by its likely error."""
+    meter.estimated = True
+    if isinstance(value, Jet):
+        return Jet(value.level, [blurred(term, error) for term in value.terms])
+    return value + arb(0, error)
 
 
 def taylor(function: Callable[[Value], Value], point: Value, order: int) -> list[Value]:

@@ -14,6 +14,7 @@ Value = Any  # fmpq, arb, an Extension, Infinite or a Matrix of scalars
 NIL, UNIT, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 EXACT_BITS = 400_000  # a longer rational is carried as a ball
 EXACT_FACTORIAL = 25_000  # the last whose length is within EXACT_BITS, roughly
+_BEYOND = "a quantity is known too roughly to compute with"
 new_level = count(1).__next__
 
 
@@ -28,27 +29,33 @@ class Extension:
 
     def plus(self, other: Any) -> Value:
         """The sum with one of the same level."""
-        raise NotImplementedError
+        raise Unknown(_BEYOND)
 
     def times(self, other: Any) -> Value:
-        raise NotImplementedError
+        raise Unknown(_BEYOND)
 
     def shifted(self, constant: Value) -> Value:
-        raise NotImplementedError
+        raise Unknown(_BEYOND)
 
     def scaled(self, constant: Value) -> Value:
-        raise NotImplementedError
+        raise Unknown(_BEYOND)
 
     def power(self, exponent: Value) -> Value:
         """This to a constant power other than 0."""
-        raise NotImplementedError
+        raise Unknown(_BEYOND)
 
     def apply(self, name: str) -> Value:
-        raise NotImplementedError
+        raise Unknown(_BEYOND)
 
     def sign(self) -> int:
         """The sign that this has for every value of the bound variable under consideration."""
-        raise NotImplementedError
+        raise Unknown(_BEYOND)
+
+    def raising(self, base: Value) -> Value:
+        """The base to this power."""
+        if sign(base) <= 0:
+            raise Unknown("a varying power of a number that is not positive")
+        return apply("exp", self * apply("ln", base))
 
     def __add__(self, other: Value) -> Value:
         if not isinstance(other, Extension) or other.level < self.level:
@@ -78,17 +85,30 @@ class Extension:
 
 @dataclass(frozen=True)
 class Infinite:
-    """Plus or minus infinity, which can be compared but not computed with."""
+    """Plus or minus infinity, which can be compared, shifted and scaled."""
 
     direction: int
 
     def __neg__(self) -> "Infinite":
         return Infinite(-self.direction)
 
-    def _refuse(self, _: Value) -> Value:
-        raise Unknown("it does arithmetic with infinity")
+    def __add__(self, other: Value) -> "Infinite":
+        if not is_real(other) and other != self:
+            raise Unknown("it does arithmetic with infinity")
+        return self
 
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _refuse
+    def __mul__(self, other: Value) -> "Infinite":
+        if isinstance(other, Extension) or not sign(other):
+            raise Unknown("it does arithmetic with infinity")
+        return Infinite(self.direction * sign(other))
+
+    def __sub__(self, other: Value) -> "Infinite":
+        return self + -other
+
+    def __rsub__(self, other: Value) -> "Infinite":
+        return -self + other
+
+    __radd__, __rmul__ = __add__, __mul__
 
 
 def rational(value: Fraction | int) -> Value:
@@ -148,6 +168,10 @@ def midpoint(x: Value) -> Value:
     return NIL if x.mid().man_exp()[1] < -EXACT_BITS else x.mid().fmpq()
 
 
+def hull(a: Value, b: Value) -> Value:
+    return ball(a).union(ball(b))
+
+
 def simplest(low: Value, high: Value) -> Value:
     """The rational with the least denominator between two rationals, by continued fractions."""
     if low <= 0 <= high:
@@ -174,9 +198,7 @@ def power(base: Value, exponent: Value) -> Value:
     if type(base) is Infinite or type(exponent) is Infinite:
         raise Unknown("it does arithmetic with infinity")
     if isinstance(exponent, Extension) and exponent.level >= getattr(base, "level", 0):
-        if sign(base) <= 0:
-            raise Unknown("a varying power of a number that is not positive")
-        return apply("exp", exponent * apply("ln", base))
+        return exponent.raising(base)
     if is_zero(exponent):
         return UNIT
     if isinstance(base, Extension):

@@ -1,25 +1,153 @@
-"""Rules for sums, products and tables."""
+"""Rules for sums, products and tables, however long."""
 
+from collections.abc import Callable
 from math import prod
+
+from flint import arb, fmpq
 
 from ..tree import Node
 from .compiler import Code, Scope, bound, compiled, filled, fitted, rule
+from .germs import Germ
+from .jets import blurred, magnitude
+from .limits import end_value
 from .logic import indices
-from .matrices import Matrix, cells
-from .scalars import NIL, UNIT, Value, total
+from .matrices import Matrix, cells, like
+from .scalars import NIL, UNIT, Infinite, Value, apply, ball, hull, integer, is_zero, total
+from .tails import tail
+from .work import Exhausted, Undefined, Unknown, attempt, meter
+
+Function = Callable[[Value], Value]
+LONG = 200_000  # terms, beyond which a finite sum is enclosed block by block
+LONG_AT_A_GLANCE = 5000
+BLOCK = 50  # a block's length is its distance from the first term divided by this
+TOLERANCES = (1e-8, 1e-16, 1e-40)  # by effort
+STARTS = (32, 128, 512, 2048, 8192)
+GLANCE = 400  # terms that an estimate may take
+
+
+def series(term: Function, first: int, work: int) -> Value:
+    """The sum of the terms from the first on."""
+    if meter.effort == 0:
+        with attempt():
+            return _estimate(term, first, work)
+    return _enclose(term, first, work)
+
+
+def _estimate(term: Function, first: int, work: int) -> Value:
+    partial, quiet = NIL, 0
+    for k in range(first, first + GLANCE):
+        meter.charge(work)
+        partial += (value := term(fmpq(k)) * arb(1))
+        quiet = quiet + 1 if magnitude(value) < magnitude(partial) * 1e-13 else 0
+        if quiet > 3:
+            return blurred(partial, magnitude(partial) * 1e-10)
+    raise Unknown("a series converges slowly")
+
+
+def _rest(term: Function, start: int) -> Value:
+    """The sum of the terms from an even start on: one by one or, if they alternate, in pairs."""
+    depth = 4 + 2 * meter.effort
+    with attempt():
+        u = Germ.variable(fmpq(start), depth, whole=True)
+        return tail(u.of(term(u)), summed=True)
+    u = Germ.variable(fmpq(start // 2), depth, whole=True)
+    even, odd = u.of(term(u * 2)), u.of(term(u * 2 + 1))
+    if not is_zero(end := end_value(even)):
+        if even.sign() * odd.sign() < 0 and (type(end) is Infinite or not ball(end).contains(0)):
+            raise Undefined("a series whose terms do not tend to zero")
+        raise Unknown("cannot tell whether a series converges")
+    return tail(even.plus(odd), summed=True)
+
+
+def _enclose(term: Function, first: int, work: int) -> Value:
+    partial, done, best = NIL, first, None
+    for length in STARTS:
+        start, rest = max(first + first % 2, 0) + length, None
+        with attempt():
+            rest = _rest(term, start)
+        if rest is None and length > STARTS[1]:  # the first terms are always evaluated, as one may be undefined
+            continue
+        partial += total([ball(term(k)) for k in indices(fmpq(done), fmpq(start - 1), work)])
+        done = start
+        if type(rest) is Infinite:
+            return rest
+        if rest is not None and (best := partial + rest).rad() <= TOLERANCES[meter.effort] * abs(best):
+            break
+    if best is None:
+        raise Unknown("the tail of a series cannot be bounded")
+    return best
+
+
+def added(parts: list[Value], what: str) -> Value:
+    """The sum of parts of which some may be infinite."""
+    infinite = {part for part in parts if type(part) is Infinite}
+    if len(infinite) > 1:
+        raise Undefined(f"{what} that diverges")
+    return infinite.pop() if infinite else total(parts)
+
+
+def _infinite_sum(term: Function, low: Value, high: Value, work: int) -> Value:
+    if low == Infinite(1) or high == Infinite(-1):
+        raise Unknown("a range is infinite")
+    if type(low) is not Infinite:
+        return series(term, integer(low, "a limit"), work)
+    top = -1 if type(high) is Infinite else integer(high, "a limit")
+    upper = [series(term, 0, work)] if type(high) is Infinite else []
+    return added([*upper, series(lambda k: term(-k), -top, work)], "a series")
+
+
+def _infinite_product(factor: Function, low: Value, high: Value, work: int) -> Value:
+    """The first factors, which may have any sign, times the exponential of a series."""
+    if type(low) is Infinite or high != Infinite(1):
+        raise Unknown("a range is infinite")
+    split = max(integer(low, "a limit"), 0) + STARTS[0]
+    head = prod(map(factor, indices(low, fmpq(split - 1), work)), start=UNIT)
+    try:
+        logarithm = series(lambda k: apply("ln", factor(k)), split, work)
+    except Undefined as error:
+        raise Unknown("an infinite product has factors that are not positive") from error
+    return NIL if logarithm == Infinite(-1) else head * apply("exp", logarithm)
+
+
+def _long_sum(term: Function, first: int, last: int, work: int) -> Value:
+    """Each block of terms lies within the term's range over a ball that holds their indices."""
+    result, k = arb(0), first
+    while k <= last:
+        meter.charge(2 * work)
+        end = min(last, k + (k - first) // BLOCK)
+        try:
+            result += ball(term(fmpq(k) if end == k else hull(fmpq(k), fmpq(end)))) * (end - k + 1)
+        except Unknown as error:
+            raise Exhausted("a sum has too many terms") from error
+        k = end + 1
+    return result
 
 
 @rule("sum", "prod")
 def _series(node: Node) -> Code:
-    close, (low, high), work = bound(*node.args[:2]), map(compiled, node.args[2:]), node.args[1].size
+    close, (start, stop), work = bound(*node.args[:2]), map(compiled, node.args[2:]), node.args[1].size
 
     def run(scope: Scope) -> Value:
-        terms = list(map(close(scope), indices(low(scope), high(scope), work)))
+        term, low, high = close(scope), start(scope), stop(scope)
+        if type(low) is Infinite or type(high) is Infinite:
+            endless = _infinite_product if node.op == "prod" else _infinite_sum
+            return each_entry(lambda entry: endless(entry, low, high, work), term, filled(node, scope, NIL))
+        count = integer(high, "a limit") - integer(low, "a limit")
+        if node.op == "sum" and count > (LONG if meter.limit - meter.spent > LONG else LONG_AT_A_GLANCE):
+            return _long_sum(term, integer(low, "a limit"), integer(high, "a limit"), work)
+        terms = list(map(term, indices(low, high, work)))
         if node.op == "prod":
             return prod(terms, start=UNIT)
         return total(terms) if terms else filled(node, scope, NIL)
 
     return run
+
+
+def each_entry(operation: Callable[[Function], Value], function: Function, model: Value) -> Value:
+    """An operation on scalar functions, done to each entry of a function whose values are shaped like the model."""
+    if type(model) is not Matrix:
+        return operation(function)
+    return like(model, [operation(lambda x: function(x).entries[k]) for k in range(len(model.entries))])  # noqa: B023
 
 
 @rule("tabulate")

@@ -43,13 +43,13 @@ meter = Meter()
 @contextmanager
 def working(effort: int, allowance: int) -> Iterator[None]:
     """Evaluate with this effort and at most this much work, whatever was evaluated before."""
-    saved = ctx.prec, meter.effort, meter.limit
+    saved = ctx.prec, meter.effort, meter.limit, meter.estimated, meter.presumed
     ctx.prec, meter.effort, meter.limit = PRECISIONS[effort], effort, meter.spent + allowance
     meter.estimated = meter.presumed = False
     try:
         yield
     finally:
-        ctx.prec, meter.effort, meter.limit = saved
+        ctx.prec, meter.effort, meter.limit, meter.estimated, meter.presumed = saved
 
 
 class attempt:

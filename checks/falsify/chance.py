@@ -1,0 +1,146 @@
+"""The random variables in an expression, as functions of independent scalar sources."""
+
+from collections.abc import Callable
+from math import prod
+
+from flint import fmpq
+
+from ..statement import Law
+from ..tree import BINDERS, Node
+from .compiler import LAWS, SKEW, Scope, compiled, dimensions, key
+from .laws import LAWS as NAMED
+from .laws import Distribution, normal
+from .matrices import Matrix, as_matrix, cells
+from .polynomials import Polynomial, exponential_terms, exponents, linear_parts
+from .scalars import NIL, UNIT, Value, apply, divide, is_zero, total
+from .work import Undefined, Unknown, attempt, meter
+
+
+def distribution(name: str, parameters: list[Value], scope: Scope) -> Distribution:
+    if name == "moments":
+        meter.estimated |= SKEW not in scope  # no law was chosen, so what is found may hold for one law only
+        parameters = [*parameters, scope.get(SKEW, UNIT)]
+    return NAMED[name](*parameters)
+
+
+class Chance:
+    def __init__(self, node: Node, scope: Scope) -> None:
+        self.scope = scope
+        self.sources: list[Distribution] = []
+        # Each variable's key, its first source, and the function of its sources that it is.
+        self._variables: list[tuple[str, int, Callable[[list[Value]], Value]]] = []
+        self.random = {law.variable.symbol for law in scope.get(LAWS, ())}
+        for law in scope.get(LAWS, ()):
+            if law.variable.symbol in node.free:
+                self._variables.append((key(law.variable.symbol), len(self.sources), self._add(law)))
+        self._unknowns = Polynomial.unknowns(max(1, len(self.sources)))
+        self._moments: dict[int, Value] = {0: UNIT}
+
+    def _add(self, law: Law) -> Callable[[list[Value]], Value]:
+        name, codes = str(law.law.data), [compiled(parameter) for parameter in law.law.args]
+        if not law.variable.shape:
+            self.sources.append(distribution(name, [cells(code(self.scope))[0] for code in codes], self.scope))
+            return lambda values: values[0]
+        size = dimensions(law.variable, self.scope)[0]
+        meter.charge(size * (4 + law.law.size))
+        if law.index is not None:
+            for i in range(size):
+                inner = {**self.scope, key(law.index.symbol): fmpq(i + 1)}
+                self.sources.append(distribution(name, [code(inner) for code in codes], inner))
+            return lambda values: Matrix.column(values[:size])
+        mean, covariance = (code(self.scope) for code in codes)
+        lower, variances = _decorrelated(as_matrix(covariance), size)
+        self.sources += [distribution(name, [NIL, variance], self.scope) for variance in variances]
+        centre = mean if type(mean) is Matrix else Matrix.column([mean] * size)
+        return lambda values: centre + (Matrix.column(values[:size]) if lower is None else
+                                        lower @ Matrix.column(values[:size]))  # fmt: skip
+
+    def at(self, values: list[Value]) -> Scope:
+        """The scope in which the sources have these values."""
+        return self.scope | {name: make(values[first:]) for name, first, make in self._variables}
+
+    def symbolic(self) -> Scope:
+        """The scope in which each source is its mean plus an unknown."""
+        return self.at([x if is_zero(s.mean) else x + s.mean for x, s in zip(self._unknowns, self.sources)])
+
+    def _moment(self, monomial: int) -> Value:
+        if monomial not in self._moments:
+            parts = list(exponents(monomial))
+            factors = [NIL] if any(k == 1 for _, k in parts) else [self.sources[s].moment(k) for s, k in parts]
+            self._moments[monomial] = prod(factors[1:], start=factors[0])
+        return self._moments[monomial]
+
+    def mean(self, value: Value) -> Value:
+        """Of a value computed in the symbolic scope."""
+        x = self._unknowns[0]
+        return total([self._tilted(x.terms_of(p), q) for p, q in exponential_terms(value, x.level)])
+
+    def _tilted(self, terms: dict[int, Value], exponent: Value) -> Value:
+        meter.charge(2 * len(terms))
+        if is_zero(exponent):
+            return total([c * moment for m, c in terms.items() if not is_zero(moment := self._moment(m))])
+        if (form := self.linear(exponent)) is None:
+            raise Unknown("it is not a polynomial")
+        (tilts, constant), parts = form, []
+        for monomial, c in terms.items():
+            orders = dict(exponents(monomial))
+            factors = (source.moment(orders.get(k, 0), tilts[k]) for k, source in enumerate(self.sources))
+            parts.append(prod(factors, start=c))
+        return total(parts) * apply("exp", constant)
+
+    def covariance(self, a: Value, b: Value) -> Value:
+        left, right = self.linear(a), self.linear(b)
+        if left is None or right is None:
+            return self.mean(a * b) - self.mean(a) * self.mean(b)
+        meter.charge(len(self.sources))
+        return total([x * y * source.variance for x, y, source in zip(left[0], right[0], self.sources)])
+
+    def linear(self, value: Value) -> tuple[list[Value], Value] | None:
+        own = getattr(value, "level", 0) == self._unknowns[0].level
+        return None if own and getattr(value, "degree", 2) > 1 else linear_parts(self._unknowns, value)
+
+    def reduce(self, nodes: list[Node]) -> None:
+        """If the nodes depend on the sources only through one combination of normal ones, let one source carry it.
+
+        Sources that they do not depend on at all become constants.
+        """
+        with attempt():
+            forms = [form for node in dict.fromkeys(nodes) for form in self._forms(node, self.symbolic())]
+            used = [k for k in range(len(self.sources)) if any(not is_zero(form[k]) for form in forms)]
+            sources = [s if k in used else normal(s.mean, NIL) for k, s in enumerate(self.sources)]
+            if len(used) > 1 and all(sources[k].normal for k in used) and _proportional(forms):
+                form = next(form for form in forms if not is_zero(form[used[0]]))
+                spread = total([form[k] * form[k] * sources[k].variance for k in used])
+                sources = [normal(s.mean, NIL) for s in sources]
+                sources[used[0]] = normal(sources[used[0]].mean, divide(spread, form[used[0]] * form[used[0]]))
+            self.sources = sources
+
+    def _forms(self, node: Node, scope: Scope) -> list[list[Value]]:
+        """The largest parts that are linear in the sources."""
+        if node.free.isdisjoint(self.random):
+            return []
+        if node.op in ("var", "entry", "add", "neg", "mul", "div", "sum", "matmul"):
+            try:
+                forms = [self.linear(value) for value in cells(compiled(node)(scope))]
+                if None not in forms:
+                    return [form[0] for form in forms if form is not None]
+            except (Undefined, Unknown):
+                meter.charge(node.size)
+        if node.op in BINDERS:
+            raise Unknown("it is not linear")
+        return [form for arg in dict.fromkeys(node.args) for form in self._forms(arg, scope)]
+
+
+def _proportional(forms: list[list[Value]]) -> bool:
+    return len(forms) == 1 or Matrix(len(forms), len(forms[0]), [c for form in forms for c in form]).rank() == 1
+
+
+def _decorrelated(covariance: Matrix, size: int) -> tuple[Matrix | None, list[Value]]:
+    """L and d with the covariance L diag(d) L'; no L if it is the identity."""
+    if len(covariance.entries) == 1:
+        return None, covariance.entries * size
+    if all(is_zero(c) for k, c in enumerate(covariance.entries) if k % (size + 1)):
+        return None, covariance.entries[:: size + 1]
+    if (factors := covariance.ldl()) is None:
+        raise Unknown("a covariance matrix is not positive semidefinite")
+    return factors

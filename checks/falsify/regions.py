@@ -1,0 +1,200 @@
+"""The values of a bound variable that meet a condition, and the rules for quantifiers and set builders."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+
+from flint import fmpq
+
+from ..tree import Node, Symbol, make, var
+from .bounds import Range
+from .building import Plan, Stage, met
+from .compiler import Code, Scope, bound, compiled, filled, key, rule
+from .conditions import branches, conjuncts, core_of
+from .covers import doubtful, ends_of, near_end
+from .logic import FALSE, TRUE, Truth, atomic
+from .matrices import Matrix, cells, like
+from .polynomials import Polynomial, linear_parts
+from .pool import Draw
+from .roots import all_roots
+from .scalars import NIL, Value
+from .scene import constants
+from .sets import Affine, Finite, Set, affine, occupied, single
+from .solving import MOST_UNKNOWNS, gaps
+from .work import Undefined, Unknown, attempt, meter
+
+SAMPLES = (0, 3, 9, 16, 17, 20, 22, 25)  # numbers of draws in several styles
+
+
+class Condition:
+    """What is worked out once about a condition on x."""
+
+    def __init__(self, x: Node, condition: Node) -> None:
+        self.x, self.node, self.name = x, condition, key(x.symbol)
+        self.parts = [part for part in conjuncts(condition) if x.symbol in part.free]
+        self.fixed = make("and", *(part for part in conjuncts(condition) if x.symbol not in part.free))
+        self.equations = [part for part in self.parts if core_of(part).op == "eq"]
+        self.stage = Stage(x, self.parts, is_size=False)
+        self.test = bound(x, condition)
+
+    @cached_property
+    def plans(self) -> list[Plan]:
+        return [Plan([self.x], [*branch, self.node], frozenset()) for branch in branches(self.node)]
+
+    def drawn(self, scope: Scope, most: int = len(SAMPLES)) -> list[Value]:
+        """Some values that certainly meet it."""
+        near, found = constants([self.node]), []
+        for k, number in enumerate(SAMPLES * (1 + 2 * meter.effort) if self.plans else ()):
+            draw = Draw(number + 32 * (k // len(SAMPLES)), near)
+            if (inner := self.plans[k % len(self.plans)].build(scope, draw, 1)) is not None:
+                found.append(inner[self.name])
+                if len(found) == most:
+                    break
+        return found
+
+    def bounds(self, scope: Scope) -> Range:
+        """An interval that holds a scalar x, or the only entry of x."""
+        within: Range = self.stage.ranges(scope).entries[0]
+        return within
+
+    def solve(self, scope: Scope) -> Set:
+        """Exactly where a way is known, else as a region that can be sampled."""
+        if compiled(self.fixed)(scope) == FALSE:
+            return Finite([])
+        with attempt(), suppress(Undefined):
+            if (candidates := self._candidates(scope)) is not None:
+                return self._among(candidates, scope)
+        return Region(self, scope)
+
+    def _candidates(self, scope: Scope) -> Set | None:
+        """A set that holds every solution, and whose members solve the equations that it came from."""
+        if self.x.symbol.integer and not self.x.shape:
+            low, high = self.bounds(scope).wholes()
+            if low is not None and high is not None:
+                meter.charge(max(0, high - low) * self.node.size)
+                return Finite([fmpq(n) for n in range(low, high + 1)])
+        with attempt():
+            return self._flat(scope)
+        if len(self.equations) == 1 and not self.x.shape and self.equations[0].op == "eq":
+            found = all_roots(lambda t: gaps(self.equations[0], {**scope, self.name: t})[0])
+            return None if found is None or self.equations[0].args[0].shape else Finite(found)
+        return None
+
+    def _flat(self, scope: Scope) -> Set:
+        """The solutions of the equations, if they are linear."""
+        model = filled(self.x, scope, NIL)
+        if len(cells(model)) > MOST_UNKNOWNS:
+            raise Unknown("there are too many unknowns")
+        unknowns = Polynomial.unknowns(len(cells(model)), 1)
+        inner = {**scope, self.name: like(model, list(unknowns))}
+        rows = [linear_parts(unknowns, gap) for equation in self.equations for gap in gaps(equation, inner)]
+        solved = Matrix(len(rows), len(unknowns), [c for row, _ in rows for c in row]).solve([-c for _, c in rows])
+        return Finite([]) if solved is None else affine(like(model, solved[0]), solved[1])
+
+    def _among(self, candidates: Set, scope: Scope) -> Set:
+        others = make("and", self.fixed, *(part for part in self.parts if part not in self.equations))
+        if not isinstance(candidates, Finite):
+            if len(self.parts) > len(self.equations) or self.x.symbol.integer or not met(others, scope):
+                raise Unknown("more than equations restrict it")
+            return candidates
+        if self.x.symbol.integer:
+            others = make("and", make("whole", self.x), self.node)
+        truths = [compiled(others)({**scope, self.name: x}) for x in candidates.members]
+        if not set(truths) <= {TRUE, FALSE}:
+            raise Unknown("a condition cannot be decided")
+        return Finite([x for x, truth in zip(candidates.members, truths) if truth == TRUE])
+
+
+class Region(Set):
+    def __init__(self, condition: Condition, scope: Scope) -> None:
+        self.condition, self.scope = condition, scope.copy()
+
+    def contains(self, x: Value) -> Truth:
+        x = like(filled(self.condition.x, self.scope, NIL), cells(x))
+        whole = make("whole", self.condition.x) if self.condition.x.symbol.integer else make("and")
+        return int(compiled(make("and", whole, self.condition.node))({**self.scope, self.condition.name: x}))
+
+    @cached_property
+    def members(self) -> list[Value]:
+        return self.condition.drawn(self.scope, 4)
+
+    def samples(self) -> list[tuple[Value, Truth]]:
+        return [(x, TRUE) for x in self.members]
+
+    def spanned(self, other: Set) -> bool:
+        """Only if it is empty, which balls and germs may show of an interval."""
+        if self.members or self.condition.x.shape or not meter.effort:
+            return False
+        test, within = self.condition.test(self.scope), self.condition.bounds(self.scope)
+
+        def fails(x: Value) -> bool:
+            return bool(test(x) == FALSE)
+
+        with attempt(), suppress(Undefined):
+            inside = near_end(fails, within, 1), near_end(fails, within, -1)
+            ends = [end for end in ends_of(within) if type(end) is fmpq]
+            return all(map(fails, ends)) and not doubtful(fails, *inside, self.condition.node.size)
+        return False
+
+
+@rule("exists", "unique")
+def _exists(node: Node) -> Code:
+    condition = Condition(node.args[0], make("and", node.args[2], node.args[1]))
+    question = occupied if node.op == "exists" else single
+    return atomic(lambda scope: question(condition.solve(scope)))
+
+
+@rule("forall")
+def _forall(node: Node) -> Code:
+    x, claim, within = node.args
+    allowed, holds = Condition(x, within), bound(x, claim)
+    against = Condition(x, make("and", within, make("not", claim)))
+
+    def decide(scope: Scope) -> Truth:
+        sampled = min(map(holds(scope), allowed.drawn(scope)), default=TRUE)
+        return FALSE if sampled == FALSE else -occupied(against.solve(scope))
+
+    return atomic(decide)
+
+
+class Image(Set):
+    """The values that an expression takes over a set. `preimage` is the set of what it maps to a given point."""
+
+    def __init__(self, source: Set, member: Callable[[Value], Value], preimage: Callable[[Value], Set]) -> None:
+        self.source, self.member, self.preimage = source, member, preimage
+
+    def contains(self, x: Value) -> Truth:
+        return occupied(self.preimage(x))
+
+    def samples(self) -> list[tuple[Value, Truth]]:
+        return [(self.member(x), truth) for x, truth in self.source.samples()]
+
+
+def spread(source: Affine, degree: int) -> tuple[list[Polynomial], Value]:
+    """The general member of a flat, in terms of one unknown for each direction."""
+    unknowns, entries = Polynomial.unknowns(len(source.directions), degree), cells(source.point)
+    for t, direction in zip(unknowns, source.directions):
+        entries = [entry + t * step for entry, step in zip(entries, direction)]
+    return unknowns, like(source.point, entries)
+
+
+@rule("builder")
+def _builder(node: Node) -> Code:
+    x, member, within = node.args
+    condition, close, target = Condition(x, within), bound(x, member), var(Symbol("target", -1), member.shape)
+    reaching = Condition(x, make("and", within, make("eq", member, target)))
+
+    def run(scope: Scope) -> Set:
+        source, function, here = condition.solve(scope), close(scope), scope.copy()
+        if member == x:
+            return source
+        if isinstance(source, Finite):
+            return Finite([function(value) for value in source.members])
+        if isinstance(source, Affine):
+            with attempt():
+                unknowns, general = spread(source, 1)
+                parts = [linear_parts(unknowns, entry) for entry in cells(function(general))]
+                return affine(function(source.point), [list(column) for column in zip(*(row for row, _ in parts))])
+        return Image(source, function, lambda y: reaching.solve({**here, key(target.symbol): y}))
+
+    return run

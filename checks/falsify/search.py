@@ -1,0 +1,271 @@
+"""Tries a statement on many cases: ordinary ones, smallest first, and then those aimed at its weak points."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from flint import fmpq
+
+from ..statement import Context, Given, Statement, Trial
+from ..tree import TRUE as TRUTH
+from ..tree import Node, make
+from . import evaluation  # noqa: F401  (it registers the rules)
+from .building import DRAWS, Plan, met
+from .compiler import SKEW, Scope, compiled, key
+from .conditions import Aim, edges, is_estimated, premises
+from .descent import descend, inequalities, margin
+from .functions import Smooth
+from .logic import FALSE, LIKELY, TRUE, UNKNOWN, Truth
+from .matrices import cells
+from .models import models, readable
+from .pool import FIRST, Draw
+from .scene import Scene, written
+from .witnesses import describe, shrink
+from .work import Exhausted, Undefined, Unknown, meter, working
+
+CASES = 100
+MOST_TRIES = 1200
+HOPELESS = 60  # tries after which a claim that could never be evaluated is given up
+# Work, in visits of a node: for one ordinary case, for certifying one, for a claim without variables, and in all.
+CASE, CLOSER_LOOK, CLOSED, TOTAL = 60_000, 500_000, 3_000_000, 3_000_000
+# Work for the searches that follow the ordinary cases.
+EDGES, DESCENT, SHRINKING = 15_000, 6_000, 100_000
+MOST_EDGES = 24
+PATIENCE = 8
+_SKEWS = [fmpq(n) for n in (1, 2, -3, 5)] + [fmpq(1, 2)]
+
+
+@dataclass(frozen=True)
+class Failure:
+    scope: Scope
+    effort: int
+    undefined: str = ""
+
+
+class Search:
+    def __init__(self, statement: Statement, defined_only: bool) -> None:
+        self.proposition, self.givens, self.defined_only = statement.proposition, statement.context.givens, defined_only
+        self.scene = Scene(statement.proposition, statement.context)
+        self.core = self.scene.core
+        self.whole = Plan(self.core.variables, self.core.conditions, self.core.sizes)
+        self.names = [key(v.symbol) for v in self.core.variables] + [SKEW] * bool(self.scene.unnamed)
+        self.premise = _premise(self.proposition)
+        self.seen: set[tuple[object, ...]] = set()
+        self.passed: list[Scope] = []
+        self.instance, self.exhaustive, self.obstacle, self.repeats = False, False, "", 0
+        self.stop = meter.spent + TOTAL
+
+    def _truth(self, scope: Scope, effort: int, allowance: int) -> Truth | Failure:
+        with working(effort, allowance):
+            meter.spent += self.proposition.size
+            try:
+                truth: Truth = compiled(self.proposition)(scope)
+            except Undefined as error:
+                self.obstacle = f"it is undefined at the values tried ({error})"
+                return UNKNOWN if self.defined_only else Failure(scope, effort, str(error))
+            if truth == FALSE and not (self.defined_only and meter.presumed):
+                return Failure(scope, effort)
+            return max(truth, -LIKELY)
+
+    def judge(self, scope: Scope) -> Truth | Failure:
+        """Evaluate one case, looking closer where that may settle it."""
+        closed, truth = not self.names, UNKNOWN
+        for effort in range(3):
+            try:
+                result = self._truth(scope, effort, CLOSED if closed else CLOSER_LOOK if effort else CASE)
+            except Unknown as error:
+                self.obstacle = str(error)
+                if isinstance(error, Exhausted) or effort and not closed:
+                    break
+                continue
+            if isinstance(result, Failure) or result >= (TRUE if closed else LIKELY):
+                return result
+            truth = result
+            if effort and not closed and len(self.seen) > FIRST:
+                break
+        self.obstacle = self.obstacle or "its sides could not be told apart, nor shown to agree"
+        return truth
+
+    def attempt(self, scope: Scope | None) -> Failure | None:
+        """Try a case that meets the claim's own givens."""
+        if scope is None:
+            return None
+        mark = tuple(x if isinstance(x, Smooth) else str(x) for name in self.names for x in cells(scope[name]))
+        if mark in self.seen:
+            return None
+        self.seen.add(mark)
+        if (group := self.scene.unmet(scope)) is not None:
+            self.obstacle = f"no values were found that meet {written(group, self.givens)}"
+            return None
+        result = self.judge(scope)
+        if not self.instance:
+            with suppress(Unknown), working(0, CASE):
+                self.instance = met(self.premise, scope)
+        if isinstance(result, Failure):
+            return result
+        if result >= LIKELY:
+            self.passed.append(scope)
+        return None
+
+    def build(self, plan: Plan, number: int, draws: int = DRAWS, allowance: int = CASE) -> Scope | None:
+        draw = Draw(number, self.scene.constants, max(0, self.repeats - FIRST))
+        with suppress(Unknown), working(0, allowance):
+            return plan.build({**self.scene.start, SKEW: draw.pick(_SKEWS[: 1 + number])}, draw, draws)
+        return None
+
+    def admits(self, scope: Scope) -> bool:
+        with suppress(Unknown), working(0, CASE):
+            return self.whole.admits(scope) and self.scene.unmet(scope) is None
+        return False
+
+    def _plans(self, aims: Iterable[Aim]) -> list[Plan]:
+        return [plan for aim in dict.fromkeys(aims) for plan in self.core.plans(aim.conditions, aim.variables)]
+
+    def cases(self, hints: Sequence[Node]) -> Iterator[Scope | None]:
+        with suppress(Unknown, Undefined), working(0, CLOSED):
+            few = None if self.scene.unnamed else self.whole.everything(self.scene.start)
+            self.exhaustive = few is not None
+        if self.exhaustive and few is not None:
+            yield from few
+            self.exhaustive = len(self.passed) == len(few) > 0
+            return
+        taken = self.proposition.free | {v.symbol for v in self.core.variables}
+        hinted = [aim for hint in hints if hint.free <= taken for aim in Aim().meeting(hint)]
+        yield from self._ordinary(self._plans([*hinted, *premises(self.proposition, taken)]))
+        yield from self._at_edges(self._plans(islice(dict.fromkeys(edges(self.proposition, taken)), MOST_EDGES)))
+        yield from self._downhill()
+        yield from self._from_z3()
+
+    def _ordinary(self, aimed: list[Plan]) -> Iterator[Scope | None]:
+        """Half the cases go to the premises, if there are any. A plan that keeps bringing nothing new is dropped."""
+        plain = self.core.plans()
+        credit = dict.fromkeys([*plain, *aimed], PATIENCE)
+        for number in range(MOST_TRIES):
+            if len(self.passed) >= CASES or len(self.seen) >= HOPELESS and not self.passed:
+                return
+            for plans in (plain, aimed):
+                best = [max(plans, key=credit.__getitem__)] if plans is plain or plans and not self.instance else []
+                if live := [plan for plan in plans if credit[plan] > 0] or best:
+                    plan, seen = live[number % len(live)], len(self.seen)
+                    yield (scope := self.build(plan, number, DRAWS if plans is plain else 2))
+                    credit[plan] += 1 if len(self.seen) > seen else -1
+                    self.repeats += plans is plain and scope is not None and len(self.seen) == seen
+
+    def _at_edges(self, plans: list[Plan]) -> Iterator[Scope | None]:
+        stop = meter.spent + EDGES
+        for number in (4, 17, 19, 21):
+            for plan in plans:
+                if meter.spent < stop:
+                    yield self.build(plan, number, 1, EDGES // 3)
+
+    def _downhill(self) -> Iterator[Scope]:
+        movable = [v for v in self.core.variables if v.op == "var" and v.symbol not in self.scene.sizes]
+        if is_estimated(self.proposition):
+            return
+        for inequality in inequalities(self.proposition):
+            starts: list[tuple[float, int]] = []
+            with suppress(Exhausted), working(0, DESCENT):
+                for k, scope in enumerate(self.passed[:48]):
+                    if met(self.premise, scope) and (gap := margin(inequality, scope)) and gap > 1e-30:
+                        starts.append((gap, k))
+            for _, k in sorted(starts)[:: max(1, len(starts) // 3)][:3]:
+                found: list[Scope] = []
+                with suppress(Exhausted), working(0, DESCENT // 2):
+                    found += descend(inequality, movable, self.passed[k], self._in_play)
+                yield from (scope for scope in found if self.admits(scope))
+
+    def _in_play(self, scope: Scope) -> bool:
+        return self.whole.admits(scope) and met(self.premise, scope)
+
+    def _from_z3(self) -> Iterator[Scope]:
+        """Only for what random cases may miss: an equation that fails at all fails nearly everywhere."""
+        goals = [] if self.instance else [self.premise]
+        if readable(self.proposition) and (self.proposition.op != "eq" or len(self.passed) < CASES):
+            goals.append(make("not", self.proposition))
+        for goal in goals:
+            start = {**self.scene.start, SKEW: _SKEWS[0]}
+            yield from filter(self.admits, models(self.core.variables, [*self.core.conditions, goal], start))
+
+    def _breaks(self, scope: Scope, failure: Failure) -> Failure | None:
+        if not self.admits(scope):
+            return None
+        with suppress(Unknown):
+            if failure.effort and self._truth(scope, 0, CASE) in (LIKELY, TRUE):
+                return None
+            result = self._truth(scope, failure.effort, CLOSER_LOOK)
+            if isinstance(result, Failure) and bool(result.undefined) <= bool(failure.undefined):
+                return result
+        return None
+
+    def shrunk(self, failure: Failure) -> Failure:
+        scope = shrink(self.scene, failure.scope, lambda s: self._breaks(s, failure) is not None, SHRINKING)
+        return failure if scope is failure.scope else self._breaks(scope, failure) or failure
+
+    def trial(self, failure: Failure | None) -> Trial:
+        witness = None
+        if failure is not None:
+            failure = self.shrunk(failure)
+            with working(failure.effort, CLOSED):
+                witness = describe(self.scene, self.proposition, failure.scope, failure.undefined)
+        sizes = [
+            (v.symbol.name, [int(scope[key(v.symbol)].p) for scope in self.passed])
+            for v in self.core.variables
+            if v.symbol.integer and v.op == "var" and not v.shape and self.passed
+        ]
+        complete = witness is not None or self.instance and (self.exhaustive or len(self.passed) >= CASES)
+        return Trial(
+            witness,
+            len(self.passed),
+            self.exhaustive and witness is None,
+            tuple((name, min(values), max(values)) for name, values in sizes),
+            self.instance,
+            "" if complete else self._hindrance(),
+        )
+
+    def _hindrance(self) -> str:
+        if not self.seen:
+            return f"no values were found that meet {written(self.core, self.givens)}"
+        if self.passed and not self.instance:
+            return "no values were found that make the left side of the implication true"
+        return self.obstacle or "few values were found that meet the givens"
+
+
+def _premise(node: Node) -> Node:
+    """What must be true of a case for the claim to say anything of it."""
+    if node.op == "each" and (inner := _premise(node.args[1])) != TRUTH:
+        return make("not", make("each", node.args[0], make("not", inner), *node.args[2:]))
+    return node.args[0] if node.op == "implies" else TRUTH
+
+
+def falsify(statement: Statement, *, defined_only: bool = False, hints: Sequence[Node] = ()) -> Trial:
+    """Look for a certified witness against a statement.
+
+    With `defined_only`, values that leave it undefined do not count. `hints` are propositions about the variables
+    that some of the cases should meet.
+    """
+    search = Search(statement, defined_only)
+    for scope in search.cases(hints):
+        if (failure := search.attempt(scope)) is not None:
+            return search.trial(failure)
+        if meter.spent > search.stop:
+            search.exhaustive = False
+            search.obstacle = "it takes too much work to evaluate"
+            break
+    return search.trial(None)
+
+
+@dataclass(frozen=True)
+class Instance:
+    found: bool  # certified values meet all the givens
+    broken: Given | None = None  # a given without variables that is certainly false, or undefined
+    obstacle: str = ""
+
+
+def instance(context: Context) -> Instance:
+    """Whether the givens can hold together."""
+    for given in context.givens:
+        if not given.condition.free and falsify(Statement(given.condition, Context())).witness:
+            return Instance(False, given, f"${given.latex}$ is false")
+    trial = falsify(Statement(TRUTH, context))
+    return Instance(trial.instance, None, trial.obstacle)

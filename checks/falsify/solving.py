@@ -1,0 +1,110 @@
+"""Moves one variable so that conditions on it come true, where drawing it at random would never meet them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from flint import fmpq
+
+from ..tree import Node
+from .compiler import Scope, compiled, key
+from .conditions import core_of
+from .kinds import definite, semidefinite
+from .logic import TIES, indices
+from .matrices import Matrix, as_matrix, cells, like
+from .polynomials import Polynomial, linear_parts
+from .pool import Draw
+from .roots import roots
+from .scalars import UNIT, Value, is_zero, midpoint, simplest
+from .work import Undefined, attempt
+
+MOST_UNKNOWNS = 64
+# A value for the variable, and the equations that it was built to solve.
+Solution = tuple[Value, list[Node]]
+
+
+def gaps(condition: Node, scope: Scope) -> list[Value]:
+    """The left side minus the right, entry by entry and index by index."""
+    if condition.op == "each":
+        name, span = key(condition.args[0].symbol), [compiled(limit)(scope) for limit in condition.args[2:]]
+        return [gap for i in indices(span[0], span[1], 1) for gap in gaps(condition.args[1], {**scope, name: i})]
+    left, right = (cells(compiled(side)(scope)) for side in condition.args)
+    return [a - b for a, b in zip(left, right)]
+
+
+def tie(scope: Scope, equations: list[Node]) -> None:
+    """Record that equations hold exactly for the numbers that the balls now in the scope stand for."""
+    ties = dict(scope.get(TIES, {}))
+    for equation in equations:
+        values = {key(symbol): scope[key(symbol)] for symbol in equation.free if key(symbol) in scope}
+        ties[frozenset(equation.args)] = values
+    scope[TIES] = ties
+
+
+def assignment(x: Node, condition: Node) -> Node | None:
+    """The expression that an equation sets x to."""
+    sides = (condition.args, condition.args[::-1]) if condition.op == "eq" else ()
+    return next((b for a, b in sides if a == x and x.symbol not in b.free), None)
+
+
+def solutions(x: Node, conditions: list[Node], broken: Node, scope: Scope, draw: Draw) -> Iterator[Solution]:
+    """Values for x, near its present one, that may mend the broken condition."""
+    name, op = key(x.symbol), core_of(broken).op
+    present = scope[name]
+    equations = [condition for condition in conditions if core_of(condition).op == "eq"]
+    if broken.op in ("pd", "psd"):
+        inside = compiled(broken.args[0])
+        size = as_matrix(inside(scope)).rows
+        goal = (definite if op == "pd" else semidefinite)(draw, size, size).entries
+        found = _linear(lambda v: [a - b for a, b in zip(cells(inside({**scope, name: v})), goal)], present)
+        yield from ((value, []) for value in found)
+    if op == "eq":
+        found = _linear(lambda v: [gap for e in equations for gap in gaps(e, {**scope, name: v})], present)
+        yield from ((value, equations) for value in found)
+    if op in ("eq", "lt", "le") and len(present_gaps := gaps(broken, scope)):
+        worst = max(range(len(present_gaps)), key=lambda k: (present_gaps[k] > 0) if op != "eq" else
+                    not is_zero(present_gaps[k]))  # fmt: skip
+        for path, start in _paths(present, draw):
+            crossings = roots(lambda t: gaps(broken, {**scope, name: path(t)})[worst], [start])  # noqa: B023
+            for root in _shuffled(list(islice(crossings, 6)), draw):
+                if op == "eq":
+                    yield path(root), [broken] if len(present_gaps) == 1 else []
+                else:
+                    yield from ((path(t), []) for t in _beside(root, draw))
+
+
+def _shuffled(options: list[Value], draw: Draw) -> list[Value]:
+    start = draw.below(len(options))
+    return options[start:] + options[:start]
+
+
+def _beside(root: Value, draw: Draw) -> Iterator[Value]:
+    middle = midpoint(root)
+    for step in (abs(draw.real()) or UNIT, (abs(middle) or UNIT) * draw.share() / 100, fmpq(1, 10**9)):
+        yield from (simplest(middle + step / 2, middle + step), simplest(middle - step, middle - step / 2))
+    if type(root) is fmpq:
+        yield root
+
+
+def _paths(present: Value, draw: Draw) -> Iterator[tuple[Callable[[Value], Value], Value]]:
+    """Lines through the present value: scaling it, which keeps signs and structure, and moving one entry."""
+    entries = cells(present)
+    if type(present) is Matrix and len(entries) > 1:
+        yield present.scaled, UNIT
+    k = draw.below(len(entries))
+    yield (lambda t: like(present, [*entries[:k], t, *entries[k + 1 :]])), midpoint(entries[k])
+
+
+def _linear(residuals: Callable[[Value], list[Value]], present: Value) -> Iterator[Value]:
+    """The value that makes the residuals vanish and changes the fewest entries, if they are linear in it."""
+    entries = cells(present)
+    if len(entries) > MOST_UNKNOWNS:
+        return
+    changes, solved = Polynomial.unknowns(len(entries), 1), None
+    with attempt(), suppress(Undefined):
+        moved = like(present, [entry + change for entry, change in zip(entries, changes)])
+        rows = [linear_parts(changes, residual) for residual in residuals(moved)]
+        system = Matrix(len(rows), len(entries), [c for row, _ in rows for c in row])
+        solved = system.solve([-constant for _, constant in rows])
+    if solved is not None:
+        yield like(present, [entry + change for entry, change in zip(entries, solved[0])])

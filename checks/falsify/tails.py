@@ -1,0 +1,34 @@
+"""Encloses the sum or the integral of a germ from its start to infinity."""
+
+from flint import arb, fmpq
+
+from . import growth as rates
+from .germs import Germ, Term
+from .scalars import NIL, UNIT, Infinite, Value, hull
+from .work import Unknown
+
+_HARMONIC = rates.of_power(-UNIT)
+
+
+def tail(germ: Germ, summed: bool) -> Value:
+    """Infinite if it diverges; else a ball, and the convergence is absolute."""
+    if germ.terms and rates.direction(rates.ratio(germ.terms[0].growth, _HARMONIC)) in (0, 1):
+        return Infinite(germ.sign())
+    return sum((_of_term(term, germ.frame.start, summed) for term in germ.terms), arb(0))
+
+
+def _of_power(exponent: Value, start: Value, summed: bool) -> Value:
+    """Of u^-exponent."""
+    return arb(exponent).zeta(start) if summed else start ** arb(1 - exponent) / (exponent - 1)
+
+
+def _of_term(term: Term, start: Value, summed: bool) -> Value:
+    """Exactly for a power of u; anything else is bounded by a power that falls more slowly than it does."""
+    if (exponent := rates.power_of(term.growth)) is not None and exponent < -1:
+        return term.coefficient * _of_power(-exponent, start, summed)
+    scale, lead = term.growth[0] if term.growth else (rates.LOGARITHM, NIL)
+    if scale < rates.POWER or not lead < (-1 if scale == rates.POWER else 0):
+        raise Unknown("cannot tell whether a tail converges")
+    slower = (1 - 7 * arb(lead).upper().fmpq()) / 8 if scale == rates.POWER else fmpq(2)
+    height = rates.bound(rates.product(term.growth, rates.of_power(slower)), start)
+    return term.coefficient * hull(NIL, height * _of_power(slower, start, summed))
