@@ -16,7 +16,7 @@ from .matrices import Matrix, cells, like
 from .pool import Draw
 from .scalars import Value, integer, whole
 from .solving import assignment, solutions, tie
-from .work import Undefined, attempt, meter, working
+from .work import Undefined, Unknown, attempt, meter, working
 
 DRAWS = 4  # of one variable, before the case is given up
 MOST_CASES = 2000  # that are tried one by one, where there are no more

@@ -18,7 +18,8 @@ NARROWEST = fmpq(1, 2**40)
 
 
 def ends_of(within: Range) -> tuple[Value, Value]:
-    ends = (Infinite(-1) if within.low is None else within.low, Infinite(1) if within.high is None else within.high)
+    low = Infinite(-1) if within.low is None else within.low
+    ends: tuple[Value, Value] = low, Infinite(1) if within.high is None else within.high
     if any(type(end) not in (fmpq, Infinite) for end in ends):
         raise Unknown("a range has an irrational end")
     if Infinite not in map(type, ends) and ends[0] >= ends[1]:

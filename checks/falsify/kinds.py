@@ -85,7 +85,7 @@ def _oblique(draw: Draw, n: int, _: int) -> Matrix:
 
 
 def _involution(draw: Draw, n: int, _: int) -> Matrix:
-    p = draw.pick((_oblique, _projection))(draw, n, n)
+    p = (_oblique if draw.below(2) else _projection)(draw, n, n)
     return Matrix.identity(n) - p - p
 
 

@@ -107,7 +107,11 @@ class Exponential(Extension):
         pairs = product(self.terms, exponential_terms(other, self.level))
         return Exponential(self.level, [(p * r, q + s) for (p, q), (r, s) in pairs])
 
-    shifted, scaled = plus, times
+    def shifted(self, constant: Value) -> Value:
+        return self.plus(constant)
+
+    def scaled(self, constant: Value) -> Value:
+        return self.times(constant)
 
     def single(self) -> tuple[Value, Value]:
         """The constant c and the polynomial q, if this is c exp(q)."""

@@ -102,10 +102,10 @@ class Infinite:
             raise Unknown("it does arithmetic with infinity")
         return Infinite(self.direction * sign(other))
 
-    def __sub__(self, other: Value) -> "Infinite":
+    def __sub__(self, other: Value) -> Value:
         return self + -other
 
-    def __rsub__(self, other: Value) -> "Infinite":
+    def __rsub__(self, other: Value) -> Value:
         return -self + other
 
     __radd__, __rmul__ = __add__, __mul__
