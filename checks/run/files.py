@@ -103,14 +103,14 @@ def _text(path: Path) -> str | Problem:
     place = Place(str(path), 1)
     try:
         if (size := path.stat().st_size) > MAX_BYTES:
-            message = f"the page has {size:,} bytes, and the limit is {MAX_BYTES:,}"
-            return Problem(place, "file-too-large", message, "split it into several pages")
+            message = f"The page has {size:,} bytes, and the limit is {MAX_BYTES:,}."
+            return Problem(place, "file-too-large", message, "Split it into several pages.")
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1)
-        return Problem(place, "unreadable-file", "the page is not UTF-8 text", "save it as UTF-8")
+        return Problem(place, "unreadable-file", "The page is not UTF-8 text.", "Save it as UTF-8.")
     except OSError as error:
-        return Problem(place, "unreadable-file", f"the page cannot be read: {error.strerror}")
+        return Problem(place, "unreadable-file", f"The page cannot be read: {error.strerror}.")
 
 
 def linked_files(pages: Sequence[Page]) -> list[str]:

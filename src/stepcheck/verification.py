@@ -55,12 +55,12 @@ class Verification:
     @cached_property
     def statement(self) -> Any:
         """The claim as it was read: an unevaluated SymPy object, or None if it is unread."""
-        from stepcheck.checks import symbolic
+        from stepcheck.checks import prove
 
         if not self._propositions:
             return None
         first, *others = self._propositions
-        return symbolic.to_sympy(tree.make("and", first, *others) if others else first)
+        return prove.to_sympy(tree.make("and", first, *others) if others else first)
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"

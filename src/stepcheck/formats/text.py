@@ -12,18 +12,13 @@ from ..terminal import plain, printable, sentence
 from .summary import summary
 
 _WIDTH = 110  # a paragraph is often one long line: only this much of it is shown
-_HEADLINES = {
-    "refuted": "this step is false",
-    "tested": "this step held on every case tried, but no proof was found",
-    "undecided": "this step could be neither proved nor refuted",
-    "unread": "this formula was not understood",
-}
 _ADVICE = {
-    "tested": "write the steps between, or put it in a `::: tested` block; `--allow-tested` lets a draft pass",
-    "undecided": "split it into smaller steps, or put a classical result in a `::: cite` block",
+    "not-proved": "Write the steps between, or put it in a `::: tested` block; `--allow-tested` lets a draft pass.",
+    "not-testable": "Split it into smaller steps, or put a classical result in a `::: cite` block.",
 }
 _STOPPED = ("internal-error", "timeout", "worker-died", "out-of-memory", "too-deep")
-_TRAPS = "a `refute` block needs a counterexample at which both sides are defined"
+_EFFECTS = ("blocked", "no-instance")
+_TRAPS = "A `refute` block needs a counterexample at which both sides are defined."
 
 
 @dataclass(frozen=True)
@@ -33,6 +28,7 @@ class Diagnostic:
     start: document.Place
     end: document.Place | None
     remarks: tuple[tuple[str, str], ...] = ()
+    shared: bool = False  # the same headline elsewhere on the page has the same cause
 
 
 def render(findings: report.Report, colour: bool = False) -> str:
@@ -44,15 +40,21 @@ def render(findings: report.Report, colour: bool = False) -> str:
 
 def diagnostics(findings: report.Report) -> list[Diagnostic]:
     """One for each mistake, in the order of the pages."""
-    found = [_problem(problem) for problem in findings.problems] + list(map(diagnose, _runs(findings.claims)))
+    found = [_problem(problem) for problem in findings.problems] + list(map(_diagnose, _runs(findings.claims)))
     order = {page.file: number for number, page in enumerate(findings.pages)}
     found.sort(key=lambda item: (order.get(item.start.file, -1), item.start))
     # An undeclared letter, say, spoils every formula that uses it, and is mended once.
     alike: dict[object, list[Diagnostic]] = {}
     for item in found:
-        separate = item.headline in _HEADLINES.values() or item.remarks[:1] and item.remarks[0][0] == "claim"
-        alike.setdefault(item if separate else (item.start.file, item.code, item.headline), []).append(item)
-    return [_with_repeats(first, rest) for first, *rest in alike.values()]
+        alike.setdefault((item.start.file, item.code, item.headline) if item.shared else item, []).append(item)
+    shown = [_with_repeats(first, rest) for first, *rest in alike.values()]
+    causes = {(item.start.file, _effect(item)) for item in shown if item.code not in _EFFECTS}
+    return [item for item in shown if (item.start.file, item.code) not in causes]
+
+
+def _effect(item: Diagnostic) -> str:
+    """The code of the claims that are left unchecked by this mistake. The summary counts them."""
+    return "no-instance" if item.code == "contradictory-givens" else "blocked" * item.shared
 
 
 def _with_repeats(first: Diagnostic, rest: Sequence[Diagnostic]) -> Diagnostic:
@@ -60,13 +62,13 @@ def _with_repeats(first: Diagnostic, rest: Sequence[Diagnostic]) -> Diagnostic:
     if not lines:
         return first
     more = f" and {len(lines) - 10} more" if len(lines) > 10 else ""
-    note = f"the same on line{'s' * (len(lines) > 1)} {', '.join(lines[:10])}{more}"
+    note = f"The same on line{'s' * (len(lines) > 1)} {', '.join(lines[:10])}{more}."
     return replace(first, remarks=(*first.remarks, ("note", note)))
 
 
 def _problem(problem: report.Problem) -> Diagnostic:
     remarks = (("help", sentence(problem.hint)),) if problem.hint else ()
-    return Diagnostic(problem.code, sentence(problem.message), problem.place, problem.end, remarks)
+    return Diagnostic(problem.code, sentence(problem.message), problem.place, problem.end, remarks, shared=True)
 
 
 def _runs(claims: Sequence[report.Result]) -> list[list[report.Result]]:
@@ -90,23 +92,22 @@ def _share_a_slip(first: report.Result, second: report.Result) -> bool:
     return one.sides == other.sides[::-1]
 
 
-def diagnose(links: Sequence[report.Result]) -> Diagnostic:
+def _diagnose(links: Sequence[report.Result]) -> Diagnostic:
     claim = next((link for link in links if link.verdict == "unread"), links[0])
     outcome, site = claim.outcome, claim.site
     code, reason = outcome.code or outcome.verdict, sentence(outcome.reason)
     remarks = [*evidence(outcome), *(("help", sentence(hint)) for hint in outcome.hints)]
-    if outcome.verdict == "unread" or code in _STOPPED:
-        return Diagnostic(code, reason or _HEADLINES[outcome.verdict], site.start, site.end, tuple(remarks))
+    if outcome.verdict == "unread" or code in (*_STOPPED, *_EFFECTS):
+        return Diagnostic(code, reason, site.start, site.end, tuple(remarks), shared=True)
     if claim.role == "refute":
         verdicts = ", ".join(link.verdict for link in links)
-        remarks = [("claim", f"it is {verdicts}"), *remarks, ("help", _TRAPS)]
-        return Diagnostic("not-refuted", "this formula was to be refuted", site.start, links[-1].site.end, (*remarks,))
+        remarks = [("verdict", verdicts), *remarks, ("help", _TRAPS)]
+        return Diagnostic("not-refuted", "This formula was to be refuted.", site.start, links[-1].site.end, (*remarks,))
     if len(links) > 1:
-        remarks.append(("note", f"the next step (line {links[1].site.place.line}) fails too, and undoes this one"))
-    if outcome.verdict in _ADVICE:
-        remarks.append(("help", _ADVICE[outcome.verdict]))
-    why = [("why", reason)] if reason else []
-    return Diagnostic(code, _HEADLINES[outcome.verdict], site.start, site.end, (*why, *remarks))
+        remarks.append(("note", f"The next step (line {links[1].site.place.line}) fails too, by undoing this one."))
+    if outcome.code in _ADVICE:
+        remarks.append(("help", _ADVICE[outcome.code]))
+    return Diagnostic(code, reason, site.start, site.end, tuple(remarks))
 
 
 def evidence(outcome: report.Outcome) -> Iterator[tuple[str, str]]:
