@@ -50,6 +50,8 @@ class Result:
     role: Role
     outcome: Outcome
     passed: bool
+    excerpt: Element | None = None  # the paragraph around a slip in an audited book, which has no document
+    cell: int | None = None  # in a notebook, from 1
 
     @property
     def verdict(self) -> Verdict:

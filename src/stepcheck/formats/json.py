@@ -36,6 +36,7 @@ def _place(place: document.Place) -> dict[str, object]:
 def _claim(claim: report.Result) -> dict[str, object]:
     outcome = claim.outcome
     evidence = {
+        "cell": claim.cell,
         "code": outcome.code,
         "reason": outcome.reason,
         "hints": outcome.hints,

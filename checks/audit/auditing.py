@@ -1,0 +1,126 @@
+"""An audit from start to finish."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..document import Element, Place
+from ..report import Outcome, Page, Problem, Report, Result, Site
+from .baseline import with_baseline
+from .book import Book, Text
+from .chains import Member, chains
+from .cues import Cues
+from .derivations import Decide, Derivations
+from .excerpts import excerpt
+from .ignores import Ignore, ignores, unknown_comments, with_ignores
+from .links import outcomes
+from .numerals import decimal_marks
+from .options import Options
+from .passages import Formula, directives, formulas, passages
+from .readings import Conventions
+from .source import Source
+from .tokens import Token, TooDeep, tokenize
+
+_MARKS = re.compile(r"[\x00-\x08]")
+_TOO_DEEP = Outcome("unread", code="too-large", reason="Its brackets are nested too deeply.")
+
+
+def audit(paths: Sequence[Path], options: Options, decide: Decide) -> Report:
+    """Checks the calculations in these files and folders. `decide` is called only for symbolic derivations."""
+    book, derivations = Book(paths, options), Derivations()
+    results: list[Result] = []
+    problems: list[Problem] = []
+    ignored: list[Ignore] = []
+    for text in book.texts():
+        found, comments = list(formulas(text.source.text, text.dialect)), directives(text.source.text)
+        results += _arithmetic(text, found, options)
+        derivations.collect(text.source, found, comments)
+        ignored += ignores(text.source, found, comments)
+        problems += unknown_comments(text.source, comments)
+    if derivations.pages:
+        results = _merged(results, list(derivations.decided(decide)))
+    for place, name in book.missing:
+        outcome = Outcome("unread", code="missing-file", reason=f"`{name}` is not in the project, so it was not read.")
+        results.append(_result(Site(place, place, place, place, (0, 0)), name, outcome))
+    results, stale = with_ignores(_in_order(results, book), ignored)
+    problems = [*book.problems, *problems, *derivations.problems, *stale]
+    return Report(
+        tuple(Page(file.name, file.text) for file in book.files.values() if file.name not in book.excluded),
+        tuple(with_baseline(results, options)),
+        tuple(sorted({p for p in problems if p.place.file not in book.excluded}, key=lambda p: (p.place, p.message))),
+    )
+
+
+def _arithmetic(text: Text, found: list[Formula], options: Options) -> Iterator[Result]:
+    source, cues = text.source, Cues(text.source.text)
+    read: list[list[Member]] = []
+    numbers: list[str] = []
+    for passage in passages(source.text, found):
+        try:
+            tokens = tokenize(source.text, passage)
+            numbers += [token.text for token in tokens if token.kind == "number"]
+            read += chains(tokens)
+        except TooDeep:
+            place = source.place(passage.formulas[0].start if passage.formulas else passage.start)
+            yield _result(Site(place, place, place, place, (0, 0)), "", _TOO_DEEP)
+    marks = decimal_marks(numbers) if options.decimal_mark == "auto" else (options.decimal_mark,)
+    conventions = Conventions(marks, options.log_base)
+    for chain in read:
+        for left, right, outcome in outcomes(chain, conventions, cues):
+            start, end = left.tokens[0].start, max(token.end for token in right.tokens)
+            shown = excerpt(source, found, start, end) if outcome.verdict == "refuted" else None
+            yield _link(source, start, right.tokens[0], end, outcome, shown)
+
+
+def _link(source: Source, start: int, right: Token, end: int, outcome: Outcome, shown: Element | None) -> Result:
+    first, last = source.place(start), source.place(end - 1)
+    site = Site(source.place(right.start), first, Place(last.file, last.line, last.column + 1), first, (0, end - start))
+    return _result(site, " ".join(_MARKS.sub(" ", source.text[start:end]).split()), outcome, shown)
+
+
+def _result(site: Site, latex: str, outcome: Outcome, shown: Element | None = None) -> Result:
+    name = f"{site.place.file}:{site.place.line}:{site.place.column}"
+    return Result(name, site, latex, "claim", outcome, outcome.verdict != "refuted", shown)
+
+
+def _merged(arithmetic: list[Result], derived: list[Result]) -> list[Result]:
+    """Where a link has letters, the prover's verdict takes the place of the skip. Numbers keep the rule for books."""
+    numeric = {
+        (r.site.place.file, r.site.end.line, r.site.end.column) for r in arithmetic if r.outcome.code != "symbolic"
+    }
+    derived = [r for r in derived if (r.site.place.file, r.site.end.line, r.site.end.column) not in numeric]
+    replaced = {result.site.place for result in derived} | {result.site.end for result in derived}
+    kept = [r for r in arithmetic if r.outcome.code != "symbolic" or replaced.isdisjoint((r.site.place, r.site.end))]
+    return kept + [_result(result.site, result.latex, _for_books(result.outcome)) for result in derived]
+
+
+def _for_books(outcome: Outcome) -> Outcome:
+    """What is neither proved nor refuted is a skip."""
+    if outcome.verdict in ("proved", "refuted") or outcome.code == "internal-error":
+        return outcome
+    reason = "It held on every case tried, but no proof was found." if outcome.verdict == "tested" else outcome.reason
+    return replace(outcome, verdict="unread", code=outcome.verdict, reason=reason)
+
+
+def _in_order(results: list[Result], book: Book) -> list[Result]:
+    """By file and line, each once though a macro may repeat it, with a unique id and with its cell if it has one."""
+    cells = {file.name: [file.place(offset) for offset in file.cells] for file in book.files.values()}
+    order = {name: index for index, name in enumerate(cells)}
+    unique = {(r.id, r.latex): r for r in results if r.site.place.file not in book.excluded}
+    found: dict[str, Result] = {}
+    for result in sorted(
+        unique.values(), key=lambda r: (order[r.site.place.file], r.site.place.line, r.site.place.column)
+    ):
+        if starts := cells[result.site.place.file]:
+            result = _in_cell(result, bisect_right(starts, result.site.place))
+        if result.id in found:
+            result = replace(result, id=f"{result.id}:{len(found)}")
+        found[result.id] = result
+    return list(found.values())
+
+
+def _in_cell(result: Result, cell: int) -> Result:
+    outcome = replace(result.outcome, reason=f"Cell {cell}: {result.outcome.reason}".strip())
+    return replace(result, cell=cell, outcome=result.outcome if result.passed else outcome)

@@ -1,0 +1,59 @@
+"""The slips that a book is known to have. An entry names a file and a calculation, so moving lines does not stale it."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from ..report import Report, Result
+from .options import NoInput, Options
+
+DEFAULT = Path("stepcheck-baseline.json")
+Entry = tuple[str, str]
+
+
+def _path(options: Options) -> Path:
+    return options.root / (options.baseline or DEFAULT)
+
+
+def _name(file: str, options: Options) -> str:
+    return Path(os.path.relpath(file, options.root)).as_posix()
+
+
+def _key(file: str, latex: str) -> Entry:
+    return file, "".join(latex.split())
+
+
+def _entries(options: Options) -> list[Entry]:
+    path = _path(options)
+    try:
+        slips = json.loads(path.read_bytes())["slips"]
+        return [(str(slip["file"]), str(slip["calculation"])) for slip in slips]
+    except FileNotFoundError:
+        return []
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        raise NoInput(f"{path} is not a baseline: delete it, and make a new one with --write-baseline") from None
+
+
+def with_baseline(results: Iterable[Result], options: Options) -> list[Result]:
+    """Each entry lets one slip pass, so a second copy of a known slip is still new."""
+    known = Counter(_key(*entry) for entry in _entries(options))
+    found = []
+    for result in results:
+        if not result.passed and known[key := _key(_name(result.site.place.file, options), result.latex)]:
+            known[key] -= 1
+            result = replace(result, passed=True)
+        found.append(result)
+    return found
+
+
+def write_baseline(report: Report, options: Options) -> int:
+    """Records the report's slips, and says how many. Entries for other files that still exist are kept."""
+    audited = {_name(page.file, options) for page in report.pages}
+    kept = [entry for entry in _entries(options) if entry[0] not in audited and (options.root / entry[0]).exists()]
+    slips = [(_name(c.site.place.file, options), c.latex) for c in report.claims if c.verdict == "refuted"]
+    content = {"slips": [{"file": file, "calculation": latex} for file, latex in sorted(kept + slips)]}
+    _path(options).write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+    return len(slips)

@@ -1,0 +1,146 @@
+"""Finds the files of a book and reads them in the order, and with the macros, that a typesetter would."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Literal
+
+from charset_normalizer import from_bytes
+
+from ..document import Place
+from ..report import Problem
+from . import markup, tex
+from .macros import Expander, Macro, definitions, from_settings
+from .options import NoInput, Options
+from .source import File, Source
+
+Dialect = Literal["tex", "markdown", "plain"]
+READERS: dict[str, tuple[Dialect, Callable[[File], Source]]] = {
+    **dict.fromkeys((".tex", ".ltx", ".latex", ".rnw"), ("tex", tex.printed)),
+    **dict.fromkeys((".md", ".markdown", ".myst", ".mdx", ".qmd", ".rmd"), ("markdown", markup.markdown)),
+    ".ipynb": ("markdown", markup.notebook),
+    **dict.fromkeys((".txt", ".text"), ("plain", markup.plain)),
+}
+LARGEST_FILE = 50_000_000  # bytes: a long textbook has 3 million, and a notebook full of pictures 20
+_BUILT = frozenset({"node_modules", "_build", "_book", "_site", "_freeze", "site-packages", "renv"})
+_SUFFIXES = {"usepackage": ".sty", "documentclass": ".cls"}
+
+
+@dataclass(frozen=True)
+class Text:
+    """A file with what it takes in, as it prints."""
+
+    source: Source
+    dialect: Dialect
+
+
+class Book:
+    def __init__(self, paths: Sequence[Path], options: Options) -> None:
+        self.options = options
+        self.paths = {path.resolve(): path for start in paths for path in self._found(start)}
+        if not self.paths:
+            raise NoInput(f"no file to audit in {', '.join(map(str, paths))}: stepcheck reads {' '.join(READERS)}")
+        # A book may take in files from these folders only.
+        self.folders = [options.root.resolve(), *((p if p.is_dir() else p.parent).resolve() for p in paths)]
+        self.files: dict[Path, File] = {}
+        self.problems: list[Problem] = []
+        self.missing: list[tuple[Place, str]] = []
+        self.excluded: set[str] = set()  # taken in by another file: read for their macros, but not reported on
+        self._printed: dict[Path, Source | None] = {}
+        self._done: set[Path] = set()
+
+    def texts(self) -> Iterator[Text]:
+        sources = {key: source for key, path in self.paths.items() if (source := self._read(path))}
+        macros = self._shared_macros(sources)
+        for key in sorted(sources, key=lambda key: r"\documentclass" not in sources[key].text):
+            if key not in self._done:
+                self._done.add(key)
+                dialect = _reader(key)[0]
+                source = sources[key]
+                if dialect != "plain":
+                    source = Expander(macros, self._includer(self.paths[key])).expand(source)
+                yield Text(tex.with_headings(source), dialect)
+
+    def _found(self, start: Path) -> Iterator[Path]:
+        if not start.exists():
+            raise NoInput(f"{start} does not exist")
+        if start.is_file() and start.suffix.lower() not in READERS:
+            raise NoInput(f"cannot audit {start}: stepcheck reads {' '.join(READERS)}")
+        if start.is_file() and not self._excluded(start):
+            yield start
+        for folder, folders, names in os.walk(start):
+            folders[:] = sorted(name for name in folders if name not in _BUILT and not name.startswith("."))
+            for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
+                inside = path.resolve().is_relative_to(start.resolve())
+                if path.suffix.lower() in READERS and inside and path.is_file() and not self._excluded(path):
+                    yield path
+
+    def _excluded(self, path: Path) -> bool:
+        relative = Path(os.path.relpath(path, self.options.root))
+        names = [name for part in (relative, *relative.parents[:-1]) for name in (part.as_posix(), part.name)]
+        globs = [Path(glob).as_posix() for glob in self.options.exclude]
+        return any(fnmatch(name, form) for glob in globs for form in (glob, glob.removeprefix("**/")) for name in names)
+
+    def _read(self, path: Path) -> Source | None:
+        key = path.resolve()
+        if key not in self._printed:
+            try:
+                self.files[key] = File(str(path), _decoded(path))
+                self._printed[key] = _reader(path)[1](self.files[key])
+            except (OSError, ValueError, RecursionError) as error:
+                self._printed[key] = None
+                message = f"This file was not audited: {getattr(error, 'strerror', None) or error}."
+                self.problems.append(Problem(Place(str(path), 1), "unreadable-file", message, "Mend it or exclude it."))
+        return self._printed[key]
+
+    def _shared_macros(self, sources: dict[Path, Source]) -> dict[str, Macro]:
+        """For a chapter read without its preamble: the macros that have one meaning throughout the book."""
+        meanings = defaultdict(set)
+        for source in sources.values():
+            for name, macro in definitions(source.text):
+                meanings[name].add(macro)
+        shared = {name: next(iter(macros)) for name, macros in meanings.items() if len(macros) == 1}
+        return shared | from_settings(self.options.macros)
+
+    def _includer(self, main: Path) -> Callable[[str, str, Source, int], Source | None]:
+        taken: set[Path] = set()  # a document takes in each file once, which also ends any loop
+
+        def include(command: str, name: str, source: Source, offset: int) -> Source | None:
+            place = source.place(offset)
+            path = self._locate(name, _SUFFIXES.get(command, ".tex"), [main.parent, Path(place.file).parent])
+            if path is None:
+                if command not in _SUFFIXES:
+                    self.missing.append((place, name))
+                return None
+            key = path.resolve()
+            if key in taken or key == main.resolve():
+                return None
+            taken.add(key)
+            self._done.add(key)
+            if self._excluded(path):
+                self.excluded.add(str(path))
+            return self._read(self.paths.get(key, path))
+
+        return include
+
+    def _locate(self, name: str, suffix: str, folders: list[Path]) -> Path | None:
+        for folder in [*folders, self.options.root]:
+            for spelling in (name.strip('"') + suffix, name.strip('"')):
+                path = Path(os.path.normpath(folder / spelling))
+                if os.path.isfile(path) and any(map(path.resolve().is_relative_to, self.folders)):
+                    return path
+        return None
+
+
+def _reader(path: Path) -> tuple[Dialect, Callable[[File], Source]]:
+    return READERS.get(path.suffix.lower(), READERS[".tex"])
+
+
+def _decoded(path: Path) -> str:
+    if path.stat().st_size > LARGEST_FILE:
+        raise ValueError(f"it is larger than {LARGEST_FILE // 10**6} MB")
+    best = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=100).best()
+    return str(best).removeprefix("\ufeff")

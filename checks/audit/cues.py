@@ -1,0 +1,100 @@
+"""What the words around a calculation say about it: that it is not ordinary arithmetic, or not meant to be true."""
+
+import re
+from functools import cached_property
+
+from .source import HEADING
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\W\d_])(?:{pattern})", re.IGNORECASE)
+
+
+_MODULAR = _words(
+    r"[pb]?mod(?![a-z])|m[oó]dul[oi]\b|modular|modulaire|modulus\b(?! of)|congruen|kongruen|residue|restklasse|clock"
+    r"|finite field|galois|characteristic [0-9$]|GF ?[({]|(?-i:[ZF]\}*\s*_|Z\}*\s*/|[ℤ𝔽])|wraps? ?around|overflow"
+    r"|primitive root|cyclic group|cipher|по модулю|corps fini|endliche[nr]? körper"
+)
+_OTHER_ARITHMETIC = _words(
+    r"binar(?:y|io|ia)|binaire|binär|dualsystem|[ot]ctal|oktal|hexade[cz]|hex\b|ternary|duodecimal|sexagesimal|radix"
+    r"|bas(?:e|is)[- ~$]*(?:[0-9]|two|three|four|five|six|seven|eight|nine|twelve|sixteen|sixty|b\b)|two's complement"
+    r"|boole|xor\b|bitwise|exclusive.or|nim\b|nimber|tropical|m(?:ax|in).plus|semiring|integer division|floor division"
+    r"|truncat|concatenat|permutation group|cycle notation|transposition|symmetric group|legendre|jacobi symbol|adic\b"
+    r"|(?:define|new|binary) (?:\w+ ){0,3}operation|cayley table|cryptarithm|next in the pattern|unsigned"
+)
+_MACHINE = _words(
+    r"floating.point|float(?:16|32|64)|round-?off|digit (?:\w+ )?(?:arithmetic|chopping|rounding)|chopping"
+)
+# These introduce a list of statements, or a whole argument, so they reach far.
+_SPURIOUS = _words(
+    r"true or false|true/false|right or wrong|(?:find|spot|correct|identify|explain) (?:the|each|any|all|his|her) "
+    r"(?:\w+ )?(?:mistake|error|flaw)|what(?: is|'s| went) wrong|which of (?:the|these)|fallac|bogus|sophism|howler"
+    r"|truth.value|common (?:\w+ )?(?:mistake|error)|misconception|wahr oder falsch|vrai ou faux|verdadero o falso"
+    r"|vero o falso|richtig oder falsch|verdadeiro ou falso|finde den fehler"
+)
+_FALSE = _words(
+    r"false\b(?![- ](?:pos|neg|alarm|disc))|falsely|untrue|wrong|incorrect|mistake|erroneous|absurd|nonsens|contradict"
+    r"|not (?:be )?(?:true|correct|valid|right|the case|hold|equal|a solution)|n't (?:true|correct|right)|invalid|tempt"
+    r"|(?:the|an) error (?:in|is here)|misprint|typo|blunder|paradox|extraneous|naive|naïve|ridiculous|orwell"
+    r"|(?:student|pupil|friend|someone|classmate)s? (?:\w+ )?(?:wr[io]te|claim|sa[yi]|think|argue|answer|compute)"
+    r"|falsch|widerspruch|irrt|faux|fausse|erreur|erron|fals[oa]\b|errad|sbagli|contradi|onwaar|fout\b|неверн|ложн|ошиб"
+    r"|[✗✘❌]|\\xmark|\\lightning"
+)
+_LOGIC = _words(
+    r"propositions?\b|statements?\b|sentences?\b|aussage|impossible|implication|vacuous|\\(?:neq?|neg|lnot|land|lor"
+    r"|wedge|vee|bot)\b|[≠¬∧∨]"
+)
+_SUPPOSED = re.compile(
+    r"(?:\b(?:if|whether|suppose|assume|wenn|si|iff|that|then|not|is|does)|[\"“«`'‘])[\s~]*(?:\$|\\\()?\s*$",
+    re.IGNORECASE,
+)
+_ASKED = re.compile(r"[\s$]*(?:\\\))?\s*\?")
+_PI_AS_NAME = re.compile(r"(?:\\pi|π)\}?\s*(?:_|=\s*0?\.)|\\(?:hat|widehat|boldsymbol)\s*\{?\\pi")
+
+NEAR, FAR = 200, 2_500  # characters: a sentence or two, and a page
+THROUGHOUT = 8  # mentions that make a subject that of the whole file
+
+
+class Cues:
+    """The cues of one text. Each question is about the calculation between two offsets."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def _around(self, start: int, end: int, before: int, after: int) -> str:
+        """The text near the calculation, within its section."""
+        first = max(0, start - before, self.text.rfind(HEADING, max(0, start - before), start))
+        last = self.text.find(HEADING, end, end + after)
+        return self.text[first : last if last >= 0 else end + after]
+
+    @cached_property
+    def _modular_throughout(self) -> bool:
+        return len(_MODULAR.findall(self.text)) >= max(THROUGHOUT, len(self.text) // 5_000)
+
+    @cached_property
+    def names_pi(self) -> bool:
+        return bool(_PI_AS_NAME.search(self.text))
+
+    def modular(self, start: int, end: int) -> bool:
+        return bool(_MODULAR.search(self._around(start, end, FAR, 2 * NEAR))) or self._modular_throughout
+
+    def other_arithmetic(self, start: int, end: int) -> bool:
+        return bool(_OTHER_ARITHMETIC.search(self._around(start, end, FAR, NEAR)))
+
+    def machine(self, start: int, end: int) -> bool:
+        return bool(_MACHINE.search(self._around(start, end, FAR, NEAR)))
+
+    def disowned(self, start: int, end: int) -> bool:
+        asked = _ASKED.match(self.text, end)
+        return bool(
+            asked
+            or _FALSE.search(self._around(start, end, NEAR, NEAR))
+            or _SPURIOUS.search(self._around(start, end, FAR // 2, 0))
+        )
+
+    def mentioned(self, start: int, end: int) -> bool:
+        """Whether a simple equation may be an example of a statement, and not a statement."""
+        return bool(
+            _SUPPOSED.search(self._around(start, start, 30, 0))
+            or _LOGIC.search(self._around(start, end, 3 * NEAR, NEAR))
+        )

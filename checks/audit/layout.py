@@ -1,0 +1,162 @@
+"""Settles what rows, cells, brackets and punctuation mean: whether a calculation runs on across them, or ends."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .spellings import CURRENCIES
+from .tokens import SPACE, Token
+
+# The kinds of token that end a calculation. After a SOFT end it may in truth run on, so its neighbours are doubted.
+HARD, SOFT = "hard", "soft"
+JOINING = ("operator", "equals", "relation")
+_VALUES = ("number", "bracket", "call", "script", "mark")
+
+
+def flowed(tokens: list[Token]) -> list[Token]:
+    """The tokens as one line of text, with HARD and SOFT in place of layout."""
+    return _punctuated(_rows_joined(list(_unwrapped(tokens))))
+
+
+def _as(kind: str, token: Token) -> Token:
+    return Token(kind, token.text, token.start, token.start, token.gap, token.prose, token.edge)
+
+
+def _unwrapped(tokens: list[Token]) -> Iterator[Token]:
+    """A bracket of prose that holds a remark, not an operand, stands apart."""
+    for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None]):
+        if token.kind == "bracket" and token.prose and _is_remark(before, token, after):
+            inside = token.parts[0]
+            yield from [_as(HARD, token), *_unwrapped(inside), replace(_as(HARD, token), start=token.end)]
+        elif token.kind in ("open", "close") and token.prose:
+            yield _as(SOFT if token.text == "(" else HARD, token)
+        else:
+            yield token
+
+
+def _is_remark(before: Token | None, bracket: Token, after: Token | None) -> bool:
+    if before and not bracket.gap and not bracket.edge and before.kind in ("word", "letter", "function"):
+        return False  # the argument of a function
+    inside = bracket.parts[0]
+    if any(token.kind == "equals" for token in inside):
+        return True
+    if (before and before.kind in (*JOINING, "function")) or (after and after.kind in JOINING and not _is_sign(after)):
+        return False
+    numbering = len(inside) == 1 and len(inside[0].text) < 3 and (not after or after.gap > 0 or after.edge)
+    return (
+        numbering
+        or any(token.kind == "word" or token.text == "%" for token in inside)
+        and bracket.gap + (not before) > 0
+    )
+
+
+def _is_sign(token: Token) -> bool:
+    return token.text == "-" and token.edge
+
+
+def _rows_joined(tokens: list[Token]) -> list[Token]:
+    rows: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.kind == "row":
+            rows.append([])
+        rows[-1].append(token)
+    found: list[Token] = []
+    single = True  # the row before holds one statement, so a row that goes on is going on with that
+    for row in rows:
+        mark = row[0] if row and row[0].kind == "row" else None
+        content = row[bool(mark) :]
+        cells = _cells_joined(content)
+        if not cells:
+            continue
+        if mark and found:
+            if junction := _junction(found[-1], cells, content[0].kind == "cell", single):
+                found.append(_as(junction, mark))
+            elif found[-1].kind in JOINING and found[-1].text == cells[0].text:
+                del cells[0]  # some traditions repeat the sign on the new line
+            else:
+                cells[0].gap = 0
+        found += cells
+        single = _statements(cells) <= 1
+    return found
+
+
+def _junction(last: Token, row: list[Token], indented: bool, single: bool) -> str | None:
+    first = row[0]
+    if not single:
+        return SOFT if first.kind == "operator" or last.kind == "operator" else HARD
+    if last.kind in ("operator", "equals"):
+        return None
+    if first.text == "-" and not indented and any(token.kind in ("equals", "relation") for token in row):
+        return SOFT
+    return None if first.kind in JOINING else SOFT
+
+
+def _statements(row: list[Token]) -> int:
+    """How many statements stand side by side in the last layout of this row."""
+    count, counted = 0, False
+    for token in row:
+        if token.kind == "layout" or token.edge:
+            count, counted = 0, False
+        if token.kind in (HARD, "comma") or (token.kind == "stop" and token.text == ";"):
+            counted = False
+        elif token.kind == "equals" and not counted:
+            count, counted = count + 1, True
+    return count
+
+
+def _cells_joined(row: list[Token]) -> list[Token]:
+    found: list[Token] = []
+    cells: list[Token] = []
+    for index, token in enumerate(row):
+        if token.kind == "cell":
+            cells.append(token)
+            continue
+        if cells and found:
+            if all(later.kind in ("cell", "word") or later.prose for later in row[index:]) and not cells[0].prose:
+                if not any(later.kind == "equals" or later.edge for later in row[index:]):
+                    if found[-1].kind not in JOINING:
+                        break  # a reason in the margin
+            joins = found[-1].kind in JOINING or (token.kind in JOINING and not _starts_column(token, found, cells))
+            if joins and len(cells) == 1:
+                token.gap = 0
+            else:
+                found.append(_as(SOFT if joins else HARD, cells[0]))
+        cells = []
+        found.append(token)
+    return found
+
+
+def _starts_column(token: Token, before: list[Token], cells: list[Token]) -> bool:
+    return token.text == "-" and (cells[0].prose or any(earlier.kind == "equals" for earlier in before))
+
+
+def _punctuated(tokens: list[Token]) -> list[Token]:
+    found: list[Token] = []
+    for token, after in zip(tokens, [*tokens[1:], None]):
+        before = found[-1] if found else None
+        if token.text in CURRENCIES and token.kind == "mark":
+            if after and not (before and before.kind == "number" and after.kind != "number"):
+                after.gap, after.edge = token.gap, token.edge or after.edge
+        elif token.text == r"\dots" and before and before.kind == "number" and not before.text.isdigit():
+            continue  # 0.333…
+        elif token.kind == "layout" and (before and before.kind in JOINING or after and after.kind == "equals"):
+            continue
+        else:
+            kind = _punctuation(before, token, after)
+            found.append(_as(kind, token) if kind else token)
+    return found
+
+
+def _punctuation(before: Token | None, token: Token, after: Token | None) -> str | None:
+    close = after is not None and not after.gap and not after.edge
+    if token.text == "." and after and close and after.kind not in ("layout", "stop", HARD, SOFT):
+        return "other"  # a product, a repeating decimal or a name
+    if token.kind in ("stop", "layout"):
+        return HARD
+    if token.text == ":":
+        numeric = before and after and before.kind in _VALUES and after.kind in ("number", "bracket", "call")
+        return None if numeric and after and not after.edge and (token.gap or after.gap < SPACE) else HARD
+    if token.text == "|" and token.prose:
+        return HARD if token.gap and not close else SOFT
+    if token.text == "-" and token.prose and after and after.kind == "word" and len(after.text) > 2:
+        return HARD if token.edge or not (token.gap or after.gap) else None  # a dash or a hyphen
+    return None

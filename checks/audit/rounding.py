@@ -1,0 +1,122 @@
+"""Whether two readings agree, given that a book rounds its operands and carries digits that it does not print."""
+
+from fractions import Fraction
+from functools import cached_property
+
+from .measures import ZEROS, measure
+from .numerals import Numeral
+from .values import Range, Reading, Slot, spread, value
+
+NONE, HALF = Fraction(0), Fraction(1, 2)
+# Less than one unit, so that 247 never passes for 248, while a result that was cut short and not rounded does.
+ALMOST_ONE = Fraction(999_999, 1_000_000)
+MACHINE = Fraction(1, 10**7)  # calculators and single precision are good to about seven digits
+PI_SLACK = Fraction(16, 10_000)  # takes in 3.14 and 22/7
+CONVERSION_SLACK = Fraction(5, 1000)  # books take 1 atm as 1.01e5 Pa, and 1 kg as 2.2 lb
+NOISE = Fraction(1, 10**60)  # irrational values are held to 70 digits
+
+
+class Comparison:
+    """`work` is the side that calculates and `result` the side that states, which is the right one if either will do.
+
+    With `converted`, labels are worth their size in SI units; without, only the numbers are compared.
+    """
+
+    def __init__(self, left: Reading, right: Reading, converted: bool = False) -> None:
+        self.swapped = left.lone and not right.lone
+        self.work, self.result = (right, left) if self.swapped else (left, right)
+        self.converted = converted
+        self.computed = value(self.work, self._values(self.work))
+        self.printed = value(self.result, self._values(self.result))
+
+    def _values(self, reading: Reading) -> list[Fraction]:
+        return [slot.number.value if slot.number else self._size(slot.role) for slot in reading.slots]
+
+    def _size(self, label: str) -> Fraction:
+        found = measure(label) if self.converted else None
+        return found.size if found else Fraction(1)
+
+    @cached_property
+    def scale(self) -> Fraction:
+        """What 1 is worth where the result is printed: its unit, or a percent."""
+        number = self.result.numbers[0].value
+        return abs(self.printed / number) if self.result.lone and number else Fraction(1)
+
+    @property
+    def exact(self) -> bool:
+        """Whether this is arithmetic on whole numbers, in which nothing needed rounding."""
+        plain = self.work.whole and self.result.whole and not self.work.labels and not self.result.labels
+        return plain and (self.computed / self.scale).denominator == 1
+
+    def agrees(self, generous: bool = False) -> bool:
+        """A `generous` reader also supposes that whole numbers in a measurement were rounded."""
+        gap = abs(self.computed - self.printed)
+        if gap <= abs(self.printed) * NOISE or (self.result.lone and gap <= self._last_place(generous)):
+            return True
+        low, high = self.allowed(generous)
+        return low <= self.printed <= high or self._agrees_as_temperatures(low, high)
+
+    def allowed(self, generous: bool = False) -> Range:
+        """The values that the result could rightly have."""
+        low, high = self._spread(self.work, [self._operand(slot, generous) for slot in self.work.slots], self.computed)
+        if self.result.lone:
+            below = above = self._last_place(generous)
+        else:
+            allowances = [self._intermediate(slot, generous) for slot in self.result.slots]
+            least, most = self._spread(self.result, allowances, self.printed)
+            below, above = most - self.printed, self.printed - least
+        return low - below, high + above
+
+    def _spread(self, reading: Reading, allowances: list[Fraction], middle: Fraction) -> Range:
+        return spread(reading, self._values(reading), allowances) if any(allowances) else (middle, middle)
+
+    def _operand(self, slot: Slot, generous: bool) -> Fraction:
+        number = slot.number
+        if number is None or slot.role != "operand":
+            return self._constant(slot)
+        if not number.whole:
+            return number.step * HALF if number.figures > 1 or self.work.lone else NONE
+        measured = self.work.labels and (self.work.lone or generous)
+        return _whole_allowance(number) if measured else NONE
+
+    def _intermediate(self, slot: Slot, generous: bool) -> Fraction:
+        """A number in a later member may have been computed, and so rounded, even to one digit."""
+        number = slot.number
+        if number is None or slot.role != "operand":
+            return self._constant(slot)
+        if not number.whole:
+            return number.step * (ALMOST_ONE if generous else HALF)
+        inexact = not self.work.whole or self.work.labels or self.computed.denominator.bit_length() > 100
+        return _whole_allowance(number) if inexact else NONE
+
+    def _constant(self, slot: Slot) -> Fraction:
+        if slot.number:
+            return PI_SLACK if slot.role == "pi" else NONE
+        size = self._size(slot.role)
+        # A unit such as the hour or the litre is defined by a round number. Others are converted by a rounded one.
+        return NONE if (60**40 % size.numerator == 0 == 60**40 % size.denominator) else size * CONVERSION_SLACK
+
+    def _last_place(self, generous: bool) -> Fraction:
+        number = self.result.numbers[0]
+        unit = number.step * ALMOST_ONE
+        if "power-of-ten" in self.result.traits:
+            unit = number.step / 20
+        elif number.zeros and (generous or not self.exact):
+            # Trailing zeros are not significant. One figure is taken as rounded, since 72 must not pass for 80.
+            unit = 10**number.zeros * (ALMOST_ONE if number.figures > 1 and not self.exact else HALF)
+        elif not number.whole:
+            unit = max(unit, number.value * MACHINE)
+        return unit * self.scale
+
+    def _agrees_as_temperatures(self, low: Fraction, high: Fraction) -> bool:
+        scales = [set(reading.labels) for reading in (self.work, self.result)]
+        if not self.converted or not all(len(labels) == 1 and labels <= ZEROS.keys() for labels in scales):
+            return False
+        shift = ZEROS[scales[0].pop()] - ZEROS[scales[1].pop()]
+        slack = Fraction(15, 100)  # many take 273 for 273.15
+        return low + shift - slack <= self.printed <= high + shift + slack
+
+
+def _whole_allowance(number: Numeral) -> Fraction:
+    """Small numbers, and round ones such as 100, are counts and factors and not measurements."""
+    return 10**number.zeros * HALF if number.figures > 1 else NONE

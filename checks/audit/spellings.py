@@ -1,0 +1,89 @@
+"""How books spell arithmetic, beyond the vocabulary of pages."""
+
+from ..read import vocabulary
+
+
+def _commands(names: str) -> list[str]:
+    return ["\\" + name for name in names.split()]
+
+
+def _each(table: dict[str, list[str]]) -> dict[str, str]:
+    return {name: value for value, names in table.items() for name in names}
+
+
+ALIASES = vocabulary.ALIASES | _each(
+    {
+        "=": ["＝"],
+        r"\approx": [*"≃≐≒≅", "~=", *_commands("simeq doteq cong thickapprox fallingdotseq approxeq")],
+        "-": ["‐", "‑", "－", "--", r"\textminus"],
+        "+": ["＋", r"\+"],
+        r"\times": ["*", "∗", "✕", "⨯", r"\*", r"\ast", r"\texttimes"],
+        r"\cdot": ["•", r"\cdotp", r"\centerdot", r"\textperiodcentered"],
+        r"\div": ["÷", r"\div", r"\textdiv"],
+        "/": [r"\slash", "／"],
+        "%": [r"\%", "％", r"\percent"],
+        "°": ["º", "˚", r"\degree", r"\textdegree"],
+        "$": [r"\$", r"\textdollar"],
+        "€": [r"\euro", r"\texteuro"],
+        "£": [r"\pounds", r"\textsterling"],
+        "(": ["（", r"\lparen"],
+        ")": ["）", r"\rparen"],
+        ",": ["，", "、"],
+        r"\frac": [r"\sfrac"],
+        r"\textbf": [r"\textbf"],
+        r"\overline": [r"\overline"],
+    }
+)
+CURRENCIES = frozenset("$€£¥₹₩")
+FUNCTIONS = _commands("ln log lg exp sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh")
+FUNCTION_WORDS = {name[1:]: name for name in FUNCTIONS if name not in (r"\sec", r"\cot")} | {"sqrt": "√"}
+KINDS = _each(
+    {
+        "operator": ["+", "-", "/", ":", r"\times", r"\cdot", r"\div"],
+        "equals": ["=", r"\approx"],
+        "relation": [
+            *(vocabulary.RELATIONS | vocabulary.OTHER_RELATIONS | vocabulary.ARROWS)
+            - {"=", r"\approx", r"\not", r"\parallel"},
+            *["!=", "==", "+=", "-=", "*=", "/=", "=>", "->", "∴", r"\and", r"\or"],
+        ],
+        "open": ["(", "[", "{", r"\{"],
+        "close": [")", "]", "}", r"\}"],
+        "script": ["^", "_"],
+        "call": [r"\frac", r"\binom", r"\sqrt", "√", "∛"],
+        "function": FUNCTIONS,
+        "mark": ["%", "‰", "°", "!", *CURRENCIES],
+        "comma": [","],
+        "cell": ["&"],
+        "stop": [*'.;?"“”„«»。；：—✓✔', "---", "`", r"\checkmark", r"\qed", r"\qedhere", r"\square", r"\blacksquare"],
+    }
+)
+SPACES = {
+    **dict.fromkeys(vocabulary.THIN_SPACES, 1),
+    **dict.fromkeys([*vocabulary.WIDE_SPACES, r"\hfill"], 2),
+}
+IGNORED = vocabulary.IGNORED - {r"\boxed"} | {
+    *_commands("rm bf it em sf small footnotesize scriptsize large Large normalsize xspace relax protect ensuremath"),
+    *["\u200b", "\u2060", "\u2061", "\u2062", "\ufeff"],
+}
+WITH_ARGUMENT = _each(
+    {
+        "text": _commands("text textrm textnormal textit textbf textsf textup mathrm mbox hbox fbox emph"),
+        "look": _commands("boxed mathbf mathit mathsf underline Aboxed"),
+        "name": _commands("operatorname mathop"),
+        "cancel": _commands("cancel bcancel xcancel"),
+        "dropped": _commands("label tag color textcolor colorbox vspace phantom vphantom hphantom cellcolor"),
+        "space": _commands("hspace intertext shortintertext"),
+        "number": _commands("num numprint np nombre"),
+        "unit": _commands("si unit"),
+        "quantity": _commands("SI qty"),
+        "angle": _commands("ang"),
+        "raised": _commands("textsuperscript"),
+    }
+)
+LAYOUTS = vocabulary.LAYOUTS | {"array", "IEEEeqnarray", "dmath", "math", "subequations", "multlined"}
+WITH_COLUMNS = frozenset({"array", "tabular", "alignat", "alignedat", "IEEEeqnarray"})
+PREFIXES = frozenset(
+    {"femto", "pico", "nano", "micro", "milli", "centi", "deci", "hecto", "kilo", "mega", "giga", "tera"}
+)
+SIUNITX = {"per": "/", "squared": "^2 ", "cubed": "^3 ", "percent": "%", "degree": "°", "celsius": "°C "}
+SIUNITX |= {"degreeCelsius": "°C "}

@@ -1,0 +1,79 @@
+"""A LaTeX file without what it does not print as text or mathematics."""
+
+import re
+from collections.abc import Iterator
+
+from .source import HEADING, HIDDEN, WALL, Source, directive
+
+_CODE = (
+    r"[a-zA-Z]*[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|algorithmic|[a-z]*code|[a-z]*listing|python"
+    r"|S(?:in|out)put|Schunk|Highlighting|knitrout|sage[a-z]*|tikzpicture|pspicture|picture|circuitikz|asy|axis"
+)
+_UNPRINTED = re.compile(
+    r"(?P<comment>%.*\n?[ \t]*)"
+    rf"|\\begin\s*\{{(?P<environment>(?:{_CODE})\*?)\}}"
+    r"|(?P<chunk><<.*>>=(?=[ \t]*\n))"
+    r"|(?P<inline>\\(?:verb\*?|lstinline(?:\[[^\]\n]*\])?|mintinline\{\w*\})(?P<fence>[^\w\s{]).{0,500}?(?P=fence))"
+    r"|(?P<argument>\\(?:texttt|code|lstinline(?:\[[^\]\n]*\])?|mintinline\{\w*\}|Sexpr|url|sout|py|sage)\s*(?=\{))"
+    r"|(?P<silent>\\(?:href|index|label)\s*(?=\{))"
+    r"|(?P<off>\\iffalse(?![a-zA-Z])|\\if0(?!\d))"
+    r"|(?P<last>\\end\{document\}|(?<![^\n])\\endinput(?![a-zA-Z]))"
+    r"|\\let\s*\\[a-zA-Z@]+\s*=?\s*\\iffalse|\\[\\%]"
+)
+_CONDITIONAL = re.compile(r"\\(?:(?P<deeper>if(?!f\b|thenelse)[a-zA-Z@]*)|(?P<end>fi\b)|else\b)|\\.|%.*")
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_HEADING = re.compile(r"\\(?:part|chapter|(?:sub)*section|paragraph|frametitle)(?![a-zA-Z])\*?")
+LONGEST_GROUP = 50_000  # characters: an unclosed brace must not cost a pass over the rest of the book
+
+
+def printed(source: Source) -> Source:
+    return source.rewrite(_unprinted(source.text))
+
+
+def with_headings(source: Source) -> Source:
+    return source.sub(_HEADING, lambda _: HEADING)
+
+
+def group_end(text: str, start: int) -> int | None:
+    """The offset after the brace that closes the one at `start`."""
+    depth = 0
+    for match in _BRACE.finditer(text, start, start + LONGEST_GROUP):
+        depth += (match[0] == "{") - (match[0] == "}")
+        if not depth:
+            return match.end()
+    return None
+
+
+def _unprinted(text: str) -> Iterator[tuple[int, int, str]]:
+    end = 0
+    while match := _UNPRINTED.search(text, end):
+        start, end = match.span()
+        if match["comment"]:
+            # The comment swallows its line's end; a blank line after it still ends the paragraph.
+            kept = directive(match[0])
+            yield start, end, kept + ("\n" if kept or text.startswith("\n", end) else " ")
+        elif match["environment"] or match["chunk"]:
+            closer = "\n@" if match["chunk"] else rf"\end{{{match['environment']}}}"
+            end = found + len(closer) if (found := text.find(closer, end)) >= 0 else len(text)
+            yield start, end, WALL
+        elif match["inline"]:
+            yield start, end, HIDDEN
+        elif match["argument"] or match["silent"]:
+            end = group_end(text, end) or end
+            yield start, end, HIDDEN if match["argument"] else ""
+        elif match["off"]:
+            end = _branch_end(text, end)
+            yield start, end, " "
+        elif match["last"] and not text[text.rfind("\n", 0, start) + 1 : start].strip():
+            end = len(text)
+            yield start, end, ""
+
+
+def _branch_end(text: str, start: int) -> int:
+    r"""The offset after the `\else` or `\fi` that ends a switched-off branch."""
+    depth = 0
+    for match in _CONDITIONAL.finditer(text, start):
+        if not depth and (match["end"] or match[0] == r"\else"):
+            return match.end()
+        depth += bool(match["deeper"]) - bool(match["end"])
+    return len(text)

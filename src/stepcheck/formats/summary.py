@@ -1,0 +1,55 @@
+"""A report in one line."""
+
+from collections import Counter
+
+from stepcheck.checks import report
+
+_VERDICTS: tuple[report.Verdict, ...] = ("proved", "tested", "cited", "refuted", "undecided", "unread")
+
+
+def is_audit(findings: report.Report) -> bool:
+    return bool(findings.pages) and all(page.document is None for page in findings.pages)
+
+
+def summary(findings: report.Report) -> str:
+    counts = _audited(findings) if is_audit(findings) else _checked(findings)
+    problems = f"; {counted(len(findings.problems), 'problem')}" * bool(findings.problems)
+    files = counted(len(findings.pages), "file" if is_audit(findings) else "page")
+    return f"{'Passed' if findings.passed else 'Failed'}: {files}, {counts}{problems}."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def skips(findings: report.Report) -> list[tuple[str, int]]:
+    """How many links an audit skipped for each kind of reason, the commonest first."""
+    counts = Counter(claim.outcome.code for claim in findings.claims if claim.verdict == "unread")
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+
+def _audited(findings: report.Report) -> str:
+    verdicts = Counter(claim.verdict for claim in findings.claims)
+    known = sum(claim.verdict == "refuted" and claim.passed for claim in findings.claims)
+    reasons = ", ".join(f"{count:,} {code}" for code, count in skips(findings))
+    return (
+        f"{counted(verdicts['proved'], 'link')} confirmed, {verdicts['refuted']:,} wrong"
+        + f" ({known:,} in the baseline)" * bool(known)
+        + f", {verdicts['unread']:,} skipped"
+        + f" ({reasons})" * bool(reasons)
+    )
+
+
+def _checked(findings: report.Report) -> str:
+    intended = [claim.role == "refute" and claim.passed for claim in findings.claims]
+    verdicts = Counter(claim.verdict for claim, meant in zip(findings.claims, intended) if not meant)
+    parts = [f"{verdicts[name]:,} {name}" for name in _VERDICTS if verdicts[name]]
+    parts += [f"{sum(intended):,} in formulas refuted as intended"] * any(intended)
+    notes = Counter(note.kind for note in findings.notes)
+    extras = {"computed value": len(findings.values), "mention": notes["mention"]}
+    extras["unchecked whole number"] = notes["whole-number"]
+    return (
+        counted(len(findings.claims), "claim")
+        + f" ({', '.join(parts)})" * bool(parts)
+        + "".join(f", {counted(number, noun)}" for noun, number in extras.items() if number)
+    )
