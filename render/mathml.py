@@ -1,7 +1,7 @@
 """LaTeX as MathML, in pieces between which a line may break (browsers do not break a `<math>` element)."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from xml.etree import ElementTree
@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
 MAX_LENGTH = 20_000  # characters of LaTeX; a long derivation has about 1,500
-MAX_BRACES = 100  # levels; browsers and our own walk over the MathML recurse on them
+MAX_DEPTH = 100  # levels of nesting. math-core overflows its stack at some thousands, and our own walk at 300
 SHORT = 16  # a formula with at most this many characters is never broken
 WIDE = 26  # a piece with more may not fit a phone, so it gets a box that can scroll
 
@@ -30,6 +30,8 @@ _REWRITES = (
     (re.compile(r"\\mbox\b"), r"\\text"),
     (re.compile(r"(?<!\\):="), r"\\coloneqq "),
 )
+_TOKEN = re.compile(r"\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?|\\(?:begin|end|left|right)(?![a-zA-Z])|\\.|%.*|[{}&]")
+_DEPTH = {"{": 1, r"\begin": 1, r"\left": 1, "}": -1, r"\end": -1, r"\right": -1}
 _WORDS = re.compile(r"\\text\s*\{([^{}]*\$[^{}]*)\}")
 _DOLLARS = re.compile(r"(?<!\\)\$((?:[^$\\]|\\.)+)\$", re.DOTALL)
 _QUOTED = re.compile(rf"`([^`]+)`|{_DOLLARS.pattern}([.,;:)]*)", re.DOTALL)
@@ -151,7 +153,7 @@ def _top_level(tree: ElementTree.Element) -> list[ElementTree.Element]:
 
 
 def _convert(latex: str, display: bool = False) -> ElementTree.Element:
-    if len(latex) > MAX_LENGTH or _nesting(latex) > MAX_BRACES:
+    if len(latex) > MAX_LENGTH or any(depth > MAX_DEPTH for _, depth in tokens(latex)):
         raise LatexError("The formula is too long, or nested too deeply")
     for pattern, replacement in _REWRITES:
         latex = pattern.sub(replacement, latex)
@@ -160,17 +162,29 @@ def _convert(latex: str, display: bool = False) -> ElementTree.Element:
     mathml = mathml.replace(f'style="color:#{_COMPUTED_COLOUR};"', 'class="computed"')
     mathml = mathml.replace('<mo stretchy="true">\u0332</mo></mover>', '<mspace class="overline"/></mover>')
     try:
-        return ElementTree.fromstring(mathml.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\u00a0"))
+        tree = ElementTree.fromstring(mathml.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\u00a0"))
     except ElementTree.ParseError:
         raise LatexError("The formula holds a character that cannot be shown") from None
+    if _too_deep(tree):
+        raise LatexError("The formula is nested too deeply")
+    return tree
 
 
-def _nesting(latex: str) -> int:
-    depth = deepest = 0
-    for mark in re.findall(r"[{}]|\\left\b|\\right\b", latex):
-        depth += 1 if mark in ("{", r"\left") else -1
-        deepest = max(depth, deepest)
-    return deepest
+def tokens(latex: str) -> Iterator[tuple[re.Match[str], int]]:
+    """Commands, braces, comments and the separators of rows and cells, each with the depth of nesting after it."""
+    depth = 0
+    for token in _TOKEN.finditer(latex):
+        depth += _DEPTH.get(token[0], 0)
+        yield token, depth
+
+
+def _too_deep(tree: ElementTree.Element) -> bool:
+    r"""`\sqrt\sqrt x` nests without a brace."""
+    level = [tree]
+    for _ in range(MAX_DEPTH):
+        if not (level := [child for node in level for child in node]):
+            return False
+    return True
 
 
 def _serialise(nodes: list[ElementTree.Element], attributes: str) -> Markup:

@@ -1,19 +1,17 @@
 """Cuts a displayed formula into rows and cells, so that each row can carry its own number and mark."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .data import Value
-from .mathml import computed
+from .mathml import computed, tokens
 
 _ENVIRONMENT = re.compile(
     r"\s*\\begin\{((?:equation|align|aligned|alignat|alignedat|flalign|gather|gathered|multline|eqnarray|split|displaymath)"
     r"(\*?))\}(?:(?<=at\})\{\d+\}|(?<=at\*\})\{\d+\}|\[[tbc]\])?(.*)\\end\{\1\}((?:[\s.,;]|\\[,;]|\\(?:label|tag)\{[^{}]*\})*)",
     re.DOTALL,
 )
-_TOKEN = re.compile(r"\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?|\\(?:begin|end|left|right)(?![a-zA-Z])|\\.|%.*|[{}&]")
-_DEPTH = {"{": 1, r"\begin": 1, r"\left": 1, "}": -1, r"\end": -1, r"\right": -1}
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
 
@@ -53,20 +51,13 @@ def _row(latex: str, starred: bool) -> Row:
     return Row(tuple(cell.strip() for cell in _split(latex, "&")), numbered, labels, tag[1] if tag else "")
 
 
-def _tokens(latex: str) -> Iterator[tuple[re.Match[str], int]]:
-    depth = 0
-    for token in _TOKEN.finditer(latex):
-        depth += _DEPTH.get(token[0], 0)
-        yield token, depth
-
-
 def _balanced(latex: str) -> bool:
-    return all(depth >= 0 for _, depth in _tokens(latex))
+    return all(depth >= 0 for _, depth in tokens(latex))
 
 
 def _split(latex: str, separator: str) -> list[str]:
     parts, position = [], 0
-    for token, depth in _tokens(latex):
+    for token, depth in tokens(latex):
         if depth == 0 and token[0].startswith(separator):
             parts.append(latex[position : token.start()])
             position = token.end()

@@ -4,9 +4,10 @@ import os
 from collections import Counter, defaultdict
 from functools import cache, lru_cache, partial
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateError
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
 from . import body, evidence, mathml
@@ -35,13 +36,16 @@ def render_site(
     site = _Site(report if solutions else without_solutions(report), root, title, overrides, source_url)
     try:
         return dict(sorted(site.files().items()))
-    except (TemplateError, UnicodeDecodeError, TypeError) as error:
-        if not overrides:
+    except Exception as error:
+        if not overrides or not (place := _failing_template(error, overrides)):
             raise
-        where = (
-            f"{error.filename}:{error.lineno}" if hasattr(error, "filename") and hasattr(error, "lineno") else overrides
-        )
-        raise SiteError(f"{where}: a template cannot be used: {error}. Mend it, or remove it.") from error
+        raise SiteError(f"{place}: this template cannot be used: {error}. Mend it, or remove it.") from error
+
+
+def _failing_template(error: Exception, overrides: Path) -> str:
+    """Jinja puts the lines of templates in a traceback."""
+    frames = [frame for frame in extract_tb(error.__traceback__) if Path(frame.filename).is_relative_to(overrides)]
+    return f"{frames[-1].filename}:{frames[-1].lineno}" if frames else ""
 
 
 class _Site:
@@ -120,7 +124,10 @@ def _environment(overrides: Path | None) -> Environment:
 
 class _ProjectLoader(FileSystemLoader):
     def get_source(self, environment: Environment, template: str) -> Any:
-        source = super().get_source(environment, template)
+        try:
+            source = super().get_source(environment, template)
+        except UnicodeDecodeError:
+            raise SiteError(f"The template {template} is not UTF-8 text. Save it as that.") from None
         if not Path(source[1]).resolve().is_relative_to(Path(self.searchpath[0]).resolve()):
             raise SiteError(f"{source[1]} leads out of its folder. Put the template itself there.")
         return source
