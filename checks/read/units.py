@@ -31,7 +31,10 @@ def _base(name: str) -> tuple[Node, tuple[tuple[str, Fraction], ...]] | None:
     registry = _registry()
     if len(name) > 24 or not registry.parse_unit_name(name):
         return None
-    one, zero = (registry.Quantity(Fraction(number), name).to_base_units() for number in (1, 0))
+    try:
+        one, zero = (registry.Quantity(Fraction(number), name).to_base_units() for number in (1, 0))
+    except (TypeError, ValueError):  # a logarithmic unit such as dB, or a prefix on one with an offset
+        return None
     size = make("div", PI, num(180)) if registry.get_name(name) == "degree" else num(Fraction(one.magnitude))
     return None if zero.magnitude else (size, tuple((key, Fraction(p)) for key, p in one.dimensionality.items()))
 
