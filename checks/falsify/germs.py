@@ -48,7 +48,7 @@ class Germ(Extension):
         """A value computed from this variable, as a germ even if it is constant."""
         if isinstance(value, Germ) and value.level == self.level:
             return value
-        if not is_real(value):
+        if not is_real(value := fmpq(value) if type(value) is int else value):
             raise Unknown("a limit or a tail depends on another varying quantity")
         return Germ(self.level, self.frame, [] if is_zero(value) else [Term(value, ())])
 

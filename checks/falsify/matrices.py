@@ -87,8 +87,9 @@ class Matrix:
 
     def reduced(self) -> tuple[Matrix, list[int]]:
         """The reduced row echelon form and its pivot columns."""
-        meter.charge(8 + len(self.entries) * min(self.rows, self.columns) // 2)
-        if (exact := self.exact()) is not None:
+        exact = self.exact()
+        meter.charge(8 + len(self.entries) * (1 + min(self.rows, self.columns) // (1 if exact is None else 16)))
+        if exact is not None:
             form, rank = exact.rref()
             result = Matrix(self.rows, self.columns, form.entries())
             return result, [next(j for j, entry in enumerate(row) if entry) for row in result.tolist()[:rank]]

@@ -53,14 +53,17 @@ def seeds() -> tuple[int, ...]:
 
 
 class Draw:
-    """The choices of case `number`. `constants` come from the claim; `reach` widens the range of whole numbers."""
+    """The choices of case `number`. `constants` come from the claim; `reach` widens every range, once cases repeat;
+    `modest` keeps sizes and magnitudes down, for a claim that is costly to evaluate.
+    """
 
-    def __init__(self, number: int, constants: list[Value], reach: int = 0) -> None:
+    def __init__(self, number: int, constants: list[Value], reach: int = 0, modest: bool = False) -> None:
         lap, place = divmod(number, len(seeds()))
         self.random = Random(seeds()[place] + (lap << BITS)).random
         self.number, self.constants, self.reach = number, constants, reach
         self.style = "tiny" if number < FIRST else _STYLES[number % len(_STYLES)]
-        if number > FIRST and number % _EXTREME_EVERY == 1:
+        self.modest = modest
+        if number > FIRST and number % _EXTREME_EVERY == 1 and not modest:
             self.style = "extreme"
         self._numbers = {
             "tiny": _TINY,
@@ -96,6 +99,8 @@ class Draw:
     def size(self) -> int:
         if self.number < FIRST:
             return int(self.pick(_FIRST_SIZES[self.number * len(_FIRST_SIZES) // FIRST]))
+        if self.modest:
+            return int(self.pick(_SIZES))
         if self.reach:
             return 1 + self.below(4 + self.reach)
         if self.number in _LARGER:

@@ -131,7 +131,7 @@ def ball(x: Value) -> Value:
 
 
 def sign(x: Value) -> int:
-    if is_real(x):
+    if is_real(x) or type(x) is int:
         if x > 0:
             return 1
         if x < 0:

@@ -10,7 +10,7 @@ from ..statement import Context, Given
 from ..tree import Node, Symbol, make
 from .building import Plan
 from .compiler import LAWS, SKEW, Scope, key
-from .conditions import branches, conjuncts, outcomes, support
+from .conditions import branches, conjuncts, core_of, outcomes, support
 from .models import models
 from .pool import Draw
 from .scalars import Value, rational
@@ -18,7 +18,7 @@ from .work import Unknown, meter, working
 
 TRIES = 60  # at meeting a group of givens, before z3 is asked
 GROUP_ALLOWANCE = 300_000
-MOST_CONSTANTS = 12
+MOST_CONSTANTS, MOST_ORDERS = 12, 4
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,12 @@ class Group:
         plans = []
         for branch in branches(make("and", *self.conditions)):
             asked = (*branch, *self.conditions, *conditions)
-            lead = conditions[-1:] or [c for c in branch if c.op == "eq"][-1:]
-            free = [v for v in everything[::-1] if lead and v.symbol in lead[0].free - self.sizes and v.op == "var"]
-            plans += [Plan(everything, asked, self.sizes, last) for last in free[:3] or [None]]  # type: ignore[list-item]
+            lead = conditions[-1:] or [c for c in branch if core_of(c).op in ("eq", "pd", "psd")][::-1]
+            solvable = [v for v in everything[::-1] if v.op == "var" and v.symbol not in self.sizes]
+            choices = [[v for v in solvable if v.symbol in c.free] for c in lead]
+            lasts = dict.fromkeys(v for choice in choices if len(choice) > 1 or conditions for v in choice)
+            plans += [Plan(everything, asked, self.sizes, last) for last in list(lasts)[:MOST_ORDERS]]
+            plans += [] if lasts else [Plan(everything, asked, self.sizes)]
         return plans
 
 

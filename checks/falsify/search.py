@@ -9,14 +9,14 @@ from flint import fmpq
 
 from ..statement import Context, Given, Statement, Trial
 from ..tree import TRUE as TRUTH
-from ..tree import Node, make
+from ..tree import Node, make, num
 from . import evaluation  # noqa: F401  (it registers the rules)
 from .building import DRAWS, Plan, met
 from .compiler import SKEW, Scope, compiled, key
 from .conditions import Aim, edges, is_estimated, premises
 from .descent import descend, inequalities, margin
 from .functions import Smooth
-from .logic import FALSE, LIKELY, TRUE, UNKNOWN, Truth
+from .logic import FALSE, LIKELY, TRUE, UNKNOWN, UNLIKELY, Truth
 from .matrices import cells
 from .models import models, readable
 from .pool import FIRST, Draw
@@ -29,6 +29,7 @@ MOST_TRIES = 1200
 HOPELESS = 60  # tries after which a claim that could never be evaluated is given up
 # Work, in visits of a node: for one ordinary case, for certifying one, for a claim without variables, and in all.
 CASE, CLOSER_LOOK, CLOSED, TOTAL = 60_000, 500_000, 3_000_000, 3_000_000
+CLOSER_LOOKS, COSTLY = 1_000_000, 1500  # for all the certifying, and the average above which cases are kept modest
 # Work for the searches that follow the ordinary cases.
 EDGES, DESCENT, SHRINKING = 15_000, 6_000, 100_000
 MOST_EDGES = 24
@@ -54,7 +55,18 @@ class Search:
         self.seen: set[tuple[object, ...]] = set()
         self.passed: list[Scope] = []
         self.instance, self.exhaustive, self.obstacle, self.repeats = False, False, "", 0
-        self.stop = meter.spent + TOTAL
+        self.begun, self.doubts, self.closer = meter.spent, 0, 0
+
+    @property
+    def modest(self) -> bool:
+        """Whether cases have proved costly. Sizes must still grow if they are all that varies."""
+        costly = meter.spent - self.begun > COSTLY * (len(self.passed) + FIRST)
+        return costly and len(self.core.variables) > len(self.core.sizes)
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether it seemed false, though never certainly, so often that the other cases are no evidence for it."""
+        return self.doubts >= (FIRST if self.names else 1) and 4 * self.doubts > len(self.passed)
 
     def _truth(self, scope: Scope, effort: int, allowance: int) -> Truth | Failure:
         with working(effort, allowance):
@@ -66,26 +78,40 @@ class Search:
                 return UNKNOWN if self.defined_only else Failure(scope, effort, str(error))
             if truth == FALSE and not (self.defined_only and meter.presumed):
                 return Failure(scope, effort)
-            return max(truth, -LIKELY)
+            return max(truth, UNLIKELY)
+
+    def _at_effort(self, scope: Scope, effort: int, allowance: int) -> Truth | Failure:
+        try:
+            return self._truth(scope, effort, allowance)
+        except Unknown as error:
+            self.obstacle = str(error)
+            return UNKNOWN
 
     def judge(self, scope: Scope) -> Truth | Failure:
         """Evaluate one case, looking closer where that may settle it."""
-        closed, truth = not self.names, UNKNOWN
+        if not self.names:
+            return self._judge_closed(scope)
+        start = meter.spent
+        result = self._at_effort(scope, 0, CASE)
+        # A case that seems false is worth much more work than one that is only unclear.
+        worth = CLOSER_LOOKS if result == UNLIKELY else CLOSER_LOOKS // 10 if meter.spent - start < CASE else 0
+        for effort in (1, 2)[: 2 - is_estimated(self.proposition)]:
+            if result in (UNLIKELY, UNKNOWN) and self.closer < worth:
+                start, closer = meter.spent, self._at_effort(scope, effort, CLOSER_LOOK)
+                self.closer += meter.spent - start + 100 * effort
+                result = closer if closer != UNKNOWN else result
+        return result
+
+    def _judge_closed(self, scope: Scope) -> Truth | Failure:
+        """Agreement is looked at closely too, since there will be no other case."""
+        result: Truth | Failure = UNKNOWN
         for effort in range(3):
-            try:
-                result = self._truth(scope, effort, CLOSED if closed else CLOSER_LOOK if effort else CASE)
-            except Unknown as error:
-                self.obstacle = str(error)
-                if isinstance(error, Exhausted) or effort and not closed:
-                    break
-                continue
-            if isinstance(result, Failure) or result >= (TRUE if closed else LIKELY):
-                return result
-            truth = result
-            if effort and not closed and len(self.seen) > FIRST:
+            start, closer = meter.spent, self._at_effort(scope, effort, CLOSED)
+            result = closer if closer != UNKNOWN else result
+            enough = effort and result == LIKELY and is_estimated(self.proposition)
+            if isinstance(result, Failure) or result == TRUE or enough or meter.spent - start > CLOSED:
                 break
-        self.obstacle = self.obstacle or "its sides could not be told apart, nor shown to agree"
-        return truth
+        return result
 
     def attempt(self, scope: Scope | None) -> Failure | None:
         """Try a case that meets the claim's own givens."""
@@ -106,10 +132,11 @@ class Search:
             return result
         if result >= LIKELY:
             self.passed.append(scope)
+        self.doubts += result == UNLIKELY
         return None
 
     def build(self, plan: Plan, number: int, draws: int = DRAWS, allowance: int = CASE) -> Scope | None:
-        draw = Draw(number, self.scene.constants, max(0, self.repeats - FIRST))
+        draw = Draw(number, self.scene.constants, max(0, self.repeats - FIRST), self.modest)
         with suppress(Unknown), working(0, allowance):
             return plan.build({**self.scene.start, SKEW: draw.pick(_SKEWS[: 1 + number])}, draw, draws)
         return None
@@ -134,6 +161,7 @@ class Search:
         hinted = [aim for hint in hints if hint.free <= taken for aim in Aim().meeting(hint)]
         yield from self._ordinary(self._plans([*hinted, *premises(self.proposition, taken)]))
         yield from self._at_edges(self._plans(islice(dict.fromkeys(edges(self.proposition, taken)), MOST_EDGES)))
+        yield from self._far_out()
         yield from self._downhill()
         yield from self._from_z3()
 
@@ -142,7 +170,7 @@ class Search:
         plain = self.core.plans()
         credit = dict.fromkeys([*plain, *aimed], PATIENCE)
         for number in range(MOST_TRIES):
-            if len(self.passed) >= CASES or len(self.seen) >= HOPELESS and not self.passed:
+            if len(self.passed) >= CASES or len(self.seen) >= HOPELESS and not self.passed or self.doubtful:
                 return
             for plans in (plain, aimed):
                 best = [max(plans, key=credit.__getitem__)] if plans is plain or plans and not self.instance else []
@@ -158,6 +186,13 @@ class Search:
             for plan in plans:
                 if meter.spent < stop:
                     yield self.build(plan, number, 1, EDGES // 3)
+
+    def _far_out(self) -> Iterator[Scope | None]:
+        """Slow growth, such as that of the harmonic series, breaks a bound only at vast whole numbers."""
+        wholes = [v for v in self.core.variables if v.symbol.integer and v.symbol not in self.core.sizes]
+        aims = [Aim((make("le", num(10**e), v),)) for v in wholes if not v.shape for e in (2, 3, 6, 15)]
+        if self.proposition.op != "eq":
+            yield from (self.build(plan, FIRST - 1) for plan in self._plans(aims))
 
     def _downhill(self) -> Iterator[Scope]:
         movable = [v for v in self.core.variables if v.op == "var" and v.symbol not in self.scene.sizes]
@@ -204,6 +239,8 @@ class Search:
 
     def trial(self, failure: Failure | None) -> Trial:
         witness = None
+        if self.doubtful:
+            self.passed, self.exhaustive, self.obstacle = [], False, "it seems false, but no witness could be certified"
         if failure is not None:
             failure = self.shrunk(failure)
             with working(failure.effort, CLOSED):
@@ -228,7 +265,7 @@ class Search:
             return f"no values were found that meet {written(self.core, self.givens)}"
         if self.passed and not self.instance:
             return "no values were found that make the left side of the implication true"
-        return self.obstacle or "few values were found that meet the givens"
+        return self.obstacle or "few cases could be found and evaluated"
 
 
 def _premise(node: Node) -> Node:
@@ -248,7 +285,7 @@ def falsify(statement: Statement, *, defined_only: bool = False, hints: Sequence
     for scope in search.cases(hints):
         if (failure := search.attempt(scope)) is not None:
             return search.trial(failure)
-        if meter.spent > search.stop:
+        if meter.spent - search.begun > TOTAL:
             search.exhaustive = False
             search.obstacle = "it takes too much work to evaluate"
             break

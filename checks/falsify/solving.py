@@ -56,6 +56,9 @@ def solutions(x: Node, conditions: list[Node], broken: Node, scope: Scope, draw:
         inside = compiled(broken.args[0])
         size = as_matrix(inside(scope)).rows
         goal = (definite if op == "pd" else semidefinite)(draw, size, size).entries
+        if len(goal) == len(cells(present)):  # x is often just a term of the matrix
+            change = like(present, [a - b for a, b in zip(goal, cells(inside(scope)))])
+            yield from ((present + change, []), (present - change, []))
         found = _linear(lambda v: [a - b for a, b in zip(cells(inside({**scope, name: v})), goal)], present)
         yield from ((value, []) for value in found)
     if op == "eq":
