@@ -1,41 +1,34 @@
-"""Antiderivatives: proposed by a few rules or by SymPy, and accepted only once differentiated back."""
+"""Antiderivatives: proposed by the rules of a first course, and accepted only once differentiated back."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
-from typing import Any
+from fractions import Fraction
+from functools import partial
 
 from ...tree import ZERO, Node, call, make, substitute
 from ..algebra import cancel, reciprocal
-from ..build import HALF, add, div, eq, lt, mul, power, replace, sub
+from ..build import add, div, eq, lt, mul, ne, power, replace, sub
 from ..goal import Goal
-from ..poly import Monomial, Poly, atom_of
+from ..poly import Poly, read
 from ..rules import NoProof
+from ..signs import signs
 from .partials import integrated
-from .primitives import NOUGHT, by_powers, primitive
-from .roots import zeros
-from .scale import sign
+from .primitives import NOUGHT, exponent_of, primitive, terms_of
+from .rational import of_radical, of_rational
 from .slopes import kind, moving, real, slope
 
 # Substitutions and integrations by parts within one another.
-DEPTH = 4
-# SymPy's work cannot be counted, so it is asked only about integrands with at most this many nodes.
-LARGEST_FOR_SYMPY = 40
+DEPTH = 3
 # These get simpler when differentiated.
 _BY_PARTS = ("ln", "arctan", "arcsin", "erf")
 
 
-def antiderivative(goal: Goal, integrand: Poly, x: Node, *, slowly: bool = False) -> Node:
+def antiderivative(goal: Goal, integrand: Poly, x: Node) -> Node:
     """A function whose derivative is the integrand wherever the hypotheses allow x."""
-    proposal = _by_sympy(goal, integrand, x) if slowly else _propose(goal, integrand, x, DEPTH)
-    found = goal.normal(proposal)
+    found = goal.normal(_propose(goal, integrand, x, DEPTH))
     goal.require(eq(slope(goal, found, x), integrand.node))
     return found
-
-
-def terms_of(integrand: Poly, x: Node) -> dict[Monomial, Poly]:
-    return integrand.split(lambda atom: x.symbol in atom.node.free)
 
 
 def _propose(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node:
@@ -47,10 +40,12 @@ def _propose(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node:
             rest += c * Poly.term(monomial)
     if not rest:
         return add(*known)
+    found = goal.attempt(of_rational, goal, rest, x) or goal.attempt(of_radical, goal, rest, x)
     for way in _WAYS if depth else ():
-        if (found := goal.attempt(way, goal, rest, x, depth - 1)) is not None:
-            return add(*known, found)
-    raise NoProof("no antiderivative")
+        found = found or goal.attempt(way, goal, rest, x, depth - 1)
+    if found is None:
+        raise NoProof("no antiderivative")
+    return add(*known, found)
 
 
 def _termwise(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
@@ -60,51 +55,73 @@ def _termwise(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
     return add(*(mul(c.node, _propose(goal, Poly.term(monomial), x, depth + 1)) for monomial, c in terms.items()))
 
 
-def _inner_functions(integrand: Poly, x: Node) -> Iterator[Node]:
-    """What may be worth a name."""
+def _inner_functions(integrand: Poly, x: Node) -> Iterator[tuple[Node, Callable[[Node], Node]]]:
+    """What may be worth a name, with x in terms of that name where that helps."""
+    for part in moving(integrand.node, x):
+        name, inside = kind(part), part.args[0] if part.args else x
+        if name == "ln" and inside == x:
+            yield part, lambda u: call("exp", u)
+        elif name == "pow" and part.args[1].op == "num" and (line := read(inside).linear(x)):
+            if (n := part.args[1].value.denominator) > 1:
+                a, b = (c.node for c in line)
+                yield power(inside, Fraction(1, n)), partial(_from_root, a, b, n)
+            elif inside == x and part.args[1].value > 1:
+                yield part, lambda u: x
+        elif name in ("exp", "ln", "sin", "cos", "arctan", "arcsin", "erf", "apply"):
+            lower = integrated(part) if name == "apply" else None
+            named = [part, *([inside] if not inside.shape and name != "exp" else []), *([lower] if lower else [])]
+            yield from ((inner, lambda u: x) for inner in named)
     for atom in integrand.atoms:
-        if x.symbol in atom.node.free and atom.node != x:
-            arguments = [atom.node] if atom.is_compound else [*atom.node.args[:1], atom.node]
-            yield from (node for node in arguments if node != x and not node.shape and x.symbol in node.free)
-            yield from (part for part in moving(atom.node, x) if kind(part) in ("exp", "ln", "sin", "cos"))
-            if atom.kind == "apply" and (lower := integrated(atom.node)):
-                yield lower
-    if any(part.op == "pow" and part.args[0] == x and part.args[1].op == "num" for part in moving(integrand.node, x)):
-        exponents = [p.args[1].value for p in moving(integrand.node, x) if p.op == "pow" and p.args[0] == x]
-        yield power(x, HALF if any(k.denominator == 2 for k in exponents) else max(exponents))
+        if atom.is_compound and (line := atom.argument.linear(x)) and line[0]:
+            yield atom.node, partial(_from_root, line[0].node, line[1].node, 1)
+        elif atom.is_compound or atom.kind == "exp":
+            yield atom.argument.node, lambda u: x
+    for monomial in terms_of(integrand, x):
+        yield exponent_of(monomial).node, lambda u: x
+
+
+def _from_root(a: Node, b: Node, n: int, u: Node) -> Node:
+    return div(sub(power(u, n), b), a)
 
 
 def _by_substitution(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
-    for inner in dict.fromkeys(_inner_functions(integrand, x)):
-        if inner != x and (found := goal.attempt(_substituted, goal, integrand, x, inner, depth)) is not None:
-            return found
+    tried = {x}
+    for inner, inverse in _inner_functions(integrand, x):
+        if inner not in tried and x.free <= inner.free <= integrand.free:
+            tried.add(inner)
+            if (found := goal.attempt(_substituted, goal, integrand, x, inner, inverse, depth)) is not None:
+                return found
     return None
 
 
-def _substituted(goal: Goal, integrand: Poly, x: Node, inner: Node, depth: int) -> Node | None:
+def _substituted(
+    goal: Goal, integrand: Poly, x: Node, inner: Node, inverse: Callable[[Node], Node], depth: int
+) -> Node:
     u = real(goal, x, x, integrand.node)
-    rate = goal.poly(slope(goal, inner, x))
-    if not rate:
-        return None
-    direction = sign(goal, goal.poly(inner))
-    named = goal.assuming(eq(u, inner), *([lt(0, mul(direction, u))] if direction else []))
-    quotient = cancel(integrand * reciprocal(rate)).node
+    quotient = cancel(integrand * reciprocal(goal.poly(slope(goal, inner, x)))).node
     if kind(inner) == "cos":  # the normal form prefers the sine
         quotient = _in_cosines(quotient, call("sin", *inner.args), inner)
-    body = named.poly(replace(quotient, inner, u))
+    body = substitute(replace(quotient, inner, u), {x.symbol: inverse(u)})
     if x.symbol in body.free:
-        inverses = [root for root in zeros(named, sub(inner, u), x) if named.plainly(eq(root, x))]
-        if not inverses:
-            return None
-        body = named.poly(substitute(body.node, {x.symbol: inverses[0]}))
-    if any(kind(part) == "apply" for part in moving(body.node, u)) and kind(inner) != "apply":
-        whole = make("integral", u, body.node, ZERO, inner)
-        return named.attempt(_composed, named, body, u, inner, depth) or whole
-    return _composed(named, body, u, inner, depth)
+        raise NoProof("x is left over")
+    named = _supposing_defined(goal, body, u, signs(goal, goal.poly(inner)) == {1})
+    if (found := named.attempt(_propose, named, named.poly(body), u, depth)) is not None:
+        return substitute(found, {u.symbol: inner})
+    if kind(inner) == "apply" or not any(kind(part) == "apply" for part in moving(body, u)):
+        raise NoProof("no antiderivative")
+    return make("integral", u, body, ZERO, inner)
 
 
-def _composed(goal: Goal, body: Poly, u: Node, inner: Node, depth: int) -> Node:
-    return substitute(_propose(goal, body, u, depth), {u.symbol: inner})
+def _supposing_defined(goal: Goal, body: Node, u: Node, positive: bool) -> Goal:
+    """A goal in which to work on a proposal. It takes on trust what the body needs to be defined."""
+    needs = [lt(0, u)] * positive
+    for part in reversed(moving(body, u)):
+        name, args = kind(part), part.args
+        if name == "ln" or (name == "pow" and args[1].op == "num" and args[1].value.denominator > 1):
+            needs.append(lt(0, args[0]))
+        elif name == "div" or (name == "pow" and args[1].op == "num" and args[1].value < 0):
+            needs.append(ne(args[name == "div"], 0))
+    return goal.assuming(*needs)
 
 
 def _in_cosines(node: Node, sine: Node, cosine: Node) -> Node:
@@ -113,108 +130,42 @@ def _in_cosines(node: Node, sine: Node, cosine: Node) -> Node:
     return node.map(lambda arg: _in_cosines(arg, sine, cosine))
 
 
+def _by_half_angle(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
+    """With t the tangent of half the angle, a rational function of its sine and cosine becomes one of t."""
+    angles = {part.args[0] for part in moving(integrand.node, x) if kind(part) in ("sin", "cos")}
+    line = read(angle := angles.pop()).linear(x) if len(angles) == 1 else None
+    if line is None:
+        return None
+    t, sine, cosine = real(goal, x, x, integrand.node), call("sin", angle), call("cos", angle)
+    size = add(1, power(t, 2))
+    body = replace(replace(integrand.node, sine, div(mul(2, t), size)), cosine, div(sub(2, size), size))
+    if x.symbol in body.free:
+        return None
+    named = _supposing_defined(goal, body, t, positive=False)
+    found = of_rational(named, cancel(named.poly(div(mul(2, body), size))), t)
+    return div(substitute(found, {t.symbol: div(sine, add(1, cosine))}), line[0].node)
+
+
 def _by_parts(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
-    """Guess the product that one term comes from, and integrate what its derivative leaves over."""
+    """Guess the product that some terms come from, and integrate what its derivative leaves over."""
     terms = terms_of(integrand, x)
     chosen = [(atom, k, m) for m in terms for atom, k in m if k > 0 and k.denominator == 1]
-    derived = [(a, m) for a, k, m in chosen if k == 1 and a.kind == "apply" and integrated(a.node)]
-    logs = [(k, a, m) for a, k, m in chosen if a.kind in _BY_PARTS]
-    if derived:
-        atom, monomial = max(derived, key=lambda pair: len(pair[0].node.symbol.name))
-        others = Poly.term(part for part in monomial if part[0] != atom) * terms[monomial]
-        guess = div(mul(others.node, integrated(atom.node) or ZERO), slope(goal, atom.node.args[0], x))
-    elif logs:
-        k, atom, monomial = max(logs)
-        others = Poly.sum(
-            c * Poly.term(part for part in m if part[0] != atom) for m, c in terms.items() if (atom, k) in m
-        )
-        guess = mul(power(atom.node, k), _propose(goal, others, x, depth))
-    else:
+    derived = [(len(a.node.symbol.name), k, a) for a, k, _ in chosen if a.kind == "apply" and integrated(a.node)]
+    logs = [(0, k, a) for a, k, _ in chosen if a.kind in _BY_PARTS]
+    if not derived and not logs:
         return None
+    _, k, atom = max(derived or logs)
+    others = Poly.sum(c * Poly.term(part for part in m if part[0] != atom) for m, c in terms.items() if (atom, k) in m)
+    if derived:
+        guess = div(mul(others.node, integrated(atom.node) or ZERO), slope(goal, atom.node.args[0], x))
+    else:
+        guess = mul(power(atom.node, k), _propose(goal, others, x, depth))
     return add(guess, _propose(goal, cancel(integrand - goal.poly(slope(goal, goal.normal(guess), x))), x, depth))
 
 
-def _by_partial_fractions(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
-    atoms = [atom for atom in integrand.atoms if x.symbol in atom.node.free]
-    if any(k.denominator > 1 for monomial in terms_of(integrand, x) for _, k in monomial):
-        return None
-    if not all(atom.node == x or (atom.is_compound and by_powers(atom.argument, x)) for atom in atoms):
-        return None
-    parts = terms_of(integrand, x)
-    if not all(_is_simple(monomial, x) for monomial in parts):
-        parts = terms_of(partial_fractions(goal, integrand, x), x)
-    return add(*(mul(c.node, _of_fraction(goal, monomial, x)) for monomial, c in parts.items()))
-
-
-def partial_fractions(goal: Goal, value: Poly, x: Node) -> Poly:
-    """A proposal."""
-    from ..symbolic import Bridge, sympy
-
-    bridge = Bridge(goal)
-    try:
-        return goal.poly(bridge.node(sympy.apart(bridge.expr(cancel(value)), bridge.expr(x))))
-    except (sympy.PolynomialError, NotImplementedError) as error:
-        raise NoProof("no partial fractions") from error
-
-
-def _is_simple(monomial: Monomial, x: Node) -> bool:
-    below = [atom for atom, _ in monomial if atom.is_compound]
-    degree = max(by_powers(below[0].argument, x) or [0]) if below else 0
-    return not below or (len(below) == 1 and 0 <= dict(monomial).get(atom_of(x), 0) < degree)
-
-
-def _of_fraction(goal: Goal, monomial: Monomial, x: Node) -> Node:
-    """Of a power of x, of a linear factor, or of a quadratic one with 1 or x above it."""
-    below = [(atom, -int(k)) for atom, k in monomial if atom.is_compound]
-    if not below:
-        return _propose(goal, Poly.term(monomial), x, 0)
-    (atom, n), *others = below
-    q, coefficients = atom.node, by_powers(atom.argument, x) or {}
-    c, b, a = (coefficients.get(k, NOUGHT).node for k in range(3))
-    of_slope = call("ln", call("abs", q)) if n == 1 else div(power(q, 1 - n), 1 - n)  # of q'/q^n
-    if others or max(coefficients) > 2 or not _is_simple(monomial, x):
-        raise NoProof("not a partial fraction")
-    if max(coefficients) == 1:
-        return div(of_slope, b)
-    rate, discriminant = add(mul(2, a, x), b), sub(mul(4, a, c), power(b, 2))
-    if goal.holds(lt(0, discriminant)):
-        root = call("sqrt", discriminant)
-        found = div(mul(2, call("arctan", div(rate, root))), root)
-    else:
-        root = call("sqrt", mul(-1, discriminant))
-        found = div(call("ln", call("abs", div(sub(rate, root), add(rate, root)))), root)
-    for k in range(1, n):
-        found = div(add(div(rate, power(q, k)), mul(4 * k - 2, a, found)), mul(k, discriminant))
-    return found if len(monomial) == 1 else div(sub(of_slope, mul(b, found)), mul(2, a))
-
-
 _WAYS: tuple[Callable[[Goal, Poly, Node, int], Node | None], ...] = (
-    _by_partial_fractions,
     _by_substitution,
     _by_parts,
+    _by_half_angle,
     _termwise,
 )
-
-
-def _by_sympy(goal: Goal, integrand: Poly, x: Node) -> Node:
-    parts = moving(integrand.node, x)
-    if integrand.node.size > LARGEST_FOR_SYMPY or any(p.op not in ("var", "add", "mul", "pow", "call") for p in parts):
-        raise NoProof("not for SymPy")
-    from ..symbolic import Bridge
-
-    bridge = Bridge(goal)
-    return bridge.node(_integrated_by_sympy(bridge.expr(integrand), bridge.expr(x)))
-
-
-@lru_cache(maxsize=256)
-def _integrated_by_sympy(integrand: Any, x: Any) -> Any:
-    import sympy
-    from sympy.integrals.manualintegrate import manualintegrate
-
-    try:
-        found = manualintegrate(integrand, x)
-    except Exception:  # SymPy fails in many ways, and all of them mean only that it has no proposal
-        return sympy.Integral(integrand, x)
-    found = found.replace(sympy.Piecewise, lambda first, *_: first[0])
-    found = found.replace(sympy.asinh, lambda u: sympy.log(u + sympy.sqrt(u**2 + 1)))
-    return found.replace(sympy.log, lambda u: sympy.log(sympy.Abs(u, evaluate=False), evaluate=False))

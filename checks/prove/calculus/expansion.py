@@ -9,15 +9,14 @@ from math import factorial
 
 from ...tree import call
 from ..algebra import cancel, is_zero, reciprocal
-from ..build import eq, ne, power
+from ..build import ne, power
 from ..goal import Goal
 from ..poly import Poly, Rational
 from ..rules import NoProof
 from .scale import STEADY, Rate, level_of, rate_of, sign, trend
 
-
-class Imprecise(NoProof):
-    """Everything that was kept has cancelled: more terms may help."""
+# The reason for a failure that more terms may mend.
+IMPRECISE = "all the terms that were kept have cancelled"
 
 
 @dataclass(frozen=True)
@@ -79,13 +78,11 @@ class Expansion:
         for rate, c in self.terms:
             rest = Expansion(goal, self.order, tuple(term for term in self.terms if term[0] != rate), self.errors)
             if all(trend(goal, other / rate) == -1 for other in rest.size):
-                if c.constant is not None or goal.plainly(ne(c.node, 0)):
-                    return rate, c, rest * self.constant(reciprocal(c), rate**-1)
-                if goal.plainly(eq(c.node, 0)):
+                if sign(goal, c) == 0:
                     return rest.leading()
                 goal.require(ne(c.node, 0))
                 return rate, c, rest * self.constant(reciprocal(c), rate**-1)
-        raise (NoProof if self.terms or not self.errors else Imprecise)("no leading term")
+        raise NoProof("no leading term" if self.terms or not self.errors else IMPRECISE)
 
     def sign(self) -> int:
         """The sign for all large X."""
@@ -102,7 +99,7 @@ class Expansion:
         if groups[None]:
             raise NoProof("a term may grow or decay")
         if any(trend(self.goal, error) != -1 for error in self.errors):
-            raise Imprecise("the remainder does not vanish")
+            raise NoProof(IMPRECISE)
         large = [term for term in groups[1] if sign(self.goal, term[1]) != 0]
         return large, Poly.sum(c for _, c in groups[0]), self.new(groups[-1], self.errors)
 

@@ -6,7 +6,7 @@ from ..goal import Goal
 from ..poly import Poly
 from ..rules import NoProof, method
 from .limits import toward
-from .monotony import Sign, profile, smooth_pieces
+from .monotony import FLOOR, Sign, profile, smooth_pieces
 from .slopes import kind, moving, real, slope
 from .spans import Span, below, bounds
 
@@ -16,23 +16,27 @@ _TRANSCENDENTAL = {"exp", "ln", "sin", "cos", "arctan", "arcsin", "arccos", "erf
 _INVERSE = {"arctan", "arcsin", "arccos", "integral"}
 # Only the first few letters are tried as the variable, since each failure costs several calls of the solver.
 MOST_VARIABLES = 3
+# Work for a claim itself. A side condition, which is far more often false, gets less the deeper it lies.
+SHARE = 20_000
 
 
 @method("lt", "le", "eq", cost=92)
 def by_monotony(goal: Goal, claim: Node) -> bool:
     a, b = claim.args
-    if a.shape or goal.work.shared.get(by_monotony):
+    if a.shape or FLOOR in goal.work.shared:
         return False
     gap = goal.poly(sub(b, a))
     letters = _letters(gap, _INVERSE if claim.op == "eq" else _TRANSCENDENTAL)[:MOST_VARIABLES]
-    goal.work.shared[by_monotony] = True  # the values at the ends are left to the other methods
+    goal.work.shared[FLOOR] = (
+        goal.work.left - SHARE // goal.work.depth**2
+    )  # and the values at the ends go to other methods
     try:
         gaps = [gap]
         if letters and claim.op != "eq" and goal.plainly(lt(0, a)) and goal.plainly(lt(0, b)):
             gaps.append(goal.poly(sub(call("ln", b), call("ln", a))))
         return any(goal.attempt(_along, goal, claim, form.node, x) for form in gaps for x in letters)
     finally:
-        goal.work.shared[by_monotony] = False
+        del goal.work.shared[FLOOR]
 
 
 def _letters(gap: Poly, kinds: set[str]) -> list[Node]:
@@ -51,7 +55,7 @@ def _along(goal: Goal, claim: Node, gap: Node, x: Node) -> bool:
     """The gap is taken as a function of a new letter t, on an interval that holds x, and t = x is a special case."""
     t = real(goal, x, claim)
     body = replace(gap, x, t)
-    if not moving(body, t):
+    if not moving(body, t) or goal.work.left < goal.work.shared[FLOOR]:
         return False
     guesses = [p for c in (num(-1), ZERO, ONE) for p in (le(c, x), lt(c, x), le(x, c), lt(x, c)) if goal.plainly(p)]
     span = bounds(goal, t, [replace(p, x, t) for p in (*guesses, *goal.hypotheses) if p.op in ("lt", "le", "member")])

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from ...tree import TRUE, ZERO, Node, make, substitute
-from ..build import add, at, between, conjuncts, div, either, eq, is_infinite, le, mul, neg, negation, sub
+from ...tree import TRUE, ZERO, Node, Symbol, make, substitute
+from ..algebra import reciprocal
+from ..build import add, at, between, conjuncts, div, either, eq, is_infinite, le, mul, neg, negation, sub, whole
 from ..defined import require_defined
 from ..goal import Goal
 from ..poly import Monomial, Poly
 from ..rules import NoProof, rule
 from ..signs import is_comparison
-from .antiderivative import antiderivative, terms_of
+from .antiderivative import antiderivative
 from .kernels import by_kernels
 from .limits import is_integrable, toward
-from .primitives import Fork
+from .primitives import Fork, terms_of
 from .roots import kinks
 from .slopes import kind, moving, real, require_continuous
 from .spans import Span, below, cut
@@ -38,8 +39,23 @@ def _forked(goal: Goal, body: Node, x: Node, low: Node, high: Node, forks: int) 
         if not forks or not condition.free <= (body.free - x.free) | low.free | high.free:
             raise NoProof("too many cases") from None
     require_defined(goal, condition)
-    yes, no = (_forked(goal.assuming(p), body, x, low, high, forks - 1).node for p in (condition, negation(condition)))
+    values = _solved(goal, condition)
+    special, start, end = (substitute(part, values) for part in (body, low, high))
+    yes = _forked(goal.assuming(condition), special, x, start, end, forks - 1).node
+    no = _forked(goal.assuming(negation(condition)), body, x, low, high, forks - 1).node
     return goal.poly(make("cases", yes, condition, no, TRUE))
+
+
+def _solved(goal: Goal, condition: Node) -> dict[Symbol, Node]:
+    """The value that an equation gives to one of its letters."""
+    value = goal.poly(sub(*condition.args))
+    for atom in value.atoms if condition.op == "eq" else ():
+        line = value.linear(atom.node) if atom.kind == "var" else None
+        if line and line[0].constant:
+            solution = (-line[1] * reciprocal(line[0])).node
+            if not atom.node.symbol.integer or goal.plainly(whole(solution)):
+                return {atom.node.symbol: solution}
+    return {}
 
 
 def _oriented(goal: Goal, body: Node, x: Node, low: Node, high: Node) -> Poly:
@@ -58,15 +74,11 @@ def _unordered(goal: Goal, body: Node, x: Node, low: Node, high: Node) -> Poly:
     inner = goal.assuming(either(between(low, x, high), between(high, x, low)))
     integrand = inner.poly(body)
     require_continuous(inner, integrand.node, x)
-    if found := inner.attempt(_found, inner, integrand, x):
+    if found := inner.attempt(antiderivative, inner, integrand, x):
         return goal.poly(sub(*(substitute(found, {x.symbol: end}) for end in (high, low))))
     if kinks(inner, body, x):
         raise NoProof("the order matters")
     return Poly.sum(c * _atom(goal, Poly.term(m), x, low, high) for m, c in terms_of(integrand, x).items())
-
-
-def _found(goal: Goal, integrand: Poly, x: Node) -> Node:
-    return goal.attempt(antiderivative, goal, integrand, x) or antiderivative(goal, integrand, x, slowly=True)
 
 
 def _pieces(goal: Goal, body: Node, x: Node, span: Span) -> list[Span]:
@@ -87,8 +99,14 @@ def _over(goal: Goal, body: Node, x: Node, span: Span) -> Poly:
     if not (integrand := inner.poly(body)):
         return integrand
     require_continuous(inner, integrand.node, x)
-    ways = [_by_antiderivative, _by_kernels][:: -1 if is_infinite(span.high) or is_infinite(span.low) else 1]
-    for way in (*ways, _by_exchange, _by_reflection, _by_sympy):
+    ways = [_by_antiderivative, _by_kernels]
+    if (
+        is_infinite(span.low)
+        or is_infinite(span.high)
+        or any(atom.kind == "exp" and "ln" in map(kind, moving(atom.node, x)) for atom in integrand.atoms)
+    ):
+        ways.reverse()
+    for way in (_by_exchange, *ways, _by_reflection):
         if (found := goal.attempt(way, goal, integrand, x, span)) is not None:
             return goal.poly(found)
     terms = terms_of(integrand, x)
@@ -104,8 +122,8 @@ def _linearly(goal: Goal, terms: dict[Monomial, Poly], x: Node, span: Span) -> N
     return Poly.sum(c * _over(goal, Poly.term(monomial).node, x, span) for monomial, c in terms.items()).node
 
 
-def _by_antiderivative(goal: Goal, integrand: Poly, x: Node, span: Span, *, slowly: bool = False) -> Node:
-    found = antiderivative(goal.assuming(span.contains(x)), integrand, x, slowly=slowly)
+def _by_antiderivative(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node:
+    found = antiderivative(goal.assuming(span.contains(x)), integrand, x)
     start, end = (toward(goal, found, x, span, side) for side in (1, -1))
     if is_infinite(start) or is_infinite(end):
         raise NoProof("the integral diverges")
@@ -113,10 +131,6 @@ def _by_antiderivative(goal: Goal, integrand: Poly, x: Node, span: Span, *, slow
         goal.assuming(eq(span.low, span.high)).require(eq(start, end))  # over a single point the integral is 0
     goal.note("calculus", "{} has the derivative {} on the whole interval; take it at the ends.", found, integrand.node)
     return sub(end, start)
-
-
-def _by_sympy(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node:
-    return _by_antiderivative(goal, integrand, x, span, slowly=True)
 
 
 def _by_kernels(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | None:

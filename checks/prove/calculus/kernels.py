@@ -17,8 +17,7 @@ from ..build import HALF, add, div, eq, is_infinite, lt, mul, neg, power, sub
 from ..goal import Goal
 from ..poly import Monomial, Poly, atom_of, read
 from ..rules import NoProof
-from .antiderivative import terms_of
-from .primitives import NOUGHT, by_powers, exponent_of
+from .primitives import NOUGHT, by_powers, exponent_of, terms_of
 from .slopes import kind, moving, real
 from .spans import Span
 

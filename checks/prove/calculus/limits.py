@@ -2,15 +2,16 @@
 
 from functools import partial
 
-from ...tree import INFINITY, Node, make, substitute
-from ..build import MINUS_INFINITY, eq, is_infinite
+from ...tree import INFINITY, TRUE, ZERO, Node, make, substitute
+from ..build import MINUS_INFINITY, eq, is_infinite, lt, replace
 from ..goal import Goal
 from ..rules import NoProof, method, rule
+from ..signs import signs
 from .asymptotics import Approach
 from .derivative import continuity
-from .expansion import Expansion, Imprecise
-from .scale import X, rate_of, trend
-from .slopes import require_continuous
+from .expansion import IMPRECISE, Expansion
+from .scale import X, rate_of, sign, trend
+from .slopes import kind, moving, plainly_defined, require_continuous
 from .spans import Span
 
 # Terms kept of each Taylor series, in the order tried. Textbook limits cancel to fifth order at most.
@@ -22,19 +23,21 @@ def one_sided(goal: Goal, body: Node, x: Node, point: Node, side: int) -> Node:
     for order in ORDERS:
         try:
             return _value(Approach(goal, x, point, side, order)(body))
-        except Imprecise:
-            continue
+        except NoProof as failure:
+            if failure.args != (IMPRECISE,):
+                raise
     raise NoProof("the expansion cancels too far")
 
 
 def _value(expansion: Expansion) -> Node:
-    if any(trend(expansion.goal, rate) == 1 for rate, _ in expansion.terms):
-        direction = expansion.goal.attempt(expansion.sign)
-        if direction and trend(expansion.goal, expansion.leading()[0]) == 1:
+    goal = expansion.goal
+    if any(trend(goal, rate) == 1 and sign(goal, c) != 0 for rate, c in expansion.terms):
+        direction = expansion.sign()
+        if direction and trend(goal, expansion.leading()[0]) == 1:
             return INFINITY if direction > 0 else MINUS_INFINITY
     large, constant, _ = expansion.parts()
     if large:
-        raise NoProof("the sign of the leading term is not known")
+        raise NoProof("the leading term is not known")
     return constant.node
 
 
@@ -59,11 +62,13 @@ def is_integrable(goal: Goal, body: Node, x: Node, span: Span, side: int) -> boo
     return False
 
 
-def _continued(goal: Goal, body: Node, x: Node, span: Span, side: int) -> Node:
+def _continued(goal: Goal, body: Node, x: Node, span: Span, side: int) -> Node | None:
     """The value at a finite end, up to which the body is continuous."""
-    result = goal.normal(substitute(body, {x.symbol: span.low if side > 0 else span.high}))
+    value = substitute(body, {x.symbol: span.low if side > 0 else span.high})
+    if not plainly_defined(goal, value):
+        return None
     require_continuous(goal.assuming(Span(span.low, span.high, side > 0, side < 0).contains(x)), body, x)
-    return result
+    return goal.normal(value)
 
 
 def extended(goal: Goal, node: Node) -> Node:
@@ -109,6 +114,18 @@ def of_partial_sums(goal: Goal, node: Node) -> Node | None:
         return None
     whole = make(body.op, *body.args[:3], INFINITY)
     return whole if x.symbol not in whole.free and (x.symbol.integer or body.op == "integral") else None
+
+
+@rule("limit", cost=85)
+def by_sign_of_rate(goal: Goal, node: Node) -> Node | None:
+    """Where an exponential grows or decays by the sign of one letter, each sign is a case."""
+    x, body, _ = node.args
+    inside = [part for term in moving(body, x) if kind(term) in ("exp", "tanh") for part in term.walk()]
+    letters = dict.fromkeys(p for p in inside if p.op in ("var", "entry") and not p.shape and p.free <= node.free)
+    unsigned = [letter for letter in letters if len(signs(goal, goal.poly(letter))) > 1]
+    if len(unsigned) != 1 or goal.latest in (lt(0, unsigned[0]), lt(unsigned[0], 0)):
+        return None
+    return make("cases", node, lt(0, unsigned[0]), node, lt(unsigned[0], 0), replace(node, unsigned[0], ZERO), TRUE)
 
 
 @method("eq", cost=5)

@@ -3,18 +3,23 @@
 from typing import NamedTuple
 
 from ...tree import ONE, ZERO, Node, substitute
-from ..algebra import factor, is_zero
-from ..build import le, lt, neg
+from ..algebra import cancel, factor, is_zero, reciprocal
+from ..build import le, neg
 from ..goal import Goal
 from ..poly import Poly
 from ..rules import NoProof
+from ..signs import signs
 from .limits import toward
 from .roots import kinks, zeros
-from .slopes import require_continuous, slope
+from .scale import sign
+from .slopes import plainly_defined, require_continuous, slope
 from .spans import Span, below, cut
 
 # How often to differentiate. Bounds by Taylor polynomials in notes go up to about this degree.
 DEPTH = 5
+_LOGARITHMIC = ("ln", "erf", "arctan", "arcsin", "integral")
+# The key under which the work shared by a proof holds the point at which this search gives up.
+FLOOR = "monotony"
 
 
 class Sign(NamedTuple):
@@ -41,25 +46,29 @@ def smooth_pieces(goal: Goal, body: Node, x: Node, span: Span) -> list[Span]:
 def profile(goal: Goal, body: Node, x: Node, span: Span, depth: int = DEPTH) -> Profile:
     """Open pieces of an open interval on which the body has one sign."""
     inner = goal.assuming(span.contains(x))
-    if is_zero(inner.poly(body)):
-        return [(span, Sign(0))]
-    obvious = [p for p in (ZERO, ONE) if goal.attempt(_vanishes, goal, substitute(body, {x.symbol: p}))]
+    value = inner.poly(body)
+    if len(known := signs(inner, value)) == 1:
+        return [(span, Sign(*known))]
+    letters = [atom.node for atom in value.atoms if atom.kind in ("var", "entry") and atom.node != x]
+    obvious = [p for p in (ZERO, ONE, *letters) if _vanishes(goal, substitute(body, {x.symbol: p}))]
     pieces = cut(goal, span, [*zeros(inner, body, x), *obvious])
     return [(piece, sign_on(goal, body, x, piece, depth)) for piece in pieces]
 
 
 def _vanishes(goal: Goal, value: Node) -> bool:
-    return is_zero(goal.poly(value))
+    poly = goal.attempt(goal.poly, value) if plainly_defined(goal, value) else None
+    return poly is not None and is_zero(poly)
 
 
 def sign_on(goal: Goal, body: Node, x: Node, span: Span, depth: int = DEPTH) -> Sign:
+    if goal.work.left < goal.work.shared.get(FLOOR, 0):
+        raise NoProof("the search for a sign has had its share of the work")
     inner = goal.assuming(span.contains(x))
     value = inner.poly(body)
     if is_zero(value):
         return Sign(0)
-    for direction, test in ((1, lt(0, body)), (-1, lt(body, 0))):
-        if inner.plainly(test):
-            return Sign(direction)
+    if direction := sign(inner, value):
+        return Sign(direction)
     if depth and x.symbol in value.free and (found := goal.attempt(_by_factors, goal, value, x, span, depth)):
         return found
     for direction, test in ((1, le(0, body)), (-1, le(body, 0))):
@@ -69,11 +78,19 @@ def sign_on(goal: Goal, body: Node, x: Node, span: Span, depth: int = DEPTH) -> 
 
 
 def _by_factors(goal: Goal, value: Poly, x: Node, span: Span, depth: int) -> Sign:
+    """A logarithm and its like vanish on differentiating, once what multiplies them is divided out."""
+    groups = value.split(lambda atom: atom.kind in _LOGARITHMIC and x.symbol in atom.node.free)
+    weights = [weight for monomial, weight in groups.items() if monomial]
+    if len(weights) == 1 and x.symbol in weights[0].free:
+        scale = sign_on(goal, weights[0].node, x, span, 0)
+        if scale.direction and scale.strict:
+            quotient = Poly.sum(Poly.term(m) * cancel(c * reciprocal(weights[0])) for m, c in groups.items())
+            part = _by_slope(goal, quotient.node, x, span, depth)
+            return Sign(scale.direction * part.direction, part.strict)
     coefficient, factors = factor(value)
+    if (len(factors) == 1 and factors[0][1] == 1) or (weights and not any(x.symbol in w.free for w in weights)):
+        return _by_slope(goal, value.node, x, span, depth)
     direction, strict = 1 if coefficient > 0 else -1, True
-    if len(factors) == 1 and factors[0][1] == 1:
-        part = _by_slope(goal, factors[0][0].node, x, span, depth)
-        return Sign(direction * part.direction, part.strict)
     for atom, k in factors:
         part = sign_on(goal, atom.node, x, span, depth)
         direction *= part.direction if k % 2 == 1 else abs(part.direction)
@@ -95,12 +112,12 @@ def _by_slope(goal: Goal, body: Node, x: Node, span: Span, depth: int) -> Sign:
 
 def _stays_positive(goal: Goal, body: Node, x: Node, span: Span, pieces: Profile, direction: int) -> str:
     answer = "strictly"
-    for piece, sign in pieces:
-        side = 1 if sign.direction * direction >= 0 else -1
+    for piece, rise in pieces:
+        side = 1 if rise.direction * direction >= 0 else -1
         least = toward(goal, body, x, piece, side)
         if not below(goal, ZERO, least, strictly=False):
             raise NoProof("it may be negative")
         at_open_end = piece.low == span.low if side > 0 else piece.high == span.high
-        if not (at_open_end and sign.direction and sign.strict) and not below(goal, ZERO, least):
+        if not (at_open_end and rise.direction and rise.strict) and not below(goal, ZERO, least):
             answer = "weakly"
     return answer

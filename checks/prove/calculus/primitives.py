@@ -28,10 +28,15 @@ def vanishes(goal: Goal, value: Poly) -> bool:
     return False
 
 
+def terms_of(poly: Poly, x: Node) -> dict[Monomial, Poly]:
+    """The coefficient of each product of atoms that depend on x."""
+    return poly.split(lambda atom: x.symbol in atom.node.free)
+
+
 def by_powers(poly: Poly, x: Node) -> dict[int, Poly] | None:
     """The coefficients of a polynomial in x."""
     found = {}
-    for monomial, c in poly.split(lambda atom: x.symbol in atom.node.free).items():
+    for monomial, c in terms_of(poly, x).items():
         atom, k = monomial[0] if monomial else (atom_of(x), 0)
         if len(monomial) > 1 or atom.node != x or not isinstance(k, int) or k < 0:
             return None

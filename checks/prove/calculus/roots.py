@@ -8,7 +8,8 @@ from ..algebra import factor, fraction
 from ..build import add, div, mul, neg, power, sub
 from ..goal import Goal
 from ..poly import Atom, Monomial, Poly
-from .slopes import kind, moving
+from ..signs import signs
+from .slopes import kind, moving, plainly_defined
 
 # Each step undoes one function, and notes do not nest them deeper.
 DEEPEST = 5
@@ -18,7 +19,7 @@ PERIODS = range(-2, 3)
 
 def zeros(goal: Goal, value: Node, x: Node, depth: int = DEEPEST) -> list[Node]:
     """The goal may assume that x lies where the zeros are sought."""
-    poly = goal.attempt(goal.poly, value) if depth else None
+    poly = goal.attempt(goal.poly, value) if depth and plainly_defined(goal, value) else None
     if not poly:
         return []
     found: list[Node] = []
@@ -27,8 +28,8 @@ def zeros(goal: Goal, value: Node, x: Node, depth: int = DEEPEST) -> list[Node]:
             equations = _isolated(atom.argument, x) if atom.is_compound else _undone(atom, num(0))
             for left, right in equations:
                 found += [right] if left == x else zeros(goal, sub(left, right), x, depth - 1)
-    normal = (goal.attempt(goal.normal, point) for point in found if x.symbol not in point.free)
-    return list(dict.fromkeys(point for point in normal if point is not None))
+    normal = (goal.attempt(goal.normal, p) for p in found if x.symbol not in p.free and plainly_defined(goal, p))
+    return list(dict.fromkeys(filter(None, normal)))
 
 
 def kinks(goal: Goal, body: Node, x: Node) -> list[Node]:
@@ -36,13 +37,19 @@ def kinks(goal: Goal, body: Node, x: Node) -> list[Node]:
     suspects = []
     for part in moving(body, x):
         name, args = kind(part), part.args
-        if name in ("abs", "sign", "sqrt", "ln", "root") or (name == "pow" and not _is_natural(args[1])):
+        if name in ("abs", "sign", "sqrt", "root") or (name == "pow" and not _is_natural(args[1])):
             suspects.append(args[0])
         elif name == "div":
             suspects.append(args[1])
         elif name in ("lt", "le", "eq", "ne", "max", "min") and len(args) == 2 and not args[0].shape:
             suspects.append(sub(*args))
-    return [point for value in suspects if value.free <= body.free for point in zeros(goal, value, x)]
+    own = [value for value in dict.fromkeys(suspects) if value.free <= body.free]
+    return [
+        point
+        for value in own
+        if 0 in signs(goal, goal.attempt(goal.poly, value) or Poly({}))
+        for point in zeros(goal, value, x)
+    ]
 
 
 def _is_natural(node: Node) -> bool:

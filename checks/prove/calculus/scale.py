@@ -12,6 +12,7 @@ from ..algebra import cancel, is_zero
 from ..build import eq, lt
 from ..goal import Goal
 from ..poly import Poly, Rational
+from ..signs import signs
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,9 @@ def sign(goal: Goal, value: Poly) -> int | None:
         return (constant > 0) - (constant < 0)
     if is_zero(value):
         return 0
-    node = value.node
+    possible, node = signs(goal, value), value.node
     tests = ((1, lt(0, node)), (-1, lt(node, 0)), (0, eq(node, 0)))
-    return next((answer for answer, test in tests if goal.plainly(test)), None)
+    return next((answer for answer, test in tests if answer in possible and goal.plainly(test)), None)
 
 
 def trend(goal: Goal, rate: Rate) -> int | None:

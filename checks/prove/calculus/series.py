@@ -14,11 +14,12 @@ from ..goal import Goal
 from ..poly import Monomial, Poly, Rational
 from ..rules import NoProof, facts, method, rule
 from ..signs import gap, is_comparison
-from .antiderivative import partial_fractions, terms_of
 from .asymptotics import FAR
 from .families import by_family
 from .kernels import zeta
 from .limits import is_integrable, one_sided
+from .primitives import terms_of
+from .rational import partial_fractions
 from .slopes import moving
 from .spans import Span
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from ...tree import BINDERS, ONE, ZERO, Node, Symbol, substitute, var
-from ..build import conjuncts, is_infinite, lt, sub
+from ..build import conjuncts, is_infinite, le, lt, ne, power, sub
 from ..goal import Goal
 from ..rules import NoProof, rule
 from .derivative import Closer, Lowered, continuity, differential, expand_derivative
@@ -30,6 +30,22 @@ def moving(node: Node, x: Node) -> list[Node]:
 def real(goal: Goal, like: Node, *beside: Node) -> Node:
     """A real scalar variable of which nothing is known."""
     return goal.fresh(var(Symbol(like.symbol.name if like.op == "var" else "t")), *beside)
+
+
+def plainly_defined(goal: Goal, node: Node) -> bool:
+    """A quick test of a guess. Asking for its normal form outright would search hard for a proof that it is defined."""
+    name, args = kind(node), node.args
+    if node.op in ("add", "neg", "mul", "div", "pow", "call") and not all(plainly_defined(goal, a) for a in args):
+        return False
+    fixed = args[1].value if name == "pow" and args[1].op == "num" else None
+    needs = {
+        lt: name == "ln",
+        ne: name == "div" or (fixed is not None and fixed < 0),
+        le: name == "sqrt" or (fixed is not None and fixed.denominator > 1),
+    }
+    if name in ("arcsin", "arccos"):
+        return goal.plainly(le(power(args[0], 2), 1))
+    return all(goal.plainly(relation(0, args[name == "div"])) for relation, needed in needs.items() if needed)
 
 
 @rule("diff", "entry", cost=15)
@@ -67,14 +83,16 @@ def require_continuous(goal: Goal, body: Node, x: Node) -> None:
     """Show that a body, already known to be defined where the hypotheses allow x, is continuous on that set."""
     name, args = kind(body), body.args
     if x.symbol not in body.free:
-        return None
+        return
     if name in ("pow", "root") and x.symbol in args[1].free:
         goal.require(lt(ZERO, args[0]))  # 0^x jumps at 0
     elif name in ("sum", "prod") and not any(is_infinite(end) or x.symbol in end.free for end in args[2:]):
         inner, _, term = goal.under(body)
-        return require_continuous(inner, term, x)
+        require_continuous(inner, term, x)
+        return
     elif name not in _CONTINUOUS and name not in ("pow", "root"):
-        return goal.require(*continuity(body, x))
+        goal.require(*continuity(body, x))
+        return
     for arg in args:
         require_continuous(goal, arg, x)
 

@@ -54,8 +54,9 @@ def _by_convexity(problem: Problem, point: Node) -> bool:
     goal, x = problem.inside, problem.x
     range_of(problem)
     first = slope(goal, problem.cost, x)
+    if not goal.plainly(lt(0, slope(goal, first, x))):
+        return False
     problem.goal.require(eq(substitute(first, {x.symbol: point}), 0))
-    goal.require(lt(0, slope(goal, first, x)))
     goal.note("optima", "{} is strictly convex, and its derivative is 0 at {}.", problem.cost, point)
     return True
 

@@ -4,31 +4,46 @@ from ...tree import Node, make
 from ..algebra import cancel, is_zero, reciprocal
 from ..build import at, le, lt
 from ..goal import Goal
-from ..rules import method, rule, unfold
+from ..rules import NoProof, method, rule, unfold
 from .confirm import are_all_minimisers, some_minimiser
 from .problem import Problem
+from .several import best_column
 from .survey import minimiser, minimisers
 
 OPTIMISERS = ("argmax", "argmin")
 
 
-@rule("max", "min", cost=72)
+@rule("max", "min", cost=74)
 def optimal_value(goal: Goal, node: Node) -> Node | None:
-    if node.op == "call" or node.args[0].shape:
+    if node.op == "call":
         return None
     problem = Problem.of(goal, node).stripped()
-    point = goal.attempt(minimiser, problem) or some_minimiser(problem)
+    point = best_column(problem, _any_minimiser) if problem.x.shape else _any_minimiser(problem)
     goal.note("optima", "{} is attained at {}.", node, point)
     return at(node, point)[0]
 
 
+def _any_minimiser(problem: Problem) -> Node:
+    return problem.goal.attempt(minimiser, problem) or some_minimiser(problem)
+
+
+def _only_minimiser(problem: Problem) -> Node:
+    found = problem.goal.attempt(minimisers, problem)
+    if found and found.op == "set" and len(found.args) == 1:
+        return found.args[0]
+    if found or not are_all_minimisers(problem, (point := some_minimiser(problem),)):
+        raise NoProof("the minimiser is not the only one")
+    return point
+
+
 def _solved(goal: Goal, node: Node) -> Node:
     def solve() -> Node:
-        found = minimisers(Problem.of(goal, node).stripped())
+        problem = Problem.of(goal, node).stripped()
+        found = make("set", best_column(problem, _only_minimiser)) if node.shape else minimisers(problem)
         goal.note("optima", "So {} is {}.", node, found)
         return found
 
-    if node.op not in OPTIMISERS or node.shape:
+    if node.op not in OPTIMISERS:
         return node
     return goal.attempt(goal.remember, ("optimisers", node), solve) or node
 
