@@ -1,0 +1,105 @@
+"""The only place where a verdict is decided, from what the two engines found."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .falsify import falsify, instance
+from .prove import prove, to_sympy
+from .reading import Premises
+from .report import Outcome, Problem, Role
+from .statement import Fact, Proof, Statement, Trial, Witness
+from .tree import make
+
+ENOUGH_CASES = 100
+
+
+class Disagreement(Exception):
+    """The engines contradict each other, which is a bug in stepcheck."""
+
+
+def judge(statement: Statement, facts: Sequence[Fact] = (), role: Role = "claim") -> Outcome:
+    trial = falsify(statement, defined_only=role == "refute")
+    proof = prove(statement, facts) if role != "cite" else None
+    if proof and trial.witness:
+        raise Disagreement(f"It was proved by {proof.method}, yet fails at {dict(trial.witness.values)}.")
+    found = Outcome("undecided", sympy=str(to_sympy(statement.proposition)), cases=trial.cases, sizes=trial.sizes)
+    if trial.witness:
+        return _refuted(found, trial.witness)
+    if role == "cite":
+        return replace(found, verdict="cited", method="citation", reason="Taken on trust as a classical result.")
+    if not trial.instance:  # anything follows from givens that nothing meets
+        return replace(found, code="no-instance", reason=_sentence(trial.obstacle or "no values meet the givens"))
+    if proof:
+        return _proved(found, proof)
+    if trial.cases < ENOUGH_CASES and (
+        disproof := prove(replace(statement, proposition=make("not", statement.proposition)))
+    ):
+        reason = "Its negation is proved, for every value that the givens allow."
+        return replace(_proved(found, disproof), verdict="refuted", code="false", reason=reason, witness=Witness(()))
+    return _unproved(found, trial)
+
+
+def with_facts(statement: Statement, outcome: Outcome, facts: Sequence[Fact], cited: frozenset[str]) -> Outcome:
+    """A second try at a claim that `judge` left open. `cited` are the facts that rest on a citation."""
+    if outcome.code not in ("not-proved", "not-testable") or not (proof := prove(statement, facts)):
+        return outcome
+    proved = _proved(outcome, proof)
+    if cited.isdisjoint(proof.facts):
+        return proved
+    return replace(proved, verdict="cited", reason="It follows from a result that is cited, not proved.")
+
+
+def _proved(found: Outcome, proof: Proof) -> Outcome:
+    method = proof.method or "algebra"
+    reason = f"Proved by {method}, for every value and size that the givens allow."
+    evidence = {"trace": proof.trace, "givens": proof.givens, "facts": proof.facts}
+    return replace(found, verdict="proved", method=method, reason=reason, code="", **evidence)  # type: ignore[arg-type]
+
+
+def _refuted(found: Outcome, witness: Witness) -> Outcome:
+    where = " at values that the givens allow" if witness.values else ""
+    reason = f"This is undefined{where}: {witness.undefined}." if witness.undefined else f"This is false{where}."
+    code = "undefined" if witness.undefined else "false"
+    return replace(found, verdict="refuted", method="counterexample", code=code, reason=reason, witness=witness)
+
+
+def _unproved(found: Outcome, trial: Trial) -> Outcome:
+    if trial.cases >= ENOUGH_CASES or (trial.cases and trial.exhaustive):
+        reason = f"No proof was found. It held in {trial.cases} case{'s' * (trial.cases != 1)}."
+        return replace(found, verdict="tested", method="testing", code="not-proved", reason=reason)
+    reason = f"No proof was found, and it could not be tested: {trial.obstacle or 'too few cases were found'}."
+    return replace(found, code="not-testable", reason=reason)
+
+
+def _sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."
+
+
+def consistency(premises: Premises) -> Problem | None:
+    """The givens' contradiction, if they have one. It is placed at the first given that cannot join those before it."""
+    context, found = premises.context, instance(premises.context)
+    if found.found:
+        return None
+    if found.broken:
+        message = f"The given ${found.broken.latex}$ does not hold for these data."
+        place = premises.places[context.givens.index(found.broken)]
+        return Problem(place, "contradictory-givens", message, "Mend the data, or declare the letter again.")
+    for count, (given, place) in enumerate(zip(context.givens, premises.places)):
+        before = replace(context, givens=context.givens[:count])
+        if prove(Statement(make("not", given.condition), before)):
+            message = f"The given ${given.latex}$ contradicts those before it."
+            return Problem(
+                place, "contradictory-givens", message, "Anything would follow from them, so nothing is proved."
+            )
+    message = f"The givens may be contradictory: {found.obstacle or 'no values were found that meet them all'}."
+    return Problem(
+        premises.places[-1], "contradictory-givens", message, "Define a letter with `:=` in place of an equation."
+    )
+
+
+def varied(general: Statement) -> str:
+    """What becomes of a worked example's step when the data vary."""
+    trial = falsify(general)
+    if trial.witness:
+        return "It holds for these data, but not for all."
+    return f"It also held for {trial.cases} other sets of data." if trial.cases else ""
