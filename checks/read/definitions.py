@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from ..tree import Node
+from ..tree import INFINITY, ONE, Node
 from .meaning import reader_in
 from .names import subscripts
 from .reader import Binding, Reader
 from .scope import Index, Name, Scope
+from .sizes import is_whole
 from .syntax import Syntax, Unreadable, fault
 
 
@@ -35,6 +36,8 @@ def split_head(scope: Scope, head: Syntax) -> tuple[Syntax, list[Syntax], tuple[
 
 def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
     letter, indices, parameters = split_head(scope, head)
+    if not indices and _is_sequence(scope, letter, body):
+        letter, indices = letter.args[0], [letter.args[1]]
     old = scope.names.get(letter.key or "")
     if old and is_arbitrary(old) and len(parameters) == len(old.parameters) and not indices:
         return fix_function(scope, old, parameters, body)
@@ -49,6 +52,19 @@ def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
             raise
         name = _definition(reader, indices, dict(zip(parameters, attempts[1])), body)
     return scope.declared(letter.key or "", name)
+
+
+def _is_sequence(scope: Scope, letter: Syntax, body: Syntax) -> bool:
+    """`a_n := 1/n` defines every term, if `a` is free for it."""
+    if letter.kind != "sub" or letter.args[1].kind != "name" or letter.args[0].key in scope.names:
+        return False
+    if counter := scope.names.get(letter.text):
+        return is_whole(counter.value) and any(part.key == letter.text for part in body.walk())
+    try:
+        reader_in(scope).term(body)
+    except Unreadable as error:
+        return error.message.startswith(f"`{letter.text}` is not declared")
+    return False
 
 
 def _parameter_shapes(scope: Scope, parameters: tuple[Syntax, ...], columns: bool) -> list[tuple[Node, ...]]:
@@ -75,11 +91,11 @@ def _definition(reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tupl
     ranges = []
     for letter in [*indices, *shapes]:
         old = reader.name(letter)
-        integer = bool(old and old.variable is not None and old.variable.symbol.integer)
+        integer = letter in indices or bool(old and old.variable is not None and old.variable.symbol.integer)
         bindings.append(reader.bind(letter, shapes.get(letter, ()), integer))
         reader = bindings[-1].reader
-        if old and old.runs and letter in indices:
-            ranges.append(Index(bindings[-1].variable, old.runs.low, old.runs.high))
+        if letter in indices:
+            ranges.append(Index(bindings[-1].variable, *(old.runs[1:] if old and old.runs else (ONE, INFINITY))))
     value = reader.term(body)
     for binding in bindings:
         value = binding.capture(value)

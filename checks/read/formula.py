@@ -1,7 +1,9 @@
 """One formula in its scope: the definitions and givens that it adds, and the claims that it makes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import TypeVar
 
 from ..document import Place
 from .definitions import define, split_head
@@ -13,6 +15,7 @@ from .scope import Scope
 from .syntax import Syntax, Unreadable, fault, joined
 from .types import shared
 
+Item = TypeVar("Item")
 _STATEMENTS = ("chain", "arrows", "quantifier")
 
 
@@ -63,7 +66,7 @@ class Formula:
                 self.links.append(Link(start, error.start, len(self.source.rstrip()), error))
             return
         self.asserts = syntax is not None
-        for statement in _statements(syntax) if syntax else ():
+        for statement in indices_first(_statements(syntax), lambda part: part) if syntax else ():
             try:
                 self._statement(statement, given)
             except Unreadable as error:
@@ -131,6 +134,21 @@ class Formula:
         names = {key: name for key, name in names.items() if not (name and name.runs)}
         symbols = [name.variable.symbol for name in names.values() if name and name.variable and heads is None]
         self.scope = replace(self.scope, spoiled={**self.scope.spoiled, **dict.fromkeys([*names, *symbols], reason)})
+
+
+def indices_first(items: list[Item], syntax_of: Callable[[Item], Syntax | None]) -> list[Item]:
+    r"""In `y_i \in \mathbb{R}` for `i = 1, \dots, N`, the range is taken before the first subscript that needs it."""
+    ordered: list[Item] = []
+    subscripts: list[set[str | None]] = []
+    for item in items:
+        syntax = syntax_of(item)
+        statements = _statements(syntax) if syntax else []
+        indices = {part.args[0].key for part in statements if part.kind == "range"}
+        at = next((at for at, used in enumerate(subscripts) if used & indices), len(ordered))
+        scripts = [part.args[1] for statement in statements for part in statement.walk() if part.kind == "sub"]
+        ordered.insert(at, item)
+        subscripts.insert(at, {letter.key for script in scripts for letter in script.walk()})
+    return ordered
 
 
 def _statements(syntax: Syntax) -> list[Syntax]:

@@ -80,6 +80,8 @@ def _whole(name: Name) -> Node:
     if name.variable is not None:
         return name.variable
     value = name.value
+    if any(index.high == INFINITY for index in name.indices):
+        raise Unreadable("shape", "This is a sequence.", hint="Give it a subscript.")
     if name.indices and (len(name.indices) + len(value.shape) > 3 or value.shape[1:] not in ((), (ONE,))):
         raise Unreadable("shape", "This family is too large to be a matrix.", hint="Give it a subscript.")
     for variable, low, high in reversed(name.indices):
@@ -152,9 +154,18 @@ def _filled(reader: Reader, letter: str, size: Node) -> Node:
 
 
 def _subscripted(reader: Reader, syntax: Syntax) -> Node:
-    if known := _known(reader, syntax):
-        return known
     base, index = syntax.args
+    if known := _known(reader, syntax):
+        counters = [name for part in index.factors if (name := reader.name(part)) and (name.runs or name.bound)]
+        if (
+            known.op == "var"
+            and known.symbol.name == syntax.key
+            and counters
+            and all(is_whole(n.value) for n in counters)
+        ):
+            hint = rf"To make it a family, declare the index first, as in `{index.factors[0].key} = 1, \dots, N`."
+            raise fault("ambiguous", syntax, f"`{syntax.key}` was declared as one number, before its index.", hint)
+        return known
     name = reader.name(base)
     if name and (name.indices or name.value.shape):
         return _member(reader, name, syntax)
@@ -195,6 +206,8 @@ def _power(reader: Reader, syntax: Syntax) -> Node:
         return make("transpose", reader.shapes.power(value, num(-1)))
     if syntax.text in ("+", r"\dagger") and value.shape:
         return make("pinv", reader.shapes.matrix(value, "invert"))
+    if syntax.text == r"\perp" and value.op in ("kernel", "span"):
+        return _complement(reader, value)
     if syntax.text == r"\circ":
         return reader.shapes.multiply([value, make("div", PI, num(180))])
     if exponent.kind == "label" or syntax.text in (r"\ast", r"\star", r"\perp", r"\dagger"):
@@ -202,6 +215,12 @@ def _power(reader: Reader, syntax: Syntax) -> Node:
     if value == E:
         return call("exp", reader.scalar(exponent))
     return reader.shapes.power(value, reader.term(exponent))
+
+
+def _complement(reader: Reader, space: Node) -> Node:
+    u, v = (reader.scope.fresh(letter, space.shape)[1] for letter in "uv")
+    perpendicular = make("eq", make("matmul", make("transpose", u), v), num(0))
+    return make("builder", u, u, make("forall", v, perpendicular, make("member", v, space)))
 
 
 def _prime(reader: Reader, syntax: Syntax) -> Node:

@@ -11,14 +11,14 @@ from ..document import Element, Place
 from ..reading import Claim, Drawing, Premises, Printing, Reading
 from ..report import Note, Outcome, Page, Problem, Role, Site
 from .closing import context_of
-from .formula import Formula
+from .formula import Formula, indices_first, parsed
 from .layout import rows
 from .lexer import tokenize
 from .links import Link
 from .quantities import drawing, quantity, requests
 from .scope import Scope
 from .supports import Unit, supports
-from .syntax import Unreadable
+from .syntax import Syntax, Unreadable
 from .tables import BadCell, with_table
 from .unchecked import unchecked_numbers
 from .units import Unit as Measure
@@ -169,7 +169,7 @@ class Walk:
         else:
             if element.kind == "span" and "given" in classes and not self.scope.depth and not self.lasting:
                 self.lasting, self.scope = self.scope, self.scope.inner()
-            self._children(element, setting)
+            self._children(_in_order(element) if "given" in classes else element, setting)
         for name in _ids(element):
             self.course.targets[name] = [claim.id for claim in self.claims[first:]]
 
@@ -295,6 +295,31 @@ class Walk:
                 self.course.problems.append(found)
             else:
                 self.notes.append(found)
+
+
+def _in_order(given: Element) -> Element:
+    """A `given` with its formulas changing places, so that each index comes before its first use."""
+
+    def syntax_of(element: Element) -> Syntax | None:
+        try:
+            return parsed(element.text)
+        except Unreadable:
+            return None
+
+    def formulas(element: Element) -> list[Element]:
+        inner = (found for child in element.children if child.kind != "table" for found in formulas(child))
+        return [element] if element.kind == "math" else [] if "mention" in element.classes else list(inner)
+
+    def rebuilt(element: Element) -> Element:
+        return (
+            moved.get(element.place, element)
+            if element.kind == "math"
+            else replace(element, children=tuple(map(rebuilt, element.children)))
+        )
+
+    written = formulas(given)
+    moved = {old.place: new for old, new in zip(written, indices_first(written, syntax_of))}
+    return rebuilt(given)
 
 
 def _site(element: Element, start: int, right: int, end: int, setting: Setting) -> Site:
