@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from flint import arb, fmpq
 
-from ..tree import TWO, E, Node
-from .compiler import Code, Scope, arguments, compiled, dimensions, filled, fitted, key, rule
+from ..tree import TWO, ZERO, E, Node, call, make
+from .compiler import Code, Scope, arguments, compiled, dimensions, filled, fitted, key, rule, tied
+from .conditions import factors
 from .functions import FUNCTIONS
 from .matrices import Matrix, as_matrix, cells
 from .scalars import NIL, UNIT, Infinite, Value, apply, divide, integer, power, rational, sign, total
@@ -66,10 +67,10 @@ def _negate(node: Node) -> Code:
     return lambda scope: -a(scope)
 
 
-def _product(factors: list[Code]) -> Code:
-    if len(factors) < 2:
-        return factors[0] if factors else lambda _: UNIT
-    a, b = _product(factors[: len(factors) // 2]), _product(factors[len(factors) // 2 :])
+def _product(codes: list[Code]) -> Code:
+    if len(codes) < 2:
+        return codes[0] if codes else lambda _: UNIT
+    a, b = _product(codes[: len(codes) // 2]), _product(codes[len(codes) // 2 :])
     return lambda scope: a(scope) * b(scope)
 
 
@@ -87,10 +88,15 @@ def scalar(node: Node) -> Code:
 
 @rule("div")
 def _divide(node: Node) -> Code:
-    a, b = compiled(node.args[0]), scalar(node.args[1])
-    if node.args[0].shape:
-        return lambda scope: a(scope).scaled(divide(UNIT, b(scope)))
-    return lambda scope: divide(a(scope), b(scope))
+    a, b, zeros = compiled(node.args[0]), scalar(node.args[1]), [frozenset((f, ZERO)) for f in factors(node.args[1])]
+
+    def run(scope: Scope) -> Value:
+        numerator, denominator = a(scope), b(scope)
+        if type(denominator) is arb and any(tied(pair, scope) for pair in zeros):
+            denominator = NIL
+        return numerator.scaled(divide(UNIT, denominator)) if node.shape else divide(numerator, denominator)
+
+    return run
 
 
 @rule("pow")
@@ -109,6 +115,8 @@ def _power(node: Node) -> Code:
 
 @rule("call")
 def _call(node: Node) -> Code:
+    if node.data == "tan":
+        return compiled(make("div", call("sin", *node.args), call("cos", *node.args)))
     function, (a, *rest) = FUNCTIONS[str(node.data)], map(scalar, node.args)
     if not rest:
         return lambda scope: function(a(scope))

@@ -7,7 +7,7 @@ from flint import fmpq
 
 from ..tree import Node, Symbol
 from .bounds import Range, narrowing
-from .compiler import Scope, compiled, dimensions, fitted, key
+from .compiler import Scope, compiled, dimensions, fitted, key, tie
 from .conditions import conjuncts, is_estimated
 from .functions import Smooth
 from .kinds import kinds, of_rank
@@ -15,7 +15,7 @@ from .logic import LIKELY, TRUE
 from .matrices import Matrix, cells, like
 from .pool import Draw
 from .scalars import Value, integer, whole
-from .solving import assignment, solutions, tie
+from .solving import assignment, solutions
 from .work import Undefined, Unknown, attempt, meter, working
 
 DRAWS = 4  # of one variable, before the case is given up

@@ -9,7 +9,7 @@ from ..statement import Law
 from ..tree import BINDERS, Node
 from .compiler import LAWS, SKEW, Scope, compiled, dimensions, key
 from .laws import LAWS as NAMED
-from .laws import Distribution, normal
+from .laws import Distribution, gamma, normal
 from .matrices import Matrix, as_matrix, cells
 from .polynomials import Polynomial, exponential_terms, exponents, linear_parts
 from .scalars import NIL, UNIT, Value, apply, divide, is_zero, total
@@ -100,7 +100,7 @@ class Chance:
         return None if own and getattr(value, "degree", 2) > 1 else linear_parts(self._unknowns, value)
 
     def reduce(self, nodes: list[Node]) -> None:
-        """If the nodes depend on the sources only through one combination of normal ones, let one source carry it.
+        """If the nodes depend on the sources only through one combination of known law, let one source carry it.
 
         Sources that they do not depend on at all become constants.
         """
@@ -108,11 +108,12 @@ class Chance:
             forms = [form for node in dict.fromkeys(nodes) for form in self._forms(node, self.symbolic())]
             used = [k for k in range(len(self.sources)) if any(not is_zero(form[k]) for form in forms)]
             sources = [s if k in used else normal(s.mean, NIL) for k, s in enumerate(self.sources)]
-            if len(used) > 1 and all(sources[k].normal for k in used) and _proportional(forms):
+            if len(used) > 1 and _proportional(forms):
                 form = next(form for form in forms if not is_zero(form[used[0]]))
-                spread = total([form[k] * form[k] * sources[k].variance for k in used])
-                sources = [normal(s.mean, NIL) for s in sources]
-                sources[used[0]] = normal(sources[used[0]].mean, divide(spread, form[used[0]] * form[used[0]]))
+                weighted = [(divide(form[k], form[used[0]]), sources[k]) for k in used]
+                if (carrier := _combined(weighted)) is not None:
+                    sources = [normal(NIL if k in used else s.mean, NIL) for k, s in enumerate(sources)]
+                    sources[used[0]] = carrier
             self.sources = sources
 
     def _forms(self, node: Node, scope: Scope) -> list[list[Value]]:
@@ -129,6 +130,16 @@ class Chance:
         if node.op in BINDERS:
             raise Unknown("it is not linear")
         return [form for arg in dict.fromkeys(node.args) for form in self._forms(arg, scope)]
+
+
+def _combined(weighted: list[tuple[Value, Distribution]]) -> Distribution | None:
+    """The law of a weighted sum of normal variables, or of gamma variables that then have one scale."""
+    if all(source.normal for _, source in weighted):
+        return normal(total([w * s.mean for w, s in weighted]), total([w * w * s.variance for w, s in weighted]))
+    scaled = [(s.gamma[0], w * s.gamma[1]) for w, s in weighted if s.gamma is not None]
+    if len(scaled) == len(weighted) and all(scale == scaled[0][1] for _, scale in scaled[1:]):
+        return gamma(total([shape for shape, _ in scaled]), scaled[0][1])
+    return None
 
 
 def _proportional(forms: list[list[Value]]) -> bool:

@@ -15,6 +15,7 @@ Rule = Callable[[Node], Code]
 RULES: dict[str, Rule] = {}
 # Keys of a scope that are not variables: the laws in force, and the parameter of `laws.two_point`.
 LAWS, SKEW = "laws", "skew"
+TIES = "ties"  # for each pair of nodes that were built to be equal, the values of the variables at which they are
 LARGEST_SIZE = 100_000
 
 
@@ -61,6 +62,19 @@ def bound(variable: Node, body: Node) -> Callable[[Scope], Callable[[Value], Any
         return function
 
     return close
+
+
+def tie(scope: Scope, equations: list[Node]) -> None:
+    """Record that equations hold exactly for the numbers that the balls now in the scope stand for."""
+    scope[TIES] = scope.get(TIES, {}) | {
+        frozenset(equation.args): {name: scope[name] for name in map(key, equation.free) if name in scope}
+        for equation in equations
+    }
+
+
+def tied(pair: frozenset[Node], scope: Scope) -> bool:
+    values = scope.get(TIES, {}).get(pair)
+    return values is not None and all(scope.get(name) is value for name, value in values.items())
 
 
 def dimensions(node: Node, scope: Scope) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice, product
 
 from ..statement import Law
-from ..tree import BINDERS, INFINITY, ONE, ZERO, Node, Symbol, fresh, make, substitute
+from ..tree import BINDERS, INFINITY, ONE, ZERO, Node, Symbol, call, fresh, make, substitute
 
 _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "le", "le": "lt"}
 _RANDOM = ("expect", "cov", "prob", "follows")
@@ -129,24 +129,27 @@ def _critical(node: Node) -> list[Node]:
     if node.op in ("lt", "le", "ne") and not {INFINITY, make("neg", INFINITY)} & set(args):
         return [make("eq", *args)]
     if node.op == "div":
-        return [make("eq", factor, ZERO) for factor in _factors(args[1])]
+        return [make("eq", factor, ZERO) for factor in factors(args[1])]
+    if node.op == "call" and node.data == "tan":
+        return [make("eq", call("cos", *args), ZERO)]
     if node.op == "inverse":
         return [make("eq", make("det", args[0]), ZERO)]
     if node.op == "pow" and not (args[1].op == "num" and args[1].value > 0 and args[1].value.denominator == 1):
-        return [make("eq", factor, ZERO) for factor in _factors(args[0])]
+        return [make("eq", factor, ZERO) for factor in factors(args[0])]
     if node.op == "call" and node.data in ("sqrt", "ln", "abs", "sign", "root"):
-        return [make("eq", factor, ZERO) for factor in _factors(args[0])] + [make("lt", args[0], ZERO)]
+        return [make("eq", factor, ZERO) for factor in factors(args[0])] + [make("lt", args[0], ZERO)]
     if node.op == "call" and node.data in ("max", "min"):
         return [make("eq", *args)]
     return list(args[1::2]) if node.op == "cases" else []
 
 
-def _factors(node: Node) -> list[Node]:
-    """Parts of which one must vanish for the whole to."""
+def factors(node: Node) -> list[Node]:
+    """Parts that make the whole vanish, if it is defined, when they do."""
     if node.op == "mul":
-        return [factor for arg in node.args for factor in _factors(arg)]
-    if node.op in ("neg", "div", "pow") or node.op == "call" and node.data in ("sqrt", "abs"):
-        return _factors(node.args[0])
+        return [factor for arg in node.args for factor in factors(arg)]
+    positive_power = node.op == "pow" and node.args[1].op == "num" and node.args[1].value > 0
+    if positive_power or node.op in ("neg", "div") or node.op == "call" and node.data in ("sqrt", "abs"):
+        return factors(node.args[0])
     return [] if not node.free or node.shape or node.op == "call" and node.data in ("exp", "cosh") else [node]
 
 

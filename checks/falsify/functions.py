@@ -56,7 +56,6 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{name: partial(apply, name) for name in _PRIMITIVES},
     "ceil": lambda x: -apply("floor", -x),
     "factorial": _factorial,
-    "tan": lambda x: divide(apply("sin", x), apply("cos", x)),
     "sinh": lambda x: (apply("exp", x) - apply("exp", -x)) * HALF,
     "cosh": lambda x: (apply("exp", x) + apply("exp", -x)) * HALF,
     "tanh": lambda x: 1 - divide(fmpq(2), apply("exp", x * 2) + 1),

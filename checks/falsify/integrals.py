@@ -14,7 +14,7 @@ from .germs import Germ
 from .jets import leaves, magnitude, taylor
 from .limits import approach
 from .logic import compare
-from .polynomials import Polynomial, exponents
+from .polynomials import coefficients
 from .roots import roots
 from .scalars import NIL, UNIT, Extension, Infinite, Value, ball, hull, midpoint, power, simplest, total
 from .series import added, each_entry
@@ -62,8 +62,7 @@ def integrate(function: Function, low: Value, high: Value, work: int, corners: l
 
 
 def _of_polynomial(function: Function, low: Value, high: Value) -> Value:
-    (x,) = Polynomial.unknowns(1)
-    terms = ((fmpq(1 + sum(e for _, e in exponents(m))), c) for m, c in x.terms_of(function(x)).items())
+    terms = ((fmpq(degree + 1), c) for degree, c in coefficients(function).items())
     return total([(power(high, k) - power(low, k)) * (1 / k) * c for k, c in terms])
 
 

@@ -27,10 +27,11 @@ class Distribution:
     central: Callable[[int], Value] | None = None  # E (X - mean)^k, where there is a quicker way than `generating`
     outcomes: Callable[[], list[tuple[Value, Value]]] | None = None  # values of X with their probabilities
     value: Function = lambda z: z  # X as a function of Z
-    density: Function | None = None
+    density: Function = lambda z: UNIT
     cdf: Function | None = None
     ends: tuple[Value, Value] = (NIL, Infinite(1))
     normal: bool = False
+    gamma: tuple[Value, Value] | None = None  # the shape and the scale, if it is a gamma law
 
     def moment(self, k: int, tilt: Value = NIL) -> Value:
         """E Y^k exp(tilt Y), where Y is X less its mean."""
@@ -99,7 +100,7 @@ def _poisson(mean: Value) -> Distribution:
     )
 
 
-def _gamma(shape: Value, scale: Value) -> Distribution:
+def gamma(shape: Value, scale: Value) -> Distribution:
     def generating(t: Value) -> Value:
         if sign(1 - t * scale) <= 0:
             raise NotPolynomial  # the term diverges, but the sum that it is part of may not
@@ -112,6 +113,7 @@ def _gamma(shape: Value, scale: Value) -> Distribution:
         value=lambda z: z * scale,
         density=lambda z: divide(power(z, shape - 1) * apply("exp", -z), apply("gamma", shape)),
         cdf=lambda z: ball(z).gamma_lower(ball(shape), regularized=1) if z > 0 else NIL,
+        gamma=(shape, scale),
     )
 
 
@@ -123,7 +125,6 @@ def _uniform(low: Value, high: Value) -> Distribution:
         lambda t: divide(apply("exp", t * high) - apply("exp", t * low), t * width),
         lambda k: NIL if k % 2 else power(width * HALF, fmpq(k)) * fmpq(1, k + 1),
         value=lambda z: z * width + low,
-        density=lambda z: UNIT,
         cdf=lambda z: z,
         ends=(NIL, UNIT),
     )
@@ -135,7 +136,7 @@ LAWS: dict[str, Callable[..., Distribution]] = {
     "bernoulli": lambda p: _finite(p, p * (1 - p), lambda: [(UNIT, p), (NIL, 1 - p)]),
     "binomial": _binomial,
     "poisson": _poisson,
-    "exponential": lambda rate: _gamma(UNIT, divide(UNIT, rate)),
+    "exponential": lambda rate: gamma(UNIT, divide(UNIT, rate)),
     "uniform": _uniform,
-    "chi2": lambda freedom: _gamma(freedom * HALF, fmpq(2)),
+    "chi2": lambda freedom: gamma(freedom * HALF, fmpq(2)),
 }

@@ -108,6 +108,9 @@ def _limit(node: Node) -> Code:
             return limit([along(approach(point, side)) for side in sides], "a limit")
         if not x.symbol.integer:
             return limit([along(approach(point, 1))], "a limit")
+        with attempt():
+            if meter.effort:
+                return one_sided(along(approach(point, 1)), whole=True)
         parities = [lambda u: u * (2 * point.direction), lambda u: u * (2 * point.direction) + 1]
         return limit(list(map(along, parities)), "a limit", whole=True)
 

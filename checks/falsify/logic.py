@@ -6,7 +6,7 @@ from functools import partial
 from flint import arb, fmpq
 
 from ..tree import Node
-from .compiler import Code, Scope, arguments, bound, compiled, rule
+from .compiler import Code, Scope, arguments, bound, compiled, rule, tied
 from .matrices import as_matrix, cells
 from .scalars import NIL, Extension, Infinite, Value, integer, sign, whole
 from .spans import ends
@@ -16,7 +16,6 @@ from .work import Exhausted, Undefined, Unknown, meter
 Truth = int
 FALSE, UNLIKELY, UNKNOWN, LIKELY, TRUE = range(-2, 3)
 AGREEMENT = 1e-6  # the relative radius below which overlapping balls count as agreeing
-TIES = "ties"  # in a scope: for pairs of nodes built to be equal, the values of the variables for which they are
 
 
 def certainly(fact: bool) -> Truth:
@@ -121,9 +120,7 @@ def _relation(node: Node) -> Code:
 
     def decide(scope: Scope) -> Truth:
         truth = relation(a(scope), b(scope))
-        if FALSE < truth < TRUE and (tie := scope.get(TIES, {}).get(pair)) is not None:
-            return relation(NIL, NIL) if all(scope.get(name) is value for name, value in tie.items()) else truth
-        return truth
+        return relation(NIL, NIL) if FALSE < truth < TRUE and tied(pair, scope) else truth
 
     return atomic(decide)
 

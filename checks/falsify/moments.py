@@ -1,69 +1,98 @@
 """Rules for expectations, covariances, probabilities and claims about a law."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import product
 from math import comb, prod
 
 from flint import fmpq
 
 from ..tree import Node
+from .boxes import boxed
 from .chance import Chance, distribution
 from .compiler import SKEW, Code, Scope, arguments, compiled, dimensions, fitted, rule
 from .integrals import corners_of, integrate, switches
 from .laws import Distribution
-from .logic import FALSE, LIKELY, TRUE, Truth, atomic, equal, indices
+from .logic import FALSE, LIKELY, TRUE, Truth, atomic, equal
 from .matrices import Matrix, as_matrix, cells, entrywise
-from .scalars import NIL, UNIT, Infinite, Value, ball, hull, is_zero, midpoint, power, total
+from .scalars import NIL, UNIT, Infinite, Value, hull, is_zero, power, total
+from .separable import Factor, Separable, mean
 from .series import added, series
-from .work import Unknown, attempt, meter
+from .work import Undefined, Unknown, attempt, meter
 
+Function = Callable[[Value], Value]
 Outcome = Callable[[Scope], Value]
-Average = Callable[[Callable[[Value], Scope], Distribution], Value]
+Joint = Callable[[list[Value]], Scope]  # the scope for a value of Z from each source that is not finite
 MOST_OUTCOMES = 5000
-NEGLIGIBLE = (1e-8, 1e-14, 1e-30)  # the probability, by effort, of a piece that is left undecided
 MOMENTS_COMPARED = 4
+OVERHEAD = 20  # the work of a density
 
 
-def _averaged(chance: Chance, outcome: Outcome, innermost: Average, work: int) -> Value:
-    """Over the outcomes of the finite sources, and by `innermost` over the one other source that there may be."""
+def _averaged(chance: Chance, outcome: Outcome, rest: Callable[[Joint, list[Distribution]], Value], work: int) -> Value:
+    """Over the outcomes of the finite sources, and by `rest` over the others."""
     tables = {k: source.outcomes() for k, source in enumerate(chance.sources) if source.outcomes is not None}
-    others = [k for k in range(len(chance.sources)) if k not in tables]
-    if len(others) > 1 or prod(map(len, tables.values())) > MOST_OUTCOMES:
-        raise Unknown("it needs an integral or a sum over several random variables")
+    others = {k: source for k, source in enumerate(chance.sources) if k not in tables}
+    if prod(map(len, tables.values())) > MOST_OUTCOMES:
+        raise Unknown("there are too many outcomes to list")
 
-    def average(values: list[Value], pending: list[int]) -> Value:
-        def choosing(k: int, x: Value) -> list[Value]:
-            return [*values[:k], x, *values[k + 1 :]]
+    def given(chosen: dict[int, Value]) -> Value:
+        def joint(zs: list[Value]) -> Scope:
+            values = chosen | {k: source.value(z) for (k, source), z in zip(others.items(), zs)}
+            return chance.at([values[k] for k in range(len(values))])
 
-        if pending:
-            possible = [(x, p) for x, p in tables[pending[0]] if not is_zero(p)]
-            parts = [(average(choosing(pending[0], x), pending[1:]), p) for x, p in possible]
-            return added([y if type(y) is Infinite else y * p for y, p in parts], "an expectation")
         meter.charge(work)
-        if not others:
-            return outcome(chance.at(values))
-        source = chance.sources[others[0]]
-        return innermost(lambda z: chance.at(choosing(others[0], source.value(z))), source)
+        return rest(joint, list(others.values())) if others else outcome(joint([]))
 
-    return average([NIL] * len(chance.sources), list(tables))
+    possible = ([pair for pair in table if not is_zero(pair[1])] for table in tables.values())
+    parts = [
+        given({k: x for k, (x, _) in zip(tables, choice)}) * prod((p for _, p in choice), start=UNIT)
+        for choice in product(*possible)
+    ]
+    return added(parts, "an expectation")
+
+
+def _over(source: Distribution, function: Function, bends: Iterable[Function], work: int) -> Value:
+    """The mean of a function of Z."""
+
+    def weighted(z: Value) -> Value:
+        return function(z) * source.density(z)
+
+    if source.cdf is None:
+        return series(weighted, 0, work + OVERHEAD)
+    return integrate(weighted, *source.ends, work + OVERHEAD, corners_of([lambda z: z, *bends]))
+
+
+def _separated(chance: Chance, outcome: Outcome, work: int) -> Value:
+    def single(k: int, factor: Factor) -> Value:
+        source = chance.sources[k]
+        if source.outcomes is not None:
+            return total([factor.function(x) * p for x, p in source.outcomes() if not is_zero(p)])
+        of_z = [lambda z, f=f: f(source.value(z)) for f in (factor.function, *factor.switches)]
+        if type(value := _over(source, of_z[0], of_z[1:], work)) is Infinite:
+            raise Unknown("a part of an expectation is infinite")
+        return value
+
+    unknowns = Separable.sources(len(chance.sources))
+    return mean(unknowns[0].terms_of(outcome(chance.at(list(unknowns)))), single)
 
 
 def _mean(chance: Chance, outcome: Outcome, node: Node) -> Value:
     """Of a scalar that is no polynomial."""
     bends = [compiled(switch) for switch in dict.fromkeys(switches(node)) if not switch.shape]
 
-    def integral(scope_at: Callable[[Value], Scope], source: Distribution) -> Value:
-        def weighted(z: Value) -> Value:
-            return outcome(scope_at(z)) * source.density(z)  # type: ignore[misc]
+    def rest(joint: Joint, sources: list[Distribution]) -> Value:
+        if len(sources) > 1:
+            return boxed(lambda zs: outcome(joint(zs)), sources, None, node.size)
+        of_z = [lambda z, code=code: code(joint([z])) for code in (outcome, *bends)]
+        return _over(sources[0], of_z[0], of_z[1:], node.size)
 
-        if source.cdf is None:
-            return series(weighted, 0, node.size + 20)
-        corners = corners_of([lambda z, bend=bend: bend(scope_at(z)) for bend in bends])  # type: ignore[misc]
-        return integrate(weighted, *source.ends, node.size + 20, [NIL, *(x for x in corners if x != 0)])
-
-    return _averaged(chance, outcome, integral, node.size)
+    if sum(not is_zero(source.variance) for source in chance.sources) > 1:
+        with attempt(), suppress(Undefined):  # a part may have no mean although the whole has one
+            return _separated(chance, outcome, node.size // 2)
+    return _averaged(chance, outcome, rest, node.size)
 
 
-def expectation(node: Node, scope: Scope, change: Callable[[Value], Value] = lambda x: x) -> Value:
+def expectation(node: Node, scope: Scope, change: Function = lambda x: x) -> Value:
     """Of each entry of the node, changed."""
     chance, code = Chance(node, scope), compiled(node)
     with attempt():
@@ -109,49 +138,15 @@ def _probability(node: Node) -> Code:
     def indicator(scope: Scope) -> Value:
         return {TRUE: UNIT, FALSE: NIL}.get(event(scope), hull(NIL, UNIT))
 
-    def measure(scope_at: Callable[[Value], Scope], source: Distribution) -> Value:
-        def inside(z: Value) -> Value:
-            meter.charge(node.size + 20)
-            with attempt():
-                return indicator(scope_at(z))
-            return hull(NIL, UNIT)
-
-        return _counted(inside, source) if source.cdf is None else _measured(inside, source.cdf, source)
+    def rest(joint: Joint, sources: list[Distribution]) -> Value:
+        return boxed(lambda zs: indicator(joint(zs)), sources, hull(NIL, UNIT), node.size)
 
     def run(scope: Scope) -> Value:
         chance = Chance(node, scope)
         chance.reduce([node.args[0]])
-        return _averaged(chance, indicator, measure, node.size)
+        return _averaged(chance, indicator, rest, node.size)
 
     return run
-
-
-def _far(source: Distribution) -> Value:
-    """A value of Z past which no probability that matters is left."""
-    if source.normal:
-        return fmpq(16)
-    mean = ball(source.mean) if source.cdf is None else ball(source.mean) ** 2 / ball(source.variance)
-    return fmpq(midpoint(mean + 15 * mean.sqrt() + 80).ceil())
-
-
-def _counted(inside: Callable[[Value], Value], source: Distribution) -> Value:
-    masses = [(ball(source.density(k)), k) for k in indices(NIL, _far(source), 10)]  # type: ignore[misc]
-    return total([mass * inside(k) for mass, k in masses]) + hull(NIL, 1 - total([mass for mass, _ in masses]))
-
-
-def _measured(inside: Callable[[Value], Value], cdf: Callable[[Value], Value], source: Distribution) -> Value:
-    """Halve each piece of Z's range until the event holds, or fails, on all of it."""
-    low, high = (_far(source) * end.direction if type(end) is Infinite else end for end in source.ends)
-    pieces = [(low, ball(cdf(low)), high, ball(cdf(high)))]
-    result = hull(NIL, 1 - pieces[0][3] + pieces[0][1])
-    while pieces:
-        a, below, b, above = pieces.pop()
-        if type(share := inside(hull(a, b))) is fmpq or above - below < NEGLIGIBLE[meter.effort]:
-            result += (above - below) * share
-        else:
-            middle = ball(cdf((a + b) / 2))
-            pieces += [(a, below, (a + b) / 2, middle), ((a + b) / 2, middle, b, above)]
-    return result
 
 
 @rule("follows")

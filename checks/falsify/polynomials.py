@@ -1,6 +1,6 @@
 """Polynomials in a few unknowns, found by evaluating an expression with the unknowns left open."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from math import prod
 
@@ -146,6 +146,12 @@ def exponents(monomial: int) -> Iterator[tuple[int, int]]:
         exponent = monomial >> WIDTH * unknown
         monomial -= exponent << WIDTH * unknown
         yield unknown, exponent
+
+
+def coefficients(function: Callable[[Value], Value], highest: int = HIGHEST_DEGREE) -> dict[int, Value]:
+    """Those of a polynomial in one unknown, by degree."""
+    (x,) = Polynomial.unknowns(1, highest)
+    return x.terms_of(function(x))
 
 
 def linear_parts(unknowns: list[Polynomial], value: Value) -> tuple[list[Value], Value]:

@@ -63,6 +63,8 @@ class Draw:
         self.number, self.constants, self.reach = number, constants, reach
         self.style = "tiny" if number < FIRST else _STYLES[number % len(_STYLES)]
         self.modest = modest
+        if modest and self.style in ("spread", "constants"):
+            self.style = "fractions"
         if number > FIRST and number % _EXTREME_EVERY == 1 and not modest:
             self.style = "extreme"
         self._numbers = {
@@ -82,7 +84,7 @@ class Draw:
 
     def real(self) -> Value:
         if self.reach and self.random() < 0.7:
-            return fmpq(self.below(40 * self.reach) - 20 * self.reach, 1 + self.below(12))
+            return fmpq(self.below(2001) - 1000, self.pick((1000, 1000, 200, 100 if self.modest else 7)))
         return self._numbers[int(self.random() * len(self._numbers))]
 
     def digit(self) -> Value:

@@ -6,11 +6,12 @@ from contextlib import suppress
 from flint import arb, fmpq, fmpq_poly
 
 from .jets import taylor
-from .polynomials import Polynomial, exponents
+from .polynomials import coefficients
 from .scalars import NIL, Value, ball, is_real, is_zero, midpoint, sign, simplest
 from .work import Undefined, attempt, meter
 
 Function = Callable[[Value], Value]
+HIGHEST_DEGREE = 24
 STEPS = 60  # enough for the Illinois method, which gains about half as many digits again at each
 TOLERANCE = fmpq(1, 2**80)
 _GRID = [fmpq(1, 1000), fmpq(1, 7), fmpq(3, 4), fmpq(5, 2), fmpq(12), fmpq(1000), fmpq(10**7)]
@@ -25,9 +26,8 @@ def roots(function: Function, near: Iterable[Value]) -> Iterator[Value]:
 
 def all_roots(function: Function) -> list[Value] | None:
     """None unless the function is a rational polynomial other than zero."""
-    (x,) = Polynomial.unknowns(1, 24)
     with attempt(), suppress(Undefined):
-        terms = {sum(e for _, e in exponents(m)): c for m, c in x.terms_of(function(x)).items()}
+        terms = coefficients(function, HIGHEST_DEGREE)
         if all(type(c) is fmpq for c in terms.values()) and any(terms.values()):
             return list(_polynomial_roots(fmpq_poly([terms.get(k, NIL) for k in range(max(terms) + 1)])))
     return None

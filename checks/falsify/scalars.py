@@ -215,7 +215,7 @@ def _whole_power(base: Value, n: int) -> Value:
         if base.q == 1 and abs(base) <= 1:
             return base ** (2 - n % 2)
         if (bits := base.height_bits() * abs(n)) <= EXACT_BITS:
-            meter.spent += bits >> 7
+            meter.charge(bits >> 7)
             return base**n
     if n.bit_length() > 4096:
         raise Unknown("a number is too large")
@@ -297,7 +297,7 @@ def _gamma(x: Value) -> Value:
         if x <= 0:
             raise Undefined("the factorial or gamma function at a pole")
         if x <= EXACT_FACTORIAL:
-            meter.spent += int(x.p) >> 3
+            meter.charge(int(x.p) >> 3)
             return fmpq(fmpz.fac_ui(int(x.p) - 1))
     return _finite(arb(x).gamma())
 

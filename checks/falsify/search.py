@@ -28,8 +28,8 @@ CASES = 100
 MOST_TRIES = 1200
 HOPELESS = 60  # tries after which a claim that could never be evaluated is given up
 # Work, in visits of a node: for one ordinary case, for certifying one, for a claim without variables, and in all.
-CASE, CLOSER_LOOK, CLOSED, TOTAL = 60_000, 500_000, 3_000_000, 3_000_000
-CLOSER_LOOKS, COSTLY = 1_000_000, 1500  # for all the certifying, and the average above which cases are kept modest
+CASE, CLOSER_LOOK, CLOSED, TOTAL = 60_000, 400_000, 3_000_000, 1_500_000
+CLOSER_LOOKS, COSTLY = 700_000, 1000  # for all the certifying, and the average above which cases are kept modest
 # Work for the searches that follow the ordinary cases.
 EDGES, DESCENT, SHRINKING = 15_000, 6_000, 100_000
 MOST_EDGES = 24
@@ -285,7 +285,7 @@ def falsify(statement: Statement, *, defined_only: bool = False, hints: Sequence
     for scope in search.cases(hints):
         if (failure := search.attempt(scope)) is not None:
             return search.trial(failure)
-        if meter.spent - search.begun > TOTAL:
+        if meter.spent - search.begun - search.closer > TOTAL:
             search.exhaustive = False
             search.obstacle = "it takes too much work to evaluate"
             break

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import prod
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpq_poly
 
 from ..tree import Node
 from .compiler import Code, Scope, bound, compiled, filled, fitted, rule
@@ -12,7 +12,8 @@ from .jets import blurred, magnitude
 from .limits import end_value
 from .logic import indices
 from .matrices import Matrix, cells, like
-from .scalars import NIL, UNIT, Infinite, Value, apply, ball, hull, integer, is_zero, total
+from .polynomials import coefficients
+from .scalars import NIL, UNIT, Infinite, Value, apply, ball, hull, integer, is_zero, power, sign, total, whole
 from .tails import tail
 from .work import Exhausted, Undefined, Unknown, attempt, meter
 
@@ -22,6 +23,7 @@ LONG_AT_A_GLANCE = 5000
 BLOCK = 50  # a block's length is its distance from the first term divided by this
 TOLERANCES = (1e-8, 1e-16, 1e-40)  # by effort
 STARTS = (32, 128, 512, 2048, 8192)
+EXACT_TERMS = 200  # later ones are far cheaper as balls
 GLANCE = 400  # terms that an estimate may take
 
 
@@ -67,7 +69,9 @@ def _enclose(term: Function, first: int, work: int) -> Value:
             rest = _rest(term, start)
         if rest is None and length > STARTS[1]:  # the first terms are always evaluated, as one may be undefined
             continue
-        partial += total([ball(term(k)) for k in indices(fmpq(done), fmpq(start - 1), work)])
+        partial += total(
+            [ball(term(k if k < EXACT_TERMS else arb(k))) for k in indices(fmpq(done), fmpq(start - 1), work)]
+        )
         done = start
         if type(rest) is Infinite:
             return rest
@@ -109,8 +113,25 @@ def _infinite_product(factor: Function, low: Value, high: Value, work: int) -> V
     return NIL if logarithm == Infinite(-1) else head * apply("exp", logarithm)
 
 
-def _long_sum(term: Function, first: int, last: int, work: int) -> Value:
-    """Each block of terms lies within the term's range over a ball that holds their indices."""
+def _is_long(low: Value, high: Value) -> bool:
+    if type(low) is fmpq and type(high) is fmpq:
+        return bool(high - low > (LONG if meter.limit - meter.spent > LONG else LONG_AT_A_GLANCE))
+    return isinstance(high, Germ) and high.frame.whole and sign(high - low) > 0
+
+
+def _of_powers(degree: int, end: Value) -> Value:
+    """The sum of k^degree over whole k below the end, up to a constant: Bernoulli's polynomial over its degree."""
+    bernoulli = fmpq_poly.bernoulli_poly(degree + 1).coeffs()
+    return total([power(end, fmpq(j)) * (c / (degree + 1)) for j, c in enumerate(bernoulli)])
+
+
+def _long_sum(term: Function, low: Value, high: Value, work: int) -> Value:
+    """Exactly for a polynomial. Otherwise each block of terms lies within the term's range over a ball."""
+    if any(whole(end) is None for end in (low, high) if type(end) is fmpq):
+        raise Undefined("a limit that is not a whole number")
+    with attempt():
+        return total([(_of_powers(d, high + 1) - _of_powers(d, low)) * c for d, c in coefficients(term).items()])
+    first, last = integer(low, "a limit"), integer(high, "a limit")
     result, k = arb(0), first
     while k <= last:
         meter.charge(2 * work)
@@ -132,9 +153,8 @@ def _series(node: Node) -> Code:
         if type(low) is Infinite or type(high) is Infinite:
             endless = _infinite_product if node.op == "prod" else _infinite_sum
             return each_entry(lambda entry: endless(entry, low, high, work), term, filled(node, scope, NIL))
-        count = integer(high, "a limit") - integer(low, "a limit")
-        if node.op == "sum" and count > (LONG if meter.limit - meter.spent > LONG else LONG_AT_A_GLANCE):
-            return _long_sum(term, integer(low, "a limit"), integer(high, "a limit"), work)
+        if node.op == "sum" and not node.shape and _is_long(low, high):
+            return _long_sum(term, low, high, work)
         terms = list(map(term, indices(low, high, work)))
         if node.op == "prod":
             return prod(terms, start=UNIT)

@@ -10,7 +10,7 @@ from ..tree import Node
 from .compiler import Scope, compiled, key
 from .conditions import core_of
 from .kinds import definite, semidefinite
-from .logic import TIES, indices
+from .logic import indices
 from .matrices import Matrix, as_matrix, cells, like
 from .polynomials import Polynomial, linear_parts
 from .pool import Draw
@@ -30,15 +30,6 @@ def gaps(condition: Node, scope: Scope) -> list[Value]:
         return [gap for i in indices(span[0], span[1], 1) for gap in gaps(condition.args[1], {**scope, name: i})]
     left, right = (cells(compiled(side)(scope)) for side in condition.args)
     return [a - b for a, b in zip(left, right)]
-
-
-def tie(scope: Scope, equations: list[Node]) -> None:
-    """Record that equations hold exactly for the numbers that the balls now in the scope stand for."""
-    ties = dict(scope.get(TIES, {}))
-    for equation in equations:
-        values = {key(symbol): scope[key(symbol)] for symbol in equation.free if key(symbol) in scope}
-        ties[frozenset(equation.args)] = values
-    scope[TIES] = ties
 
 
 def assignment(x: Node, condition: Node) -> Node | None:
