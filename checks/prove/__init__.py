@@ -1,6 +1,40 @@
 """The prover: normal forms and decision procedures. It never samples, and shows a claim defined as well as true."""
 
-from . import arithmetic, calculus, equality, gamma, integers, logic, matrices, moments, optima, order, powers, sums, trigonometry  # noqa: F401  (their rules)  # noqa: F401
-from .attempt import prove
+from typing import Any
 
-__all__ = ["prove"]
+from ..tree import Node
+
+# Each of these files its rules in the tables as it is imported.
+from . import (  # noqa: F401
+    arithmetic,
+    calculus,
+    concrete,
+    equality,
+    equations,
+    existence,
+    gamma,
+    integers,
+    logic,
+    matrices,
+    moments,
+    optima,
+    order,
+    powers,
+    rewriting,
+    rounding,
+    sets,
+    splits,
+    sums,
+    trigonometry,
+)
+from .attempt import prove
+from .exact import NoValue, value
+
+__all__ = ["NoValue", "prove", "to_sympy", "value"]
+
+
+def to_sympy(node: Node) -> Any:
+    """The unevaluated SymPy object. SymPy is imported only here, for most proofs do without it."""
+    from . import display
+
+    return display.to_sympy(node)

@@ -1,17 +1,111 @@
-"""From a statement to its proof."""
+"""From a statement to its proof: alone, then with facts, of which only the needed ones are kept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from ..statement import Fact, Proof, Statement
-from .hypotheses import start
+from ..latex import latex
+from ..statement import Context, Fact, Proof, Statement
+from ..tree import Node, Symbol
+from .facts import instances_of
+from .goal import BUDGET, Goal, Note
+from .hypotheses import start, with_domain
+from .rewriting import by_rewriting
 from .rules import NoProof, OutOfBudget
+
+# Data make a statement long, and the work on it must be allowed to grow in step.
+UNITS_PER_NODE = 40
+LONGEST_TRACE = 12
+# A part longer than this would not help a reader.
+LONGEST_SHOWN = 120
+Strategy = Callable[[Goal, Node, Sequence[Statement]], bool]
+
+
+def allowance(node: Node) -> int:
+    return BUDGET + UNITS_PER_NODE * min(node.size, 1_000_000)
 
 
 def prove(statement: Statement, facts: Sequence[Fact] = ()) -> Proof | None:
-    try:
-        goal = start(statement.context)
-        if goal.holds(statement.proposition):
-            return Proof(", ".join(dict.fromkeys(note.area for note in goal.work.notes)))
-    except (OutOfBudget, NoProof):
-        pass
+    """A proof that the statement is defined and true, or None if none was found within a fixed amount of work."""
+    budget = allowance(statement.proposition)
+    for strategy in (_plainly, _rewriting, _thoroughly) if facts else (_thoroughly,):
+        if goal := _run(strategy, statement, facts, budget):
+            return _proof(*_fewest(strategy, statement, list(facts), goal, budget - goal.work.left), statement)
     return None
+
+
+def _run(strategy: Strategy, statement: Statement, facts: Sequence[Fact], budget: int) -> Goal | None:
+    try:
+        goal = start(statement.context, budget)
+        return goal if strategy(goal, statement.proposition, [fact.statement for fact in facts]) else None
+    except (OutOfBudget, NoProof, RecursionError):
+        return None
+
+
+def _informed(goal: Goal, p: Node, facts: Sequence[Statement]) -> Goal:
+    for fact in facts:
+        notes = len(goal.work.notes)
+        found = instances_of(goal, fact, [p])
+        del goal.work.notes[notes:]
+        goal = goal.assuming(*(part for instance in found for part in with_domain(instance)))
+        for instance in found[:1]:
+            goal.note("earlier results", "Use the earlier result {}.", instance)
+    return goal
+
+
+def _plainly(goal: Goal, p: Node, facts: Sequence[Statement]) -> bool:
+    return _informed(goal, p, facts).plainly(p)
+
+
+def _thoroughly(goal: Goal, p: Node, facts: Sequence[Statement]) -> bool:
+    return _informed(goal, p, facts).holds(p)
+
+
+def _rewriting(goal: Goal, p: Node, facts: Sequence[Statement]) -> bool:
+    goal = _informed(goal, p, facts)
+    claims = list(by_rewriting(goal, p, facts))
+    for ask in (goal.plainly, goal.holds):
+        for claim in claims:
+            if goal.within(BUDGET // 5, ask, claim):
+                goal.note("earlier results", "By the earlier results, that is enough: the claim becomes {}.", claim)
+                return True
+    return False
+
+
+def _fewest(
+    strategy: Strategy, statement: Statement, facts: list[Fact], goal: Goal, spent: int
+) -> tuple[Goal, list[Fact]]:
+    """Drop facts, in halves and then singly, while the proof goes through with hardly more work."""
+    step = len(facts)
+    while step:
+        for first in reversed(range(0, len(facts), step)):
+            fewer = facts[:first] + facts[first + step :]
+            if shorter := _run(strategy, statement, fewer, spent + 500):
+                goal, facts = shorter, fewer
+        step = min(step // 2, len(facts))
+    return goal, facts
+
+
+def _proof(goal: Goal, facts: list[Fact], statement: Statement) -> Proof:
+    notes = list(dict.fromkeys(goal.work.notes))
+    areas = list(dict.fromkeys(note.area for note in notes))
+    sentences = list(dict.fromkeys(map(_sentence, notes)))
+    if len(sentences) > LONGEST_TRACE:
+        sentences[LONGEST_TRACE - 2 : -1] = ["Go on in the same way."]
+    givens = _givens_in_reach(statement.context, statement.proposition)
+    method = ", then ".join(areas[:3]) or "the givens"
+    return Proof(method, tuple(sentences or ["This is among the givens."]), givens, tuple(fact.id for fact in facts))
+
+
+def _sentence(note: Note) -> str:
+    first, *rest = note.sentence.split("{}")
+    shown = (f"${latex(node)}$" if node.size <= LONGEST_SHOWN else "the expression" for node in note.nodes)
+    return first + "".join(part + after for part, after in zip(shown, rest))
+
+
+def _givens_in_reach(context: Context, p: Node) -> tuple[str, ...]:
+    """The givens and laws that share letters with the claim, directly or through one another."""
+    stated = [(given.latex, given.condition.free) for given in context.givens]
+    stated += [(law.latex, law.variable.free | law.law.free) for law in context.laws]
+    letters: frozenset[Symbol] = p.free
+    while (wider := letters.union(*(free for _, free in stated if free & letters))) != letters:
+        letters = wider
+    return tuple(dict.fromkeys(text for text, free in stated if free & letters and text))

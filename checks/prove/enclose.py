@@ -19,7 +19,11 @@ PRECISIONS = (64, 256, 4096)
 WIDEST_EXPONENT = 100_000
 BALL_FUNCTIONS = {
     **{name: name for name in ("exp", "sin", "cos", "erf", "gamma", "floor")},
-    **{"ln": "log", "arcsin": "asin", "arctan": "atan", "abs": "__abs__", "sign": "sgn"},
+    "ln": "log",
+    "arcsin": "asin",
+    "arctan": "atan",
+    "abs": "__abs__",
+    "sign": "sgn",
 }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -113,6 +113,33 @@ class Goal:
         if self.work.left < 0:
             raise OutOfBudget
 
+    def within(self, units: int, ask: Callable[[Node], bool], proposition: Node) -> bool:
+        """Ask, but give up after so much work, so that some is left for other ways."""
+        work = self.work
+        spare, notes = max(work.left - units, 0), len(work.notes)
+        work.left -= spare
+        try:
+            return ask(proposition)
+        except OutOfBudget:
+            del work.notes[notes:]
+            if not spare:
+                raise
+            return False
+        finally:
+            work.left += spare
+
+    @contextmanager
+    def nested(self, name: str, most: int) -> Iterator[None]:
+        """Limit how deeply one method may call on itself."""
+        depth = self.work.shared.get(name, 0)
+        if depth >= most:
+            raise NoProof("nested too deeply")
+        self.work.shared[name] = depth + 1
+        try:
+            yield
+        finally:
+            self.work.shared[name] = depth
+
     def note(self, area: str, sentence: str, *nodes: Node) -> None:
         """Add to the trace. Each `{}` stands for a node, typeset. The notes of a failed attempt are dropped."""
         self.work.notes.append(Note(area, sentence, nodes))
@@ -132,6 +159,9 @@ class Goal:
             except NoProof as failure:
                 result = failure
                 del notes[start:]
+            except OutOfBudget:
+                del self._memory[key]
+                raise
             self._memory[key] = result, list(dict.fromkeys(notes[start:]))
         if isinstance(result, NoProof):
             raise NoProof(*result.args)
@@ -188,8 +218,12 @@ class Goal:
         return proposition in self.hypotheses or self._try(proposition, True)
 
     def require(self, *propositions: Node) -> None:
+        """Prove side conditions. Routine ones stay out of the trace."""
         for proposition in propositions:
-            if not self.holds(proposition):
+            notes = len(self.work.notes)
+            if self.plainly(proposition):
+                del self.work.notes[notes:]
+            elif not self.holds(proposition):
                 raise NoProof("cannot show", proposition)
 
     def _try(self, proposition: Node, plain: bool) -> bool:

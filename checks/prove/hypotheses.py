@@ -5,18 +5,25 @@ from itertools import count, islice, product
 
 from ..statement import Context
 from ..tree import BINDERS, ZERO, Node, Symbol, make, substitute
-from .build import between, conjuncts, le, lt, ne
-from .goal import Goal, Work
+from .build import alike, between, conjuncts, eq, is_infinite, le, lt, ne
+from .goal import BUDGET, Goal, Work
 from .rules import reader, unfold
 
-MOST_INSTANCES = 16
+MOST_INSTANCES = 64
+# Terms that may be beyond every rule. That one is defined is recorded as the hypothesis that it equals itself.
+OPAQUE = ("integral", "limit", "sum", "prod", "max", "min", "expect", "cov", "prob", "diff")
 
 
-def start(context: Context) -> Goal:
+def start(context: Context, budget: int = BUDGET) -> Goal:
     """Plain givens come first, so that they can serve in reading the others."""
     givens = [part for given in context.givens for part in conjuncts(given.condition)]
     ordered = sorted(givens, key=_is_intricate)
-    return Goal(context, Work()).assuming(*(p for given in ordered for p in (*domain(given), given)))
+    return Goal(context, Work(budget)).assuming(*(p for given in ordered for p in with_domain(given)))
+
+
+def with_domain(hypothesis: Node) -> tuple[Node, ...]:
+    """A proposition that is taken to be defined and true, after what its being defined implies."""
+    return (*domain(hypothesis), hypothesis)
 
 
 def _is_intricate(given: Node) -> bool:
@@ -25,7 +32,9 @@ def _is_intricate(given: Node) -> bool:
 
 def domain(node: Node) -> Iterator[Node]:
     """Conditions that hold because the node is defined, inner ones first."""
-    if node.op in ("each", "sum", "prod", "tabulate"):
+    if node.op in OPAQUE and not node.shape and (node.op not in ("sum", "prod") or any(map(is_infinite, node.args))):
+        yield eq(alike(node), alike(node))
+    elif node.op in ("each", "sum", "prod", "tabulate"):
         i, body, low, high = node.args
         yield from (make("each", i, condition, low, high) for condition in domain(body))
     elif node.op not in BINDERS and node.op not in ("cases", "implies", "iff", "or", "expect", "cov", "prob"):
@@ -48,7 +57,7 @@ def _own_domain(node: Node) -> Iterator[Node]:
             yield from [ne(a, ZERO)] * (b.value < 0) + [le(ZERO, a)] * (b.value.denominator > 1)
 
 
-@reader("member", "subset", "same", "not", "unique", "iff")
+@reader("member", "subset", "same", "not", "unique", "pd", "psd", "eq")
 def unfolded(goal: Goal, proposition: Node) -> list[Node]:
     """The proposition in plainer terms, if it has any."""
     results = (goal.attempt(row.function, goal, proposition) for row in unfold.of(proposition))
@@ -70,8 +79,7 @@ def _name_a_witness(goal: Goal, hypothesis: Node) -> Iterator[Node]:
     if not hypothesis.free & goal.random:
         serial = next(goal.work.shared.setdefault("witnesses", count(-1000, -1)))
         witness = Node("var", data=Symbol(x.symbol.name, serial, x.symbol.integer), shape=x.shape)
-        yield from (substitute(p, {x.symbol: witness}) for p in (*domain(extent), extent))
-        yield from (substitute(p, {x.symbol: witness}) for p in (*domain(body), body))
+        yield from (substitute(p, {x.symbol: witness}) for p in (*with_domain(extent), *with_domain(body)))
 
 
 def instances(goal: Goal, terms: Sequence[Node]) -> Iterator[tuple[Goal, Node]]:
@@ -103,10 +111,7 @@ def _instances(goal: Goal, home: Goal, hypothesis: Node, ground: list[Node]) -> 
         return
     x, body, *limits = hypothesis.args
     for value in _candidates(goal, x, body, ground):
-        if limits[1:]:
-            extent = between(limits[0], value, limits[1])
-        else:
-            extent = substitute(limits[0], {x.symbol: value})
+        extent = between(limits[0], value, limits[1]) if limits[1:] else substitute(limits[0], {x.symbol: value})
         needs = [make("whole", value)] * (x.symbol.integer and not x.shape) + conjuncts(extent)
         if all(map(goal.plainly, needs)):
             instance = substitute(body, {x.symbol: value})

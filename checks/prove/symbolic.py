@@ -17,8 +17,15 @@ from .signs import POSITIVE, signs
 SYMPY_FUNCTIONS = {
     **{name: getattr(sympy, name) for name in ("exp", "sign", "floor", "factorial", "gamma", "erf")},
     **{name: getattr(sympy, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    **{"ln": sympy.log, "abs": sympy.Abs, "ceil": sympy.ceiling, "binom": sympy.binomial},
-    **{"arcsin": sympy.asin, "arccos": sympy.acos, "arctan": sympy.atan, "max": sympy.Max, "min": sympy.Min},
+    "ln": sympy.log,
+    "abs": sympy.Abs,
+    "ceil": sympy.ceiling,
+    "binom": sympy.binomial,
+    "arcsin": sympy.asin,
+    "arccos": sympy.acos,
+    "arctan": sympy.atan,
+    "max": sympy.Max,
+    "min": sympy.Min,
 }
 _NAMES = {function: name for name, function in SYMPY_FUNCTIONS.items()}
 _CONSTANTS = {sympy.pi: PI, sympy.E: E, sympy.oo: INFINITY, -sympy.oo: neg(INFINITY)}
