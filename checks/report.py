@@ -118,6 +118,7 @@ class Report:
     values: tuple[Value, ...] = ()
     series: tuple[Series, ...] = ()
     notes: tuple[Note, ...] = ()
+    audited: bool = False  # it is about a book: proved means confirmed, refuted wrong, and unread skipped
 
     @property
     def passed(self) -> bool:

@@ -35,6 +35,9 @@ def audit(paths: Sequence[Path], options: Options, decide: Decide) -> Report:
     ignored: list[Ignore] = []
     for text in book.texts():
         found, comments = list(formulas(text.source.text, text.dialect)), directives(text.source.text)
+        if text.aside:
+            results += map(_as_aside, _arithmetic(text, found, options))
+            continue
         results += _arithmetic(text, found, options)
         derivations.collect(text.source, found, comments)
         ignored += ignores(text.source, found, comments)
@@ -50,6 +53,7 @@ def audit(paths: Sequence[Path], options: Options, decide: Decide) -> Report:
         tuple(Page(file.name, file.text) for file in book.files.values() if file.name not in book.excluded),
         tuple(with_baseline(results, options)),
         tuple(sorted({p for p in problems if p.place.file not in book.excluded}, key=lambda p: (p.place, p.message))),
+        audited=True,
     )
 
 
@@ -83,6 +87,13 @@ def _link(source: Source, start: int, right: Token, end: int, outcome: Outcome, 
 def _result(site: Site, latex: str, outcome: Outcome, shown: Element | None = None) -> Result:
     name = f"{site.place.file}:{site.place.line}:{site.place.column}"
     return Result(name, site, latex, "claim", outcome, outcome.verdict != "refuted", shown)
+
+
+def _as_aside(result: Result) -> Result:
+    if result.passed:
+        return result
+    reason = f"{result.outcome.reason} It stands in a `comment` environment, so it does not fail the run."
+    return replace(result, outcome=replace(result.outcome, code="in-comment", reason=reason), passed=True)
 
 
 def _merged(arithmetic: list[Result], derived: list[Result]) -> list[Result]:

@@ -49,11 +49,15 @@ def with_baseline(results: Iterable[Result], options: Options) -> list[Result]:
     return found
 
 
+def _is_slip(result: Result) -> bool:
+    return result.verdict == "refuted" and result.outcome.code != "in-comment"
+
+
 def write_baseline(report: Report, options: Options) -> int:
     """Records the report's slips, and says how many. Entries for other files that still exist are kept."""
     audited = {_name(page.file, options) for page in report.pages}
     kept = [entry for entry in _entries(options) if entry[0] not in audited and (options.root / entry[0]).exists()]
-    slips = [(_name(c.site.place.file, options), c.latex) for c in report.claims if c.verdict == "refuted"]
+    slips = [(_name(c.site.place.file, options), c.latex) for c in report.claims if _is_slip(c)]
     content = {"slips": [{"file": file, "calculation": latex} for file, latex in sorted(kept + slips)]}
     _path(options).write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
     return len(slips)

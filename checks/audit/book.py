@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Literal
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from ..document import Place
 from ..report import Problem
@@ -35,6 +35,7 @@ class Text:
 
     source: Source
     dialect: Dialect
+    aside: bool = False  # a `comment` environment, which may or may not print
 
 
 class Book:
@@ -63,6 +64,15 @@ class Book:
                 if dialect != "plain":
                     source = Expander(macros, self._includer(self.paths[key])).expand(source)
                 yield Text(tex.with_headings(source), dialect)
+        yield from self._asides(macros)
+
+    def _asides(self, macros: dict[str, Macro]) -> Iterator[Text]:
+        """LaTeX has no `comment` environment of its own. Without the preamble, we cannot know that one is hidden."""
+        files = [file for key, file in self.files.items() if _reader(key)[0] == "tex"]
+        if not any(tex.loads_comments(file.text) for file in files):
+            for file in files:
+                for source in tex.comment_environments(file) if "{comment}" in file.text else ():
+                    yield Text(Expander(macros, lambda *_: None).expand(source), "tex", aside=True)
 
     def _found(self, start: Path) -> Iterator[Path]:
         if not start.exists():
@@ -142,5 +152,4 @@ def _reader(path: Path) -> tuple[Dialect, Callable[[File], Source]]:
 def _decoded(path: Path) -> str:
     if path.stat().st_size > LARGEST_FILE:
         raise ValueError(f"it is larger than {LARGEST_FILE // 10**6} MB")
-    best = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=100).best()
-    return str(best).removeprefix("\ufeff")
+    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""

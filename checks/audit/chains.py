@@ -114,8 +114,8 @@ def _without_words(pieces: list[_Piece]) -> list[_Piece]:
     for piece in pieces:
         if piece.end == HARD:
             lead, end = [], HARD
-        elif end != HARD and piece.end != SOFT:
-            end = piece.end
+        elif piece.end != SOFT:
+            lead, end = [","] * bool(lead), HARD if end == HARD else piece.end
         if all(token.kind in _WORDS and token.prose for token in piece.tokens):
             lead += [token.text.lower() for token in piece.tokens]
             continue
@@ -131,7 +131,7 @@ def _starts_late(before: _Piece | None, piece: _Piece) -> bool:
     first, second = piece.tokens[0], piece.tokens[1:2]
     if first.text == "+" or (first.text == "-" and first.prose and any(token.gap for token in second)):
         return True
-    if _OPERATIONS.intersection(piece.lead[-2:]) and (first.prose or piece.lead[-1] not in _HARMLESS):
+    if _OPERATIONS.intersection(piece.lead[-2:]) and piece.lead[-1] not in _HARMLESS:
         return True
     if before is None or piece.end == HARD:
         return False

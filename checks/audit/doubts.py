@@ -7,13 +7,15 @@ from fractions import Fraction
 from .chains import Member
 from .cues import Cues
 from .labels import GUESSED
-from .measures import ZEROS, measure
+from .measures import ZEROS, is_coherent, is_firm, is_metric, measure
 from .readings import Conventions, readings
 from .rounding import Comparison
 from .spellings import CURRENCIES
 from .values import Reading, Skip, value
 
+DIFFER = "The sides differ"
 ROUGH = Fraction(2, 100)  # what ≈ allows beyond rounding
+TABLES = Fraction(2, 1000)  # powers, roots and logarithms may come from a table or a slide rule
 CLOSE = Fraction(5, 4)  # no change of unit alters a number by less than this factor
 # Minutes, hours, days, weeks, months, inches, feet, bytes and turns.
 _FACTORS = [*map(Fraction, (60, 3600, 24, 86400, 7, 12, 52, 365, 8, 1024, 1024**2, 3.6, 6.283185, 57.29578))]
@@ -167,38 +169,39 @@ def _quadrant(link: Mismatch) -> bool:
     )
 
 
+def _currencies(link: Mismatch) -> bool:
+    start, end = link.span
+    return len(CURRENCIES.intersection(link.cues.text[max(0, start - 1) : end + 2])) > 1
+
+
+def _temperatures(link: Mismatch) -> bool:
+    """A sum of temperatures may change scale on the way. One temperature alone has been tried in both senses."""
+    work, result = (set(side.labels) for side in link.sides)
+    if not result & ZEROS.keys() or (link.best.work.lone and link.best.converted):
+        return False
+    offset = abs(abs(link.best.computed - link.best.printed) - 273) < 2
+    return offset or len((work | result) & ZEROS.keys()) > 1 and work <= ZEROS.keys()
+
+
 def _hidden_unit(link: Mismatch) -> bool:
     """The sides are in units that we cannot compare, and a conversion may lie between them."""
     work, result = (set(side.labels) for side in link.sides)
-    start, end = link.span
-    if len(CURRENCIES.intersection(link.cues.text[max(0, start - 2) : end + 2])) > 1:
+    labels = work | result
+    if any(label.startswith(GUESSED) for label in labels):
         return True
-    if any(label.startswith(GUESSED) for label in work | result):
-        return True
-    if not work | result or (work == result and len(work) == 1 and not link.best.converted):
+    if not labels or (work == result and len(work) == 1):
         return False
-    measures = [measure(label) for label in work | result]
-    temperature = bool(ZEROS.keys() & result) and (
-        len((work | result) & ZEROS.keys()) > 1 or "°" in "".join(result) or not work
-    )
     if link.best.converted:
-        return not all(found and found.firm for found in measures) or (
-            temperature and not link.best.work.lone and work <= ZEROS.keys()
-        )
-    if temperature and abs(abs(link.best.computed - link.best.printed) - 273) < 2:
+        return not all(map(is_firm, labels))
+    metric = all(map(is_metric, labels))
+    if (work and not metric) or (link.best.work.lone and not link.derived):
         return True
-    if work and not all(found and found.metric for found in measures):
-        return True
-    if link.best.work.lone or not link.within(CLOSE):
-        if link.best.work.lone and not link.derived:
-            return True
-        if all(found and found.metric for found in measures):
-            plain = all(found and found.size == 1 for found in measures)
-            return link.scaled_by(_powers(*range(1 + plain, 31)) + _FACTORS) or link.scaled_by(
-                [a * b for a in _powers(-3, 3) for b in _FACTORS[:2]]
-            )
-        return any(measures) or link.scaled_by(_powers(2, 3, 4, 5, 6, 7, 8, 9, 12) + _FACTORS)
-    return False
+    if link.within(CLOSE):
+        return False
+    if metric:
+        tens = _powers(*range(1 + all(map(is_coherent, labels)), 31))
+        return link.scaled_by([*tens, *_FACTORS, *(a * b for a in _powers(-3, 3) for b in _FACTORS[:2])])
+    return any(map(measure, labels)) or link.scaled_by(_powers(*range(2, 13)) + _FACTORS)
 
 
 def _markup(link: Mismatch) -> bool:
@@ -212,6 +215,8 @@ def _rough(link: Mismatch) -> bool:
     if "power-of-ten" in best.result.traits and best.result.lone and best.computed * best.printed > 0:
         return link.within(Fraction(100 if link.approximate else 9))
     if any(comparison.agrees(generous=True) for comparison in link.comparisons):
+        return True
+    if link.has("tabled") and not link.whole and abs(best.computed - best.printed) < abs(best.printed) * TABLES:
         return True
     if not link.approximate:
         return False
@@ -268,6 +273,8 @@ _DOUBTS: tuple[tuple[Callable[[Mismatch], bool], str, str], ...] = (
     (_markup, "notation", "the percentage may be a share of the number before it"),
     (_names, "notation", "π or e may be a name here, and not the constant"),
     (_quadrant, "notation", "the angle may lie in another quadrant"),
+    (_currencies, "units", "they are in different currencies"),
+    (_temperatures, "units", "a change of temperature scale may lie between them"),
     (_hidden_unit, "units", "a change of unit may lie between them"),
     (_no_calculation, "no-calculation", "neither calculates anything"),
     (_running, "running-total", "the right side goes on from the value of the left"),
@@ -279,8 +286,8 @@ _DOUBTS: tuple[tuple[Callable[[Mismatch], bool], str, str], ...] = (
 )
 
 
-def doubt(link: Mismatch) -> Skip | None:
+def doubt(link: Mismatch) -> None:
+    """Raises Skip if there is a reason to."""
     for applies, code, reason in _DOUBTS:
         if applies(link):
-            return Skip(code, f"The sides differ, but {reason}.")
-    return None
+            raise Skip(code, f"{DIFFER}, but {reason}.")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..document import Place
 from ..report import Outcome, Problem, Result
+from .doubts import DIFFER
 from .passages import Formula
 from .source import Source
 
@@ -59,7 +60,7 @@ def with_ignores(results: list[Result], found: list[Ignore]) -> tuple[list[Resul
     used: set[Ignore] = set()
     kept = []
     for result in results:
-        differs = not result.passed or result.outcome.reason.startswith("The sides differ")
+        differs = not result.passed or result.outcome.reason.startswith(DIFFER)
         if differs and (covering := [ignore for ignore in found if ignore.covers(result)]):
             used.update(covering)
             outcome = Outcome("unread", code="ignored", reason="A comment says to ignore it.")

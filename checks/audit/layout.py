@@ -116,7 +116,7 @@ def _cells_joined(row: list[Token]) -> list[Token]:
                     if found[-1].kind not in JOINING:
                         break  # a reason in the margin
             joins = found[-1].kind in JOINING or (token.kind in JOINING and not _starts_column(token, found, cells))
-            if joins and len(cells) == 1:
+            if joins and len(cells) == 1 and (not cells[0].prose or "equals" in (found[-1].kind, token.kind)):
                 token.gap = 0
             else:
                 found.append(_as(SOFT if joins else HARD, cells[0]))

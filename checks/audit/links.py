@@ -1,6 +1,7 @@
 """The verdict on each link of a chain."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import product
@@ -10,7 +11,8 @@ from ..statement import Witness
 from .chains import Member
 from .cues import Cues
 from .doubts import Mismatch, doubt
-from .measures import commensurable, measure
+from .intervals import interval_ends
+from .measures import commensurable, is_coherent, is_firm
 from .readings import Conventions, is_closed, readings
 from .rounding import Comparison
 from .values import Reading, Skip
@@ -19,71 +21,78 @@ METHOD = "arithmetic"
 SYMBOLIC = Outcome("unread", code="symbolic", reason="A side has letters or words in it.")
 _CONFIRMED = Outcome("proved", METHOD)
 _EARLIER = Outcome("proved", METHOD, "It agrees with an earlier member of its chain.")
-MOST_EARLIER = 8  # members that one is compared with: the first few and the last few
+KEPT = 4  # a member is compared with this many of the first, and of the last, before it
 MOST_PAIRS = 64  # of readings
 
 
 def outcomes(chain: list[Member], conventions: Conventions, cues: Cues) -> Iterator[tuple[Member, Member, Outcome]]:
-    earlier: list[list[Reading]] = []
+    earlier: list[Member] = []  # the closed members so far that should all be equal
     for index, (left, right) in enumerate(zip(chain, chain[1:])):
         if right.relation is None or right.relation.kind != "equals":
             earlier = []
-        elif left.tokens and right.tokens and not (is_closed(left.tokens) and is_closed(right.tokens)):
-            yield left, right, SYMBOLIC
-        elif left.tokens and right.tokens:
-            try:
-                lefts = readings(left.tokens, conventions)
-                before, earlier = earlier, [*earlier[: MOST_EARLIER // 2], *earlier[MOST_EARLIER // 2 :][-3:], lefts]
-                rights = readings(right.tokens, conventions)
-                comparisons = list(_comparisons(lefts, rights))
-                if any(comparison.agrees() for comparison in comparisons):
-                    outcome = _CONFIRMED
-                elif any(_agree(others, rights) for others in before):
-                    outcome = _EARLIER
-                else:
-                    link = Mismatch(left, right, comparisons, bool(before), index + 2 < len(chain), cues, conventions)
-                    if reason := doubt(link):
-                        raise reason
-                    outcome = _slip(comparisons[0])
-            except Skip as skip:
-                outcome = Outcome("unread", code=skip.code, reason=skip.reason)
-            yield left, right, outcome
+        elif not left.tokens or not right.tokens:
+            continue
+        elif pairs := interval_ends(left, right):
+            yield from ((*pair, _outcome(*pair, [], False, conventions, cues)) for pair in pairs)
+        else:
+            yield left, right, _outcome(left, right, earlier, index + 2 < len(chain), conventions, cues)
+            if is_closed(left.tokens):
+                earlier = [*earlier[:KEPT], *earlier[KEPT:][-KEPT:], left]
+
+
+def _outcome(
+    left: Member, right: Member, earlier: list[Member], runs_on: bool, conventions: Conventions, cues: Cues
+) -> Outcome:
+    if not (is_closed(left.tokens) and is_closed(right.tokens)):
+        return SYMBOLIC
+    try:
+        lefts, rights = readings(left.tokens, conventions), readings(right.tokens, conventions)
+        if _agree(lefts, rights):
+            return _CONFIRMED
+        for member in earlier:
+            with suppress(Skip):
+                if _agree(readings(member.tokens, conventions), rights):
+                    return _EARLIER
+        comparisons = [comparison for pair in product(lefts, rights) for comparison in _comparisons(*pair)]
+        doubt(Mismatch(left, right, comparisons, bool(earlier), runs_on, cues, conventions))
+        return _slip(comparisons[0])
+    except Skip as skip:
+        return Outcome("unread", code=skip.code, reason=skip.reason)
 
 
 def _agree(lefts: list[Reading], rights: list[Reading]) -> bool:
-    try:
-        return any(comparison.agrees() for comparison in _comparisons(lefts, rights))
-    except Skip:
-        return False
-
-
-def _comparisons(lefts: list[Reading], rights: list[Reading]) -> Iterator[Comparison]:
-    """Each pair of readings, with units converted where that can be done, and by their numbers alone."""
     if len(lefts) * len(rights) > MOST_PAIRS:
         raise Skip("ambiguous", "It can be read in too many ways.")
     for left, right in product(lefts, rights):
-        converted = _converts(left, right)
-        if converted:
-            yield Comparison(left, right, converted=True)
-        if not converted or not _fully_measured(left, right):
-            yield Comparison(left, right)
+        if Comparison(left, right).agrees() and not _units_decide(left, right):
+            return True
+        if _converts(left, right) and Comparison(left, right, converted=True).agrees():
+            return True
+    return False
+
+
+def _comparisons(left: Reading, right: Reading) -> Iterator[Comparison]:
+    if _converts(left, right):
+        yield Comparison(left, right, converted=True)
+    if not _units_decide(left, right):
+        yield Comparison(left, right)
 
 
 def _converts(left: Reading, right: Reading) -> bool:
     labels = {*left.labels, *right.labels}
-    if not labels or (len(labels) == 1 and left.labels and right.labels):
-        return False
-    return commensurable(left, right)
+    return bool(labels) and not (len(labels) == 1 and left.labels and right.labels) and commensurable(left, right)
 
 
-def _fully_measured(left: Reading, right: Reading) -> bool:
-    """Whether the units must be taken at their word: they are firm, and no bare number can be converting them."""
+def _units_decide(left: Reading, right: Reading) -> bool:
+    """Whether it is no excuse that the numbers agree: the units are firm, and no bare number can be converting them."""
     for side in (left, right):
-        bare = len([slot for slot in side.slots if slot.number and slot.role == "operand" and slot.number.value > 9])
-        small = len(side.numbers) - bare
-        if not side.labels or len(side.labels) < len(side.numbers) - (small if side.whole else 0):
+        small = sum(number.whole and number.value < 10 for number in side.numbers)
+        if not side.labels or len(side.labels) < len(side.numbers) - small:
             return False
-    return all((found := measure(label)) and found.firm and "°" not in label for label in left.labels + right.labels)
+    labels = left.labels + right.labels
+    if all(map(is_coherent, labels)) or any("°" in label for label in labels):
+        return False
+    return all(map(is_firm, labels)) and _converts(left, right)
 
 
 def _slip(comparison: Comparison) -> Outcome:

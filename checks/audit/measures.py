@@ -26,35 +26,52 @@ _METRIC = re.compile(
 _FIRM = re.compile(
     rf"{_METRIC.pattern}|h|hr|hours?|min|minutes?|ft|feet|inch(?:es)?|mi|miles?|atm|mmHg|[kM]?(?:eV|Wh)|°F"
 )
+_COHERENT = re.compile("m|kg|s|A|K|mol|N|J|W|Pa|Hz|V|Ω|rad")
 
 
 class Measure(NamedTuple):
     node: Node
     size: Fraction  # in SI base units
-    metric: bool
-    firm: bool
+
+
+@lru_cache(maxsize=5_000)
+def _factors(label: str) -> list[tuple[str, int]]:
+    """Names and their powers. Everything after a slash is below it: J/kg·K is J/(kg·K)."""
+    for phrase, spelling in _PHRASES.items():
+        label = re.sub(phrase, spelling, label)
+    found, sign = [], 1
+    for slash, name, power in re.findall(r"(/ )?([^ /^]+)(?: \^(-?[0-9]))?", label):
+        sign = -1 if slash else sign
+        found.append((name, sign * int(power or 1)))
+    return found
+
+
+def is_coherent(label: str) -> bool:
+    return all(_COHERENT.fullmatch(name) for name, _ in _factors(label))
+
+
+def is_metric(label: str) -> bool:
+    return all(_METRIC.fullmatch(name) for name, _ in _factors(label))
+
+
+def is_firm(label: str) -> bool:
+    return all(_FIRM.fullmatch(name) or name in SCALES for name, _ in _factors(label))
 
 
 @lru_cache(maxsize=5_000)
 def measure(label: str) -> Measure | None:
-    """None if the label is not a unit. Everything after a slash is below it: J/kg·K is J/(kg·K)."""
-    text = label.lstrip(GUESSED)
-    for phrase, spelling in _PHRASES.items():
-        text = re.sub(phrase, spelling, text)
-    factors, names, sign = [], [], 1
-    for slash, name, power in re.findall(r"(/ )?([^ /^]+)(?: \^(-?[0-9]))?", text):
-        sign = -1 if slash else sign
+    """None if the label is not a unit."""
+    nodes = []
+    for name, power in _factors(label.lstrip(GUESSED)):
         node = num(SCALES[name]) if name in SCALES else units.unit(_RESPELLED.get(name, name))
         if node is None:
             return None
-        factors.append(make("pow", node, num(sign * int(power or 1))))
-        names.append(name)
-    node = make("mul", num(1), *factors)
-    plain = not label.startswith(GUESSED)
-    metric, firm = (plain and all(kind.fullmatch(name) for name in names) for kind in (_METRIC, _FIRM))
-    return Measure(node, value_of(units.in_base_units(node)), metric, firm or label in SCALES)
+        nodes.append(make("pow", node, num(power)))
+    node = make("mul", num(1), *nodes)
+    return Measure(node, value_of(units.in_base_units(node)))
 
 
+@lru_cache(maxsize=100)
 def commensurable(left: Reading, right: Reading) -> bool:
     """Whether all the labels are units, and the two sides, and all the terms of each, have one dimension."""
     if not all(map(measure, left.labels + right.labels)):

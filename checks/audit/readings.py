@@ -100,9 +100,8 @@ class _Speller:
         if len(tokens) > 2 and tokens[0].prose and tokens[0].kind == "number" and tokens[1].text == ":":
             tokens = self.pick("numbered", [tokens, tokens[2:]])
         if len(tokens) > 1 and tokens[-1].prose and tokens[-1].text == "!":
-            tokens = self.pick(
-                "exclaimed", [tokens[:-1], tokens] if len(tokens[-2].text) > 2 else [tokens, tokens[:-1]]
-            )
+            factorial = tokens[-2].kind == "bracket" or (tokens[-2].kind == "number" and len(tokens[-2].text) < 3)
+            tokens = self.pick("exclaimed", [tokens, tokens[:-1]]) if factorial else tokens[:-1]
         return tokens
 
     def _slot(self, slot: Slot) -> str:
@@ -167,7 +166,7 @@ class _Speller:
                 scaled = self.pick("percent", (True, False))  # or else the sign is a label
                 text = rf"(\frac{{{text}}}{{{_PERCENT[token.text]}}})" if scaled else text
             elif token.text in ("^", "!"):
-                self.traits.add("operation")
+                self.traits.update(("operation", "tabled"))
                 text = f"({text}^{{{self.spell(token.parts[0], True)}}})" if token.parts else f"({text}!)"
             elif token.text not in "$€£¥₹₩":
                 raise Skip("notation", "A subscript or a mark may change what a number means.")
@@ -191,6 +190,8 @@ class _Speller:
         if token.text == "e":
             self.traits.add("e")
             return "e"
+        if token.text != r"\frac":
+            self.traits.add("tabled")
         if token.kind == "call":
             return self._call(token, exact)
         if token.kind == "function":
@@ -227,11 +228,14 @@ class _Speller:
         return text
 
     def _call(self, token: Token, exact: bool) -> str:
-        first, *others = (self.spell(part, exact or token.text == r"\binom") for part in token.parts)
+        first = self.spell(token.parts[0], exact or token.text == r"\binom")
         if token.text in (r"\frac", r"\binom"):
-            return f"({token.text}{{{first}}}{{{others[0]}}})"
-        degree = others[0] if others else "3" * (token.text == "∛")
-        return rf"(\sqrt[{degree}]{{{first}}})" if degree else rf"(\sqrt{{{first}}})"
+            second = self.spell(token.parts[1], exact or token.text == r"\binom")
+            return f"({token.text}{{{first}}}{{{second}}})"
+        degree = "".join(part.text for part in token.parts[1]) if token.parts[1:] else "23"[token.text == "∛"]
+        if not degree.isdigit():
+            raise Skip("notation", "The degree of a root is not a whole number.")
+        return rf"(\sqrt[{degree}]{{{first}}})"
 
     def _function(self, name: str, rest: list[Token]) -> str:
         scripts = {}
@@ -240,6 +244,8 @@ class _Speller:
         power = scripts.get("^", [])
         if [token.text for token in power] == ["-", "1"] and name in _TRIGONOMETRIC[:3]:
             name, power = rf"\arc{name[1:]}", []
+        if power and (name == r"\exp" or power[0].text == "-"):
+            raise Skip("notation", "This power of a function may mean something else.")
         first = len(self.slots)
         argument = self._argument(rest)
         if name in _TRIGONOMETRIC:

@@ -13,6 +13,7 @@ ALMOST_ONE = Fraction(999_999, 1_000_000)
 MACHINE = Fraction(1, 10**7)  # calculators and single precision are good to about seven digits
 PI_SLACK = Fraction(16, 10_000)  # takes in 3.14 and 22/7
 CONVERSION_SLACK = Fraction(5, 1000)  # books take 1 atm as 1.01e5 Pa, and 1 kg as 2.2 lb
+CLOSE = Fraction(1, 100)
 NOISE = Fraction(1, 10**60)  # irrational values are held to 70 digits
 
 
@@ -76,8 +77,17 @@ class Comparison:
             return self._constant(slot)
         if not number.whole:
             return number.step * HALF if number.figures > 1 or self.work.lone else NONE
-        measured = self.work.labels and (self.work.lone or generous)
-        return _whole_allowance(number) if measured else NONE
+        if self.work.lone:
+            return _whole_allowance(number) if self.work.labels else NONE
+        return _whole_allowance(number) if generous and self._measured else NONE
+
+    @property
+    def _measured(self) -> bool:
+        """Whether the whole numbers may be rounded measurements: they have units, or the result has and is close."""
+        if self.result.whole and self.work.whole and self.computed.denominator == 1:
+            return False
+        close = abs(self.computed - self.printed) < abs(self.printed) * CLOSE
+        return bool(self.work.labels) or (close and any(map(measure, self.result.labels)))
 
     def _intermediate(self, slot: Slot, generous: bool) -> Fraction:
         """A number in a later member may have been computed, and so rounded, even to one digit."""
@@ -86,7 +96,8 @@ class Comparison:
             return self._constant(slot)
         if not number.whole:
             return number.step * (ALMOST_ONE if generous else HALF)
-        inexact = not self.work.whole or self.work.labels or self.computed.denominator.bit_length() > 100
+        rounded_off = self.printed.denominator == 1 < self.computed.denominator
+        inexact = not self.work.whole or self.work.labels or rounded_off or self.computed.denominator > 10**30
         return _whole_allowance(number) if inexact else NONE
 
     def _constant(self, slot: Slot) -> Fraction:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .source import HEADING, HIDDEN, WALL, Source, directive
+from .source import HEADING, HIDDEN, WALL, Joined, Source, directive
 
 _CODE = (
     r"[a-zA-Z]*[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|algorithmic|[a-z]*code|[a-z]*listing|python"
@@ -23,11 +23,24 @@ _UNPRINTED = re.compile(
 _CONDITIONAL = re.compile(r"\\(?:(?P<deeper>if(?!f\b|thenelse)[a-zA-Z@]*)|(?P<end>fi\b)|else\b)|\\.|%.*")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _HEADING = re.compile(r"\\(?:part|chapter|(?:sub)*section|paragraph|frametitle)(?![a-zA-Z])\*?")
+_COMMENT = r"\begin{comment}"
+_COMMENT_PACKAGE = re.compile(r"\\(?:usepackage|RequirePackage)\s*\{[^{}]*\b(?:comment|verbatim)\b|\\excludecomment")
 LONGEST_GROUP = 50_000  # characters: an unclosed brace must not cost a pass over the rest of the book
 
 
 def printed(source: Source) -> Source:
     return source.rewrite(_unprinted(source.text))
+
+
+def loads_comments(text: str) -> bool:
+    """Whether this loads a package that makes the `comment` environment one that does not print."""
+    return bool(_COMMENT_PACKAGE.search(text))
+
+
+def comment_environments(source: Source) -> Iterator[Source]:
+    for start, end, _ in _unprinted(source.text):
+        if source.text.startswith(_COMMENT, start):
+            yield printed(Joined([source.piece(start + len(_COMMENT), end)]))
 
 
 def with_headings(source: Source) -> Source:

@@ -94,8 +94,21 @@ class _Lexer:
         self.gap, self.edge, self.depth = 0, False, 0
 
     def add(self, kind: str, text: str, start: int, end: int, prose: bool) -> None:
+        if kind == "number" and self._continues_number(prose):
+            mark = self.tokens.pop()
+            self.tokens[-1].text += mark.text + text
+            self.tokens[-1].end = end
+            return
         self.tokens.append(Token(kind, text, start, end, self.gap, prose, self.edge))
         self.gap, self.edge = 0, False
+
+    def _continues_number(self, prose: bool) -> bool:
+        r"""Converters write `20\text{,}000` and `\text{1}\text{.}5`."""
+        if self.gap or self.edge or len(self.tokens) < 2:
+            return False
+        number, mark = self.tokens[-2:]
+        touching = number.kind == "number" and mark.text in (".", ",") and not mark.gap and not mark.edge
+        return touching and (prose or mark.prose or number.prose)
 
     def read(self, position: int, stop: int, prose: bool) -> None:
         self.depth += 1

@@ -7,14 +7,10 @@ from stepcheck.checks import report
 _VERDICTS: tuple[report.Verdict, ...] = ("proved", "tested", "cited", "refuted", "undecided", "unread")
 
 
-def is_audit(findings: report.Report) -> bool:
-    return bool(findings.pages) and all(page.document is None for page in findings.pages)
-
-
 def summary(findings: report.Report) -> str:
-    counts = _audited(findings) if is_audit(findings) else _checked(findings)
+    counts = _audited(findings) if findings.audited else _checked(findings)
     problems = f"; {counted(len(findings.problems), 'problem')}" * bool(findings.problems)
-    files = counted(len(findings.pages), "file" if is_audit(findings) else "page")
+    files = counted(len(findings.pages), "file" if findings.audited else "page")
     return f"{'Passed' if findings.passed else 'Failed'}: {files}, {counts}{problems}."
 
 
@@ -30,11 +26,14 @@ def skips(findings: report.Report) -> list[tuple[str, int]]:
 
 def _audited(findings: report.Report) -> str:
     verdicts = Counter(claim.verdict for claim in findings.claims)
-    known = sum(claim.verdict == "refuted" and claim.passed for claim in findings.claims)
+    excused = [claim.outcome.code for claim in findings.claims if claim.verdict == "refuted" and claim.passed]
+    aside = excused.count("in-comment")
+    known = len(excused) - aside
     reasons = ", ".join(f"{count:,} {code}" for code, count in skips(findings))
     return (
         f"{counted(verdicts['proved'], 'link')} confirmed, {verdicts['refuted']:,} wrong"
         + f" ({known:,} in the baseline)" * bool(known)
+        + f" ({aside:,} in comment environments)" * bool(aside)
         + f", {verdicts['unread']:,} skipped"
         + f" ({reasons})" * bool(reasons)
     )

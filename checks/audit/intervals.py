@@ -1,0 +1,40 @@
+"""`m ± e = (low, high)` and `(a, b) = (c, d)` are each two calculations."""
+
+from dataclasses import replace
+
+from .chains import Member
+from .readings import is_closed
+from .tokens import Token
+
+
+def interval_ends(left: Member, right: Member) -> list[tuple[Member, Member]]:
+    """A link for each end, if the right side is a pair of numbers and the left side says how they came about."""
+    results = _pair(right.tokens)
+    works = results and (_pair(left.tokens) or _either_way(left.tokens))
+    if not results or not works or not all(map(is_closed, [*works, *results])):
+        return []
+    # Pairs of whole numbers are also points, vectors and greatest common divisors.
+    doubtful = all(
+        part.text.isdigit() for side in results for token in side for part in token.walk() if part.kind == "number"
+    )
+    return [
+        (replace(left, tokens=work, cut=left.cut or doubtful), replace(right, tokens=result))
+        for work, result in zip(works, results)
+    ]
+
+
+def _pair(tokens: list[Token]) -> list[list[Token]]:
+    if not tokens or tokens[0].text not in ("()", "[]") or any(token.kind != "label" for token in tokens[1:]):
+        return []
+    inside = tokens[0].parts[0]
+    commas = [index for index, token in enumerate(inside) if token.kind == "comma" or token.text == ";"]
+    return [inside[: commas[0]], inside[commas[0] + 1 :]] if len(commas) == 1 else []
+
+
+def _either_way(tokens: list[Token]) -> list[list[Token]]:
+    if [token.text for token in tokens].count(r"\pm") != 1:
+        return []
+    return [
+        [replace(token, kind="operator", text=sign) if token.text == r"\pm" else token for token in tokens]
+        for sign in "-+"
+    ]

@@ -1,0 +1,53 @@
+"""What a report found, in the one shape that annotations, code scanning and the HTML report all need."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from stepcheck.checks import document, report
+
+from ..terminal import printable, sentence
+from .text import diagnostics
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    title: str
+    details: tuple[str, ...]
+    place: document.Place  # the line to blame
+    start: document.Place
+    end: document.Place
+    fails: bool = True
+    claim: report.Result | None = None
+
+    @property
+    def message(self) -> str:
+        return "\n".join(map(printable, (self.title, *self.details)))
+
+    @property
+    def path(self) -> str:
+        """From the working folder, with forward slashes, as a repository names its files."""
+        return Path(os.path.relpath(self.place.file)).as_posix()
+
+
+def of_claim(claim: report.Result) -> Finding:
+    diagnostic, site = diagnostics(report.Report(claims=(replace(claim, passed=False),)))[0], claim.site
+    details = tuple(f"{name}: {text}" for name, text in diagnostic.remarks)
+    return Finding(
+        diagnostic.code, diagnostic.headline, details, site.place, site.start, site.end, not claim.passed, claim
+    )
+
+
+def of_problem(problem: report.Problem) -> Finding:
+    details = (f"help: {sentence(problem.hint)}",) * bool(problem.hint)
+    place = problem.place
+    return Finding(problem.code, sentence(problem.message), details, place, place, problem.end or place)
+
+
+def findings_of(checked: report.Report) -> list[Finding]:
+    """The failures in the order of the files, and among them the slips of a book that do not fail the run."""
+    claims = [c for c in checked.claims if not c.passed or (checked.audited and c.verdict == "refuted")]
+    order = {page.file: number for number, page in enumerate(checked.pages)}
+    found = [*map(of_claim, claims), *map(of_problem, checked.problems)]
+    return sorted(found, key=lambda finding: (order.get(finding.place.file, -1), finding.place))

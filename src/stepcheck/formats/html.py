@@ -1,0 +1,77 @@
+"""One self-contained page that shows each finding typeset in its context."""
+
+from base64 import b64encode
+from importlib.resources import files
+from itertools import groupby
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup, escape
+
+from stepcheck.checks import document, report
+from stepcheck.render import typeset
+
+from .findings import Finding, findings_of
+from .summary import summary
+
+_INLINE = 60  # characters of LaTeX; a longer formula gets a line of its own
+_MOST_SKIPS = 500  # listed for each reason
+
+
+def render(checked: report.Report) -> str:
+    found = findings_of(checked)
+    paragraphs = {
+        part.place: paragraph
+        for page in checked.pages
+        if page.document
+        for paragraph in page.document.walk()
+        if paragraph.kind in ("paragraph", "cell", "heading")
+        for part in paragraph.walk()
+        if part.kind == "math"
+    }
+    lines = {page.file: page.source.split("\n") for page in checked.pages}
+    cards = [(finding, _context(finding, paragraphs), _source(finding, lines)) for finding in found]
+    skipped = [c for c in checked.claims if checked.audited and c.verdict == "unread" and c.outcome.code != "symbolic"]
+    skipped.sort(key=lambda claim: claim.outcome.code)
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return environment.from_string((files(__package__) / "report.html").read_text(encoding="utf-8")).render(
+        report=checked,
+        summary=summary(checked),
+        cards=cards,
+        skips=[(code, list(claims)) for code, claims in groupby(skipped, lambda claim: claim.outcome.code)],
+        most_skips=_MOST_SKIPS,
+        font=_font() if found else "",
+    )
+
+
+def _font() -> str:
+    font = files("stepcheck.render") / "templates" / "assets" / "fonts" / "stix-two-math.woff2"
+    return b64encode(font.read_bytes()).decode()
+
+
+def _context(finding: Finding, paragraphs: dict[document.Place, document.Element]) -> Markup:
+    claim = finding.claim
+    if not claim:
+        return Markup()
+    paragraph = claim.excerpt or paragraphs.get(claim.site.formula)
+    if not paragraph:
+        return typeset(claim.latex, display=True)
+    parts = [part for part in paragraph.walk() if part.kind in ("text", "code", "math", "break")]
+    return Markup().join(_part(part, "finding" in part.attributes or _holds(part, claim)) for part in parts)
+
+
+def _holds(part: document.Element, claim: report.Result) -> bool:
+    return not claim.excerpt and part.kind == "math" and part.place == claim.site.formula
+
+
+def _part(part: document.Element, marked: bool) -> Markup:
+    display = part.kind == "math" and ("display" in part.attributes or len(part.text) > _INLINE)
+    content = typeset(part.text, display) if part.kind == "math" else escape(part.text or " ")
+    classes = " ".join(["display"] * display + ["marked"] * marked)
+    return Markup('<span class="{}">{}</span>').format(classes, content) if classes else content
+
+
+def _source(finding: Finding, lines: dict[str, list[str]]) -> str:
+    """The line to blame, around the place."""
+    line = "".join(lines.get(finding.place.file, [])[finding.place.line - 1 : finding.place.line])
+    first = max(0, finding.place.column - 160)
+    return "…" * (first > 0) + line[first : first + 240].strip() + "…" * (len(line) > first + 240)
