@@ -182,7 +182,8 @@ def _too_deep(tree: ElementTree.Element) -> bool:
     r"""`\sqrt\sqrt x` nests without a brace."""
     level = [tree]
     for _ in range(MAX_DEPTH):
-        if not (level := [child for node in level for child in node]):
+        level = [child for node in level for child in node]
+        if not level:
             return False
     return True
 
