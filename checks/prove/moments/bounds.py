@@ -1,41 +1,39 @@
 """Inequalities for means and probabilities that have no formula: Jensen, Markov, Chebyshev and Chernoff."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
 from itertools import permutations
 
 from ...tree import Node, call, make
-from ..build import implies, le, lt, mul, power, sub
+from ..build import implies, le, lt, mul, power, replace, sub
 from ..goal import Goal
+from ..order import formula
 from ..rules import method
 from ..sums.convexity import curve_of
-from .world import World
+from ..sums.search import Lemma, closes, usable
+from ..sums.series import visible
+from .world import VALUE, World
 
-Lemma = tuple[str, Node]
 MOST_AVERAGES = 6
 
 
 @method("lt", "le", "ne", cost=75)
 def by_inequalities(goal: Goal, claim: Node) -> bool:
-    averages = list(dict.fromkeys(p for p in claim.walk() if p.op in ("expect", "prob") and p.free <= claim.free))
+    averages = list(dict.fromkeys(visible(claim, "expect", "prob")))
     if not 0 < len(averages) <= MOST_AVERAGES or any(average.shape for average in averages):
         return False
     world = World.of(goal, claim)
     found = [*(lemma for average in averages for lemma in _about(average, claim, world)), *_ordered(averages, world)]
-    lemmas = {lemma: name for name, lemma in found if _is_defined(goal, lemma)}
-    if not goal.assuming(*lemmas).plainly(claim):
-        return False
-    for lemma in list(lemmas):  # the trace names only what is needed
-        if goal.assuming(*(other for other in lemmas if other != lemma)).plainly(claim):
-            del lemmas[lemma]
-    for lemma, name in lemmas.items():
-        goal.note("moments", f"By {name}, {{}}.", lemma)
-    return True
+    # A formula for a mean, with Gamma functions say, can only hinder the solver: so it is tried as a letter too.
+    letters = [(average, world.fresh(VALUE)) for average in averages]
 
+    def suffice(known: list[Node]) -> bool:
+        *general, wanted = (reduce(lambda node, pair: replace(node, *pair), letters, p) for p in (*known, claim))
+        defined = usable(goal, (("", p) for p in general))
+        return goal.assuming(*defined).plainly(wanted) or goal.assuming(*known).plainly(claim)
 
-def _is_defined(goal: Goal, lemma: Node) -> bool:
-    if lemma.op == "implies":
-        return all(_is_defined(goal, part) for part in lemma.args)
-    return all(goal.attempt(goal.poly, side) is not None for side in lemma.args)
+    formula(goal, claim)
+    return closes(goal, "moments", found, suffice)
 
 
 def _mean(body: Node) -> Node:
@@ -74,14 +72,19 @@ def _tails(chance: Node, claim: Node, world: World) -> Iterator[Lemma]:
     is_upper = world.is_random(event.args[1])
     bound, u = event.args[:: 1 if is_upper else -1]
     centre = _mean(u)
-    letters = [x for x in dict.fromkeys(claim.walk()) if x.op == "var" and not x.shape and not world.is_random(x)]
-    shapes = [
+    shapes: list[tuple[str, Callable[[Node], Node]]] = [
         ("Markov's inequality", lambda x: x),
         ("Chebyshev's inequality", lambda x: power(x, 2)),
         ("Chebyshev's inequality", lambda x: power(sub(x, centre), 2)),
-        *(("Chernoff's bound", lambda x, t=t: call("exp", mul(t, x))) for t in letters if t.free <= claim.free),
     ]
+    exponents = (part for node in visible(claim, "call") if node.data == "exp" for part in visible(node, "var"))
+    rates = [t for t in dict.fromkeys(exponents) if not t.shape and not world.is_random(t)]
+    shapes += [("Chernoff's bound", partial(_exponential, t)) for t in rates]
     for name, g in shapes:
         for share, happens in ((chance, event), (sub(1, chance), le(*event.args[::-1]))):
             if world.goal.plainly(le(0, g(u))) and world.goal.plainly(implies(happens, le(g(bound), g(u)))):
                 yield name, le(mul(g(bound), share), _mean(g(u)))
+
+
+def _exponential(rate: Node, x: Node) -> Node:
+    return call("exp", mul(rate, x))

@@ -4,10 +4,13 @@ from ...tree import ONE, Node, call, make
 from ..build import both, div, either, eq, lt, mul, sub
 from ..goal import Goal
 from ..rules import NoProof, method
+from ..sums.search import depth, during
 from .laws import Tilt, interior, kind_of
 from .quadratic import is_chi_squared
 from .terms import degree_in_normals, expand
 from .world import VALUE, World
+
+_TRANSFORM = "finding a moment generating function"
 
 
 def identify(quantity: Node, world: World) -> tuple[Node, Node]:
@@ -21,6 +24,8 @@ def identify(quantity: Node, world: World) -> tuple[Node, Node]:
     mean, variance = goal.normal(make("expect", quantity)), goal.normal(make("cov", quantity, quantity))
     if _is_gaussian(quantity, world):
         return make("law", mean, variance, data="normal"), ONE
+    if depth(goal, _TRANSFORM):
+        raise NoProof("a law is already being looked for")
     chance = sub(1, div(variance, mean))
     for name, parameters, scale in (
         ("poisson", [mean], ONE),
@@ -53,8 +58,16 @@ def follows(goal: Goal, claim: Node) -> bool:
         goal.note("moments", "A linear function of normal variables is normal; its mean and variance are computed.")
         moments = make("expect", quantity), make("cov", quantity, quantity)
         return world.goal.holds(both(*map(eq, moments, law.args)))
+    if quantity.shape or goal.attempt(_mean_differs, quantity, law, world):
+        return False
     tests = (_by_values, is_chi_squared, _by_transform, _by_distribution_function)
-    return not quantity.shape and any(goal.attempt(test, quantity, law, world) for test in tests)
+    return any(goal.attempt(test, quantity, law, world) for test in tests)
+
+
+def _mean_differs(quantity: Node, law: Node, world: World) -> bool:
+    """A quick way out, before the dearer tests."""
+    expected = kind_of(law).moment(world.goal, Tilt(ONE), *law.args)
+    return not world.goal.holds(eq(world.goal.normal(make("expect", quantity)), expected))
 
 
 def _by_values(quantity: Node, law: Node, world: World) -> bool:
@@ -68,7 +81,8 @@ def _by_transform(quantity: Node, law: Node, world: World) -> bool:
     goal = world.goal.assuming(lt(t, 0))
     expected = kind_of(law).moment(goal, Tilt(slope=t), *law.args)
     goal.note("moments", "{} has the moment generating function of its stated law.", quantity)
-    return goal.holds(eq(make("expect", call("exp", mul(t, quantity))), expected))
+    with during(goal, _TRANSFORM):
+        return goal.plainly(eq(make("expect", call("exp", mul(t, quantity))), expected))
 
 
 def _by_distribution_function(quantity: Node, law: Node, world: World) -> bool:

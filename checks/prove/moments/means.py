@@ -43,10 +43,14 @@ def by_domination(goal: Goal, node: Node) -> Poly | None:
         return None
     inner = [arg for arg in body.args if world.is_random(arg) and not arg.shape and body.op != "cases"]
     for bound in [*(add(1, u) for u in inner), *(add(1, power(u, 2)) for u in inner)]:
-        if world.goal.holds(le(call("abs", body), bound)) and goal.attempt(goal.poly, make("expect", bound)):
+        if world.goal.plainly(le(call("abs", body), bound)) and _exists(goal, bound):
             return goal.atom(node)
     is_root = body.op == "norm" or (body.op == "call" and body.data in ("sqrt", "abs"))
-    return goal.atom(node) if is_root and goal.poly(make("expect", power(body, 2))) is not None else None
+    return goal.atom(node) if is_root and _exists(goal, power(body, 2)) else None
+
+
+def _exists(goal: Goal, body: Node) -> bool:
+    return goal.attempt(goal.poly, make("expect", body)) is not None
 
 
 @rule("cov")

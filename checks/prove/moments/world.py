@@ -29,7 +29,7 @@ class World:
     def of(goal: Goal, node: Node) -> World:
         laws = {law.variable.symbol: law for law in goal.context.laws}
         bound = [part.args[0] for part in node.walk() if part.op in BINDERS]
-        return World(goal.without(goal.random), laws, [node, *bound])
+        return World(goal.without(goal.random), laws, [node, *bound, *goal.hypotheses])
 
     def within(self, *ranges: Range) -> World:
         return replace(self, goal=self.goal.assuming(*(between(low, index, high) for index, low, high in ranges)))

@@ -1,6 +1,8 @@
-"""Long division inside a sum, so that w/(w + c) and 1 - c/(w + c) are summed alike."""
+"""Long division and partial fractions inside a sum, so that w/(w + c) and 1 - c/(w + c) are summed alike."""
 
-from ..algebra import reciprocal
+from itertools import combinations
+
+from ..algebra import base, reciprocal
 from ..build import ne
 from ..poly import Monomial, Poly
 from .piece import Piece
@@ -25,8 +27,24 @@ def divided(piece: Piece) -> Poly | None:
         quotient = [*piece.monomial, *((part, -times) for part, times in lead)]
         rest = atom.argument - factor * Poly.term(lead)
         body = (Poly.term([*quotient, (atom, 1)]) - Poly.term(quotient) * rest) * reciprocal(factor)
-        return piece.summed(body.node)
+        return _term_by_term(piece, body)
     return None
+
+
+def parted(piece: Piece) -> Poly | None:
+    """Partial fractions, for two denominators whose difference does not depend on the index."""
+    span = piece.range
+    for a, b in combinations([atom for atom, exponent in piece.monomial if exponent <= -1], 2):
+        difference = base(b) - base(a)
+        if span.index.symbol not in difference.free and span.inner.plainly(ne(difference.node, 0)):
+            body = Poly.term([*piece.monomial, (b, 1)]) - Poly.term([*piece.monomial, (a, 1)])
+            return _term_by_term(piece, body * reciprocal(difference))
+    return None
+
+
+def _term_by_term(piece: Piece, body: Poly) -> Poly:
+    """Summed as a whole, the body would be put over one denominator again."""
+    return Poly.sum(piece.summed(Poly.term(*term).node) for term in body)
 
 
 def _order(monomial: Monomial) -> Monomial:

@@ -6,34 +6,46 @@ from ...tree import BINDERS, Node, Symbol, num, substitute, var
 from ..build import add, le, lt
 from ..goal import Goal
 from ..rules import method
+from ..signs import gap, is_comparison
+from .search import depth, during
+from .series import visible
 
 COUNTER = Symbol("m", integer=True)
 LATEST_START = 6
 # Side conditions deep within another method are not worth an induction.
 DEEPEST = 4
-_UNDER_WAY = "an induction is under way"
 
 
 @method("eq", "le", "lt", cost=95)
 def by_induction(goal: Goal, claim: Node) -> bool:
     """The claim is shown for each m from a start up to n. The hypotheses and the sizes of families stay those of n."""
-    if goal.work.shared.get(_UNDER_WAY) or goal.work.depth > DEEPEST:
+    if depth(goal) or goal.work.depth > DEEPEST or not is_comparison(claim):
         return False
-    goal.work.shared[_UNDER_WAY] = True
-    try:
-        letters = [n for n in dict.fromkeys(_candidates(claim)) if n.symbol in claim.free]
+    letters = [n for n in dict.fromkeys(_candidates(goal, claim)) if n.symbol in claim.free]
+    with during(goal):
         return any(goal.attempt(_induct, goal, claim, n) for n in letters[:2])
-    finally:
-        goal.work.shared[_UNDER_WAY] = False
 
 
-def _candidates(claim: Node) -> Iterator[Node]:
-    for node in claim.walk():
-        if node.op in ("sum", "prod", "pow", "entry") or node.data in ("factorial", "binom"):
-            for place in node.args[{"sum": 2, "prod": 2, "call": 0}.get(node.op, 1) :][::-1]:
-                yield from (
-                    part for part in place.walk() if part.op == "var" and part.symbol.integer and not part.shape
-                )
+def _candidates(goal: Goal, claim: Node) -> Iterator[Node]:
+    """The letters on which the normal form still depends in a way that one step can unfold."""
+    parts = list(visible(gap(goal, claim).node, "sum", "prod", "pow", "call", "entry"))
+    recurs = any(p.op == "each" and any(map(_is_shifted, p.walk())) for p in goal.hypotheses)
+    kinds = {part.op for part in parts}
+    # The normal form already says all there is about sums of arbitrary data.
+    if "entry" in (n.op for part in parts if part.op == "sum" for n in part.walk()) and not (recurs or "prod" in kinds):
+        return
+    for part in parts:
+        if part.op in ("sum", "prod"):
+            places = part.args[:1:-1]
+        elif part.op == "pow" or (part.op == "entry" and recurs):
+            places = part.args[1:]
+        else:
+            places = part.args if part.data in ("exp", "gamma", "binom") else ()
+        yield from (n for place in places for n in place.walk() if n.op == "var" and n.symbol.integer and not n.shape)
+
+
+def _is_shifted(node: Node) -> bool:
+    return node.op == "entry" and any(index.op == "add" for index in node.args[1:])
 
 
 def _induct(goal: Goal, claim: Node, n: Node) -> bool:

@@ -1,28 +1,52 @@
 """General facts about finite sums. Each function yields the instances, for some sums, whose conditions it can show."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, combinations_with_replacement, permutations
 
 from ...tree import ONE, Node, call
 from ..algebra import is_zero
 from ..build import add, both, div, eq, implies, le, lt, mul, ne, neg, power, sub
+from ..goal import Goal
 from ..poly import Poly
+from ..signs import ALLOWED, gap, signs
 from .convexity import curve_of
-from .series import Series, places
+from .piece import Range
+from .search import Lemma, usable
+from .series import Series, gathered, places, visible
 
-Lemma = tuple[str, Node]
 # Hölder's inequality is tried with the exponents p/q and 1 - p/q for these (p, q). The first is Cauchy-Schwarz.
 _SPLITS = ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4))
 
 
-def signed(series: Series, show: Callable[[Node], bool], sight: Sequence[Node] | None) -> Iterator[Lemma]:
+def evident(goal: Goal, claim: Node) -> bool:
+    """Whether 0 <= a or 0 < a follows from the way a is written, or from the signs of its factors."""
+    a = claim.args[1]
+    if signs(goal, gap(goal, claim)) <= ALLOWED[claim.op]:
+        return True
+    if claim.op == "lt":
+        return False
+    if a.op == "sum":
+        return any(evident(series.range.inner, le(0, series.body)) for series in gathered(goal, [a]))
+    if a.op in ("add", "mul", "div"):
+        return all(evident(goal, le(0, part)) for part in a.args)
+    return a.op == "pow" and a.args[1].op == "num" and a.args[1].value % 2 == 0
+
+
+def informed(span: Range) -> Goal:
+    """The goal inside the range, told that the term there is part of each sum that the hypotheses speak of."""
+    inner = span.inner
+    stated = gathered(inner, (node for p in span.goal.hypotheses for node in visible(p, "sum")))
+    return inner.assuming(*usable(inner, (lemma for series in stated for lemma in signed(series, evident, []))))
+
+
+def signed(series: Series, show: Callable[[Goal, Node], bool], sight: Sequence[Node] | None) -> Iterator[Lemma]:
     """A sum of terms of one sign has that sign, and is at least as large as those at the places in sight."""
     span = series.range
     for body, total in ((series.body, series.node), (neg(series.body), neg(series.node))):
-        if not show(le(0, body)):
+        if not show(span.inner, le(0, body)):
             continue
         yield "the signs of its terms", le(0, total)
-        is_strict = span.inner.plainly(lt(0, body))
+        is_strict = show(span.inner, lt(0, body))
         if is_strict:
             yield "the signs of its terms", _when(le(span.low.node, span.high.node), lt(0, total), series)
         chosen = [] if sight is None else places(span, *sight)
@@ -41,11 +65,20 @@ def _when(condition: Node, conclusion: Node, series: Series) -> Node:
 def compared(group: Sequence[Series]) -> Iterator[Lemma]:
     """Termwise comparison, which includes the triangle inequality."""
     for a, b in permutations(group, 2):
-        inner = a.range.inner
+        inner = informed(a.range)
         if inner.plainly(le(a.body, b.body)):
             yield "comparing term by term", le(a.node, b.node)
             if inner.plainly(le(neg(a.body), b.body)):
                 yield "the triangle inequality", le(neg(a.node), b.node)
+
+
+def spread(group: Sequence[Series]) -> Iterator[Lemma]:
+    """The product of two sums of terms that are not negative contains the sum of the products."""
+    unsigned = [series for series in group if evident(series.range.inner, le(0, series.body))]
+    for a, b in combinations_with_replacement(unsigned, 2):
+        for c in group:
+            if c not in (a, b) and is_zero(c.term - a.term * b.term):
+                yield "dropping the cross terms of a product", le(c.node, mul(a.node, b.node))
 
 
 def constant(group: Sequence[Series]) -> Iterator[Lemma]:

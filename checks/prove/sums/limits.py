@@ -6,13 +6,17 @@ from ...tree import TRUE, Node, make
 from ..build import le, lt, sub
 from ..poly import Poly
 from .piece import Piece, Range, outside, whole_part
+from .search import depth, during
 
 # Limits are moved one term at a time, and only if they are this near to where they should be.
 NEAR = 12
+# One shift settles an index. More than a nest of sums needs would be going round in circles.
+MOST_SHIFTS = 5
+_SHIFTING = "shifting an index"
 # Functions whose value changes its formula where their argument, or the difference of two, passes zero.
 _PIECEWISE = frozenset({"abs", "sign", "max", "min", "delta", "eq", "ne", "lt", "le"})
 # A shift only turns these into multiples or combinations of themselves.
-_UNANCHORED = frozenset({"exp", "pow", "sin", "cos", "var", "sum", "prod"})
+_UNANCHORED = frozenset({"exp", "pow", "sin", "cos", "sum", "prod"})
 
 
 def _root(span: Range, parts: tuple[Node, ...]) -> Poly | None:
@@ -60,7 +64,7 @@ def _breaks(piece: Piece) -> Iterator[Poly]:
 def shift(piece: Piece) -> Poly | None:
     """Re-index so that one chosen occurrence is the bare index. The choice does not depend on how it was written."""
     span = piece.range
-    anchors = _anchors(piece)
+    anchors = _anchors(piece) if depth(span.goal, _SHIFTING) < MOST_SHIFTS else []
 
     def spelling(move: tuple[int, Poly]) -> tuple[object, ...]:
         sign, step = move
@@ -77,7 +81,8 @@ def shift(piece: Piece) -> Poly | None:
         return None
     span.goal.note("sums", "The index of {} is shifted." if sign == 1 else "{} is summed backwards.", piece.node)
     low, high = (span.low + step, span.high + step) if sign == 1 else (step - span.high, step - span.low)
-    return piece.summed(span.at(piece.body, (Poly.atom(span.index) - step) * sign), low, high)
+    with during(span.goal, _SHIFTING):
+        return piece.summed(span.at(piece.body, (Poly.atom(span.index) - step) * sign), low, high)
 
 
 def _is_negative(span: Range, place: Node) -> bool:
@@ -91,11 +96,12 @@ def _anchors(piece: Piece) -> list[tuple[str, Poly]]:
     subscripts = [(f"{entry.args[0]!r}{slot}", i) for entry in entries for slot, i in enumerate(entry.args[1:])]
     arguments = [
         ("", argument)
-        for atom, _ in piece.monomial
-        if atom.kind not in _UNANCHORED
-        for argument in ([atom.node] if atom.is_compound else atom.node.args)
-        if atom.kind in ("add", "apply") or atom.node.op == "call"
+        for atom, exponent in piece.monomial
+        if atom.kind not in _UNANCHORED and (atom.kind != "var" or exponent < 0 or exponent.denominator > 1)
+        for argument in (atom.node.args if atom.node.op in ("apply", "call") else [atom.node])
     ]
+    if any(atom.kind == "gamma" for atom, _ in piece.monomial):
+        arguments = []  # the normal form of a Gamma function would undo the shift
     for places in (subscripts, arguments):
         varying = [(label, place) for label, place in places if span.index.symbol in place.free and not place.shape]
         forms = [(label, span.inner.attempt(span.inner.poly, place)) for label, place in varying]

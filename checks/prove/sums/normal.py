@@ -10,7 +10,7 @@ from ..goal import Goal
 from ..poly import Poly
 from ..rules import rule
 from . import closed, limits, nested
-from .fractions import divided
+from .fractions import divided, parted
 from .given import stated_terms, stated_value
 from .piece import Piece, Range, opened
 from .series import visible
@@ -21,6 +21,7 @@ STEPS: tuple[Step, ...] = (
     limits.cut,
     stated_terms,
     divided,
+    parted,
     closed.powers,
     closed.binomial,
     limits.shift,
