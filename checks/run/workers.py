@@ -44,8 +44,9 @@ class _Worker:
 
 
 class Workers:
-    def __init__(self, count: int, seconds: float, megabytes: int) -> None:
-        self._count = count or _cores()
+    def __init__(self, count: int, seconds: float, megabytes: int, warm_up: Callable[[], object] = tuple) -> None:
+        """`warm_up` runs before a fork, so that no worker repeats it. It must do its work only once."""
+        self._count, self._warm_up = count or _cores(), warm_up
         self._seconds, self._megabytes = seconds, megabytes
         self._queue: deque[tuple[str, Call]] = deque()
         self._idle: list[_Worker] = []
@@ -91,6 +92,7 @@ class Workers:
             if (worker := self._idle.pop()).process.is_alive():
                 return worker
             _kill(worker)
+        self._warm_up()
         context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
         ours, theirs = context.Pipe()
         # A fork copies our ends of the pipes. The worker closes them, so that it sees the end of its own if we die.

@@ -86,7 +86,7 @@ def test_latex_and_sympy_mix(claim, given):
         (equal(Sum(u[i], (i, 1, sp.Symbol("N", integer=True, nonnegative=True))), 0), [], "cannot be 0"),
         (equal(Sum(k, (k, 1, x)), 0), [], "integer=True"),
         ("q = q", [], "q"),
-        ("1 = 1", [r"x \nonsense 0"], "nonsense"),
+        ("1 = 1", [r"x > \nonsense"], "nonsense"),
     ],
     ids=str,
 )

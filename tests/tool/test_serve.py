@@ -36,7 +36,7 @@ def test_a_broken_step_appears_in_place_and_goes_when_mended(page, write, folder
     write("derivations/a.md", PAGE % "x + x = 2 x")
     with running("serve", "--port", "0") as process:
         page.goto(re.search(r"http://\S+", process.stdout.readline())[0])
-        expect(page.locator("main math").last).to_be_visible()
+        expect(page.locator("main math").first).to_be_visible()
         page.evaluate("window.sameTab = true; scrollTo({top: 1500, behavior: 'instant'})")
         witness = page.locator("main").get_by_text(re.compile("counterexample", re.IGNORECASE)).locator("visible=true")
 
