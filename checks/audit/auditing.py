@@ -79,9 +79,12 @@ def _arithmetic(text: Text, found: list[Formula], options: Options) -> Iterator[
 
 
 def _link(source: Source, start: int, right: Token, end: int, outcome: Outcome, shown: Element | None) -> Result:
+    text = source.text
+    while text.startswith("}", end) and text.count("{", start, end) > text.count("}", start, end):
+        end += 1
     first, last = source.place(start), source.place(end - 1)
     site = Site(source.place(right.start), first, Place(last.file, last.line, last.column + 1), first, (0, end - start))
-    return _result(site, " ".join(_MARKS.sub(" ", source.text[start:end]).split()), outcome, shown)
+    return _result(site, " ".join(_MARKS.sub(" ", text[start:end]).split()), outcome, shown)
 
 
 def _result(site: Site, latex: str, outcome: Outcome, shown: Element | None = None) -> Result:

@@ -55,8 +55,10 @@ def chains(tokens: list[Token]) -> Iterator[list[Member]]:
                 members.append(Member([], token))
             else:
                 members[-1].tokens.append(token)
-        members[0].cut = _starts_late(before, piece)
-        members[-1].cut = after is not None and _ends_early(members[-1], after)
+        for member in members:
+            member.cut = bool(member.tokens) and member.tokens[0].text == "+"  # a blank to fill in may precede it
+        members[0].cut |= _starts_late(before, piece)
+        members[-1].cut |= after is not None and _ends_early(members[-1], after)
         yield members
 
 
@@ -129,7 +131,7 @@ def _without_words(pieces: list[_Piece]) -> list[_Piece]:
 
 def _starts_late(before: _Piece | None, piece: _Piece) -> bool:
     first, second = piece.tokens[0], piece.tokens[1:2]
-    if first.text == "+" or (first.text == "-" and first.prose and any(token.gap for token in second)):
+    if first.text == "-" and first.prose and any(token.gap for token in second):
         return True
     if _OPERATIONS.intersection(piece.lead[-2:]) and piece.lead[-1] not in _HARMLESS:
         return True
@@ -156,7 +158,8 @@ def _ends_early(last: Member, after: _Piece) -> bool:
         return not after.lead and (listed or _splits_number(last.tokens[-1], first))
     if _OPERATIONS.intersection(after.lead[:1]) or after.lead == ("in",):
         return True
-    if len(after.lead) > 1 or _HARMLESS.intersection(after.lead) or first.edge and after.lead:
+    enclosed = first.edge or not last.tokens[-1].prose or last.tokens[-1].edge  # the author has marked its extent
+    if after.lead and (enclosed or len(after.lead) > 1 or after.lead[0] in _HARMLESS | {"and"}):
         return False
     if after.end == "bullet" or first.text in ("-", "+"):
         return not after.lead and (not after.states or not _is_finished(last.tokens))

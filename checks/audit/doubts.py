@@ -1,78 +1,26 @@
 """Reasons not to report a link whose sides differ. Each is a way in which an honest book can print such a link."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
 from fractions import Fraction
+from itertools import pairwise
 
-from .chains import Member
-from .cues import Cues
 from .labels import GUESSED
 from .measures import ZEROS, is_coherent, is_firm, is_metric, measure
-from .readings import Conventions, readings
+from .mismatch import CLOSE, Mismatch, tens
+from .readings import readings
 from .rounding import Comparison
 from .spellings import CURRENCIES
 from .values import Reading, Skip, value
 
 DIFFER = "The sides differ"
-ROUGH = Fraction(2, 100)  # what ≈ allows beyond rounding
 TABLES = Fraction(2, 1000)  # powers, roots and logarithms may come from a table or a slide rule
-CLOSE = Fraction(5, 4)  # no change of unit alters a number by less than this factor
-# Minutes, hours, days, weeks, months, inches, feet, bytes and turns.
-_FACTORS = [*map(Fraction, (60, 3600, 24, 86400, 7, 12, 52, 365, 8, 1024, 1024**2, 3.6, 6.283185, 57.29578))]
-
-
-@dataclass(frozen=True)
-class Mismatch:
-    left: Member
-    right: Member
-    comparisons: list[Comparison]  # the likeliest first
-    derived: bool  # the left side is itself the result of a calculation
-    runs_on: bool  # the chain goes on after the right side
-    cues: Cues
-    conventions: Conventions
-
-    @property
-    def best(self) -> Comparison:
-        return self.comparisons[0]
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return self.left.tokens[0].start, self.right.tokens[-1].end
-
-    @property
-    def sides(self) -> tuple[Reading, Reading]:
-        return self.best.work, self.best.result
-
-    @property
-    def whole(self) -> bool:
-        return all(side.whole for side in self.sides)
-
-    @property
-    def approximate(self) -> bool:
-        return self.right.relation is not None and self.right.relation.text != "="
-
-    def has(self, trait: str) -> bool:
-        return any(trait in side.traits for side in self.sides)
-
-    def within(self, factor: Fraction) -> bool:
-        """Whether the sizes of the two sides differ by less than this factor."""
-        computed, printed = abs(self.best.computed), abs(self.best.printed)
-        return computed < printed * factor and printed < computed * factor
-
-    def scaled_by(self, factors: list[Fraction]) -> bool:
-        """Whether the result would be right if it were multiplied or divided by one of these."""
-        low, high = self.best.allowed()
-        slack = (high - low) / 2 / abs(self.best.computed or 1)
-        if not self.best.printed or not self.best.computed:
-            return False
-        ratio = self.best.computed / self.best.printed
-        result = self.best.result.numbers[0]
-        slack = min(slack, Fraction(1, 50)) + (result.step / result.value if result.value else 0) + Fraction(1, 200)
-        return any(abs(ratio * scale - 1) <= slack for factor in factors for scale in (factor, 1 / factor))
-
-
-def _powers(*exponents: int) -> list[Fraction]:
-    return [Fraction(10) ** exponent for exponent in exponents]
+# What ≈ allows beyond rounding, for a result of one, two and more figures.
+ROUGH = (Fraction(1, 2), Fraction(6, 100), Fraction(2, 100))
+# Minutes, hours, days, weeks, months, inches, bytes, km/h, turns and degrees.
+_FACTORS = [*map(Fraction, (60, 3600, 60_000, 3_600_000, 24, 86400, 7, 12, 52, 365, 8, 1024, 2**20, 3.6, 6.283, 57.3))]
+_DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(?:\d{4}|0\d)|0\d[-/]\d+|\d+[-/]0\d")
 
 
 def _partial(link: Mismatch) -> bool:
@@ -83,104 +31,82 @@ def _other_mark(link: Mismatch) -> bool:
     return link.has("other-mark")
 
 
-def _no_calculation(link: Mismatch) -> bool:
-    """`0 = 1`, `1 cm = 5 km` and `10% = 30` say that one thing stands for another."""
-    work, result = link.sides
-    if not (work.lone and result.lone):
-        return link.best.swapped and link.left.tokens[0].prose and link.whole and not link.derived and work.lone
-    figures = min(work.numbers[0].figures, result.numbers[0].figures)
-    if link.derived and (link.best.converted or not link.whole or link.has("percent")):
-        return False
-    if link.best.converted:
-        return not (link.within(CLOSE) and figures > 1 or figures > 1 and link.scaled_by(_powers(*range(1, 25))))
-    rewritten = link.has("percent") or (not link.whole and work.numbers[0].step != result.numbers[0].step)
-    return not (rewritten and not link.whole and link.scaled_by(_powers(*range(1, 25))))
-
-
-def _share_or_range(link: Mismatch) -> bool:
-    """In prose, `1/4 = 25 pupils` is a share of something, and `18-24 = 3` is a code for a range."""
-    tokens, best = link.left.tokens, link.best
-    if len(tokens) != 3 or not all(token.prose for token in tokens) or tokens[1].gap or tokens[2].gap:
-        return False
-    if tokens[1].text == "-":
-        return best.computed < 0 <= best.printed
-    return tokens[1].text == "/" and best.result.whole and best.computed < 1 <= best.printed and not link.has("percent")
-
-
 def _colon(link: Mismatch) -> bool:
     """A time of day, or a ratio with three terms or in other units, is no quotient."""
-    colons = [[token for token in side.tokens if token.text == ":"] for side in (link.left, link.right)]
-    spaced = all(not token.prose or token.gap for token in colons[0])
-    clock = any(
-        len(b.text) == 2 and a.text == ":" and not b.gap for a, b in zip(link.left.tokens, link.left.tokens[1:])
-    )
-    return link.has("colon") and (
-        bool(colons[1]) or len(colons[0]) != 1 or not spaced or clock or link.best.computed < 1
-    )
-
-
-def _running(link: Mismatch) -> bool:
-    """`2 + 3 = 5 × 4 = 20`: each sign gives the total so far."""
-    tokens = link.right.tokens
-    cuts = [index for index, token in enumerate(tokens) if index and token.kind == "operator"][:2]
-    left = link.best.result if link.best.swapped else link.best.work
-    for cut in cuts if link.runs_on else ():
-        try:
-            if Comparison(left, readings(tokens[:cut], link.conventions)[0]).agrees():
-                return True
-        except Skip:
-            continue
-    return False
+    if not link.has("colon"):
+        return False
+    colons = [(sign, after) for sign, after in pairwise(link.left.tokens) if sign.text == ":"]
+    if len(colons) != 1 or any(token.text == ":" for token in link.right.tokens):
+        return True
+    sign, after = colons[0]
+    clock = len(after.text) == 2 and after.start == sign.end
+    return clock or (sign.prose and not sign.gap) or link.best.computed < 1
 
 
 def _brackets(link: Mismatch) -> bool:
-    """Brackets round whole numbers also make cycles, ideals, classes, floors and Legendre symbols."""
-    work, result = link.sides
-    enclosed = [all(token.kind in ("bracket", "script") for token in side.tokens) for side in (link.left, link.right)]
-    symbol = enclosed[0] and abs(link.best.printed) == 1 and link.whole
-    return link.has("squared-off") or symbol or (enclosed[1] and (result.lone or enclosed[0] and link.whole))
+    """Brackets round numbers also make cycles, ideals, classes, floors, debts and Legendre symbols."""
+    left, right = (all(t.kind in ("bracket", "script") for t in side.tokens) for side in (link.left, link.right))
+    if link.has("squared-off") or (right and link.best.result.lone and not link.best.swapped):
+        return True
+    return left and link.whole and (right or abs(link.best.printed) == 1)
 
 
-def _names(link: Mismatch) -> bool:
-    """π is also a probability or a function, and e a charge or an eccentricity."""
-    tokens = [part for side in (link.left, link.right) for token in side.tokens for part in token.walk()]
-    if any(
-        a.text == "e" and [t.text for t in b.parts[0]] in (["2"], ["4"]) for a, b in zip(tokens, tokens[1:]) if b.parts
-    ):
-        return not link.within(CLOSE)
-    if not link.has("pi"):
+def _idiom(link: Mismatch) -> bool:
+    """In prose, `1/4 = 25 pupils` is a share, `18-24 = 3` a code for a range, `50/50` a split, `5/3/2020` a date."""
+    tokens, best = link.left.tokens, link.best
+    if not all(token.prose for token in tokens) or any(token.gap for token in tokens[1:]):
         return False
-    small = all(number.whole and number.value < 10 for side in link.sides for number in side.numbers if number.step)
-    alone = len(link.best.work.numbers) < 3 and not link.best.work.labels and not link.within(CLOSE)
-    applied = any(a.text == r"\pi" and b.kind == "bracket" for a, b in zip(link.left.tokens[:1], link.left.tokens[1:2]))
-    function = applied and (link.whole or len(link.left.tokens) == 2 or small)
-    return (
-        link.cues.names_pi
-        or function
-        or (small and not link.has("angle"))
-        or (alone and abs(link.best.printed) <= 1)
-        or link.best.work.lone
-    )
+    if len(tokens) != 3 or len(best.work.numbers) != 2 or best.swapped:
+        return bool(_DATE.fullmatch("".join(token.text for token in tokens)))
+    first, second = (number.value for number in best.work.numbers)
+    share = best.result.whole and best.computed < 1 <= best.printed and not link.has("percent")
+    if tokens[1].text == "/":
+        return share or first + second == 100
+    return tokens[1].text == "-" and best.computed < 0 <= best.printed
+
+
+def _markup(link: Mismatch) -> bool:
+    """`80 + 25% = 100` adds a share of the first number."""
+    tokens = link.left.tokens
+    return len(tokens) > 3 and tokens[-1].text == "%" and tokens[-3].text in "+-" and tokens[-4].text != "%"
+
+
+def _e_as_name(link: Mismatch) -> bool:
+    """The square of e is more often that of a charge or an eccentricity."""
+    tokens = [part for token in link.left.tokens + link.right.tokens for part in token.walk()]
+    squared = any(a.text == "e" and c.text in ("2", "4") for a, c in zip(tokens, tokens[2:]))
+    return squared and not link.within(CLOSE)
+
+
+def _pi_as_name(link: Mismatch) -> bool:
+    """π is also a probability, a permutation and the function that counts primes."""
+    work, tokens = link.best.work, link.left.tokens
+    if not link.has("pi") or (link.near(CLOSE - 1) and len(work.numbers) > 1 and not link.whole):
+        return False
+    applied = len(tokens) > 1 and tokens[0].text == r"\pi" and tokens[1].kind == "bracket"
+    small = all(number.value < 10 for side in link.sides for number in side.numbers) and link.whole
+    probability = len(work.numbers) < 3 and not work.labels and abs(link.best.printed) <= 1
+    lone = len(tokens) == 1 and tokens[0].text == r"\pi"
+    return link.cues.names_pi or lone or small or probability or (applied and (link.whole or len(tokens) == 2))
 
 
 def _quadrant(link: Mismatch) -> bool:
-    return link.has("angle") and any(
-        t.text == "-" for token in link.left.tokens for t in token.walk() if t.start > link.left.tokens[1].end
-    )
+    arguments = [part for token in link.left.tokens if token.kind != "script" for part in token.walk()]
+    return link.has("angle") and any(part.text == "-" for part in arguments)
 
 
 def _currencies(link: Mismatch) -> bool:
     start, end = link.span
-    return len(CURRENCIES.intersection(link.cues.text[max(0, start - 1) : end + 2])) > 1
+    return len(CURRENCIES.intersection(link.cues.text[max(0, start - 1) : end + 2])) > 1 + link.left.tokens[0].edge
 
 
 def _temperatures(link: Mismatch) -> bool:
-    """A sum of temperatures may change scale on the way. One temperature alone has been tried in both senses."""
+    """A sum of temperatures may change scale on the way."""
     work, result = (set(side.labels) for side in link.sides)
     if not result & ZEROS.keys() or (link.best.work.lone and link.best.converted):
         return False
     offset = abs(abs(link.best.computed - link.best.printed) - 273) < 2
-    return offset or len((work | result) & ZEROS.keys()) > 1 and work <= ZEROS.keys()
+    return offset or (work <= ZEROS.keys() and len((work | result) & ZEROS.keys()) > 1)
 
 
 def _hidden_unit(link: Mismatch) -> bool:
@@ -199,58 +125,72 @@ def _hidden_unit(link: Mismatch) -> bool:
     if link.within(CLOSE):
         return False
     if metric:
-        tens = _powers(*range(1 + all(map(is_coherent, labels)), 31))
-        return link.scaled_by([*tens, *_FACTORS, *(a * b for a in _powers(-3, 3) for b in _FACTORS[:2])])
-    return any(map(measure, labels)) or link.scaled_by(_powers(*range(2, 13)) + _FACTORS)
+        return link.scaled_by(tens(1 + all(map(is_coherent, labels)), 30) + _FACTORS)
+    return any(map(measure, labels)) or link.scaled_by(tens(2, 12) + _FACTORS)
 
 
-def _markup(link: Mismatch) -> bool:
-    """`80 + 25% = 100` adds a share of the first number."""
-    tokens = link.left.tokens
-    return len(tokens) > 3 and tokens[-1].text == "%" and tokens[-3].text in "+-" and tokens[-4].text != "%"
+def _no_calculation(link: Mismatch) -> bool:
+    """`0 = 1`, `1 cm = 5 km` and `10% = 30` say that one thing stands for another."""
+    work, result = link.sides
+    if not work.lone:
+        # In prose, a whole number before the sign is often the end of a name: "Step 3 = 4 + 5".
+        return link.best.swapped and link.left.tokens[0].prose and result.whole and not link.derived
+    if link.derived and (link.best.converted or not link.whole or link.has("percent")):
+        return False
+    first, second = work.numbers[0], result.numbers[0]
+    if link.best.converted:
+        return min(first.figures, second.figures) < 2 or not (link.within(CLOSE) or link.scaled_by(tens(1, 24)))
+    rewritten = not link.whole and (link.has("percent") or first.step != second.step)
+    return not (rewritten and link.scaled_by(tens(1, 24)))
+
+
+def _running(link: Mismatch) -> bool:
+    """`2 + 3 = 5 × 4 = 20`: each sign gives the total so far."""
+    tokens = link.right.tokens
+    cuts = [index for index, token in enumerate(tokens) if index and token.kind == "operator"][:2]
+    left = link.best.result if link.best.swapped else link.best.work
+    for cut in cuts if link.runs_on else ():
+        with suppress(Skip):
+            if Comparison(left, readings(tokens[:cut], link.conventions)[0]).agrees():
+                return True
+    return False
 
 
 def _rough(link: Mismatch) -> bool:
-    best = link.best
-    if "power-of-ten" in best.result.traits and best.result.lone and best.computed * best.printed > 0:
-        return link.within(Fraction(100 if link.approximate else 9))
+    result = link.best.result
+    if "power-of-ten" in result.traits and result.lone:
+        return link.near(Fraction(99 if link.approximate else 8))
     if any(comparison.agrees(generous=True) for comparison in link.comparisons):
         return True
-    if link.has("tabled") and not link.whole and abs(best.computed - best.printed) < abs(best.printed) * TABLES:
-        return True
     if not link.approximate:
-        return False
-    if not best.result.lone or (not best.printed and abs(best.computed) < 1):
+        return link.has("tabled") and not link.whole and link.near(TABLES)
+    if not result.lone or not link.best.printed:
         return True
-    figures = best.result.numbers[0].figures
-    return best.computed * best.printed > 0 and link.within(
-        1 + (ROUGH if figures > 2 else 3 * ROUGH if figures > 1 else Fraction(1, 2))
-    )
+    return link.near(ROUGH[min(result.numbers[0].figures, 3) - 1])
 
 
 def _modular(link: Mismatch) -> bool:
+    """Sides that are congruent differ by a multiple of the modulus, which is larger than a residue."""
     gap = abs(link.best.computed - link.best.printed)
     possible = gap.denominator > 1 or gap > (abs(link.best.printed) if link.best.result.lone else 1)
     return link.whole and possible and link.cues.modular(*link.span)
 
 
-def _other_arithmetic(link: Mismatch) -> bool:
-    """Zeros and ones may be bits or truth values wherever they stand."""
+def _bits(link: Mismatch) -> bool:
+    """Zeros and ones may be binary digits or truth values wherever they stand."""
     digits = [str(number.value) for side in link.sides for number in side.numbers]
-    if link.whole and set("".join(digits)) <= {"0", "1"}:
-        work, result = (
-            value(side, [Fraction(int(str(s.number.value), 2) if s.number else 1) for s in side.slots])
-            for side in link.sides
-        )
-        if work == result or max(map(len, digits)) == 1:
-            return True
-    bits = all(
-        set(token.text) <= set("01.,")
-        for side in (link.left, link.right)
-        for token in side.tokens
-        if token.kind == "number"
-    )
-    return (link.whole or bits) and link.cues.other_arithmetic(*link.span)
+    if not link.whole or not set("".join(digits)) <= {"0", "1"}:
+        return False
+    return max(map(len, digits)) == 1 or _in_binary(link.best.work) == _in_binary(link.best.result)
+
+
+def _in_binary(side: Reading) -> Fraction:
+    return value(side, [Fraction(int(str(slot.number.value), 2) if slot.number else 1) for slot in side.slots])
+
+
+def _other_arithmetic(link: Mismatch) -> bool:
+    numbers = [token.text for token in link.left.tokens + link.right.tokens if token.kind == "number"]
+    return (link.whole or set("".join(numbers)) <= set("01.,")) and link.cues.other_arithmetic(*link.span)
 
 
 def _machine(link: Mismatch) -> bool:
@@ -258,9 +198,8 @@ def _machine(link: Mismatch) -> bool:
 
 
 def _not_asserted(link: Mismatch) -> bool:
-    simple = link.whole and all(
-        len(side.numbers) < 4 and all(n.value < 20 for n in side.numbers) for side in link.sides
-    )
+    numbers = [number.value for side in link.sides for number in side.numbers]
+    simple = link.whole and len(numbers) < 6 and max(numbers) < 20
     return link.cues.disowned(*link.span) or (simple and link.cues.mentioned(*link.span))
 
 
@@ -269,18 +208,20 @@ _DOUBTS: tuple[tuple[Callable[[Mismatch], bool], str, str], ...] = (
     (_other_mark, "number", "a comma or a point in them may not be a decimal mark"),
     (_colon, "notation", "the colon may mean a time or a ratio"),
     (_brackets, "notation", "the brackets may have a meaning of their own"),
-    (_share_or_range, "notation", "the left side may be a share or a range"),
+    (_idiom, "notation", "the left side may be a share, a range or a date"),
     (_markup, "notation", "the percentage may be a share of the number before it"),
-    (_names, "notation", "π or e may be a name here, and not the constant"),
+    (_e_as_name, "notation", "e may be a name here, and not the constant"),
+    (_pi_as_name, "notation", "π may be a name here, and not the constant"),
     (_quadrant, "notation", "the angle may lie in another quadrant"),
     (_currencies, "units", "they are in different currencies"),
     (_temperatures, "units", "a change of temperature scale may lie between them"),
     (_hidden_unit, "units", "a change of unit may lie between them"),
-    (_no_calculation, "no-calculation", "neither calculates anything"),
+    (_no_calculation, "no-calculation", "one may be a name or a code for the other"),
     (_running, "running-total", "the right side goes on from the value of the left"),
     (_rough, "rough", "by no more than a rough calculation may"),
     (_modular, "other-arithmetic", "the text speaks of modular arithmetic"),
-    (_other_arithmetic, "other-arithmetic", "they may be in another base or another algebra"),
+    (_bits, "other-arithmetic", "they may be binary numbers or truth values"),
+    (_other_arithmetic, "other-arithmetic", "the text speaks of another base or another algebra"),
     (_machine, "other-arithmetic", "the text speaks of machine arithmetic"),
     (_not_asserted, "not-asserted", "the text may be showing a false statement on purpose"),
 )

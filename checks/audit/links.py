@@ -10,9 +10,10 @@ from ..report import Outcome
 from ..statement import Witness
 from .chains import Member
 from .cues import Cues
-from .doubts import Mismatch, doubt
+from .doubts import doubt
 from .intervals import interval_ends
-from .measures import commensurable, is_coherent, is_firm
+from .measures import SCALES, commensurable, is_coherent, is_firm
+from .mismatch import Mismatch
 from .readings import Conventions, is_closed, readings
 from .rounding import Comparison
 from .values import Reading, Skip
@@ -80,7 +81,8 @@ def _comparisons(left: Reading, right: Reading) -> Iterator[Comparison]:
 
 def _converts(left: Reading, right: Reading) -> bool:
     labels = {*left.labels, *right.labels}
-    return bool(labels) and not (len(labels) == 1 and left.labels and right.labels) and commensurable(left, right)
+    same = len(labels) == 1 and left.labels and right.labels and not labels & SCALES.keys()
+    return bool(labels) and not same and commensurable(left, right)
 
 
 def _units_decide(left: Reading, right: Reading) -> bool:
@@ -102,7 +104,8 @@ def _slip(comparison: Comparison) -> Outcome:
     printed, computed, least, most = (
         _shown(x / comparison.scale, figures) for x in (comparison.printed, comparison.computed, low, high)
     )
-    if comparison.exact or least == most:
+    whole = comparison.work.whole and comparison.result.whole and comparison.computed.denominator == 1
+    if comparison.exact or least == most or (whole and high - low < 2):
         allowed = "nothing here is rounded"
     else:
         allowed = f"rounding allows {least} to {most}"

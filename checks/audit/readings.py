@@ -240,7 +240,8 @@ class _Speller:
     def _function(self, name: str, rest: list[Token]) -> str:
         scripts = {}
         while rest and rest[-1].kind == "script":
-            scripts[rest[-1].text] = rest.pop().parts[0]
+            script = rest.pop()
+            scripts[script.text] = script.parts[0]
         power = scripts.get("^", [])
         if [token.text for token in power] == ["-", "1"] and name in _TRIGONOMETRIC[:3]:
             name, power = rf"\arc{name[1:]}", []

@@ -13,6 +13,7 @@ ALMOST_ONE = Fraction(999_999, 1_000_000)
 MACHINE = Fraction(1, 10**7)  # calculators and single precision are good to about seven digits
 PI_SLACK = Fraction(16, 10_000)  # takes in 3.14 and 22/7
 CONVERSION_SLACK = Fraction(5, 1000)  # books take 1 atm as 1.01e5 Pa, and 1 kg as 2.2 lb
+KELVIN_SLACK = Fraction(15, 100)  # and 273 for 273.15
 CLOSE = Fraction(1, 100)
 NOISE = Fraction(1, 10**60)  # irrational values are held to 70 digits
 
@@ -29,6 +30,8 @@ class Comparison:
         self.converted = converted
         self.computed = value(self.work, self._values(self.work))
         self.printed = value(self.result, self._values(self.result))
+        self.offset = self._offset()
+        self.computed += self.offset
 
     def _values(self, reading: Reading) -> list[Fraction]:
         return [slot.number.value if slot.number else self._size(slot.role) for slot in reading.slots]
@@ -55,11 +58,14 @@ class Comparison:
         if gap <= abs(self.printed) * NOISE or (self.result.lone and gap <= self._last_place(generous)):
             return True
         low, high = self.allowed(generous)
-        return low <= self.printed <= high or self._agrees_as_temperatures(low, high)
+        return low <= self.printed <= high
 
     def allowed(self, generous: bool = False) -> Range:
         """The values that the result could rightly have."""
-        low, high = self._spread(self.work, [self._operand(slot, generous) for slot in self.work.slots], self.computed)
+        allowances = [self._operand(slot, generous) for slot in self.work.slots]
+        low, high = self._spread(self.work, allowances, self.computed - self.offset)
+        if self.offset:
+            low, high = low + self.offset - KELVIN_SLACK, high + self.offset + KELVIN_SLACK
         if self.result.lone:
             below = above = self._last_place(generous)
         else:
@@ -119,13 +125,12 @@ class Comparison:
             unit = max(unit, number.value * MACHINE)
         return unit * self.scale
 
-    def _agrees_as_temperatures(self, low: Fraction, high: Fraction) -> bool:
-        scales = [set(reading.labels) for reading in (self.work, self.result)]
-        if not self.converted or not all(len(labels) == 1 and labels <= ZEROS.keys() for labels in scales):
-            return False
-        shift = ZEROS[scales[0].pop()] - ZEROS[scales[1].pop()]
-        slack = Fraction(15, 100)  # many take 273 for 273.15
-        return low + shift - slack <= self.printed <= high + shift + slack
+    def _offset(self) -> Fraction:
+        """From one temperature scale to another, unless the numbers fit better as differences."""
+        work, result = (set(reading.labels) for reading in (self.work, self.result))
+        if not (self.converted and len(work) == len(result) == 1 and work | result <= ZEROS.keys()):
+            return NONE
+        return min(NONE, ZEROS[work.pop()] - ZEROS[result.pop()], key=lambda x: abs(self.computed + x - self.printed))
 
 
 def _whole_allowance(number: Numeral) -> Fraction:

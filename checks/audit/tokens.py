@@ -62,11 +62,13 @@ _PROSE = re.compile(
     rf"|(?P<times>(?<=[0-9)])(?<!\b0)[xX](?=[0-9])|(?<=\s)[xX](?= \W?[0-9]))"
     rf"|(?P<word>(?:(?![{_RAISED}{_VULGAR}ºπ₀-₉])[^\W\d_])+)"
     r"|(?P<power>(?<=[0-9)])\*\*(?=-?[0-9(])|(?<=[0-9)] )\*\*(?= [0-9(]))"
+    r"|(?P<other>(?<!\S)_{2,}(?!\w))"
     r"|(?P<emphasis>\*{2,3}|(?<![\w)!%\]])[*_]+(?=\S)|(?<=\S)[*_]+(?![\w(.$\\√{-]))"
     rf"|--+|{_COMMON}",
     re.DOTALL,
 )
 _ARGUMENT = re.compile(r"\*?\s*(?:\[[^\]]{0,200}\]\s*)?(?=\{)")
+_BLANK = re.compile(r"(?:[\s~]|\\[ ,;]|\\q?quad|\\(?:hspace\*?|phantom)\{[^{}]*\})*")
 _SI = re.compile(r"\\([a-zA-Z]+)|([.~])")
 DEEPEST = 30  # brackets within brackets; books stay under 10
 
@@ -162,7 +164,9 @@ class _Lexer:
     def _command(self, name: str, start: int, inner: tuple[int, int], stop: int, prose: bool) -> int:
         treatment, content, end = spellings.WITH_ARGUMENT[name], self.text[inner[0] : inner[1]], inner[1] + 1
         after_script = bool(self.tokens) and self.tokens[-1].kind in ("script", "call")
-        if treatment == "text" or (treatment == "look" and prose):
+        if treatment == "look" and _BLANK.fullmatch(content):
+            self.add("other", name, start, end, prose)
+        elif treatment == "text" or (treatment == "look" and prose):
             if after_script:
                 self.add("open", "{", start, inner[0], prose)
             self.read(*inner, prose=True)

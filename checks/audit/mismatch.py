@@ -1,0 +1,71 @@
+"""A link whose sides differ, with what is needed to ask whether it is really a slip."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from .chains import Member
+from .cues import Cues
+from .readings import Conventions
+from .rounding import Comparison
+from .values import Reading
+
+CLOSE = Fraction(5, 4)  # a common change of unit alters a number by more than this factor
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    left: Member
+    right: Member
+    comparisons: list[Comparison]  # the likeliest first
+    derived: bool  # the left side is itself the result of a calculation
+    runs_on: bool  # the chain goes on after the right side
+    cues: Cues
+    conventions: Conventions
+
+    @property
+    def best(self) -> Comparison:
+        return self.comparisons[0]
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.left.tokens[0].start, self.right.tokens[-1].end
+
+    @property
+    def sides(self) -> tuple[Reading, Reading]:
+        return self.best.work, self.best.result
+
+    @property
+    def whole(self) -> bool:
+        return all(side.whole for side in self.sides)
+
+    @property
+    def approximate(self) -> bool:
+        return self.right.relation is not None and self.right.relation.text != "="
+
+    def has(self, trait: str) -> bool:
+        return any(trait in side.traits for side in self.sides)
+
+    def within(self, factor: Fraction) -> bool:
+        """Whether the sizes of the two sides differ by less than this factor."""
+        computed, printed = abs(self.best.computed), abs(self.best.printed)
+        return computed < printed * factor and printed < computed * factor
+
+    def near(self, share: Fraction) -> bool:
+        return self.best.computed * self.best.printed > 0 and self.within(1 + share)
+
+    def scaled_by(self, factors: Iterable[Fraction]) -> bool:
+        """Whether the result would be right if it were multiplied or divided by one of these."""
+        best, result = self.best, self.best.result.numbers[0]
+        if not best.printed or not best.computed:
+            return False
+        low, high = best.allowed()
+        operands = min((high - low) / 2 / abs(best.computed), Fraction(1, 50)) + Fraction(1, 200)
+        last_place = result.step * 10**result.zeros / result.value if result.value else 0
+        slack = operands + min(last_place, Fraction(1, 4))
+        ratio = best.computed / best.printed
+        return any(abs(ratio * scale - 1) <= slack for factor in factors for scale in (factor, 1 / factor))
+
+
+def tens(first: int, last: int) -> list[Fraction]:
+    return [Fraction(10) ** exponent for exponent in range(first, last + 1)]
