@@ -29,7 +29,7 @@ class Alphabet:
         self.sources: dict[Atom, list[Node]] = {}  # terms of known sign in whose normal form the atom occurred
 
     def letter(self, node: Node) -> str:
-        if node.shape == (ONE, ONE):
+        if node.shape in ((), (ONE, ONE)):
             raise NoProof("a 1x1 matrix has no letter")
         if node not in self._letters:
             self._letters[node] = chr(2 * len(self._nodes))

@@ -23,7 +23,7 @@ class Level(IntEnum):
     DEFINITE = 2
 
 
-def level(ring: Ring, matrix: Matrix, depth: int = DEPTH) -> Level:
+def level(ring: Ring, matrix: Matrix, depth: int = DEPTH, strictly: bool = True) -> Level:
     """How definite the matrix was shown to be. Any level but the first says that it is symmetric."""
     matrix = ring.normal(matrix)
 
@@ -34,7 +34,7 @@ def level(ring: Ring, matrix: Matrix, depth: int = DEPTH) -> Level:
             return Level.UNKNOWN
         best = Level.UNKNOWN
         for lemma in _DIRECT + (_SEARCHING if depth else ()):
-            if best and lemma in _SEARCHING:
+            if best and lemma in _SEARCHING and not (strictly and depth == DEPTH):
                 break
             for found in lemma(ring, matrix, depth):
                 best = max(best, found)
@@ -42,7 +42,7 @@ def level(ring: Ring, matrix: Matrix, depth: int = DEPTH) -> Level:
                     return best
         return Level.DEFINITE if best and known_inverse(ring, matrix) else best
 
-    return ring.goal.attempt(ring.remember, ("level", matrix.key, depth), search) or Level.UNKNOWN
+    return ring.goal.attempt(ring.remember, ("level", matrix.key, depth, strictly), search) or Level.UNKNOWN
 
 
 def metrics(ring: Ring, like: Matrix) -> Iterator[Matrix]:
@@ -81,7 +81,7 @@ def _inverted(ring: Ring, matrix: Matrix, depth: int) -> Iterator[Level]:
     """The inverse of a semidefinite matrix is definite."""
     if len(matrix.terms) == 1:
         ((word, scale),) = matrix.terms.items()
-        if len(word) == 1 and (original := inverted_by(ring, word)) and level(ring, original, depth):
+        if len(word) == 1 and (original := inverted_by(ring, word)) and level(ring, original, max(depth, 1)):
             yield _scaled(ring, scale, Level.DEFINITE)
 
 
@@ -146,8 +146,8 @@ def squares(ring: Ring, x: Matrix, middle: Matrix, cross: Matrix, depth: int) ->
     # By Cauchy-Schwarz, z^T K z exceeds what z -> W z alone accounts for; and a hypothesis may fix W x.
     for constraint in _constraints(ring, x) if found == Level.DEFINITE else ():
         seen = ring.times(constraint, shifted)
-        weight = general_inverse(ring, constraint @ inverse(ring, middle) @ constraint.T)
-        yield square - ring.times(seen.T, weight, seen)
+        if weight := ring.goal.attempt(general_inverse, ring, constraint @ inverse(ring, middle) @ constraint.T):
+            yield square - ring.times(seen.T, weight, seen)
 
 
 def _constraints(ring: Ring, x: Matrix) -> list[Matrix]:

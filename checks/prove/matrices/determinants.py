@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from ...tree import ONE, Node, make
 from ..algebra import reciprocal
@@ -10,7 +11,7 @@ from ..build import power
 from ..poly import Poly
 from .definite import Level, level
 from .diagonals import entries
-from .inverses import factors, inverted_by, known_inverse
+from .inverses import factors, inverted_by, known_inverse, splittings
 from .ring import Ring
 from .words import UNIT, Matrix, identity, order
 
@@ -26,7 +27,8 @@ def is_invertible(ring: Ring, matrix: Matrix) -> bool:
         return found[0].inside.nonzero(found[1])
     if len(matrix.terms) == 1 and len(parts := factors(ring, matrix)) > 1:
         return ring.nonzero(*matrix.terms.values()) and all(is_invertible(ring, part) for part in parts)
-    return level(ring, matrix, 1) == Level.DEFINITE or ring.nonzero(determinant(ring, matrix))
+    # M x = 0 makes x^T (M + M^T) x zero.
+    return level(ring, matrix + matrix.T, 1) == Level.DEFINITE or ring.nonzero(determinant(ring, matrix))
 
 
 def determinant(ring: Ring, matrix: Matrix) -> Poly:
@@ -105,20 +107,15 @@ def _moves(ring: Ring, matrix: Matrix) -> Iterator[tuple[Poly, Matrix]]:
     """Pairs (c, M) with det(matrix) = c det(M). Transposing lets the moves on the left serve for the right too."""
     size = matrix.rows
     yield UNIT, matrix.T
-    first = next(ring.alphabet.pieces(matrix.words[0], size))
-    if all(word.startswith(first) for word in matrix.terms):
-        yield determinant(ring, ring.alphabet.matrix(first)), _without(matrix, first, size)
+    for start, rest in splittings(ring, matrix):
+        if start.is_square:
+            yield determinant(ring, start), rest
     for word in matrix.words:
         term = matrix.like([(word, matrix.terms[word])])
         if matrix.terms.get("") != 1 and (inverted := known_inverse(ring, term)):
             yield determinant(ring, term), inverted @ matrix
-    rest = matrix - identity(size)
-    if "" not in rest.terms and len(starts := {word[0] for word in rest.terms}) == 1:
-        # Sylvester: det(I + A B) = det(I + B A)
-        start = starts.pop()
-        inner = ring.alphabet.columns(start)
-        yield UNIT, identity(inner) + _without(rest, start, inner) @ ring.alphabet.matrix(start)
-
-
-def _without(matrix: Matrix, start: str, rows: Node) -> Matrix:
-    return Matrix({word[len(start) :]: value for word, value in matrix.terms.items()}, rows, matrix.columns)
+    shift = matrix.terms.get("")
+    for start, rest in islice(splittings(ring, matrix - identity(size) * shift), 1) if shift else ():
+        # Sylvester: det(c I + A B) = det(c I + B A), if c is 1 or both are square.
+        if shift == 1 or start.is_square:
+            yield UNIT, identity(rest.rows) * shift + rest @ start

@@ -17,6 +17,8 @@ from .words import Matrix
 
 # The inverse of a sum of two inverses needs three multiplications.
 MULTIPLICATIONS = 3
+# The length of a longer difference is a polynomial that the solver would only labour over.
+MOST_SQUARED = 4
 
 
 @method("eq", cost=COST)
@@ -63,6 +65,8 @@ def _by_length(goal: Goal, p: Node) -> bool:
         return False
     ring = ring_of(goal)
     gap = difference(ring, *p.args)
+    if len(gap.terms) > MOST_SQUARED:
+        return False
     goal.note("matrices", "The difference of the sides of {} has length zero.", p)
     return any(goal.plainly(le(ring.trace(gap.T @ metric @ gap).node, 0)) for metric in metrics(ring, gap))
 
@@ -79,7 +83,7 @@ def _definite(goal: Goal, p: Node) -> bool:
         return goal.holds(make("lt" if p.op == "pd" else "le", ZERO, node))
     ring = ring_of(goal)
     matrix = matrix_of(ring, node)
-    found = max(level(ring, matrix), _as_written(ring, node))
+    found = max(level(ring, matrix, strictly=p.op == "pd"), _as_written(ring, node))
     goal.note("matrices", "Sums of terms $B^T K B$ with semidefinite $K$, and Schur complements, give {}.", p)
     return bool(found) and (p.op == "psd" or found == Level.DEFINITE or is_invertible(ring, matrix))
 

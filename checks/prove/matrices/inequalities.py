@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
-from ...tree import ONE, Node
+from ...tree import ONE, Node, make
 from ..algebra import fraction
-from ..build import le
+from ..build import add, le, sub
 from ..goal import Goal
 from ..poly import Atom, Poly, atom_of
 from ..rules import method
@@ -21,7 +21,7 @@ from .translate import SEALED, has_matrices, matrix_of, ring_of
 from .words import Matrix, flip, identity, total
 
 # Each instance of Cauchy-Schwarz is a quadratic constraint for the solver.
-MOST_INSTANCES = 8
+MOST_INSTANCES = 12
 
 
 class Quadratic(NamedTuple):
@@ -114,6 +114,7 @@ def _by_cauchy_schwarz(goal: Goal, p: Node) -> bool:
         strangers = sum(not known.issuperset(side.atoms) and side.constant is None for side in (first, second))
         if strangers < 2 and first * second != cross**2:
             instances.append((strangers, le((cross**2).node, (first * second).node)))
+    instances += ((-1, triangle) for triangle in _triangles(p))
     chosen = list(dict.fromkeys(instance for _, instance in sorted(instances, key=lambda pair: pair[0])))
     for group in ([instance] for instance in chosen[:MOST_INSTANCES]), [chosen[:MOST_INSTANCES]] * (len(chosen) > 1):
         for some in group:
@@ -124,12 +125,22 @@ def _by_cauchy_schwarz(goal: Goal, p: Node) -> bool:
     return False
 
 
+def _lengths(p: Node) -> Iterator[tuple[Node, Node]]:
+    """Pairs of vectors whose norms the claim mentions."""
+    vectors = dict.fromkeys(node.args[0] for node in _outside_binders(p) if node.op == "norm")
+    return ((u, v) for u, v in combinations(vectors, 2) if u.shape == v.shape and u.shape)
+
+
+def _triangles(p: Node) -> Iterator[Node]:
+    for u, v in islice(_lengths(p), 3):
+        for third in (add(u, v), sub(u, v)):
+            yield le(make("norm", third), add(make("norm", u), make("norm", v)))
+
+
 def _pairs(ring: Ring, p: Node, atoms: list[Atom]) -> Iterator[tuple[Matrix, Matrix, Matrix]]:
     """Triples (a, K, b) with K semidefinite, for which the trace of a^T K b bears on the claim."""
-    lengths = dict.fromkeys(node.args[0] for node in _outside_binders(p) if node.op == "norm")
-    for u, v in combinations(lengths, 2):
-        if u.shape == v.shape and u.shape:
-            yield matrix_of(ring, u), identity(u.shape[0]), matrix_of(ring, v)
+    for u, v in _lengths(p):
+        yield matrix_of(ring, u), identity(u.shape[0]), matrix_of(ring, v)
     for atom in atoms:
         word, closed = ring.alphabet.cycles[atom]
         size = ring.alphabet.rows(word)

@@ -151,6 +151,16 @@ def sandwiches(ring: Ring, matrix: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
             yield Matrix(middle, size, size), ring.alphabet.matrix(side)
 
 
+def splittings(ring: Ring, matrix: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
+    """The ways to write a matrix as a word times a rest, the shortest word first."""
+    shortest = min(matrix.terms, key=len, default="")
+    for length in range(1, len(shortest) + 1):
+        if all(word.startswith(shortest[:length]) for word in matrix.terms):
+            start = ring.alphabet.matrix(shortest[:length])
+            rest = {word[length:]: value for word, value in matrix.terms.items()}
+            yield start, Matrix(rest, start.columns, matrix.columns)
+
+
 def mirror(ring: Ring, letter: str) -> str:
     """The letter that is this one's transpose: itself, if it is symmetric."""
     return letter if ring.rules.reduce_word(flip(letter)) == {letter: UNIT} else flip(letter)

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...tree import ONE, TRUE, Node, call, make
-from ..build import at, conjuncts, div, le, mul, neg
+from ..build import at, conjuncts, div, eq, le, lt, mul, ne
 from ..goal import Goal
 from ..optima.problem import Problem
 from ..poly import atom_of
 from ..rules import NoProof, rule, unfold
 from ..signs import is_comparison
+from .alphabet import inner
 from .definite import Level, general_inverse, level, solution
 from .inequalities import quadratic
 from .inverses import inverse
-from .ranks import System, system_of
+from .ranks import System, system_of, zeros
 from .ring import Ring
 from .translate import lifted, matrix_of, ring_of
 from .words import Matrix, flip, identity
@@ -104,14 +106,31 @@ def _attained_bound(goal: Goal, node: Node) -> Node | None:
     if node.op == "call" or not node.args[0].shape:
         return None
     problem = Problem.of(goal, node)
-    for point in _aligned(problem):
-        if goal.holds(problem.allows(point)) and problem.inside.holds(le(problem.cost_at(point), problem.cost)):
-            goal.note("optima", "{} is attained at {}.", node, point)
-            return at(node, point)[0]
+    for direction, point in _aligned(problem):
+        general = goal.assuming(ne(direction, zeros(*direction.shape)))
+        if _is_least(replace(problem, goal=general), point):
+            value = general.normal(at(node, point)[0])
+            if goal.plainly(lt(0, inner(direction, direction))) or _is_flat(problem, node, direction, value):
+                goal.note("optima", "{} is attained at {}.", node, point)
+                return value
     return None
 
 
-def _aligned(problem: Problem) -> Iterator[Node]:
+def _is_least(problem: Problem, point: Node) -> bool:
+    bound = le(problem.cost_at(point), problem.cost)
+    return problem.goal.holds(problem.allows(point)) and problem.inside.holds(bound)
+
+
+def _is_flat(problem: Problem, node: Node, direction: Node, value: Node) -> bool:
+    """Where there is no direction to follow, the body takes the value on the whole range, which has a member."""
+    flat = replace(problem, goal=problem.goal.assuming(eq(direction, zeros(*direction.shape))))
+    ones = Node("ones", shape=problem.x.shape)
+    members = (ones, div(ones, make("norm", ones)))
+    inhabited = any(flat.goal.holds(flat.allows(member)) for member in members)
+    return inhabited and flat.inside.holds(eq(at(node, problem.x)[0], value))
+
+
+def _aligned(problem: Problem) -> Iterator[tuple[Node, Node]]:
     goal, ring = problem.goal, ring_of(problem.goal)
     letter = ring.alphabet.letter(problem.x)
     sides = [side for p in conjuncts(problem.extent) if is_comparison(p) for side in p.args]
@@ -128,4 +147,4 @@ def _aligned(problem: Problem) -> Iterator[Node]:
             point = ring.times(inverse(ring, form), row.T)
             node, length = ring.alphabet.node(point), call("sqrt", ring.trace(row @ point).node)
             for scale in dict.fromkeys([ONE, *(div(radius, length) for radius in radii)]):
-                yield from (mul(scale, node), neg(mul(scale, node)))
+                yield from ((ring.alphabet.node(row.T), mul(sign, scale, node)) for sign in (1, -1))

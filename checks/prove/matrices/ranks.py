@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...tree import ONE, Node, make, substitute
 from ..algebra import reciprocal
-from ..build import add, both, conjuncts, eq, le, lt, ne, sub, whole
+from ..build import add, both, conjuncts, eq, implies, le, lt, ne, sub, whole
 from ..defined import require_defined
 from ..goal import Goal
 from ..hypotheses import unfolded
@@ -16,9 +16,9 @@ from ..rules import facts, method, rule, unfold
 from .alphabet import inner, product
 from .definite import Level, level, solution
 from .inequalities import word_of
-from .inverses import is_injective, is_lesser_transposed, sandwiches
+from .inverses import is_injective, is_lesser_transposed, sandwiches, splittings
 from .ring import Ring
-from .scalars import COST
+from .scalars import COST, annihilated
 from .translate import difference, matrix_of, ring_of
 from .words import Matrix, flip
 
@@ -52,20 +52,11 @@ def _of_equal_rank(ring: Ring, matrix: Matrix, transposed: Matrix) -> Iterator[M
         yield matrix * reciprocal(lead)
     yield from (side for middle, side in sandwiches(ring, matrix) if level(ring, middle, 1) == Level.DEFINITE)
     for side in (matrix, transposed):
-        for start in _common_starts(side):
-            if is_injective(ring, ring.alphabet.matrix(start)):
-                rest = {word[len(start) :]: value for word, value in side.terms.items()}
-                yield Matrix(rest, ring.alphabet.columns(start), side.columns)
+        yield from (rest for start, rest in splittings(ring, side) if is_injective(ring, start))
     if len(matrix.terms) == 1 and len(word := matrix.words[0]) == 1 and ring.alphabet.base(word).op == "pinv":
         yield matrix_of(ring, ring.alphabet.base(word).args[0])
     if is_lesser_transposed(ring, matrix):
         yield transposed
-
-
-def _common_starts(matrix: Matrix) -> Iterator[str]:
-    first = min(matrix.terms, key=len)
-    starts = (first[:length] for length in range(1, len(first) + 1))
-    return (start for start in starts if all(word.startswith(start) for word in matrix.terms))
 
 
 @facts("rank")
@@ -80,12 +71,11 @@ def _of_rank(goal: Goal, atom: Node) -> Iterator[Node]:
         yield le(atom, add(*parts))
         yield from (le(add(part, part), add(atom, *parts)) for part in parts)
     for side in (matrix, ring.normal(matrix.T))[: len(matrix.terms)]:
-        for start in _common_starts(side):
-            if list(side.terms) != [start]:
-                inside = ring.alphabet.columns(start)
-                rest = Matrix({word[len(start) :]: c for word, c in side.terms.items()}, inside, side.columns)
-                a, b = rank(ring, ring.alphabet.matrix(start)).node, rank(ring, rest).node
-                yield from (le(atom, a), le(atom, b), le(add(a, b), add(atom, inside)))  # the last is Sylvester's
+        for start, rest in splittings(ring, side):
+            if list(rest.terms) != [""]:
+                a, b = rank(ring, start).node, rank(ring, rest).node
+                yield from (le(atom, a), le(atom, b), le(add(a, b), add(atom, rest.rows)))  # the last is Sylvester's
+    yield from (implies(lt(0, length), lt(atom, matrix.columns)) for length in annihilated(ring, matrix))
     if ring.alphabet.find(pinv := make("pinv", atom.args[0])):
         yield eq(atom, make("trace", product(pinv, atom.args[0])))
 
@@ -114,10 +104,12 @@ def zeros(rows: Node, columns: Node = ONE) -> Node:
 
 def system_of(goal: Goal, x: Node, equation: Node) -> System | None:
     """An equation as a system in the vector x, of which the goal knows nothing."""
-    if equation.op != "eq" or not x.shape or x.symbol.integer or x.shape[1] != ONE:
+    if equation.op != "eq" or not x.shape or x.symbol.integer:
         return None
     ring = ring_of(goal)
     gap, letter = difference(ring, *equation.args), ring.alphabet.letter(x)
+    if gap.columns != x.shape[1]:
+        return None
     if gap.is_scalar:
         row = gap.terms.get("", Poly.number(0))
         words = [(word, row.linear(atom.node)) for atom in row.atoms if (word := word_of(ring, atom))]
@@ -127,7 +119,7 @@ def system_of(goal: Goal, x: Node, equation: Node) -> System | None:
     matrix = Matrix({word[:-1]: value for word, value in linear if word.endswith(letter)}, gap.rows, x.shape[0])
     right = ring.normal(matrix @ ring.alphabet.matrix(letter) - gap)
     system = System(ring.alphabet.node(matrix), ring.alphabet.node(right))
-    return None if gap.columns != ONE or x.symbol in system.matrix.free | system.right.free else system
+    return None if x.symbol in system.matrix.free | system.right.free else system
 
 
 def affine(goal: Goal, space: Node) -> System | None:
@@ -180,7 +172,7 @@ def _solvability(goal: Goal, p: Node) -> Node | None:
     if len(equations) != 1 or not (system := system_of(goal, x, equations[0])):
         return None
     if len(conditions) > 1:
-        homogeneous = p.op == "exists" and system.right == zeros(system.matrix.shape[0])
+        homogeneous = p.op == "exists" and system.right == zeros(system.matrix.shape[0], x.shape[1])
         return lt(*system.determined.args) if homogeneous else None
     return both(system.determined, system.solvable) if p.op == "unique" else system.solvable
 

@@ -10,19 +10,20 @@ from collections.abc import Callable, Iterator
 
 from ..algebra import reciprocal
 from ..poly import Poly
-from .words import UNIT, Terms, collect, flip, order
+from .words import UNIT, Terms, collect, flip, order, weight
 
 # Non-commutative bases can be infinite. Woodbury's identity and the Penrose conditions close well within these bounds.
 LONGEST_OVERLAP = 9
 OVERLAPS_PER_RELATION = 150
-LARGEST_RULE = 12
+LARGEST_RULE = 16
 
 
 class Rules:
     """`nonzero` says whether a coefficient may be divided by; `spend` is told of the work done."""
 
-    def __init__(self, rules: dict[str, Terms], nonzero: Callable[[Poly], bool], spend: Callable[[], None]) -> None:
+    def __init__(self, rules: dict[str, Terms], nonzero: Callable[[Poly], bool], spend: Callable[[int], None]) -> None:
         self.rules = rules
+        self.stuck: list[Terms] = []  # relations whose leading coefficient may vanish
         self._reduced: dict[str, Terms] = {}
         self._nonzero = nonzero
         self._spend = spend
@@ -30,7 +31,9 @@ class Rules:
     def reduce(self, terms: Terms) -> Terms:
         if not self.rules:
             return terms
-        return collect((new, a * b) for word, a in terms.items() for new, b in self.reduce_word(word).items())
+        pairs = [(new, a * b) for word, a in terms.items() for new, b in self.reduce_word(word).items()]
+        self._spend(weight(value for _, value in pairs) // 4)
+        return collect(pairs)
 
     def reduce_word(self, word: str) -> Terms:
         if word not in self._reduced:
@@ -38,7 +41,7 @@ class Rules:
             if left is None:
                 self._reduced[word] = {word: UNIT}
             else:
-                self._spend()
+                self._spend(1)
                 before, _, after = word.partition(left)
                 self._reduced[word] = self.reduce(_between(before, self.rules[left], after))
         return self._reduced[word]
@@ -58,7 +61,7 @@ class Rules:
                     derived = True
                 continue
             terms = self.reduce(pending.pop(0))
-            wanted = terms and not (derived and len(terms) > LARGEST_RULE)
+            wanted = terms and not (derived and weight(terms.values()) > LARGEST_RULE)
             derived = False
             if wanted and (left := self._orient(terms, pending)):
                 for overlap in self._overlaps(left):
@@ -74,6 +77,7 @@ class Rules:
         """Make a rule for the greatest word, if its coefficient is known not to vanish, and return that word."""
         left = max(terms, key=order)
         if not left or not self._nonzero(terms[left]):
+            self.stuck.append(terms)
             return ""
         for old in [old for old in self.rules if left in old]:
             displaced.append({**self.rules.pop(old), old: -UNIT})

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
-from functools import reduce
 from typing import Any, NamedTuple, TypeVar, cast
 
 from ...tree import ONE, Node, Symbol, make, var
@@ -15,7 +14,7 @@ from ..poly import Poly
 from ..rules import NoProof
 from .alphabet import Alphabet, Cycle
 from .rewriting import Rules
-from .words import UNIT, Matrix, Terms, flip, order
+from .words import UNIT, Matrix, Terms, flip, order, weight
 
 T = TypeVar("T")
 Relations = Callable[[Matrix], Iterable[Matrix]]
@@ -34,6 +33,7 @@ class Ring:
         self.goal = goal
         self.alphabet: Alphabet = goal.work.shared.setdefault(Alphabet, Alphabet())
         self.rules: Rules = Rules(dict(outer.rules.rules) if outer else {}, self.nonzero, goal.spend)
+        self.rules.stuck += outer.rules.stuck if outer else []
         self.introduced: dict[str, Matrix | None] = dict(outer.introduced) if outer else {}  # and what they invert
         self.pairs: list[Pair] = list(outer.pairs) if outer else []
         self.definite: list[tuple[Matrix, bool]] = list(outer.definite) if outer else []  # and whether strictly
@@ -52,6 +52,13 @@ class Ring:
     @property
     def diagonals(self) -> list[Matrix]:
         return [self.alphabet.matrix(letter) for letter in self.introduced if self.alphabet.is_diagonal(letter)]
+
+    @property
+    def ruled(self) -> list[Matrix]:
+        """The variables that end a word of some rule."""
+        words = [word for left, right in self.rules.rules.items() for word in (left, *right) if word]
+        letters = dict.fromkeys(word[-1] for word in words if self.alphabet.base(word[-1]).op == "var")
+        return [self.alphabet.matrix(letter) for letter in letters]
 
     def nonzero(self, value: Poly) -> bool:
         return bool(value) and (value.constant is not None or self.goal.plainly(ne(value.node, 0)))
@@ -92,8 +99,11 @@ class Ring:
         return matrix.like(self._lift(word, value) for word, value in self.rules.reduce(matrix.terms).items())
 
     def times(self, *factors: Matrix) -> Matrix:
-        self.goal.spend(sum(len(factor.terms) for factor in factors))
-        return reduce(lambda a, b: self.normal(a @ b), factors)
+        result, *others = factors
+        for factor in others:
+            self.goal.spend(1 + weight(result.terms.values()) * weight(factor.terms.values()))
+            result = self.normal(result @ factor)
+        return result
 
     def vanishes(self, matrix: Matrix) -> bool:
         values = [value for value in self.normal(matrix).terms.values() if not is_zero(value)]

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ...tree import Node, make
 from ..algebra import factor
-from ..build import eq, le, lt, ne, sub
+from ..build import eq, implies, le, lt, ne, sub
 from ..goal import Goal
 from ..poly import Poly, atom_of
 from ..powers import root
@@ -124,10 +124,10 @@ def _of_source(ring: Ring, source: Node) -> Iterator[Node]:
     if source.op == "det":
         yield from _of_determinant(ring.goal, source)
     elif parts := folded(ring, source):
-        yield from _of_form(ring, source, *parts)
+        yield from of_form(ring, source, *parts)
 
 
-def _of_form(ring: Ring, value: Node, middle: Matrix, side: Matrix) -> Iterator[Node]:
+def of_form(ring: Ring, value: Node, middle: Matrix, side: Matrix) -> Iterator[Node]:
     """Facts about the trace of B^T K B."""
     found = level(ring, middle, 1)
     if found:
@@ -148,7 +148,7 @@ def _of_word(goal: Goal, atom: Node) -> Iterator[Node]:
     ring, word = ring_of(goal), cycle.word
     if cycle.closed:
         for middle, side in sandwiches(ring, alphabet.matrix(word)):
-            yield from _of_form(ring, atom, middle, side)
+            yield from of_form(ring, atom, middle, side)
         return
     for turn in (word[k:] + word[:k] for k in range(len(word))):
         if found := _of_trace(ring, turn):
@@ -175,6 +175,14 @@ def _of_determinant(goal: Goal, node: Node) -> Iterator[Node]:
     elif found < Level.DEFINITE and (_is_narrowed(ring, matrix) or any("rank(" in repr(p) for p in goal.hypotheses)):
         yield make("iff", ne(node, 0), eq(make("rank", node.args[0]), matrix.rows))
     yield from _of_relations(ring, matrix)
+    yield from (implies(lt(0, length), eq(node, 0)) for length in annihilated(ring, matrix))
+
+
+def annihilated(ring: Ring, matrix: Matrix) -> Iterator[Node]:
+    """The squared lengths of the letters that the rules put in the kernel."""
+    for x in ring.ruled:
+        if x.rows == matrix.columns and not ring.times(matrix, x).terms:
+            yield ring.trace(x.T @ x).node
 
 
 def _is_narrowed(ring: Ring, matrix: Matrix) -> bool:

@@ -13,10 +13,10 @@ from ..goal import Goal
 from ..poly import Poly
 from ..rules import NoProof
 from ..signs import gap
-from .definite import general_inverse
+from .definite import Level, general_inverse, level
 from .determinants import is_invertible
 from .diagonals import Summation
-from .inverses import inverse
+from .inverses import inverse, sandwiches, splittings
 from .ring import INDEX, Ring
 from .words import Matrix, constant, identity, total
 
@@ -108,6 +108,8 @@ def _explicit(ring: Ring, node: Node) -> Matrix:
 
 def _opened(ring: Ring, binder: Node) -> tuple[Summation, Matrix]:
     low, high = binder.args[2:]
+    if high == ONE:
+        raise NoProof("a single row has no index")
     ring.goal.require(eq(low, ONE), whole(high), le(ONE, high))
     inner, index, body = ring.goal.under(binder)
     inside = ring_of(inner)
@@ -172,7 +174,9 @@ _TERMS: dict[str, Callable[[Ring, Node], Matrix]] = {
 def _learn_equation(ring: Ring, hypothesis: Node) -> None:
     a, b = hypothesis.args
     if a.shape:
-        ring.relate(difference(ring, a, b))
+        relation = difference(ring, a, b)
+        _learn_one_sided(ring, relation)
+        ring.relate(*_cancelled(ring, relation), relation)
         return
     _learn_regularity(ring, hypothesis)
     value = gap(ring.goal, hypothesis)
@@ -180,6 +184,23 @@ def _learn_equation(ring: Ring, hypothesis: Node) -> None:
         line = value.linear(value.atoms[0].node)
         if line and value.atoms[0].kind != "entry":  # such as v^T v = 1
             ring.relate(ring.alphabet.matrix(cycle.word) * line[0] + constant(line[1]))
+
+
+def _learn_one_sided(ring: Ring, relation: Matrix) -> None:
+    """From A B = c I with c not zero, the square matrices A and B are invertible."""
+    rest = relation.like(term for term in relation.terms.items() if term[0])
+    if rest.terms and "" in relation.terms and ring.nonzero(relation.terms[""]):
+        for start, other in splittings(ring, rest):
+            if start.is_square and list(other.terms) != [""]:
+                inverse(ring, start)
+
+
+def _cancelled(ring: Ring, relation: Matrix) -> Iterator[Matrix]:
+    """From B^T K B Z = 0 with K definite follows B Z = 0: multiply by Z^T."""
+    for start, rest in splittings(ring, relation):
+        for middle, side in sandwiches(ring, start):
+            if level(ring, middle, 0) == Level.DEFINITE:
+                yield side @ rest
 
 
 def _learn_definiteness(ring: Ring, hypothesis: Node) -> None:

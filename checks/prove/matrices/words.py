@@ -29,6 +29,11 @@ def flip(word: str) -> str:
     return "".join(chr(ord(letter) ^ 1) for letter in reversed(word))
 
 
+def weight(coefficients: Iterable[Poly]) -> int:
+    """A measure of the work of computing with them."""
+    return sum(len(value.terms) for value in coefficients)
+
+
 def collect(pairs: Iterable[tuple[str, Poly]]) -> Terms:
     totals: Terms = {}
     for word, coefficient in pairs:
