@@ -1,10 +1,13 @@
 """Inequalities and identities in one variable, by monotony. The other letters are held fixed."""
 
+from itertools import product
+
 from ...tree import ONE, ZERO, Node, call, num, substitute
-from ..build import eq, is_infinite, le, lt, ne, replace, sub
+from ..build import both, eq, is_infinite, le, lt, ne, replace, sub
 from ..goal import Goal
 from ..poly import Poly
 from ..rules import NoProof, method
+from ..signs import is_comparison
 from .limits import toward
 from .monotony import FLOOR, Sign, profile, smooth_pieces
 from .slopes import kind, moving, real, slope
@@ -17,26 +20,30 @@ _INVERSE = {"arctan", "arcsin", "arccos", "integral"}
 # Only the first few letters are tried as the variable, since each failure costs several calls of the solver.
 MOST_VARIABLES = 3
 # Work for a claim itself. A side condition, which is far more often false, gets less the deeper it lies.
-SHARE = 20_000
+SHARE = 8_000
 
 
-@method("lt", "le", "eq", cost=92)
+@method("lt", "le", "eq", cost=84)
 def by_monotony(goal: Goal, claim: Node) -> bool:
-    a, b = claim.args
-    if a.shape or FLOOR in goal.work.shared:
+    if not is_comparison(claim) or FLOOR in goal.work.shared:  # the values at the ends are left to other methods
         return False
-    gap = goal.poly(sub(b, a))
-    letters = _letters(gap, _INVERSE if claim.op == "eq" else _TRANSCENDENTAL)[:MOST_VARIABLES]
-    goal.work.shared[FLOOR] = (
-        goal.work.left - SHARE // goal.work.depth**2
-    )  # and the values at the ends go to other methods
-    try:
-        gaps = [gap]
-        if letters and claim.op != "eq" and goal.plainly(lt(0, a)) and goal.plainly(lt(0, b)):
-            gaps.append(goal.poly(sub(call("ln", b), call("ln", a))))
-        return any(goal.attempt(_along, goal, claim, form.node, x) for form in gaps for x in letters)
-    finally:
-        del goal.work.shared[FLOOR]
+    a, b = claim.args
+    gaps = [goal.poly(sub(b, a))]
+    letters = _letters(gaps[0], _INVERSE if claim.op == "eq" else _TRANSCENDENTAL)[:MOST_VARIABLES]
+    if (
+        claim.op != "eq"
+        and any(atom.kind == "exp" for atom in gaps[0].atoms)
+        and goal.plainly(both(lt(0, a), lt(0, b)))
+    ):
+        gaps.append(goal.poly(sub(call("ln", b), call("ln", a))))
+    for x, form in product(letters, gaps):
+        goal.work.shared[FLOOR] = goal.work.left - SHARE // goal.work.depth**2
+        try:
+            if goal.attempt(_along, goal, claim, form.node, x):
+                return True
+        finally:
+            del goal.work.shared[FLOOR]
+    return False
 
 
 def _letters(gap: Poly, kinds: set[str]) -> list[Node]:
@@ -55,7 +62,7 @@ def _along(goal: Goal, claim: Node, gap: Node, x: Node) -> bool:
     """The gap is taken as a function of a new letter t, on an interval that holds x, and t = x is a special case."""
     t = real(goal, x, claim)
     body = replace(gap, x, t)
-    if not moving(body, t) or goal.work.left < goal.work.shared[FLOOR]:
+    if not moving(body, t):
         return False
     guesses = [p for c in (num(-1), ZERO, ONE) for p in (le(c, x), lt(c, x), le(x, c), lt(x, c)) if goal.plainly(p)]
     span = bounds(goal, t, [replace(p, x, t) for p in (*guesses, *goal.hypotheses) if p.op in ("lt", "le", "member")])

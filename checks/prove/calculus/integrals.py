@@ -176,13 +176,10 @@ def _require_integrable(goal: Goal, body: Node, x: Node, span: Span) -> None:
 
 def _is_given(goal: Goal, body: Node, x: Node, span: Span) -> bool:
     """Whether a given, which is assumed to be defined, has this very integral for one side."""
-    for side in (
-        side for given in goal.context.givens for p in conjuncts(given.condition) if is_comparison(p) for side in p.args
-    ):
-        if side.op == "integral" and side.args[2:] == (span.low, span.high) and x.symbol not in side.free:
-            if goal.assuming(span.contains(x)).plainly(eq(at(side, x)[0], body)):
-                return True
-    return False
+    conditions = [p for given in goal.context.givens for p in conjuncts(given.condition) if is_comparison(p)]
+    known = [side for p in conditions for side in p.args if side.op == "integral"]
+    inner = goal.assuming(span.contains(x))
+    return any(side.args[2:] == (span.low, span.high) and inner.plainly(eq(*at(side, x), body)) for side in known)
 
 
 def _atom(goal: Goal, integrand: Poly, x: Node, low: Node, high: Node) -> Poly:

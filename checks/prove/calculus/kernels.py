@@ -18,6 +18,7 @@ from ..goal import Goal
 from ..poly import Monomial, Poly, atom_of, read
 from ..rules import NoProof
 from .primitives import NOUGHT, by_powers, exponent_of, terms_of
+from .scale import sign
 from .slopes import kind, moving, real
 from .spans import Span
 
@@ -94,9 +95,12 @@ def _centre(body: Node, x: Node) -> Node:
 
 def _logarithm(goal: Goal, monomial: Monomial, t: Node) -> tuple[Node, Poly, dict[Monomial, Poly]]:
     """The product as c t^(s - 1) exp(the rest): c, s, and the terms of the rest."""
-    terms = terms_of(goal.poly(call("ln", Poly.term(monomial).node)), t)
-    constant = terms.pop((), NOUGHT)
-    return call("exp", constant.node), terms.pop(((atom_of(call("ln", t)), 1),), NOUGHT) + 1, terms
+    product = Poly.term(monomial)
+    if not (direction := sign(goal, product)):
+        raise NoProof("the kernel changes sign")
+    terms = terms_of(goal.poly(call("ln", (product * direction).node)), t)
+    scale = mul(direction, call("exp", terms.pop((), NOUGHT).node))
+    return scale, terms.pop(((atom_of(call("ln", t)), 1),), NOUGHT) + 1, terms
 
 
 def _degree(goal: Goal, monomial: Monomial, t: Node) -> Node:
@@ -194,10 +198,12 @@ def zeta(s: int) -> Node:
 def _planck(goal: Goal, monomial: Monomial, t: Node) -> Node | None:
     """t^(s - 1) / (exp(bt) -+ 1) for even s, by summing the geometric series."""
     s = dict(monomial).get(atom_of(t), 0) + 1
+    if s not in range(2, 21, 2) or not any(atom.is_compound and k == -1 for atom, k in monomial):
+        return None
     below = goal.poly(div(power(t, s - 1), Poly.term(monomial).node))
     terms = terms_of(below, t)
     offset = terms.pop((), NOUGHT).constant
-    if s not in range(2, 21, 2) or offset not in (1, -1) or len(terms) != 1:
+    if offset not in (1, -1) or len(terms) != 1:
         return None
     b = goal.normal(div(call("ln", (below - offset).node), t))
     if t.symbol in b.free:

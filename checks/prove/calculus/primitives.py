@@ -55,9 +55,9 @@ def primitive(goal: Goal, monomial: Monomial, x: Node) -> Node | None:
     exponent = exponent_of(monomial)
     others = {atom: k for atom, k in powers.items() if atom.kind != "exp"}
     log = atom_of(call("ln", x))
-    if set(others) <= {log} and (line := exponent.linear(log.node)) and x.symbol not in (line[0] + line[1]).free:
-        if not line[1] and isinstance(k := others.get(log, 0), int) and k >= 0:
-            return _power_and_logarithm(goal, Poly.term(monomial), line[0] + n, k, x)
+    line, k = exponent.linear(log.node), others.get(log, 0)
+    if set(others) <= {log} and line and not line[1] and x.symbol not in line[0].free and isinstance(k, int) and k >= 0:
+        return _power_and_logarithm(goal, Poly.term(monomial), line[0] + n, k, x)
     quadratic = by_powers(exponent, x)
     if quadratic is None or not isinstance(n, int):
         return None
