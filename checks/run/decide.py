@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from itertools import islice
 from typing import Any
 
-from .. import values, verdict
+from .. import falsify, prove, values, verdict
 from ..document import Place
 from ..hints import hints
 from ..reading import Claim, Drawing, Premises, Quantity, Reading
 from ..report import Outcome, Problem, Report, Result, Series, Value
+from ..tree import TRUE
 from .claims import Docket
 from .jobs import Jobs
 from .workers import Failure
@@ -19,6 +21,13 @@ from .workers import Failure
 _PASSING = {"claim": ("proved", "cited"), "cite": ("proved", "cited"), "tested": ("proved", "cited", "tested")}
 _HINTED = 20  # a mend costs many verdicts, and nobody mends more steps than this before checking again
 _NOWHERE = Place("", 0)
+
+
+def warm_up() -> None:
+    """Load what the engines load only when first used."""
+    import_module("z3")
+    prove.to_sympy(TRUE)
+    falsify.warm_up()
 
 
 def decide(reading: Reading, jobs: Jobs, allow_tested: bool, wanted: Callable[[Place], bool]) -> Report:

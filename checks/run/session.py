@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from ..document import Element, Place
+from ..document import Place
 from ..report import Page, Problem, Report
 from ..settings import Settings
 from .cache import Cache, digest
@@ -38,7 +38,7 @@ class Session:
         self.close()
 
     def check(self, paths: Sequence[Path], inspect: Inspect, *, hints: bool = False, documents: bool = True) -> Report:
-        """The report on the pages at the paths. Without `documents`, its pages' documents are left empty.
+        """The report on the pages at the paths. Without `documents`, its pages hold their source alone.
 
         `inspect` finds further problems, from the report and the files that its pages link to.
         """
@@ -73,7 +73,7 @@ class Session:
 
     @cached_property
     def _workers(self) -> Workers:
-        from ..falsify import warm_up
+        from .decide import warm_up
         from .workers import Workers
 
         return Workers(self.settings.jobs, self.settings.timeout, self.settings.memory, warm_up)
@@ -110,7 +110,7 @@ def _read(sources: Sources) -> Reading:
 
 def _pages(sources: Mapping[str, str], documents: bool) -> tuple[Page, ...]:
     if not documents:
-        return tuple(Page(file, source, Element("page", Place(file, 1))) for file, source in sources.items())
+        return tuple(Page(file, source) for file, source in sources.items())
     from .pages import parse
 
     return tuple(parse(file, source)[0] for file, source in sources.items())

@@ -65,7 +65,7 @@ def check(paths: tuple[Path, ...], form: str, output: Path | None, watch: bool, 
         return watching.in_terminal(lambda: Project.find(paths, **options), form, output)
     project = Project.find(paths, **options)
     with run.Session(project.settings, console.Progress()) as session:
-        findings = project.check(session, hints=form != "json", documents=False)
+        findings = project.check(session, hints=form != "json", documents=form == "html")
     console.publish(findings, form, output)
     return console.status(findings)
 
