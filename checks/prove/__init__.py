@@ -20,6 +20,7 @@ from . import (  # noqa: F401
     optima,
     order,
     powers,
+    refinement,
     rewriting,
     rounding,
     sets,

@@ -1,9 +1,12 @@
 """Comparisons that the normal form settles."""
 
 from ..tree import Node
-from .algebra import is_zero
+from .algebra import cancel, is_zero
 from .enclose import closed_sign
 from .goal import Goal
+from .lemmas import exponent_of
+from .poly import Atom, Poly, Rational
+from .powers import exponential
 from .rules import method
 from .signs import ALLOWED, gap, is_comparison, signs
 
@@ -24,3 +27,30 @@ def _by_normal_form(goal: Goal, p: Node) -> bool:
         return sign in ALLOWED[p.op]
     goal.note("order", "The signs of its terms and factors give {}.", p)
     return signs(goal, difference) <= ALLOWED[p.op]
+
+
+@method("eq", "le", cost=25)
+def _by_collecting_exponents(goal: Goal, p: Node) -> bool:
+    """Exponentials are split over terms, which hides that two exponents are equal as fractions. So join them again."""
+    if not is_comparison(p):
+        return False
+    groups = gap(goal, p).split(lambda atom: exponent_of(atom) is not None)
+    if not any(k < 0 and a.relation for m in groups for atom, _ in m if atom.kind == "exp" for a, k in _powers(atom)):
+        return False
+    classes: list[tuple[Poly, list[Poly]]] = []
+    for monomial, coefficient in groups.items():
+        exponent = Poly.sum((exponent_of(atom) or Poly({})) * k for atom, k in monomial)
+        for first, members in classes:
+            goal.spend(len(exponent.terms))
+            ratio = exponential(cancel(exponent - first))
+            if all(atom.kind != "exp" for atom in ratio.atoms):
+                members.append(coefficient * ratio)
+                break
+        else:
+            classes.append((exponent, [coefficient]))
+    goal.note("algebra", "Collect the exponents in {}, each over one denominator.", p)
+    return all(is_zero(Poly.sum(members)) for _, members in classes)
+
+
+def _powers(atom: Atom) -> list[tuple[Atom, Rational]]:
+    return [power for monomial in atom.argument.terms for power in monomial]

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from math import lcm, prod
 
+from ..tree import num
 from .algebra import base, fraction
 from .integers import is_whole, is_whole_atom
-from .poly import Atom, Monomial, Poly, Rational
+from .poly import Atom, Monomial, Poly, Rational, atom_of
+from .rules import OutOfBudget
 
 # Powers and roots beyond this are left opaque: the solver's time grows fast with the degree.
 HIGHEST_DEGREE = 12
@@ -60,12 +63,23 @@ def _apply(op: str, parts: Iterable[str], unit: str) -> str:
     return f"({op} {' '.join(listed)})" if len(listed) > 1 else listed[0] if listed else unit
 
 
+def _one_surd(monomial: Monomial) -> Monomial:
+    """sqrt(2) sqrt(3) as sqrt(6): every irrational number slows the solver."""
+    surds = [(atom, k) for atom, k in monomial if atom.kind == "num"]
+    index = lcm(*(k.denominator for _, k in surds))
+    if not surds or index > HIGHEST_DEGREE:
+        return monomial
+    radicand = prod(atom.node.value ** int(k * index) for atom, k in surds)
+    return (atom_of(num(radicand)), Fraction(1, index)), *(factor for factor in monomial if factor not in surds)
+
+
 class Script:
     """The text of a query. Each atom is an unknown, and so is each root of an atom."""
 
     def __init__(self, formulas: Iterable[Formula]) -> None:
         self.names: dict[tuple[Atom, Rational], str] = {}
         self.linear = True
+        self._probes: list[str] = []
         self.assertions: list[str] = []
         self._gaps: dict[Poly, str] = {}
         for formula in formulas:
@@ -73,6 +87,16 @@ class Script:
 
     def add(self, formula: Formula) -> None:
         self.assertions.append(self._formula(formula))
+
+    def probe(self, poly: Poly) -> tuple[str, str]:
+        """Two new unknowns, whose ratio in a model is the value of a normal form."""
+        numerator, denominator = fraction(poly)
+        names = []
+        for part in (self._poly(numerator), self._term(denominator, 1)):
+            names.append(f"p{len(self._probes)}")
+            self._probes.append(names[-1])
+            self.assertions.append(f"(= {names[-1]} {part})")
+        return names[0], names[1]
 
     @property
     def whole(self) -> list[str]:
@@ -84,7 +108,7 @@ class Script:
             f"(declare-const w{name} Int)(define-fun {name} () Real (to_real w{name}))"
             if name in whole
             else f"(declare-const {name} Real)"
-            for name in self.names.values()
+            for name in (*self.names.values(), *self._probes)
         ]
         return "".join(lines + [f"(assert {assertion})" for assertion in dict.fromkeys(self.assertions)])
 
@@ -114,7 +138,7 @@ class Script:
         return _apply("+", (self._term(*term) for term in poly), "0.0")
 
     def _term(self, monomial: Monomial, coefficient: Rational) -> str:
-        unknowns = [name for atom, exponent in monomial for name in self._power(atom, exponent)]
+        unknowns = [name for atom, exponent in _one_surd(monomial) for name in self._power(atom, exponent)]
         self.linear &= len(unknowns) < 2
         return _apply("*", [_number(coefficient)] * (coefficient != 1) + unknowns, "1.0")
 
@@ -159,6 +183,8 @@ def solve(text: str, polynomial: bool, limit: int, model: bool = False) -> Answe
     result = solver.check()
     statistics = solver.statistics()
     work = int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
+    if result == z3.unknown and work < limit and solver.reason_unknown() in ("timeout", "canceled"):
+        raise OutOfBudget
     if result != z3.sat or not model:
         return Answer(result == z3.unsat, work)
     found = solver.model()

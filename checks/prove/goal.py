@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from ..statement import Context
 from ..tree import Node, Symbol, fresh, var
 from .algebra import cancel
-from .build import alike, between, conjuncts, rebind
+from .build import FALSE, alike, between, conjuncts, negation, rebind
 from .poly import Poly
 from .rules import PLAIN, NoProof, OutOfBudget, method, reader, rule
 
@@ -211,7 +211,14 @@ class Goal:
 
     def holds(self, proposition: Node) -> bool:
         """Whether the proposition was shown to be defined and true. False means only that it was not."""
-        return self.plainly(proposition) or self._try(proposition, False)
+        return self.plainly(proposition) or (not self._is_false(proposition) and self._try(proposition, False))
+
+    def _is_false(self, proposition: Node) -> bool:
+        """Spares the costly methods a comparison whose opposite is plain."""
+        notes = len(self.work.notes)
+        false = proposition.op in ("eq", "ne", "lt", "le") and self.plainly(negation(proposition))
+        del self.work.notes[notes:]
+        return false and not self.plainly(FALSE)
 
     def plainly(self, proposition: Node) -> bool:
         """Like `holds`, by the cheap methods alone: for a question whose answer may well be no."""

@@ -13,6 +13,7 @@ from .hypotheses import instances, unfolded
 from .poly import Atom, Poly
 from .rules import NoProof, method
 from .signs import facts_of, gap, is_comparison
+from .structure import signs_of_terms
 
 PROPOSITIONS = ("lt", "le", "eq", "ne", "and", "or", "not", "implies", "iff", "whole")
 _CONNECTIVES = {"and": "and", "or": "or", "not": "not", "implies": "=>", "iff": "="}
@@ -58,6 +59,7 @@ class Query:
         self._add(goal, connect("not", formula(goal, claim)))
         if not claim.free:
             self._symbols |= goal.symbols
+        self._assume((goal, fact) for fact in goal.attempt(list, signs_of_terms(goal, claim)) or ())
         self._gather()
         self.stated = [leaf for known in self.formulas for leaf in known.leaves()]
 
@@ -76,6 +78,11 @@ class Query:
             if known := home.attempt(formula, home, p):
                 self._add(home, known)
 
+    def _assume_with_signs(self, hypotheses: list[tuple[Goal, Node]]) -> None:
+        self._assume(hypotheses)
+        for home, p in hypotheses:
+            self._assume((home, fact) for fact in home.attempt(list, signs_of_terms(home, p)) or ())
+
     def _bears(self, hypothesis: Node) -> bool:
         """Sizes and indices occur in nearly everything, so sharing one counts only in a wide search."""
         shared = hypothesis.free & self._symbols
@@ -88,7 +95,7 @@ class Query:
         for _ in range(ROUNDS):
             while bearing := [link for link in self._unused if self._bears(link[1])]:
                 self._unused = [link for link in self._unused if link not in bearing]
-                self._assume(link for link in bearing if link[1].op in PROPOSITIONS)
+                self._assume_with_signs([link for link in bearing if link[1].op in PROPOSITIONS])
             new = list(self.atoms.items())[done:MOST_ATOMS]
             done += len(new)
             self._assume((home, fact) for atom, home in new for fact in facts_of(home, atom))

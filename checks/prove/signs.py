@@ -35,11 +35,11 @@ def _of_number(value: Rational) -> Signs:
     return Signs({(value > 0) - (value < 0)})
 
 
-def _times(a: Signs, b: Signs) -> Signs:
+def times(a: Signs, b: Signs) -> Signs:
     return Signs(x * y for x in a for y in b)
 
 
-def _plus(a: Signs, b: Signs) -> Signs:
+def plus(a: Signs, b: Signs) -> Signs:
     return ANY if any(x * y < 0 for x in a for y in b) else Signs(x or y for x in a for y in b)
 
 
@@ -65,7 +65,7 @@ def _clues(goal: Goal, poly: Poly) -> Iterator[Signs]:
     if alone:
         yield _of_atom(goal, atom)
     else:
-        yield reduce(_plus, (_of_term(goal, monomial, c) for monomial, c in poly))
+        yield reduce(plus, (_of_term(goal, monomial, c) for monomial, c in poly))
     yield from _compared(poly, goal.links())
     if any(atom.kind in ("entry", "apply") for atom in poly.atoms):
         yield from _compared(poly, instances(goal, [poly.node]))
@@ -109,7 +109,7 @@ def _of_term(goal: Goal, monomial: Monomial, coefficient: Rational) -> Signs:
         known = signs(goal, base(atom)) if odd or exponent > 0 else POSITIVE
         if not odd:
             known = Signs(map(abs, known))
-        result = _times(result, known - NULL if exponent < 0 else known)
+        result = times(result, known - NULL if exponent < 0 else known)
     return result
 
 
@@ -126,7 +126,7 @@ def _compared(poly: Poly, hypotheses: Iterable[tuple[Goal, Node]]) -> Iterator[S
             ratio = Fraction(poly.terms[max(shared)], known.terms[max(shared)])
             rest = poly - known * ratio
             if len(rest.terms.keys() - {()}) <= len(poly.terms.keys() - {()}):
-                yield _plus(_times(ALLOWED[hypothesis.op], _of_number(ratio)), signs(home, rest))
+                yield plus(times(ALLOWED[hypothesis.op], _of_number(ratio)), signs(home, rest))
 
 
 def _may_bear(hypothesis: Node, poly: Poly, real: bool) -> bool:

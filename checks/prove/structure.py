@@ -1,0 +1,86 @@
+"""Signs that show in how a term is written, such as that of a square, and that expanding it would hide."""
+
+from collections.abc import Iterator
+
+from ..tree import ZERO, Node
+from .build import le, lt
+from .goal import Goal
+from .poly import Poly
+from .rules import method
+from .signs import ALLOWED, NONNEGATIVE, NULL, Signs, is_comparison, plus, signs, times
+
+_NEGATIVE = Signs({-1})
+
+
+def written_signs(goal: Goal, node: Node) -> Signs:
+    """The signs that a scalar, which is thereby shown to be defined, can take."""
+    known = signs(goal, goal.poly(node))
+    return known if len(known) < 2 else known & goal.remember(("written", node), lambda: _written(goal, node, known))
+
+
+def _written(goal: Goal, node: Node, known: Signs) -> Signs:
+    match node.op, node.args:
+        case "neg", (a,):
+            return times(_NEGATIVE, written_signs(goal, a))
+        case "add" | "mul", (first, *others):
+            result = written_signs(goal, first)
+            for other in others:
+                result = (plus if node.op == "add" else times)(result, written_signs(goal, other))
+            return result
+        case "div", (a, b):
+            return times(written_signs(goal, a), written_signs(goal, b) - NULL)
+        case "pow", (a, b) if b.op == "num" and b.value > 0:
+            below = written_signs(goal, a)
+            return below if b.value % 2 == 1 else Signs(map(abs, below))
+        case "call", (a,) if node.data in ("abs", "sqrt"):
+            return Signs(map(abs, written_signs(goal, a)))
+        case "norm", _:
+            return NONNEGATIVE
+        case "sum", _:
+            inner, _, body = goal.under(node)
+            terms = inner.attempt(written_signs, inner, body)
+            return known if terms is None or {-1, 1} <= terms else terms | NULL
+    return known
+
+
+def _terms(node: Node, sign: int = 1) -> Iterator[tuple[Node, int]]:
+    if node.op in ("add", "neg"):
+        for arg in node.args:
+            yield from _terms(arg, -sign if node.op == "neg" else sign)
+    elif node != ZERO:
+        yield node, sign
+
+
+def is_hiding(node: Node) -> bool:
+    """Whether the term holds a power or a length of a sum."""
+    return any(part.op in ("pow", "norm") and part.args[0].op not in ("var", "entry", "num") for part in node.walk())
+
+
+def signs_of_terms(goal: Goal, p: Node) -> Iterator[Node]:
+    """For the solver: the signs of the written terms of a comparison."""
+    for term, _ in (found for side in p.args for found in _terms(side)) if is_comparison(p) else ():
+        if is_hiding(term) and len((poly := goal.poly(term)).terms) > 1:
+            known = written_signs(goal, term)
+            if not {-1, 1} <= known and known != signs(goal, poly):
+                sides = (ZERO, term) if -1 not in known else (term, ZERO)
+                yield (le if 0 in known else lt)(*sides)
+
+
+@method("lt", "le", "ne", cost=12)
+def _as_written(goal: Goal, p: Node) -> bool:
+    """Terms of known sign are set aside, and what is left must have a sign that agrees."""
+    if not is_comparison(p) or not is_hiding(p):
+        return False
+    terms = [*_terms(p.args[1]), *_terms(p.args[0], -1)]
+    polys = [goal.poly(term) * sign for term, sign in terms]
+    total = Poly.sum(polys)
+    known = [times(written_signs(goal, term), Signs({sign})) for term, sign in terms]
+    helpful = [k for k, term in enumerate(terms) if is_hiding(term[0]) and known[k] <= NONNEGATIVE][:8]
+    goal.note("order", "Squares are not negative, and the signs of the other terms give {}.", p)
+    for chosen in [range(len(terms)), helpful, *([k] for k in helpful)]:
+        result = signs(goal, total - Poly.sum(polys[k] for k in chosen))
+        for k in chosen:
+            result = plus(result, known[k])
+        if result <= ALLOWED[p.op]:
+            return True
+    return False
