@@ -1,5 +1,5 @@
 """Expectations, covariances, probabilities and laws."""
 
-from . import bounds, chances, distributions, means
+from . import bounds, chances, conditioning, distributions, means
 
-__all__ = ["bounds", "chances", "distributions", "means"]
+__all__ = ["bounds", "chances", "conditioning", "distributions", "means"]

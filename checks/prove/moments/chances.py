@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import combinations, product
 from typing import NamedTuple
 
-from ...tree import INFINITY, Node, call, make, num, substitute
+from ...tree import INFINITY, TRUE, Node, call, make, num, substitute
 from ..build import (
     MINUS_INFINITY,
     add,
@@ -13,6 +13,7 @@ from ..build import (
     div,
     either,
     eq,
+    is_infinite,
     le,
     lt,
     mul,
@@ -25,6 +26,7 @@ from ..build import (
 from ..goal import Goal
 from ..poly import Poly
 from ..rules import NoProof, rule, unfold
+from ..sums.extremes import limits_of
 from .distributions import identify
 from .laws import kind_of
 from .world import INDEX, VALUE, World
@@ -33,7 +35,7 @@ MOST_TERMS = 256
 
 
 class Threshold(NamedTuple):
-    """The event quantity < bound, or quantity <= bound."""
+    """The event quantity < bound, or quantity <= bound; or an event about each index, kept whole."""
 
     quantity: Node
     op: str
@@ -48,12 +50,6 @@ Indicator = Counter[frozenset[Threshold]]
 def probability(goal: Goal, node: Node) -> Node:
     world = World.of(goal, node)
     (event,) = node.args
-    if event.op == "each":
-        index, low, high = world.fresh(event.args[0]), *event.args[2:]
-        body = substitute(event.args[1], {event.args[0].symbol: index})
-        if world.is_random(low) or world.is_random(high) or not world.is_local(body, index):
-            raise NoProof("the events are not known to be independent")
-        return make("prod", index, make("prob", body), low, high)
     terms = _indicator(event, world)
     goal.note("moments", "{} is read off the distribution function.", node)
     return add(*(mul(times, _joint(sorted(part, key=repr), world)) for part, times in terms.items()))
@@ -70,6 +66,8 @@ def _indicator(event: Node, world: World) -> Indicator:
     match event.op, event.args:
         case "and", parts:
             return reduce(_times, (_indicator(part, world) for part in parts), Counter({frozenset(): 1}))
+        case "each", _:
+            return Counter({frozenset({Threshold(event, "each", TRUE)}): 1})
         case "not", (part,):
             return _complement(_indicator(part, world))
         case "or" | "ne" | "implies", _:
@@ -120,6 +118,13 @@ def _below(threshold: Threshold, world: World) -> Indicator:
     goal = world.goal
     if name in ("max", "min") and quantity.op == "call":
         return _indicator((both if name == "max" else either)(*(make(op, a, bound) for a in quantity.args)), world)
+    if name in ("max", "min") and (limits := limits_of(quantity)):
+        index, term = quantity.args[0], make(op, quantity.args[1], bound)
+        goal.require(le(*limits))
+        if index.symbol in bound.free:
+            raise NoProof("the bound would be captured")
+        every = _indicator(make("each", index, term if name == "max" else negation(term), *limits), world)
+        return every if name == "max" else _complement(every)
     if name == "abs":
         return _indicator(both(make(op, u, bound), make(op, neg(u), bound)), world)
     if name == "pow" and quantity.args[1] == num(2):
@@ -149,6 +154,8 @@ def _joint(thresholds: list[Threshold], world: World) -> Node:
 def _distribution(thresholds: list[Threshold], world: World) -> Node:
     """The chance that one quantity is below them all."""
     goal, quantity = world.goal, thresholds[0].quantity
+    if quantity.op == "each":
+        return _for_all(quantity, world)
     goal.poly(make("expect", quantity))  # so an entry's index is in range
     law, scale = identify(quantity, world)
     kind = kind_of(law)
@@ -165,3 +172,11 @@ def _distribution(thresholds: list[Threshold], world: World) -> Node:
     least = goal.normal(least if low == MINUS_INFINITY else call("max", low, least))
     formula = kind.below and kind.below(goal, least, *law.args)
     return formula or make("integral", x, kind.density(x, *law.args), low, least)
+
+
+def _for_all(event: Node, world: World) -> Node:
+    index, low, high = world.fresh(event.args[0]), *event.args[2:]
+    body = substitute(event.args[1], {event.args[0].symbol: index})
+    if any(world.is_random(limit) or is_infinite(limit) for limit in (low, high)) or not world.is_local(body, index):
+        raise NoProof("the events are not known to be independent")
+    return make("prod", index, make("prob", body), low, high)

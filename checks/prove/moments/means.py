@@ -34,6 +34,13 @@ def by_law(goal: Goal, node: Node) -> Node | None:
     return None
 
 
+@rule("expect", cost=78)
+def by_normal_form(goal: Goal, node: Node) -> Poly | None:
+    """A derivative, or the logarithm of a product, may become something that splits."""
+    (body,) = node.args
+    return None if body.shape else goal.poly(make("expect", World.of(goal, node).goal.poly(body).node))
+
+
 @rule("expect", cost=80)
 def by_domination(goal: Goal, node: Node) -> Poly | None:
     """A mean without a formula exists if the body is bounded by something that has a mean."""

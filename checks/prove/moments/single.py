@@ -1,5 +1,7 @@
 """The mean of a function of one random scalar."""
 
+from collections.abc import Callable
+
 from ...tree import INFINITY, ONE, ZERO, Node, call, make, substitute
 from ..build import add, le, mul
 from ..goal import Goal
@@ -11,7 +13,7 @@ from .world import INDEX, VALUE, World
 # Functions that grow no faster than their arguments.
 _TAME = frozenset(
     {"abs", "sign", "sqrt", "floor", "ceil", "max", "min", "sin", "cos", "tanh", "arctan", "erf", "Phi", "cases"}
-    | {"add", "neg", "mul", "var", "lt", "le", "eq", "ne", "and", "or", "not"}
+    | {"add", "neg", "mul", "var", "entry", "lt", "le", "eq", "ne", "and", "or", "not"}
 )
 
 
@@ -22,7 +24,12 @@ def average(quantity: Node, law: Node, body: Node, world: World) -> Node:
     function = world.swap(body, quantity, x)
     if world.is_random(function):
         raise NoProof("a function of several random quantities")
-    return goal.remember(("average", x, law, function), lambda: _average(goal, x, law, function)).node
+    return average_of_function(goal, x, law, function).node
+
+
+def average_of_function(goal: Goal, x: Node, law: Node, function: Node) -> Poly:
+    """The mean of a function of the letter x, of which the goal knows nothing, if x had that law."""
+    return goal.remember(("average", x, law, function), lambda: _average(goal, x, law, function))
 
 
 def _average(goal: Goal, x: Node, law: Node, function: Node) -> Poly:
@@ -73,17 +80,20 @@ def _integrated(goal: Goal, x: Node, law: Node, function: Node) -> Poly:
         return make("sum" if kind.is_discrete else "integral", x, mul(value, density), *kind.ends(*law.args))
 
     density, inner = kind.density(x, *law.args), goal.assuming(interior(x, law))
+    is_slow = is_tame(function, lambda part: x.symbol in part.free)
     is_finite = kind.is_discrete and kind.ends(*law.args)[1] != INFINITY
-    if not (is_finite or _is_tame(function, x) or inner.plainly(le(0, function)) or inner.plainly(le(function, 0))):
+    if not (is_finite or is_slow or inner.plainly(le(0, function)) or inner.plainly(le(function, 0))):
         goal.poly(weighted(call("abs", function)))
     goal.note("moments", "A mean is found from the density, as {}.", weighted(function))
     return goal.poly(weighted(function))
 
 
-def _is_tame(node: Node, x: Node) -> bool:
+def is_tame(node: Node, varies: Callable[[Node], bool]) -> bool:
     """Whether it grows at most like a polynomial: every law with a density here has all moments."""
-    if x.symbol not in node.free:
+    if not varies(node):
         return True
+    if node.op == "div":
+        return is_tame(node.args[0], varies) and not varies(node.args[1])
     if node.op == "pow":
-        return node.args[1].op == "num" and node.args[1].value > 0 and _is_tame(node.args[0], x)
-    return (node.data if node.op == "call" else node.op) in _TAME and all(_is_tame(arg, x) for arg in node.args)
+        return node.args[1].op == "num" and node.args[1].value > 0 and is_tame(node.args[0], varies)
+    return (node.data if node.op == "call" else node.op) in _TAME and all(is_tame(arg, varies) for arg in node.args)

@@ -115,6 +115,8 @@ class _Expander:
         return terms
 
     def factor(self, node: Node, world: World) -> list[Term]:
+        if node.shape and node.op in ("diff", "hessian") and isinstance(value := world.goal.lower(node), Node):
+            return self.terms(value, world)
         if node.shape:
             raise NoProof("a random matrix that is not a polynomial in the variables")
         return [Term(factors=(node,))]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ...statement import Law
-from ...tree import BINDERS, Node, Symbol, substitute, var
+from ...tree import BINDERS, ONE, Node, Symbol, substitute, var
 from ..build import between, eq
 from ..goal import Goal
 from ..rules import NoProof
@@ -76,7 +76,7 @@ class World:
     def only_site(self, node: Node) -> Node | None:
         """The one random scalar that the tree is a function of."""
         first = next(self.occurrences(node))
-        return first if self.is_site(first) and not self.is_random(self.swap(node, first, VALUE)) else None
+        return first if self.is_site(first) and not self.is_random(self.swap(node, first, ONE)) else None
 
     def is_local(self, node: Node, index: Node) -> bool:
         """Whether all that is random in the tree is the families' entries at that index."""
@@ -97,7 +97,7 @@ class World:
     def carriers(self, node: Node) -> list[Node]:
         """The scalar parts through which alone the tree is random, the smallest first."""
         parts = dict.fromkeys(p for p in node.walk() if not p.shape and p.free <= node.free and self.is_random(p))
-        return sorted((p for p in parts if not self.is_random(self.swap(node, p, VALUE))), key=lambda p: p.size)
+        return sorted((p for p in parts if not self.is_random(self.swap(node, p, ONE))), key=lambda p: p.size)
 
     def core(self, node: Node) -> Node:
         """What is left when constant terms and factors are taken off."""

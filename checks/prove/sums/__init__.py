@@ -1,5 +1,5 @@
 """Finite sums and products over ranges of any length."""
 
-from . import comparison, induction, normal, products
+from . import comparison, extremes, induction, normal, products
 
-__all__ = ["comparison", "induction", "normal", "products"]
+__all__ = ["comparison", "extremes", "induction", "normal", "products"]

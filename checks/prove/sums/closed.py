@@ -41,6 +41,10 @@ def _growth(span: Range, atom: Atom, exponent: Rational) -> Node | None:
 def powers(piece: Piece) -> Poly | None:
     """The terms k^p r^k are the differences of Q(k) r^k for a polynomial Q, so their sum telescopes."""
     span, goal = piece.range, piece.range.goal
+    is_explicit = all(atom.kind in ("var", "exp", "pow") for atom, _ in piece.monomial)
+    falls = [_falls(span, atom) and k > 0 for atom, k in piece.monomial if atom.kind == "pow"]
+    if is_explicit and falls and all(falls):  # the base may be zero, so the ratio is taken the other way
+        return piece.summed(span.at(piece.body, span.low + span.high - Poly.atom(span.index)))
     if not (parts := _degree(piece)) or (ratio := _ratio(span, parts[1])) is None:
         return None
     degree, rest = parts

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby, product
 
-from ...tree import ONE, ZERO, Node, make
+from ...tree import ONE, ZERO, Node, make, substitute
 from ..algebra import fraction
-from ..build import lt
+from ..build import add, lt
 from ..goal import Goal
 from ..order import PROPOSITIONS, formula
 from ..poly import Poly
@@ -14,6 +14,7 @@ from ..signs import ALLOWED, gap, is_comparison, is_positive
 from . import lemmas
 from .given import stated_instances
 from .normal import sources
+from .piece import Range
 from .search import Lemma, closes, depth, during
 from .series import Series, gathered, merged, visible
 
@@ -50,7 +51,7 @@ def termwise(goal: Goal, claim: Node) -> bool:
     forms = [difference]
     if any(atom.kind == "sum" for atom, _ in denominator) and is_positive(goal, Poly.term(denominator)):
         forms.insert(0, numerator)
-    sums = gathered(goal, (atom.node for atom in difference.atoms if atom.kind == "sum"))
+    sums = gathered(goal, (atom.node for atom in difference.atoms if atom.kind == "sum"), claim)
     for span, form in product(dict.fromkeys(series.range for series in sums), forms):
         if (series := merged(span, form)) and _every_term(series, claim):
             goal.note("sums", "{} holds term by term.", claim)
@@ -64,8 +65,21 @@ def _every_term(series: Series, claim: Node) -> bool:
         return False
     options = [lt(0, body), lt(body, 0)] if claim.op == "ne" else [make(claim.op, ZERO, body)]
     is_nested = any(span.index.symbol in inner.free for inner in visible(body, "sum"))
+    if is_nested and claim.op in ("eq", "le") and span.goal.attempt(_in_pairs, series, claim.op):
+        return True
     with during(span.goal, weight=not is_nested or span.goal.work.depth > DEEPEST_NESTING):
         return any(map(lemmas.informed(span).holds, options))
+
+
+def _in_pairs(series: Series, op: str) -> bool:
+    """A double sum over a square is half the sum of each term and its mirror image."""
+    span = series.range
+    second = Range(span.inner, span.inner.fresh(span.index, series.body), span.low, span.high)
+    if not (double := merged(second, series.term)):
+        return False
+    mirrored = substitute(double.body, {span.index.symbol: second.index, second.index.symbol: span.index})
+    span.goal.note("sums", "Each term of the double sum is taken with the one that has its indices exchanged.")
+    return second.inner.plainly(make(op, ZERO, add(double.body, mirrored)))
 
 
 @method(*PROPOSITIONS, cost=78)
@@ -93,15 +107,18 @@ def _tiers(goal: Goal, stated: list[Node]) -> Iterator[Iterable[Lemma]]:
     formula(goal, claim)  # a claim that is not defined is not worth the search
     forms = [leaf for p in stated if (known := goal.attempt(formula, goal, p)) for leaf in known.leaves()]
     written = [node for p in stated for node in visible(p, "sum")]
-    sums = gathered(goal, [*written, *(node for form in forms for node in visible(form.node, "sum"))])
+    sums = gathered(goal, [*written, *(node for form in forms for node in visible(form.node, "sum"))], claim)
     groups = [list(group) for _, group in groupby(sums, lambda series: series.range)]
     wholes = [s for group in groups for form in forms[:2] if (s := goal.attempt(merged, group[0].range, form))]
+    known = {node for form in forms for node in visible(form.node, "sum")}
     counted = [[*group, group[0].alongside(ONE)] for group in groups]
     yield (lemma for s in sums + wholes for lemma in lemmas.signed(s, Goal.plainly, [claim]))
     if claim.op == "eq" and len(stated) == 1:  # inequalities give an equation only with a hypothesis to squeeze it
         yield (lemma for group in groups for lemma in lemmas.constant(group))
         return
-    yield (lemma for group in counted for lemma in lemmas.hoelder(group, [claim]))
+    yield (
+        lemma for group in counted for lemma in (*lemmas.cauchy_schwarz(group, known, [claim]), *lemmas.hoelder(group))
+    )
     yield (lemma for series in wholes + sums for lemma in lemmas.jensen(series))
     yield (
         lemma

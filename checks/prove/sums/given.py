@@ -53,9 +53,14 @@ def stated_terms(piece: Piece) -> Poly | None:
     inner = piece.range.inner
     for _, equation in instances(inner, [piece.body]):
         entry, value = equation.args if equation.op == "eq" else (equation, equation)
-        if entry.op == "entry" and entry.args[0].op == "var" and entry.args[0].symbol not in value.free:
+        if entry.op == "entry" and entry.args[0].op == "var" and _is_simpler(value, entry, piece):
             body = replace(piece.body, inner.normal(entry), value)
             if body != piece.body:
                 inner.note("sums", "It is given that {}.", equation)
                 return piece.summed(body)
     return None
+
+
+def _is_simpler(value: Node, entry: Node, piece: Piece) -> bool:
+    is_fixed = piece.range.index.symbol not in value.free and not any(visible(value, "sum"))
+    return is_fixed or entry.args[0].symbol not in value.free

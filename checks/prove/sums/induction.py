@@ -31,8 +31,10 @@ def _candidates(goal: Goal, claim: Node) -> Iterator[Node]:
     parts = list(visible(gap(goal, claim).node, "sum", "prod", "pow", "call", "entry"))
     recurs = any(p.op == "each" and any(map(_is_shifted, p.walk())) for p in goal.hypotheses)
     kinds = {part.op for part in parts}
-    # The normal form already says all there is about sums of arbitrary data.
-    if "entry" in (n.op for part in parts if part.op == "sum" for n in part.walk()) and not (recurs or "prod" in kinds):
+    # The normal form already says all there is about sums of arbitrary data, unless they run at different paces.
+    sums = [part for part in parts if part.op == "sum"]
+    is_aligned = not any(part.args[3].op == "mul" for part in sums)
+    if is_aligned and any(n.op == "entry" for part in sums for n in part.walk()) and not (recurs or "prod" in kinds):
         return
     for part in parts:
         if part.op in ("sum", "prod"):

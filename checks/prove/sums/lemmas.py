@@ -1,10 +1,11 @@
 """General facts about finite sums. Each function yields the instances, for some sums, whose conditions it can show."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, combinations_with_replacement, permutations
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement, permutations, product
 
 from ...tree import ONE, Node, call
-from ..algebra import is_zero
+from ..algebra import factor, is_zero
 from ..build import add, both, div, eq, implies, le, lt, mul, ne, neg, power, sub
 from ..goal import Goal
 from ..poly import Poly
@@ -14,8 +15,8 @@ from .piece import Range
 from .search import Lemma, usable
 from .series import Series, gathered, places, visible
 
-# Hölder's inequality is tried with the exponents p/q and 1 - p/q for these (p, q). The first is Cauchy-Schwarz.
-_SPLITS = ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4))
+# Hölder's inequality is tried with the exponents p/q and 1 - p/q for these (p, q).
+_SPLITS = ((1, 3), (2, 3), (1, 4), (3, 4))
 
 
 def evident(goal: Goal, claim: Node) -> bool:
@@ -74,8 +75,7 @@ def compared(group: Sequence[Series]) -> Iterator[Lemma]:
 
 def spread(group: Sequence[Series]) -> Iterator[Lemma]:
     """The product of two sums of terms that are not negative contains the sum of the products."""
-    unsigned = [series for series in group if evident(series.range.inner, le(0, series.body))]
-    for a, b in combinations_with_replacement(unsigned, 2):
+    for a, b in combinations_with_replacement(_unsigned(group), 2):
         for c in group:
             if c not in (a, b) and is_zero(c.term - a.term * b.term):
                 yield "dropping the cross terms of a product", le(c.node, mul(a.node, b.node))
@@ -89,17 +89,30 @@ def constant(group: Sequence[Series]) -> Iterator[Lemma]:
             yield "all terms being equal", eq(series.node, mul(span.count.node, first))
 
 
-def hoelder(group: Sequence[Series], sight: Sequence[Node]) -> Iterator[Lemma]:
+def cauchy_schwarz(group: Sequence[Series], known: set[Node], sight: Sequence[Node]) -> Iterator[Lemma]:
+    """If a, b >= 0 and c^2 = a b term by term, the same is an inequality for the sums. c may bring no new sum."""
+    span = group[0].range
+    for a, b in combinations(_unsigned(group), 2):
+        coefficient, factors = factor(a.term * b.term)
+        root = Poly.term((atom, Fraction(k, 2)) for atom, k in factors)
+        proposed = [a.alongside(root.node)] if coefficient == 1 and all(k % 2 == 0 for _, k in factors) else []
+        for c in [c for c in group if c not in (a, b) and is_zero(c.term**2 - a.term * b.term)] or proposed:
+            total = span.goal.attempt(span.goal.poly, c.node)
+            if total is not None and set(visible(total.node, "sum")) <= known:
+                yield "the Cauchy–Schwarz inequality", le(power(c.node, 2), mul(a.node, b.node))
+                yield from _remainder(a, b, c, sight)
+
+
+def hoelder(group: Sequence[Series]) -> Iterator[Lemma]:
     """If a, b >= 0 and c^q = a^p b^(q - p) term by term, then for the sums the left side is at most the right."""
-    inner = group[0].range.inner
-    unsigned = [series for series in group if inner.plainly(le(0, series.body))]
-    for a, b in combinations(unsigned, 2):
-        for c in (series for series in group if series not in (a, b)):
-            for p, q in _SPLITS if len(a.term.terms) == len(b.term.terms) == 1 else _SPLITS[:1]:
-                if is_zero(c.term**q - a.term**p * b.term ** (q - p)):
-                    name = "the Cauchy–Schwarz inequality" if q == 2 else "Hölder's inequality"
-                    yield name, le(power(c.node, q), mul(power(a.node, p), power(b.node, q - p)))
-                    yield from _remainder(a, b, c, sight) if q == 2 else ()
+    simple = [series for series in group if len(series.term.terms) == 1]
+    for (a, b), c, (p, q) in product(combinations(_unsigned(simple), 2), simple, _SPLITS):
+        if c not in (a, b) and is_zero(c.term**q - a.term**p * b.term ** (q - p)):
+            yield "Hölder's inequality", le(power(c.node, q), mul(power(a.node, p), power(b.node, q - p)))
+
+
+def _unsigned(group: Sequence[Series]) -> list[Series]:
+    return [series for series in group if evident(series.range.inner, le(0, series.body))]
 
 
 def _remainder(a: Series, b: Series, c: Series, sight: Sequence[Node]) -> Iterator[Lemma]:
@@ -128,7 +141,7 @@ def jensen(series: Series) -> Iterator[Lemma]:
 def _readings(series: Series) -> Iterator[tuple[Node, Node]]:
     span = series.range
     logarithms: dict[Node, list[Node]] = {}
-    for monomial, factor in series.term.split(span.varies).items():
+    for monomial, scale in series.term.split(span.varies).items():
         growing = [(atom, k) for atom, k in monomial if atom.kind == "exp"]
         if growing:
             exponent = Poly.sum(atom.argument * k for atom, k in growing)
@@ -136,7 +149,7 @@ def _readings(series: Series) -> Iterator[tuple[Node, Node]]:
         for atom, k in monomial:
             weight = Poly.term(f for f in monomial if f[0] != atom).node
             if atom.kind == "ln" and k == 1:
-                logarithms.setdefault(weight, []).append(power(atom.node.args[0], _relative(factor)))
+                logarithms.setdefault(weight, []).append(power(atom.node.args[0], _relative(scale)))
                 yield weight, atom.node
             elif atom.kind != "exp":
                 yield weight, power(atom.node, k)
@@ -144,6 +157,6 @@ def _readings(series: Series) -> Iterator[tuple[Node, Node]]:
         yield from ((weight, call("ln", u)) for u in (mul(*parts), div(ONE, mul(*parts))))
 
 
-def _relative(factor: Poly) -> int:
+def _relative(scale: Poly) -> int:
     """Only a proposal: the sign with which a logarithm enters."""
-    return 1 if next(iter(factor))[1] > 0 else -1
+    return 1 if next(iter(scale))[1] > 0 else -1

@@ -50,7 +50,7 @@ def _complexity(poly: Poly) -> list[tuple[int, int, int, str]]:
 
 def _exchanged(span: Range, body: Node) -> Iterator[Node]:
     index, low, high = span.index, span.low.node, span.high.node
-    for j, inner, start, stop in _surfaced(span, body, (body, index)):
+    for j, inner, start, stop in _surfaced(span, body, (body, index, low, high)):
         if index.symbol not in start.free | stop.free:
             yield make("sum", j, make("sum", index, inner, low, high), start, stop)
         elif index.symbol not in start.free and (line := span.inner.poly(stop).linear(index)) and line[0] == 1:

@@ -1,19 +1,20 @@
 """The normal form of a finite sum: a combination of sums of products of atoms, each spelled in one way only."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from ...tree import Node, make, substitute
 from ..algebra import cancel
-from ..build import between, whole
+from ..build import between, both, eq, implies, negation, whole
 from ..goal import Goal
 from ..poly import Poly
-from ..rules import rule
+from ..rules import facts, rule
 from . import closed, limits, nested
 from .fractions import divided, parted
 from .given import stated_terms, stated_value
 from .piece import Piece, Range, opened
 from .series import visible
+from .waves import waves
 
 Step = Callable[[Piece], Poly | None]
 STEPS: tuple[Step, ...] = (
@@ -24,6 +25,7 @@ STEPS: tuple[Step, ...] = (
     parted,
     closed.powers,
     closed.binomial,
+    waves,
     limits.shift,
     closed.logarithms,
     limits.lower_end,
@@ -86,6 +88,14 @@ def _piece(piece: Piece, reorder: bool) -> Poly:
             return result
     itself = goal.atom(piece.node)
     return nested.least(piece, itself, partial(_normal, goal, reorder=False)) if reorder else itself
+
+
+@facts("cases")
+def by_branch(goal: Goal, node: Node) -> Iterator[Node]:
+    """A sum over a range that may be empty has a value by cases, which the claim itself does not show."""
+    conditions = node.args[1::2]
+    for k, value in enumerate(node.args[::2]):
+        yield implies(both(*map(negation, conditions[:k]), conditions[k]), eq(node, value))
 
 
 @rule("entry", cost=30)

@@ -43,15 +43,20 @@ def visible(node: Node, *ops: str) -> Iterator[Node]:
         yield from (part for part in visible(arg, *ops) if bound not in part.free)
 
 
-def gathered(goal: Goal, nodes: Iterable[Node]) -> list[Series]:
+def gathered(goal: Goal, nodes: Iterable[Node], *beside: Node) -> list[Series]:
     """Those of the sums that are finite, scalar and defined. Equal limits give equal ranges."""
     distinct = list({alike(node): node for node in nodes}.values())
     found: dict[tuple[Poly, Poly], list[Series]] = {}
     for node in distinct[:MOST_SERIES]:
-        if (parts := goal.attempt(opened, goal, node, *distinct)) and goal.attempt(goal.poly, node) is not None:
+        if (parts := goal.attempt(opened, goal, node, *distinct, *beside)) and goal.attempt(
+            goal.poly, node
+        ) is not None:
             span, body = parts
             group = found.setdefault((span.low, span.high), [])
-            group.append(Series(group[0].range if group else span, body))
+            series = Series(group[0].range if group else span, body)
+            is_open = goal.attempt(series.range.inner.poly, body) is not None
+            if is_open and all(series.term != other.term for other in group):
+                group.append(series)
     return [series for group in found.values() for series in group]
 
 
@@ -73,6 +78,8 @@ def merged(span: Range, total: Poly) -> Series | None:
             return None
         return parts[0].at(parts[1], span.index)
 
+    if span.index.symbol in total.free:
+        return None
     terms = []
     for monomial, coefficient in total:
         sums = [atom for atom, exponent in monomial if exponent >= 1 and body_of(atom)]
