@@ -7,7 +7,7 @@ from typing import Any
 from .falsify import Matrix, Undefined, Unknown, evaluate
 from .latex import decimal, latex
 from .plugging import plugged
-from .prove import prove, value
+from .prove import NoValue, prove, value
 from .reading import Drawing, Quantity
 from .report import Series
 from .statement import Context, Statement
@@ -92,7 +92,10 @@ class Number:
     def __init__(self, node: Node, context: Context, found: Any) -> None:
         self.node, self.context = node, context
         self.low, self.high = _ends(found)
-        self.form = value(node, context)
+        try:
+            self.form = value(node, context)
+        except NoValue:
+            self.form = None
         if self.form is not None and self.form.is_Rational:
             exact = Fraction(self.form.p, self.form.q)
             if not self.low <= exact <= self.high:
