@@ -4,13 +4,13 @@ from ...tree import ONE, Node, call, make
 from ..build import both, div, either, eq, lt, mul, sub
 from ..goal import Goal
 from ..rules import NoProof, method
-from ..sums.search import depth, during
 from .laws import Tilt, interior, kind_of
 from .quadratic import is_chi_squared
 from .terms import degree_in_normals, expand
 from .world import VALUE, World
 
-_TRANSFORM = "finding a moment generating function"
+# Proposing a law and proving it by its transform each call the other: once is enough.
+_SEARCH = "a search for a law", 2
 
 
 def identify(quantity: Node, world: World) -> tuple[Node, Node]:
@@ -24,8 +24,11 @@ def identify(quantity: Node, world: World) -> tuple[Node, Node]:
     mean, variance = goal.normal(make("expect", quantity)), goal.normal(make("cov", quantity, quantity))
     if _is_gaussian(quantity, world):
         return make("law", mean, variance, data="normal"), ONE
-    if depth(goal, _TRANSFORM):
-        raise NoProof("a law is already being looked for")
+    with goal.nested(*_SEARCH):
+        return _matching(goal, quantity, mean, variance)
+
+
+def _matching(goal: Goal, quantity: Node, mean: Node, variance: Node) -> tuple[Node, Node]:
     chance = sub(1, div(variance, mean))
     for name, parameters, scale in (
         ("poisson", [mean], ONE),
@@ -81,7 +84,7 @@ def _by_transform(quantity: Node, law: Node, world: World) -> bool:
     goal = world.goal.assuming(lt(t, 0))
     expected = kind_of(law).moment(goal, Tilt(slope=t), *law.args)
     goal.note("moments", "{} has the moment generating function of its stated law.", quantity)
-    with during(goal, _TRANSFORM):
+    with goal.nested(*_SEARCH):
         return goal.plainly(eq(make("expect", call("exp", mul(t, quantity))), expected))
 
 

@@ -1,13 +1,14 @@
 """Comparisons that hold term by term, or by a general lemma about sums."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby, product
 
 from ...tree import ONE, ZERO, Node, make, substitute
 from ..algebra import fraction
 from ..build import add, lt
 from ..goal import Goal
-from ..order import PROPOSITIONS, formula
+from ..order import THOROUGH, Query, formula
 from ..poly import Poly
 from ..rules import facts, method
 from ..signs import ALLOWED, gap, is_comparison, is_positive
@@ -15,11 +16,11 @@ from . import lemmas
 from .given import stated_instances
 from .normal import sources
 from .piece import Range
-from .search import Lemma, closes, depth, during
+from .search import SEARCH, Lemma, closes
 from .series import Series, gathered, merged, visible
 
-DEEPEST_NESTING = 4
-_SOURCES = "asking the sums that were split"
+# A lemma that is lost among the others is tried alone, with more work for the solver.
+MOST_ALONE = 4
 
 
 @facts("sum")
@@ -32,11 +33,11 @@ def by_its_terms(goal: Goal, node: Node) -> Iterator[Node]:
 @method("lt", "le", "ne", cost=45)
 def by_source(goal: Goal, claim: Node) -> bool:
     """Expanding hides the sign of a sum of squares, so the sums that an expansion came from are asked."""
-    if depth(goal, _SOURCES) or not is_comparison(claim):
+    if not is_comparison(claim):
         return False
     atoms = set(visible(gap(goal, claim).node, "sum"))
     fitting = [node for node, parts in sources(goal).items() if parts and parts <= atoms]
-    with during(goal, _SOURCES):
+    with goal.nested("sums that were split", 1):
         written = gathered(goal, [node for node in fitting if node.free <= goal.symbols | claim.free])
         return _closes(goal, claim, [lemma for s in written for lemma in lemmas.signed(s, lemmas.evident, None)])
 
@@ -44,8 +45,11 @@ def by_source(goal: Goal, claim: Node) -> bool:
 @method(*ALLOWED, cost=60)
 def termwise(goal: Goal, claim: Node) -> bool:
     """Both sides are written as one sum, and its terms are compared."""
-    if depth(goal) or not is_comparison(claim):
-        return False
+    with goal.nested(SEARCH, 1):
+        return is_comparison(claim) and _termwise(goal, claim)
+
+
+def _termwise(goal: Goal, claim: Node) -> bool:
     difference = gap(goal, claim)
     numerator, denominator = fraction(difference)
     forms = [difference]
@@ -64,11 +68,14 @@ def _every_term(series: Series, claim: Node) -> bool:
     if claim.op in ("lt", "ne") and not span.is_occupied:
         return False
     options = [lt(0, body), lt(body, 0)] if claim.op == "ne" else [make(claim.op, ZERO, body)]
-    is_nested = any(span.index.symbol in inner.free for inner in visible(body, "sum"))
-    if is_nested and claim.op in ("eq", "le") and span.goal.attempt(_in_pairs, series, claim.op):
+    inner, sums = lemmas.informed(span), list(visible(body, "sum"))
+    if any(map(inner.plainly if sums else inner.holds, options)):
         return True
-    with during(span.goal, weight=not is_nested or span.goal.work.depth > DEEPEST_NESTING):
-        return any(map(lemmas.informed(span).holds, options))
+    if not any(span.index.symbol in nested.free for nested in sums):
+        return False
+    if claim.op in ("eq", "le") and inner.attempt(_in_pairs, series, claim.op):
+        return True
+    return any(inner.attempt(way, inner, option) for way in (_termwise, _by_lemmas) for option in options)
 
 
 def _in_pairs(series: Series, op: str) -> bool:
@@ -82,49 +89,48 @@ def _in_pairs(series: Series, op: str) -> bool:
     return second.inner.plainly(make(op, ZERO, add(double.body, mirrored)))
 
 
-@method(*PROPOSITIONS, cost=78)
+@method(*ALLOWED, "or", "not", cost=78)
 def by_lemmas(goal: Goal, claim: Node) -> bool:
-    stated = [claim, *(p for p in reversed(goal.hypotheses) if _has_sum(p) and _bears(p, claim))]
-    if depth(goal) or not any(map(_has_sum, stated)) or claim.op in ("and", "implies", "iff", "whole"):
-        return False
+    with goal.nested(SEARCH, 1):
+        return _by_lemmas(goal, claim)
+
+
+def _by_lemmas(goal: Goal, claim: Node) -> bool:
     found: list[Lemma] = []
-    with during(goal):
-        for tier in _tiers(goal, stated):
-            new = list(tier)
-            found += new
-            if new and _closes(goal, claim, found):
+    for tier, is_strong in _tiers(goal, claim):
+        new = list(tier)
+        found += new
+        if new and _closes(goal, claim, found):
+            return True
+        for lemma in list(dict.fromkeys(new))[: MOST_ALONE * is_strong]:
+            if closes(goal, "sums", [lemma], partial(_thoroughly, goal, claim)):
                 return True
     return False
 
 
-def _has_sum(node: Node) -> bool:
-    return any(visible(node, "sum", "prod"))
+def _thoroughly(goal: Goal, claim: Node, known: list[Node]) -> bool:
+    query = Query(goal.assuming(*known), claim, wide=False)
+    return query.refutes(query.script(0), THOROUGH // MOST_ALONE)
 
 
-def _tiers(goal: Goal, stated: list[Node]) -> Iterator[Iterable[Lemma]]:
-    """From the lemmas that are cheap to find and to use to the dear ones. The claim is stated first."""
-    claim = stated[0]
-    formula(goal, claim)  # a claim that is not defined is not worth the search
-    forms = [leaf for p in stated if (known := goal.attempt(formula, goal, p)) for leaf in known.leaves()]
-    written = [node for p in stated for node in visible(p, "sum")]
-    sums = gathered(goal, [*written, *(node for form in forms for node in visible(form.node, "sum"))], claim)
+def _tiers(goal: Goal, claim: Node) -> Iterator[tuple[Iterable[Lemma], bool]]:
+    """From the lemmas that are cheap to find and to use to the dear ones, and whether one alone may be enough."""
+    stated = [claim, *(p for p in reversed(goal.hypotheses) if any(visible(p, "sum", "prod")) and _bears(p, claim))]
+    forms = list(formula(goal, claim).leaves())
+    forms += (leaf for p in stated[1:] if (read := goal.attempt(formula, goal, p)) for leaf in read.leaves())
+    known = dict.fromkeys(node for form in forms for node in visible(form.node, "sum"))
+    sums = gathered(goal, [*(node for p in stated for node in visible(p, "sum")), *known], claim)
     groups = [list(group) for _, group in groupby(sums, lambda series: series.range)]
     wholes = [s for group in groups for form in forms[:2] if (s := goal.attempt(merged, group[0].range, form))]
-    known = {node for form in forms for node in visible(form.node, "sum")}
     counted = [[*group, group[0].alongside(ONE)] for group in groups]
-    yield (lemma for s in sums + wholes for lemma in lemmas.signed(s, Goal.plainly, [claim]))
-    if claim.op == "eq" and len(stated) == 1:  # inequalities give an equation only with a hypothesis to squeeze it
-        yield (lemma for group in groups for lemma in lemmas.constant(group))
-        return
-    yield (
-        lemma for group in counted for lemma in (*lemmas.cauchy_schwarz(group, known, [claim]), *lemmas.hoelder(group))
-    )
-    yield (lemma for series in wholes + sums for lemma in lemmas.jensen(series))
-    yield (
-        lemma
-        for group in counted
-        for lemma in (*lemmas.compared(group), *lemmas.constant(group), *lemmas.spread(group))
-    )
+    yield (lemma for s in sums + wholes for lemma in lemmas.signed(s, Goal.plainly, [claim])), False
+    yield (lemma for group in groups for lemma in lemmas.constant(group)), False
+    if claim.op == "eq" and len(stated) == 1:
+        return  # inequalities give an equation only with a hypothesis to squeeze it
+    yield (lemma for group in counted for lemma in lemmas.cauchy_schwarz(group, set(known), [claim])), True
+    yield (lemma for group in counted for lemma in (*lemmas.hoelder(group), *lemmas.spread(group))), True
+    yield (lemma for series in wholes + sums for lemma in lemmas.jensen(series)), True
+    yield (lemma for group in counted for lemma in lemmas.compared(group)), False
 
 
 def _bears(hypothesis: Node, claim: Node) -> bool:

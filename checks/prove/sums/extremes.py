@@ -10,10 +10,8 @@ from ..poly import Poly
 from ..rules import facts, method, rule
 from ..signs import ALLOWED, is_comparison
 from .piece import Range, opened
-from .search import depth, during
 from .series import places, visible
 
-_ATTAINED = "naming the place of an extreme"
 MOST_EXTREMES = 3
 
 
@@ -55,7 +53,7 @@ def bounds_the_terms(goal: Goal, node: Node) -> Iterator[Node]:
 
 @method(*ALLOWED, cost=58)
 def where_attained(goal: Goal, claim: Node) -> bool:
-    for node in visible(claim, "max", "min") if depth(goal, _ATTAINED) < MOST_EXTREMES else ():
+    for node in visible(claim, "max", "min"):
         is_named = any(p.op == "eq" and p.args[0] == node for p in goal.hypotheses)
         if not is_named and (parts := _family(goal, node)):
             span, body = parts
@@ -63,7 +61,7 @@ def where_attained(goal: Goal, claim: Node) -> bool:
             place = goal.fresh(span.index, claim)
             attained = eq(node, span.at(body, place))
             goal.note("sums", "Take an index at which {}.", attained)
-            with during(goal, _ATTAINED):
+            with goal.nested("extremes", MOST_EXTREMES):
                 return goal.assuming(between(span.low.node, place, span.high.node), attained).holds(claim)
     return False
 

@@ -7,7 +7,7 @@ from ..build import add, le, lt
 from ..goal import Goal
 from ..rules import method
 from ..signs import gap, is_comparison
-from .search import depth, during
+from .search import SEARCH
 from .series import visible
 
 COUNTER = Symbol("m", integer=True)
@@ -19,10 +19,10 @@ DEEPEST = 4
 @method("eq", "le", "lt", cost=95)
 def by_induction(goal: Goal, claim: Node) -> bool:
     """The claim is shown for each m from a start up to n. The hypotheses and the sizes of families stay those of n."""
-    if depth(goal) or goal.work.depth > DEEPEST or not is_comparison(claim):
+    if goal.work.depth > DEEPEST or not is_comparison(claim):
         return False
-    letters = [n for n in dict.fromkeys(_candidates(goal, claim)) if n.symbol in claim.free]
-    with during(goal):
+    with goal.nested(SEARCH, 1):
+        letters = [n for n in dict.fromkeys(_candidates(goal, claim)) if n.symbol in claim.free]
         return any(goal.attempt(_induct, goal, claim, n) for n in letters[:2])
 
 

@@ -6,13 +6,11 @@ from ...tree import TRUE, Node, make
 from ..build import le, lt, sub
 from ..poly import Poly
 from .piece import Piece, Range, outside, whole_part
-from .search import depth, during
 
 # Limits are moved one term at a time, and only if they are this near to where they should be.
 NEAR = 12
 # One shift settles an index. More than a nest of sums needs would be going round in circles.
 MOST_SHIFTS = 5
-_SHIFTING = "shifting an index"
 # Functions whose value changes its formula where their argument, or the difference of two, passes zero.
 _PIECEWISE = frozenset({"abs", "sign", "max", "min", "delta", "eq", "ne", "lt", "le"})
 # A shift only turns these into multiples or combinations of themselves.
@@ -64,7 +62,7 @@ def _breaks(piece: Piece) -> Iterator[Poly]:
 def shift(piece: Piece) -> Poly | None:
     """Re-index so that one chosen occurrence is the bare index. The choice does not depend on how it was written."""
     span = piece.range
-    anchors = _anchors(piece) if depth(span.goal, _SHIFTING) < MOST_SHIFTS else []
+    anchors = _anchors(piece)
 
     def spelling(move: tuple[int, Poly]) -> tuple[object, ...]:
         sign, step = move
@@ -81,7 +79,7 @@ def shift(piece: Piece) -> Poly | None:
         return None
     span.goal.note("sums", "The index of {} is shifted." if sign == 1 else "{} is summed backwards.", piece.node)
     low, high = (span.low + step, span.high + step) if sign == 1 else (step - span.high, step - span.low)
-    with during(span.goal, _SHIFTING):
+    with span.goal.nested("shifts", MOST_SHIFTS):
         return piece.summed(span.at(piece.body, (Poly.atom(span.index) - step) * sign), low, high)
 
 

@@ -1,7 +1,6 @@
 """What the methods that search for lemmas share."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 
 from ...tree import Node
 from ..goal import Goal
@@ -10,21 +9,6 @@ from ..order import formula
 Lemma = tuple[str, Node]  # the name of a general result, and an instance of it
 # The dear methods do not call one another: each would search again for every side condition.
 SEARCH = "a search about sums"
-
-
-def depth(goal: Goal, activity: str = SEARCH) -> int:
-    """How many times over this is under way."""
-    return int(goal.work.shared.get(activity, 0))
-
-
-@contextmanager
-def during(goal: Goal, activity: str = SEARCH, weight: int = 1) -> Iterator[None]:
-    before = depth(goal, activity)
-    goal.work.shared[activity] = before + weight
-    try:
-        yield
-    finally:
-        goal.work.shared[activity] = before
 
 
 def usable(goal: Goal, lemmas: Iterable[Lemma]) -> dict[Node, str]:
