@@ -37,7 +37,7 @@ def by_source(goal: Goal, claim: Node) -> bool:
         return False
     atoms = set(visible(gap(goal, claim).node, "sum"))
     fitting = [node for node, parts in sources(goal).items() if parts and parts <= atoms]
-    with goal.nested("sums that were split", 1):
+    with goal.nested("asking the sources", 1):
         written = gathered(goal, [node for node in fitting if node.free <= goal.symbols | claim.free])
         return _closes(goal, claim, [lemma for s in written for lemma in lemmas.signed(s, lemmas.evident, None)])
 
