@@ -5,15 +5,20 @@ from collections.abc import Callable
 from flint import arb, fmpq
 
 from ..tree import TWO, ZERO, E, Node, call, make
+from . import exact
 from .compiler import Code, Scope, arguments, compiled, dimensions, filled, fitted, key, rule, tied
 from .conditions import factors
 from .functions import FUNCTIONS
 from .matrices import Matrix, as_matrix, cells
 from .scalars import NIL, UNIT, Infinite, Value, apply, divide, integer, power, rational, sign, total
 from .spans import Span
-from .work import Undefined, Unknown
+from .work import Undefined, Unknown, meter
 
-_CONSTANTS: dict[object, Callable[[], Value]] = {"pi": arb.pi, "e": arb.const_e, "inf": lambda: Infinite(1)}
+_CONSTANTS: dict[object, Callable[[], Value]] = {
+    "pi": lambda: exact.constant(exact.PI) if meter.exact else arb.pi(),
+    "e": lambda: apply("exp", UNIT),
+    "inf": lambda: Infinite(1),
+}
 
 
 @rule("num")

@@ -9,6 +9,7 @@ from ..tree import Node, Symbol
 from .bounds import Range, narrowing
 from .compiler import Scope, compiled, dimensions, fitted, key, tie
 from .conditions import conjuncts, is_estimated
+from .exact import of_rational
 from .functions import Smooth
 from .kinds import kinds, of_rank
 from .logic import LIKELY, TRUE
@@ -31,6 +32,9 @@ def met(condition: Node, scope: Scope) -> bool:
         truth = compiled(condition)(scope)
         if truth == LIKELY and meter.effort == 0 and is_estimated(condition):
             with working(1, CLOSER_LOOK):
+                return met(condition, scope)
+        if truth == LIKELY and not (meter.exact or is_estimated(condition)):
+            with working(1, CLOSER_LOOK, of_rational):
                 return met(condition, scope)
         return bool(truth == TRUE and not meter.presumed)
     except (Undefined, Unknown):

@@ -1,7 +1,9 @@
 """The random variables in an expression, as functions of independent scalar sources."""
 
 from collections.abc import Callable
-from math import prod
+from contextlib import suppress
+from dataclasses import replace
+from math import inf, prod
 
 from flint import fmpq
 
@@ -11,8 +13,8 @@ from .compiler import LAWS, SKEW, Scope, compiled, dimensions, key
 from .laws import LAWS as NAMED
 from .laws import Distribution, gamma, normal
 from .matrices import Matrix, as_matrix, cells
-from .polynomials import Polynomial, exponential_terms, exponents, linear_parts
-from .scalars import NIL, UNIT, Value, apply, divide, is_zero, total
+from .polynomials import Polynomial, exponential_terms, exponents, linear_parts, square
+from .scalars import HALF, NIL, UNIT, Value, apply, divide, is_zero, total
 from .work import Undefined, Unknown, attempt, meter
 
 
@@ -96,8 +98,10 @@ class Chance:
         return total([x * y * source.variance for x, y, source in zip(left[0], right[0], self.sources)])
 
     def linear(self, value: Value) -> tuple[list[Value], Value] | None:
-        own = getattr(value, "level", 0) == self._unknowns[0].level
-        return None if own and getattr(value, "degree", 2) > 1 else linear_parts(self._unknowns, value)
+        return None if self._degree(value) > 1 else linear_parts(self._unknowns, value)
+
+    def _degree(self, value: Value) -> float:
+        return getattr(value, "degree", inf) if getattr(value, "level", 0) == self._unknowns[0].level else 0
 
     def reduce(self, nodes: list[Node]) -> None:
         """If the nodes depend on the sources only through one combination of known law, let one source carry it.
@@ -105,7 +109,12 @@ class Chance:
         Sources that they do not depend on at all become constants.
         """
         with attempt():
-            forms = [form for node in dict.fromkeys(nodes) for form in self._forms(node, self.symbolic())]
+            parts = self._parts(Node("and", tuple(nodes)), self.symbolic(), 2)
+            if len(parts) == 1 and self._carry_quadratic(self._unknowns[0].terms_of(parts[0])):
+                return
+        with attempt():
+            parts = self._parts(Node("and", tuple(nodes)), self.symbolic(), 1)
+            forms = [linear_parts(self._unknowns, part)[0] for part in parts]
             used = [k for k in range(len(self.sources)) if any(not is_zero(form[k]) for form in forms)]
             sources = [s if k in used else normal(s.mean, NIL) for k, s in enumerate(self.sources)]
             if len(used) > 1 and _proportional(forms):
@@ -116,20 +125,36 @@ class Chance:
                     sources[used[0]] = carrier
             self.sources = sources
 
-    def _forms(self, node: Node, scope: Scope) -> list[list[Value]]:
-        """The largest parts that are linear in the sources."""
+    def _carry_quadratic(self, terms: dict[int, Value]) -> bool:
+        """For independent centred normals, y'Ay is c times a chi-squared variable if A Var(y) / c is idempotent."""
+        n, coefficients = len(self.sources), {m: c for m, c in terms.items() if m and not is_zero(c)}
+        if n < 2 or not all(s.normal for s in self.sources) or any(type(c) is not fmpq for c in coefficients.values()):
+            return False
+        a = Matrix.build(n, n, lambda i, j: terms.get(square(i, j), NIL) * (UNIT if i == j else HALF))
+        m = Matrix.build(n, n, lambda i, j: a[i, j] * self.sources[j].variance)
+        k = next((k for k in range(n) if a[k, k]), None)
+        if k is None or m.exact() is None or any(sum(e for _, e in exponents(t)) != 2 for t in coefficients):
+            return False
+        scale, centre = m.trace() / m.rank(), self.sources[k].mean
+        if (m @ m).entries != m.scaled(scale).entries or not scale:
+            return False
+        squares = gamma(fmpq(m.rank(), 2), 2 * scale / a[k, k])
+        self.sources = [normal(s.mean, NIL) for s in self.sources]
+        self.sources[k] = replace(squares, value=lambda z: apply("sqrt", squares.value(z)) + centre)
+        return True
+
+    def _parts(self, node: Node, scope: Scope, degree: int) -> list[Value]:
+        """The values of the largest parts that are polynomials in the sources of at most this degree."""
         if node.free.isdisjoint(self.random):
             return []
-        if node.op in ("var", "entry", "add", "neg", "mul", "div", "sum", "matmul"):
-            try:
-                forms = [self.linear(value) for value in cells(compiled(node)(scope))]
-                if None not in forms:
-                    return [form[0] for form in forms if form is not None]
-            except (Undefined, Unknown):
-                meter.charge(node.size)
+        if node.op in ("var", "entry", "add", "neg", "mul", "div", "pow", "sum", "matmul"):
+            with attempt(), suppress(Undefined):
+                values = cells(compiled(node)(scope))
+                if all(self._degree(value) <= degree for value in values):
+                    return values
         if node.op in BINDERS:
-            raise Unknown("it is not linear")
-        return [form for arg in dict.fromkeys(node.args) for form in self._forms(arg, scope)]
+            raise Unknown("it is not a polynomial")
+        return [part for arg in dict.fromkeys(node.args) for part in self._parts(arg, scope, degree)]
 
 
 def _combined(weighted: list[tuple[Value, Distribution]]) -> Distribution | None:

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from operator import is_
 from typing import Any
 
+from flint import ctx
+
 from ..tree import Node, Symbol
+from .conditions import is_estimated
 from .matrices import Matrix
 from .scalars import Value, integer
-from .work import Unknown
+from .work import Unknown, meter
 
 Scope = dict[str, Any]  # the value of each variable, by its `key`
 Code = Callable[[Scope], Any]
@@ -16,7 +20,9 @@ RULES: dict[str, Rule] = {}
 # Keys of a scope that are not variables: the laws in force, and the parameter of `laws.two_point`.
 LAWS, SKEW = "laws", "skew"
 TIES = "ties"  # for each pair of nodes that were built to be equal, the values of the variables at which they are
+FINITE = "finite"  # a limit that is claimed to equal a finite number, so that it is as wrong if it is infinite
 LARGEST_SIZE = 100_000
+_COSTLY = frozenset({"sum", "prod", "tabulate", "matmul", "inverse", "pinv", "det", "diff", "hessian"})
 
 
 def key(symbol: Symbol) -> str:
@@ -36,12 +42,30 @@ def rule(*ops: str) -> Callable[[Rule], Rule]:
 def compiled(node: Node) -> Code:
     """Code whose result is a Matrix exactly when the node has a shape, if the node is an expression."""
     if node.op in RULES:
-        return RULES[node.op](node)
+        code = RULES[node.op](node)
+        return _remembering(node, code) if node.op in _COSTLY and not is_estimated(node) else code
 
     def refuse(_: Scope) -> Value:
         raise Unknown(f"{node.op} cannot be evaluated")
 
     return refuse
+
+
+def _remembering(node: Node, code: Code) -> Code:
+    """Definitions are written out wherever they are used, so a mean inside a sum would be found once for each term."""
+    names = sorted(map(key, node.free))
+
+    def run(scope: Scope) -> Value:
+        inputs = list(map(scope.get, names))
+        last = meter.memory.get(code)
+        if last is not None and last[1] == ctx.prec and all(map(is_, last[0], inputs)):
+            return last[2]
+        value = code(scope)
+        if not (meter.estimated or meter.presumed):
+            meter.memory[code] = inputs, ctx.prec, value
+        return value
+
+    return run
 
 
 def arguments(node: Node) -> list[Code]:

@@ -7,7 +7,7 @@ from flint import arb, ctx, fmpq
 
 from ..tree import INFINITY, Node
 from . import growth as rates
-from .compiler import Code, Scope, bound, compiled, fitted, rule
+from .compiler import FINITE, Code, Scope, bound, compiled, fitted, rule
 from .germs import Germ
 from .jets import Jet
 from .logic import compare
@@ -27,28 +27,28 @@ def approach(point: Value, side: int) -> Function:
     return lambda u: power(u, -UNIT) * side + point
 
 
-def end_value(germ: Germ, presuming: bool = False) -> Value:
-    """The limit of a germ. With `presuming`, an estimate will do where large terms only seem to cancel."""
+def end_value(germ: Germ, finite: bool = False) -> Value:
+    """The limit of a germ. With `finite`, what it must be if it is finite, where large terms seem to cancel."""
     for term in germ.terms:
         trend = rates.direction(term.growth)
         if trend == -1:
             break
         if trend == 1 and not ball(term.coefficient).contains(0) and term is germ.terms[0]:
             return Infinite(sign(term.coefficient))
-        if trend is None or term.rough or trend == 1 and not presuming:
+        if trend is None or term.rough or trend == 1 and not (finite and ball(term.coefficient).contains(0)):
             raise Unknown("a limit cannot be found")
         if trend == 0:
             return term.coefficient
-        meter.estimated = True  # leading terms that cancel only as far as balls can tell
+        meter.presumed = True
     return NIL
 
 
-def one_sided(function: Function, whole: bool = False) -> Value:
+def one_sided(function: Function, whole: bool = False, finite: bool = False) -> Value:
     """The limit of a function of u, with as few terms as will do."""
     for depth in DEPTHS:
         with attempt():
             u = Germ.variable(FAR, depth, whole)
-            return entrywise(lambda y: end_value(u.of(y), depth == DEPTHS[-1]), function(u))  # noqa: B023
+            return entrywise(lambda y: end_value(u.of(y), finite), function(u))  # noqa: B023
     raise Unknown("a limit cannot be found")
 
 
@@ -63,12 +63,12 @@ def _estimate(function: Function) -> Value:
     return like(far, [ball(y) + arb(0, gap.upper() + 1e-30) for y, gap in zip(cells(far), gaps)])
 
 
-def limit(paths: list[Function], what: str, whole: bool = False) -> Value:
+def limit(paths: list[Function], what: str, whole: bool = False, finite: bool = False) -> Value:
     """The common limit along several paths, of which one may lie outside the function's domain."""
     values, faults = [], []
     for path in paths:
         try:
-            values.append(_along(path, whole))
+            values.append(_along(path, whole, finite))
         except Undefined as error:
             faults.append(error)
     if faults and (whole or not values):
@@ -79,12 +79,12 @@ def limit(paths: list[Function], what: str, whole: bool = False) -> Value:
     return values[0]
 
 
-def _along(path: Function, whole: bool) -> Value:
+def _along(path: Function, whole: bool, finite: bool) -> Value:
     if meter.effort == 0:
         with attempt(), suppress(Undefined):
             return _estimate(path)
     with attempt():
-        return one_sided(path, whole)
+        return one_sided(path, whole, finite)
     return _estimate(path)
 
 
@@ -98,21 +98,21 @@ def _limit(node: Node) -> Code:
     close, where = bound(x, body), compiled(goal)
 
     def run(scope: Scope) -> Value:
-        function, point = close(scope), where(scope)
+        function, point, finite = close(scope), where(scope), scope.get(FINITE) == node
 
         def along(path: Function) -> Function:
             return lambda u: function(path(u))
 
         if type(point) is not Infinite:
             sides = {"+": [1], "-": [-1]}.get(str(node.data), [1, -1])
-            return limit([along(approach(point, side)) for side in sides], "a limit")
+            return limit([along(approach(point, side)) for side in sides], "a limit", finite=finite)
         if not x.symbol.integer:
-            return limit([along(approach(point, 1))], "a limit")
+            return limit([along(approach(point, 1))], "a limit", finite=finite)
         with attempt():
             if meter.effort:
-                return one_sided(along(approach(point, 1)), whole=True)
+                return one_sided(along(approach(point, 1)), whole=True, finite=finite)
         parities = [lambda u: u * (2 * point.direction), lambda u: u * (2 * point.direction) + 1]
-        return limit(list(map(along, parities)), "a limit", whole=True)
+        return limit(list(map(along, parities)), "a limit", whole=True, finite=finite)
 
     return run
 

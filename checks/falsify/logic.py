@@ -6,9 +6,10 @@ from functools import partial
 from flint import arb, fmpq
 
 from ..tree import Node
-from .compiler import Code, Scope, arguments, bound, compiled, rule, tied
+from .compiler import FINITE, Code, Scope, arguments, bound, compiled, rule, tied
+from .conditions import is_estimated
 from .matrices import as_matrix, cells
-from .scalars import NIL, Extension, Infinite, Value, integer, sign, whole
+from .scalars import NIL, Extension, Infinite, Value, ball, integer, sign, whole
 from .spans import ends
 from .work import Exhausted, Undefined, Unknown, meter
 
@@ -35,7 +36,7 @@ def compare(a: Value, b: Value) -> tuple[int, Truth]:
     gap = a - b
     if isinstance(gap, Extension) or gap == 0 or gap > 0 or gap < 0:
         return sign(gap), TRUE
-    return 0, LIKELY if gap.rad() < AGREEMENT * arb(a).abs_lower().max(arb(1)) else UNKNOWN
+    return 0, LIKELY if gap.rad() < AGREEMENT * ball(a).abs_lower().max(arb(1)) else UNKNOWN
 
 
 def equal(a: Value, b: Value) -> Truth:
@@ -118,7 +119,11 @@ def _relation(node: Node) -> Code:
         return atomic(lambda scope: relation(args[0](scope)))
     (a, b), pair = args, frozenset(node.args)
 
+    limits = [side for side in node.args if is_estimated(side)]
+    finite = {FINITE: limits[0]} if node.op == "eq" and [side.op for side in limits] == ["limit"] else None
+
     def decide(scope: Scope) -> Truth:
+        scope = scope | finite if finite else scope
         truth = relation(a(scope), b(scope))
         return relation(NIL, NIL) if FALSE < truth < TRUE and tied(pair, scope) else truth
 

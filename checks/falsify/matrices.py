@@ -63,7 +63,7 @@ class Matrix:
         if self.columns != other.rows:
             raise Unknown("the shapes of two matrices differ")
         work = len(self.entries) * other.columns
-        if work > 8 and (a := self.exact()) is not None and (b := other.exact()) is not None:
+        if work > 18 and (a := self.exact()) is not None and (b := other.exact()) is not None:
             meter.charge(8 + len(self.entries) + len(other.entries) + (work >> 5))
             return Matrix(self.rows, other.columns, (a * b).entries())
         meter.charge(4 + work)

@@ -85,6 +85,8 @@ def in_space(
             step = -gradient / numpy.abs(gradient).max() if inverse is None else -inverse @ gradient
             if inverse is not None and numpy.abs(step).max() < ACCURACY * (numpy.abs(x).max() + 1e-6) / 10:
                 return x.tolist(), True
+            if inverse is not None and 0 <= -gradient @ step < 1e-18 * abs(float(ball(y))):
+                return x.tolist(), True
             for _ in range(25):
                 if numpy.isfinite(step).all() and (lower := height((x + step).tolist())) is not None and lower < y:
                     break

@@ -16,10 +16,11 @@ from .limits import approach, gradient, one_sided
 from .logic import FALSE, LIKELY, TRUE, Truth, compare
 from .matrices import Matrix, cells, like
 from .minimising import blurred, grid, in_space, on_a_line
-from .polynomials import WIDTH, Exponential
-from .regions import Condition, Region, spread
-from .scalars import NIL, UNIT, Extension, Value, apply, ball, hull, is_zero, midpoint, sign, simplest, total
-from .sets import Affine, Finite, Set, Show, affine
+from .polynomials import Exponential, Polynomial, linear_parts, square
+from .regions import Condition, Region
+from .roots import value_at
+from .scalars import NIL, UNIT, Extension, Value, apply, ball, hull, is_zero, midpoint, sign, simplest
+from .sets import Affine, Finite, Set, Show, affine, written
 from .work import Undefined, Unknown, attempt, meter
 
 Function = Callable[[Value], Value]
@@ -28,21 +29,18 @@ TINY = fmpq(1, 10**14)  # heights that a search finds this close are taken for a
 
 def _quadratic(height: Function, flat: Affine) -> Set:
     """The minimisers of a quadratic, or of the exponential of one, over a flat."""
-    unknowns, general = spread(flat, 2)
-    value, n = height(general), len(unknowns)
+    unknowns = Polynomial.unknowns(n := len(flat.directions), 2)
+    value = height(flat.at(unknowns))
     if isinstance(value, Exponential) and value.level == unknowns[0].level:
         value = value.single()[1] * value.sign()
     terms = unknowns[0].terms_of(value)
-    hessian = Matrix.build(n, n, lambda i, j: terms.get((1 << WIDTH * i) + (1 << WIDTH * j), NIL) * (1 + (i == j)))
-    solved = hessian.ldl() and hessian.solve([-terms.get(1 << WIDTH * k, NIL) for k in range(n)])
+    hessian = Matrix.build(n, n, lambda i, j: terms.get(square(i, j), NIL) * (1 + (i == j)))
+    solved = hessian.ldl() and hessian.solve([-c for c in linear_parts(unknowns, value)[0]])
     if not solved:
         return Finite([])
 
-    def along(weights: list[Value]) -> list[Value]:
-        return [total([w * step for w, step in zip(weights, steps)]) for steps in zip(*flat.directions)]
-
-    point = like(flat.point, [a + b for a, b in zip(cells(flat.point), along(solved[0]))])
-    return affine(point, [along(direction) for direction in solved[1]])
+    linear = Affine(like(flat.point, [NIL] * len(cells(flat.point))), flat.directions)
+    return affine(flat.at(solved[0]), [cells(linear.at(direction)) for direction in solved[1]])
 
 
 def _lowest(height: Function, members: list[Value]) -> Set:
@@ -110,9 +108,9 @@ def _pinned(height: Function, a: Value, b: Value) -> Value:
 class Searched(Set):
     """Minimisers that were only searched for. A lower point certainly rules a point out; nothing rules one in."""
 
-    def __init__(self, height: Function, region: Region) -> None:
-        self.height, self.region = height, region
-        self.model = filled(region.condition.x, region.scope, NIL)
+    def __init__(self, height: Function, region: Region, flat: Affine) -> None:
+        """The search moves within `flat`, by a coordinate along each of its directions."""
+        self.height, self.region, self.flat, self.model = height, region, flat, flat.point
 
     def _at(self, x: Value) -> Value | None:
         with attempt(), suppress(Undefined):
@@ -120,8 +118,14 @@ class Searched(Set):
                 return self.height(x)
         return None
 
-    def _point(self, entries: list[float]) -> Value:
-        return like(self.model, [arb(x) for x in entries])
+    def _point(self, coordinates: list[Value]) -> Value:
+        if not self.region.condition.equations:
+            return like(self.model, [arb(t) if type(t) is float else t for t in coordinates])
+        exact = [midpoint(arb(t)) if type(t) is float else t for t in coordinates]  # so the equations hold exactly
+        return self.flat.at(exact)
+
+    def _slope(self, coordinates: list[float]) -> list[Value]:
+        return gradient(lambda t: self.height(self._point(t.entries)), Matrix.column([arb(t) for t in coordinates]))
 
     def _height(self, entries: list[float]) -> Value | None:
         return None if (y := self._at(self._point(entries))) is None else ball(y)
@@ -129,23 +133,26 @@ class Searched(Set):
     def _ends(self) -> list[tuple[list[float], bool]]:
         """Where searches ended, and whether they had settled."""
         condition, scope = self.region.condition, self.region.scope
-        if condition.x.symbol.integer or condition.equations:
+        if condition.x.symbol.integer or not self.flat.directions:
             return []
         if len(cells(self.model)) == 1:
             within = condition.bounds(scope)
             closed = [float(end) for end in (within.low, within.high) if end is not None]
             return [([x], not outer or x in closed) for x, outer in on_a_line(self._height, grid(within))]
-        starts = [[float(ball(c)) + 0.1 * k for k, c in enumerate(cells(x), 1)] for x in self.region.members]
-        starts = [start for start in starts if self._height(start) is not None][1 : 2 + meter.effort]
-        return [in_space(self._height, lambda x: gradient(self.height, self._point(x)), start) for start in starts]
+        along = Matrix.build(len(cells(self.model)), len(self.flat.directions), lambda i, k: self.flat.directions[k][i])
+        places = [along.solve([midpoint(c) for c in cells(x - self.model)]) for x in self.region.members]
+        starts = [[float(t) + 0.01 * k for k, t in enumerate(place[0], 1)] for place in places if place]
+        starts = [start for start in starts[::-1] if self._height(start) is not None][: 1 + meter.effort]
+        return [in_space(self._height, self._slope, start) for start in starts]
 
     @cached_property
     def points(self) -> list[tuple[Value, Value, bool]]:
         """Points of the range with their heights, the lowest first, and whether each seems a minimiser."""
         found = [(self._point(entries), settled) for entries, settled in self._ends()]
-        if not any(settled for _, settled in found):
-            found += [(x, False) for x in self.region.condition.drawn(self.region.scope)]
         rated = [(x, y, settled) for x, settled in found if (y := self._at(x)) is not None]
+        if not any(settled for _, _, settled in rated):
+            drawn = self.region.condition.drawn(self.region.scope)
+            rated += [(x, y, False) for x in drawn if (y := value_at(self.height, x)) is not None]
         return sorted(rated, key=lambda point: ball(point[1]).mid())
 
     def contains(self, x: Value) -> Truth:
@@ -167,6 +174,9 @@ class Searched(Set):
         lowest = self.points[0][1] if self.points else NIL
         best = [x for x, y, settled in self.points if settled and y - lowest <= abs(lowest) * fmpq(1, 10**12) + TINY]
         return [(like(x, [blurred(float(c)) for c in cells(x)]), LIKELY) for x in best]
+
+    def describe(self, show: Show) -> str:
+        return f"unknown; the best point found is {written(show(self.points[0][0]))}" if self.points else "unknown"
 
     def differs(self, other: Set) -> bool:
         """A point outside the other set that is no higher than a point in it shows that the two are not the same."""
@@ -209,18 +219,19 @@ def _minimisers(height: Function, condition: Condition, scope: Scope, work: int)
     if isinstance(domain, Finite):
         return _lowest(height, domain.members)
     model, region = filled(condition.x, scope, NIL), Region(condition, scope)
-    size = len(cells(model))
+    size, flat = len(cells(model)), Affine(model, [])  # no search is made along equations that are not linear
     with attempt(), suppress(Undefined):
-        if isinstance(domain, Affine):
-            return _quadratic(height, domain)
-        free = _quadratic(height, Affine(model, Matrix.identity(size).tolist()))
+        flat = found if isinstance(found := condition.flat(scope), Affine) else flat
+        free = _quadratic(height, flat) if flat.directions else None
+        if free is not None and isinstance(domain, Affine):
+            return free
         if isinstance(free, Finite) and free.members and region.contains(free.members[0]) == TRUE:
             return free
     plain = len(condition.stage.narrowings) == len(condition.parts) and not condition.x.symbol.integer
     if meter.effort and size == 1 and plain and not condition.bounds(scope).whole:
         with attempt(), suppress(Undefined):
             return _on_an_interval(lambda x: height(like(model, [x])), condition.bounds(scope), work)
-    return Searched(height, region)
+    return Searched(height, region, flat)
 
 
 def _least(minimisers: Set, height: Function, model: Value) -> Value:
@@ -230,7 +241,7 @@ def _least(minimisers: Set, height: Function, model: Value) -> Value:
         if not (samples := minimisers.samples()):
             raise Undefined("a maximum or minimum that is not attained")
         return height(like(model, cells(samples[0][0])))
-    if meter.effort and minimisers.points:
+    if minimisers.points and (meter.effort or not minimisers.samples()):
         meter.presumed = True
         return Beyond(minimisers.points[0][1], -1)
     if not minimisers.samples():

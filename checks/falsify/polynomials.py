@@ -148,6 +148,11 @@ def exponents(monomial: int) -> Iterator[tuple[int, int]]:
         yield unknown, exponent
 
 
+def square(i: int, j: int) -> int:
+    """The monomial that is the product of two unknowns."""
+    return (1 << WIDTH * i) + (1 << WIDTH * j)
+
+
 def coefficients(function: Callable[[Value], Value], highest: int = HIGHEST_DEGREE) -> dict[int, Value]:
     """Those of a polynomial in one unknown, by degree."""
     (x,) = Polynomial.unknowns(1, highest)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from flint import fmpq
 
-from ..tree import Node, Symbol, make, var
+from ..tree import TWO, Node, Symbol, make, var
 from .bounds import Range
 from .building import Plan, Stage, met
 from .compiler import Code, Scope, bound, compiled, filled, key, rule
@@ -26,10 +26,18 @@ from .work import Undefined, Unknown, attempt, meter
 SAMPLES = (0, 3, 9, 16, 17, 20, 22, 25)  # numbers of draws in several styles
 
 
+def _squared(part: Node) -> Node:
+    """A norm that is compared with a number, as a polynomial."""
+    if part.op in ("eq", "le") and part.args[0].op == "norm" and part.args[1].op == "num" and part.args[1].value >= 0:
+        return make(part.op, *(make("pow", side, TWO) for side in part.args))
+    return part
+
+
 class Condition:
     """What is worked out once about a condition on x."""
 
     def __init__(self, x: Node, condition: Node) -> None:
+        condition = make("and", *map(_squared, conjuncts(condition)))
         self.x, self.node, self.name = x, condition, key(x.symbol)
         self.parts = [part for part in conjuncts(condition) if x.symbol in part.free]
         self.fixed = make("and", *(part for part in conjuncts(condition) if x.symbol not in part.free))
@@ -74,13 +82,18 @@ class Condition:
                 meter.charge(max(0, high - low) * self.node.size)
                 return Finite([fmpq(n) for n in range(low, high + 1)])
         with attempt():
-            return self._flat(scope)
-        if len(self.equations) == 1 and not self.x.shape and self.equations[0].op == "eq":
-            found = all_roots(lambda t: gaps(self.equations[0], {**scope, self.name: t})[0])
-            return None if found is None or self.equations[0].args[0].shape else Finite(found)
+            return self.flat(scope)
+        if len(self.equations) == 1 and len(cells(model := filled(self.x, scope, NIL))) == 1:
+
+            def gap(t: Value) -> Value:
+                found = gaps(self.equations[0], {**scope, self.name: like(model, [t])})
+                return found[0] if len(found) == 1 else NIL
+
+            if (zeros := all_roots(gap)) is not None:
+                return Finite([like(model, [zero]) for zero in zeros])
         return None
 
-    def _flat(self, scope: Scope) -> Set:
+    def flat(self, scope: Scope) -> Set:
         """The solutions of the equations, if they are linear."""
         model = filled(self.x, scope, NIL)
         if len(cells(model)) > MOST_UNKNOWNS:
@@ -170,14 +183,6 @@ class Image(Set):
         return [(self.member(x), truth) for x, truth in self.source.samples()]
 
 
-def spread(source: Affine, degree: int) -> tuple[list[Polynomial], Value]:
-    """The general member of a flat, in terms of one unknown for each direction."""
-    unknowns, entries = Polynomial.unknowns(len(source.directions), degree), cells(source.point)
-    for t, direction in zip(unknowns, source.directions):
-        entries = [entry + t * step for entry, step in zip(entries, direction)]
-    return unknowns, like(source.point, entries)
-
-
 @rule("builder")
 def _builder(node: Node) -> Code:
     x, member, within = node.args
@@ -192,8 +197,8 @@ def _builder(node: Node) -> Code:
             return Finite([function(value) for value in source.members])
         if isinstance(source, Affine):
             with attempt():
-                unknowns, general = spread(source, 1)
-                parts = [linear_parts(unknowns, entry) for entry in cells(function(general))]
+                unknowns = Polynomial.unknowns(len(source.directions), 1)
+                parts = [linear_parts(unknowns, entry) for entry in cells(function(source.at(unknowns)))]
                 return affine(function(source.point), [list(column) for column in zip(*(row for row, _ in parts))])
         return Image(source, function, lambda y: reaching.solve({**here, key(target.symbol): y}))
 

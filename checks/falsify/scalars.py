@@ -18,7 +18,34 @@ _BEYOND = "a quantity is known too roughly to compute with"
 new_level = count(1).__next__
 
 
-class Extension:
+class Unusual:
+    """A scalar that is no plain number. It is ordered through a ball that stands in for it, where there is one."""
+
+    __slots__ = ()
+
+    def enclosure(self) -> Value:
+        raise Unknown("a plain number is needed")
+
+    def __lt__(self, other: Value) -> bool:
+        return bool(self.enclosure() < ball(other))
+
+    def __le__(self, other: Value) -> bool:
+        return bool(self.enclosure() <= ball(other))
+
+    def __gt__(self, other: Value) -> bool:
+        return bool(self.enclosure() > ball(other))
+
+    def __ge__(self, other: Value) -> bool:
+        return bool(self.enclosure() >= ball(other))
+
+    def __abs__(self) -> Value:
+        return abs(self.enclosure())
+
+    def __float__(self) -> float:
+        return float(self.enclosure())
+
+
+class Extension(Unusual):
     """A scalar that depends on a bound variable: a jet, a polynomial, a germ or a span.
 
     Extensions nest. That of the innermost binder has the highest `level`, and treats the others as constants.
@@ -84,7 +111,7 @@ class Extension:
 
 
 @dataclass(frozen=True)
-class Infinite:
+class Infinite(Unusual):
     """Plus or minus infinity, which can be compared, shifted and scaled."""
 
     direction: int
@@ -125,9 +152,7 @@ def is_zero(x: Value) -> bool:
 
 
 def ball(x: Value) -> Value:
-    if not is_real(x):
-        raise Unknown("a plain number is needed")
-    return arb(x)
+    return x.enclosure() if isinstance(x, Unusual) else arb(x)
 
 
 def sign(x: Value) -> int:
@@ -154,6 +179,8 @@ def whole(x: Value) -> int | None:
 
 
 def integer(x: Value, what: str) -> int:
+    if type(x) is fmpq and x.q == 1:
+        return int(x.p)
     if (n := whole(x)) is None:
         raise Undefined(f"{what} that is not a whole number")
     return n
@@ -163,7 +190,7 @@ def midpoint(x: Value) -> Value:
     """A rational in or very near x."""
     if type(x) is fmpq:
         return x
-    if not ball(x).is_finite() or x.mid().man_exp()[1] > EXACT_BITS:
+    if not (x := ball(x)).is_finite() or x.mid().man_exp()[1] > EXACT_BITS:
         raise Unknown("a number is too large")
     return NIL if x.mid().man_exp()[1] < -EXACT_BITS else x.mid().fmpq()
 
@@ -187,6 +214,8 @@ def simplest(low: Value, high: Value) -> Value:
 
 
 def divide(a: Value, b: Value) -> Value:
+    if type(a) is fmpq and type(b) is fmpq and b:
+        return a / b
     if not is_real(b):
         return a * power(b, -UNIT)
     if sign(b) == 0:
@@ -195,16 +224,16 @@ def divide(a: Value, b: Value) -> Value:
 
 
 def power(base: Value, exponent: Value) -> Value:
+    if type(exponent) is fmpq and exponent.q == 1 and exponent and is_real(base):
+        return _whole_power(base, int(exponent.p))
     if type(base) is Infinite or type(exponent) is Infinite:
         raise Unknown("it does arithmetic with infinity")
-    if isinstance(exponent, Extension) and exponent.level >= getattr(base, "level", 0):
+    if isinstance(exponent, Extension) and exponent.level >= getattr(base, "level", -1):
         return exponent.raising(base)
     if is_zero(exponent):
         return UNIT
     if isinstance(base, Extension):
         return base.power(exponent)
-    if type(exponent) is fmpq and exponent.q == 1:
-        return _whole_power(base, int(exponent.p))
     return _real_power(base, exponent)
 
 
@@ -243,6 +272,8 @@ def _real_power(base: Value, exponent: Value) -> Value:
         root = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
         if root ** int(exponent.q) == base:
             return _whole_power(root, int(exponent.p))
+    if meter.exact and type(base) is fmpq and (form := meter.exact("pow", base, exponent)) is not None:
+        return form
     return _monotone(lambda x: x ** arb(exponent), arb(base))
 
 
@@ -331,6 +362,8 @@ def apply(name: str, x: Value) -> Value:
     if type(x) is Infinite:
         raise Unknown("it does arithmetic with infinity")
     meter.spent += 3
+    if meter.exact and type(x) is fmpq and (form := meter.exact(name, x)) is not None:
+        return form
     if name in _FUNCTIONS:
         return _FUNCTIONS[name](x)
     return _finite(acb(arb(x)).polygamma(int(name.removeprefix("psi"))).real)

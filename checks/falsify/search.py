@@ -1,16 +1,16 @@
 """Tries a statement on many cases: ordinary ones, smallest first, and then those aimed at its weak points."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 
 from flint import fmpq
 
 from ..statement import Context, Given, Statement, Trial
 from ..tree import TRUE as TRUTH
 from ..tree import Node, make, num
-from . import evaluation  # noqa: F401  (it registers the rules)
+from . import evaluation, exact  # noqa: F401  (importing `evaluation` registers the rules)
 from .building import DRAWS, Plan, met
 from .compiler import SKEW, Scope, compiled, key
 from .conditions import Aim, edges, is_estimated, premises
@@ -20,6 +20,7 @@ from .logic import FALSE, LIKELY, TRUE, UNKNOWN, UNLIKELY, Truth
 from .matrices import cells
 from .models import models, readable
 from .pool import FIRST, Draw
+from .scalars import Extension, ball
 from .scene import Scene, written
 from .witnesses import describe, shrink
 from .work import Exhausted, Undefined, Unknown, meter, working
@@ -34,7 +35,12 @@ CLOSER_LOOKS, COSTLY = 700_000, 1000  # for all the certifying, and the average 
 EDGES, DESCENT, SHRINKING = 15_000, 6_000, 100_000
 MOST_EDGES = 24
 PATIENCE = 8
+EXACTLY = 3  # an effort past those of ball arithmetic
 _SKEWS = [fmpq(n) for n in (1, 2, -3, 5)] + [fmpq(1, 2)]
+_LANDMARKS = (
+    ({"sin", "cos", "tan"}, [exact.constant(exact.PI) * fmpq(k, 12) for k in (6, 12, 3, 4, 2, -6, 24)]),
+    ({"ln", "exp", "e"}, [exact.constant(atom, fmpq(k)) for atom, k in ((exact.E, 1), (exact.E, -1), (("ln", 2), 1))]),
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,10 @@ class Failure:
     scope: Scope
     effort: int
     undefined: str = ""
+
+
+def _working(effort: int, allowance: int) -> AbstractContextManager[None]:
+    return working(1, allowance, exact.of_rational) if effort == EXACTLY else working(effort, allowance)
 
 
 class Search:
@@ -55,6 +65,7 @@ class Search:
         self.seen: set[tuple[object, ...]] = set()
         self.passed: list[Scope] = []
         self.instance, self.exhaustive, self.obstacle, self.repeats = False, False, "", 0
+        self.efforts = (0, 1) if is_estimated(self.proposition) else (0, 1, 2, EXACTLY)
         self.begun, self.doubts, self.closer = meter.spent, 0, 0
 
     @property
@@ -69,7 +80,7 @@ class Search:
         return self.doubts >= (FIRST if self.names else 1) and 4 * self.doubts > len(self.passed)
 
     def _truth(self, scope: Scope, effort: int, allowance: int) -> Truth | Failure:
-        with working(effort, allowance):
+        with _working(effort, allowance):
             meter.spent += self.proposition.size
             try:
                 truth: Truth = compiled(self.proposition)(scope)
@@ -95,7 +106,7 @@ class Search:
         result = self._at_effort(scope, 0, CASE)
         # A case that seems false is worth much more work than one that is only unclear.
         worth = CLOSER_LOOKS if result == UNLIKELY else CLOSER_LOOKS // 10 if meter.spent - start < CASE else 0
-        for effort in (1, 2)[: 2 - is_estimated(self.proposition)]:
+        for effort in self.efforts[1:]:
             if result in (UNLIKELY, UNKNOWN) and self.closer < worth:
                 start, closer = meter.spent, self._at_effort(scope, effort, CLOSER_LOOK)
                 self.closer += meter.spent - start + 100 * effort
@@ -105,11 +116,10 @@ class Search:
     def _judge_closed(self, scope: Scope) -> Truth | Failure:
         """Agreement is looked at closely too, since there will be no other case."""
         result: Truth | Failure = UNKNOWN
-        for effort in range(3):
+        for effort in self.efforts:
             start, closer = meter.spent, self._at_effort(scope, effort, CLOSED)
             result = closer if closer != UNKNOWN else result
-            enough = effort and result == LIKELY and is_estimated(self.proposition)
-            if isinstance(result, Failure) or result == TRUE or enough or meter.spent - start > CLOSED:
+            if isinstance(result, Failure) or result == TRUE or meter.spent - start > CLOSED:
                 break
         return result
 
@@ -117,7 +127,11 @@ class Search:
         """Try a case that meets the claim's own givens."""
         if scope is None:
             return None
-        mark = tuple(x if isinstance(x, Smooth) else str(x) for name in self.names for x in cells(scope[name]))
+        mark = tuple(
+            x if isinstance(x, Smooth) else str(ball(x)) if isinstance(x, Extension) else str(x)
+            for name in self.names
+            for x in cells(scope[name])
+        )
         if mark in self.seen:
             return None
         self.seen.add(mark)
@@ -163,6 +177,7 @@ class Search:
         yield from self._at_edges(self._plans(islice(dict.fromkeys(edges(self.proposition, taken)), MOST_EDGES)))
         yield from self._far_out()
         yield from self._downhill()
+        yield from self._at_landmarks()
         yield from self._from_z3()
 
     def _ordinary(self, aimed: list[Plan]) -> Iterator[Scope | None]:
@@ -193,6 +208,18 @@ class Search:
         aims = [Aim((make("le", num(10**e), v),)) for v in wholes if not v.shape for e in (2, 3, 6, 15)]
         if self.proposition.op != "eq":
             yield from (self.build(plan, FIRST - 1) for plan in self._plans(aims))
+
+    def _at_landmarks(self) -> Iterator[Scope]:
+        """A strict inequality between transcendental functions may fail only at a number such as e or pi / 2."""
+        parts = list(self.proposition.walk())
+        if is_estimated(self.proposition) or not any(node.op in ("lt", "ne", "iff") for node in parts):
+            return
+        names = {node.data for node in parts if node.op in ("call", "const")}
+        marks = [mark for functions, values in _LANDMARKS if names & functions for mark in values]
+        reals = [v for v in self.core.variables if v.op == "var" and not (v.shape or v.symbol.integer)]
+        for v, mark, scope in product(reals[:3], marks, self.passed[1:2]):
+            if self.admits(moved := {**scope, key(v.symbol): mark}):
+                yield moved
 
     def _downhill(self) -> Iterator[Scope]:
         movable = [v for v in self.core.variables if v.op == "var" and v.symbol not in self.scene.sizes]
@@ -243,7 +270,7 @@ class Search:
             self.passed, self.exhaustive, self.obstacle = [], False, "it seems false, but no witness could be certified"
         if failure is not None:
             failure = self.shrunk(failure)
-            with working(failure.effort, CLOSED):
+            with _working(failure.effort, CLOSED):
                 witness = describe(self.scene, self.proposition, failure.scope, failure.undefined)
         sizes = [
             (v.symbol.name, [int(scope[key(v.symbol)].p) for scope in self.passed])

@@ -1,6 +1,6 @@
 """Sets as values: each can say whether it holds a point, and offer points worth asking another set about."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from flint import fmpq
@@ -33,12 +33,12 @@ class Set:
         return False
 
     def describe(self, show: Show) -> Shown:
-        members = [_written(show(x)) for x, truth in self.samples()[:3] if truth > 0]
+        members = [written(show(x)) for x, truth in self.samples()[:3] if truth > 0]
         return f"{{{', '.join([*members, '…'])}}}"
 
 
-def _written(shown: Shown) -> str:
-    return shown if isinstance(shown, str) else f"({', '.join(map(_written, shown))})"
+def written(shown: Shown) -> str:
+    return shown if isinstance(shown, str) else f"({', '.join(map(written, shown))})"
 
 
 @dataclass
@@ -55,7 +55,7 @@ class Finite(Set):
         return True
 
     def describe(self, show: Show) -> Shown:
-        return f"{{{', '.join(_written(show(member)) for member in self.members)}}}"
+        return f"{{{', '.join(written(show(member)) for member in self.members)}}}"
 
 
 @dataclass
@@ -86,6 +86,12 @@ class Affine(Set):
 
     point: Value
     directions: list[list[Value]]
+
+    def at(self, coordinates: Sequence[Value]) -> Value:
+        entries = cells(self.point)
+        for t, direction in zip(coordinates, self.directions):
+            entries = [entry if is_zero(step) else entry + t * step for entry, step in zip(entries, direction)]
+        return like(self.point, entries)
 
     def contains(self, x: Value) -> Truth:
         offset = [a - b for a, b in zip(cells(x), cells(self.point))]

@@ -12,7 +12,8 @@ from .compiler import SKEW, Scope, compiled, dimensions, key
 from .functions import Smooth
 from .logic import FALSE, indices
 from .matrices import Matrix, cells, like
-from .scalars import Infinite, Value, is_real, simplest
+from .optima import Beyond
+from .scalars import Infinite, Value, ball, midpoint, simplest
 from .scene import Scene
 from .work import Undefined, Unknown, meter
 
@@ -21,6 +22,9 @@ _PLAINEST = [fmpq(0), fmpq(1), fmpq(-1), fmpq(2), fmpq(1, 2)]
 
 
 def _plainer(x: Value, whole: bool) -> Iterator[Value]:
+    if type(x) is arb:  # a root: the claim may fail just beside it too
+        steps = ((midpoint(x), side * (abs(midpoint(x)) + 1) / 10**k) for k in (1, 3, 6) for side in (1, -1))
+        yield from (simplest(*sorted((middle, middle + step))) for middle, step in steps)
     if type(x) is not fmpq:
         return
     plainest = _PLAINEST[: _PLAINEST.index(x)] if x in _PLAINEST else _PLAINEST
@@ -66,9 +70,9 @@ def show(value: Value, digits: int = 6, longest: int = 1000) -> Shown:
         return "∞" if value.direction > 0 else "-∞"
     if type(value) is fmpq and value.height_bits() < 3.3 * longest and len(text := _exact(value)) <= longest:
         return text
-    if not is_real(value):
-        return "a range"
-    x = arb(value)
+    if isinstance(value, Beyond):
+        return f"at {'least' if value.direction > 0 else 'most'} {show(value.bound, digits, longest)}"
+    x = ball(value)
     text = x.str(digits, radius=False, more=x.rel_accuracy_bits() > 3)
     return "0…" if x.contains(0) else f"{text}…" if "e" not in text else text.replace("e", "…e")
 

@@ -1,8 +1,9 @@
 """How an evaluation can fail, what it may cost, and how far its result can be trusted."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from flint import ctx
 
@@ -30,6 +31,8 @@ class Meter:
     limit: int = 0
     estimated: bool = False  # a value is a numerical estimate, which can certify nothing
     presumed: bool = False  # a value is right provided that it exists, which was not shown
+    exact: Callable[..., Any] | None = None  # gives irrational values an exact form, in the last resort
+    memory: dict[object, Any] = field(default_factory=dict)  # the last value of each costly part
 
     def charge(self, work: int) -> None:
         self.spent += work
@@ -41,15 +44,16 @@ meter = Meter()
 
 
 @contextmanager
-def working(effort: int, allowance: int) -> Iterator[None]:
+def working(effort: int, allowance: int, exact: Callable[..., Any] | None = None) -> Iterator[None]:
     """Evaluate with this effort and at most this much work, whatever was evaluated before."""
-    saved = ctx.prec, meter.effort, meter.limit, meter.estimated, meter.presumed
-    ctx.prec, meter.effort, meter.limit = PRECISIONS[effort], effort, meter.spent + allowance
+    saved = ctx.prec, meter.effort, meter.limit, meter.exact, meter.estimated, meter.presumed
+    ctx.prec, meter.effort, meter.limit, meter.exact = PRECISIONS[effort], effort, meter.spent + allowance, exact
     meter.estimated = meter.presumed = False
+    meter.memory.clear()
     try:
         yield
     finally:
-        ctx.prec, meter.effort, meter.limit, meter.estimated, meter.presumed = saved
+        ctx.prec, meter.effort, meter.limit, meter.exact, meter.estimated, meter.presumed = saved
 
 
 class attempt:
