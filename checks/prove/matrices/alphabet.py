@@ -6,11 +6,15 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
+from ...statement import Context
 from ...tree import ONE, Node, make
-from ..build import add, mul
+from ..build import add, conjuncts, mul
 from ..poly import Atom
 from ..rules import NoProof
 from .words import UNIT, Matrix, flip
+
+# A letter that a given defines, as in X = U D V^T, is numbered after all others, so that the rules eliminate it.
+LATE = 1 << 17
 
 
 class Cycle(NamedTuple):
@@ -21,8 +25,11 @@ class Cycle(NamedTuple):
 
 
 class Alphabet:
-    def __init__(self) -> None:
-        self._nodes: list[Node] = []
+    def __init__(self, context: Context) -> None:
+        equations = [p.args for given in context.givens for p in conjuncts(given.condition) if p.op == "eq"]
+        sides = [pair for a, b in equations for pair in ((a, b), (b, a))]
+        self._defined = {a for a, b in sides if a.op == "var" and a.symbol not in b.free}
+        self._nodes: dict[int, Node] = {}
         self._letters: dict[Node, str] = {}
         self.units: dict[str, Node] = {}  # the columns of the identity, each with its index
         self.cycles: dict[Atom, Cycle] = {}
@@ -32,8 +39,8 @@ class Alphabet:
         if node.shape in ((), (ONE, ONE)):
             raise NoProof("a 1x1 matrix has no letter")
         if node not in self._letters:
-            self._letters[node] = chr(2 * len(self._nodes))
-            self._nodes.append(node)
+            number = len(self._nodes) + LATE * (node in self._defined)
+            self._letters[node], self._nodes[number] = chr(2 * number), node
         return self._letters[node]
 
     def find(self, node: Node) -> str | None:

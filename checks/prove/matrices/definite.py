@@ -11,7 +11,7 @@ from ..poly import Poly
 from .diagonals import entries
 from .inverses import inverse, inverted_by, is_injective, known_inverse, mirror, pseudo_inverse, sandwiches
 from .ring import Ring
-from .words import Matrix, identity
+from .words import UNIT, Matrix, identity
 
 # Lemmas that search are nested no deeper than this, which suffices for Aitken's and the ridge variance inequalities.
 DEPTH = 3
@@ -214,8 +214,10 @@ def _above_projection(ring: Ring, matrix: Matrix, depth: int) -> Iterator[Level]
     """a I + S with S^2 = c S has no eigenvalues but a and a + c."""
     if "" in matrix.terms and len(matrix.terms) > 1:
         rest = matrix - identity(matrix.rows) * matrix.terms[""]
+        lead = rest.terms[rest.words[0]]
+        factor, rest = (lead, ring.alphabet.matrix(rest.words[0])) if len(rest.terms) == 1 else (UNIT, rest)
         if scale := ring.ratio(ring.times(rest, rest), rest):
-            yield min(_scaled(ring, matrix.terms[""] + step, Level.DEFINITE) for step in (scale, 0))
+            yield min(_scaled(ring, matrix.terms[""] + step, Level.DEFINITE) for step in (factor * scale, 0))
 
 
 Lemma = Callable[[Ring, Matrix, int], Iterator[Level]]

@@ -14,7 +14,7 @@ from ..goal import Goal
 from ..poly import Atom, Poly, atom_of
 from ..rules import method
 from ..signs import gap, is_comparison
-from .definite import DEPTH, level, metrics, squares
+from .definite import DEPTH, Level, level, metrics, solution, squares
 from .inverses import inverse
 from .ring import Ring
 from .translate import SEALED, has_matrices, matrix_of, ring_of
@@ -79,7 +79,13 @@ def _by_completing_squares(goal: Goal, p: Node) -> bool:
     if not is_comparison(p) or not has_matrices(p):
         return False
     ring = ring_of(goal)
-    above, below = fraction(gap(goal, p))
+    value = gap(goal, p)
+    if any(exponent.denominator == 2 for monomial, _ in value for _, exponent in monomial):
+        low, high = map(goal.poly, p.args)
+        if not ring.positive(high, strictly=False):
+            return False
+        value = high**2 - low**2
+    above, below = fraction(value)
     goal.note("matrices", "Completing the square in one vector after another shows {}.", p)
     return ring.positive(Poly.term(below)) and _is_above(ring, above, p.op == "lt", DEPTH)
 
@@ -89,17 +95,25 @@ def _is_above(ring: Ring, value: Poly, strictly: bool, depth: int) -> bool:
     letters = sorted({min(letter, flip(letter)) for word in words for letter in word}, reverse=True)
     for letter in letters if depth else ():
         form = quadratic(ring, value, letter) if ring.alphabet.base(letter).op == "var" else None
-        for square in squares(ring, ring.alphabet.matrix(letter), *form, DEPTH - 1) if form else ():
-            taken = ring.trace(square)
-            rest = value - taken
-            if ring.positive(rest, strictly) or _is_above(ring, rest, strictly, depth - 1):
-                return True
-            if strictly and ring.positive(rest, False) and ring.nonzero(taken):
+        x = ring.alphabet.matrix(letter)
+        for turn, square in enumerate(squares(ring, x, *form, DEPTH) if form else ()):
+            rest = value - ring.trace(square)
+            strict = strictly and not (form and not turn and _is_off_centre(ring, x, form))
+            if ring.positive(rest, strict) or _is_above(ring, rest, strict, depth - 1):
                 return True
     return False
 
 
-@method("le", "lt", "eq", "ne", cost=64)
+def _is_off_centre(ring: Ring, x: Matrix, form: Quadratic) -> bool:
+    """Whether the whole completed square is positive."""
+    if level(ring, form.middle) < Level.DEFINITE:
+        return False
+    shifted = x + solution(ring, *form)
+    return ring.positive(ring.trace(shifted.T @ shifted))
+
+
+@method("le", "lt", cost=64)
+@method("eq", "ne", cost=82)
 def _by_cauchy_schwarz(goal: Goal, p: Node) -> bool:
     if not is_comparison(p) or not has_matrices(p):
         return False

@@ -43,7 +43,7 @@ def inverse(ring: Ring, matrix: Matrix) -> Matrix:
     matrix = ring.normal(matrix)
     if found := known_inverse(ring, matrix):
         return found
-    ways = (_of_product, _of_diagonal, _of_update)
+    ways = (_of_product, _of_diagonal, _of_conjugate, _of_update)
     found = next(filter(None, (way(ring, matrix) for way in ways)), None) or _new_inverse(ring, matrix)
     ring.pairs.append(Pair(matrix, found))
     return found
@@ -65,6 +65,15 @@ def _of_diagonal(ring: Ring, matrix: Matrix) -> Matrix | None:
         summation, entry = found
         if summation.inside.nonzero(entry):
             return summation.diagonal(reciprocal(entry))
+    return None
+
+
+def _of_conjugate(ring: Ring, matrix: Matrix) -> Matrix | None:
+    """V D V^-1 + c I, with D diagonal, is inverted in the basis V."""
+    basis = ring.alphabet.matrix(matrix.words[0][:1], matrix.rows)
+    back = known_inverse(ring, basis) if ring.diagonals else None
+    if back and (found := _of_diagonal(ring, ring.times(back, matrix, basis))):
+        return ring.times(basis, found, back)
     return None
 
 

@@ -17,8 +17,8 @@ from .alphabet import inner
 from .definite import Level, general_inverse, level, solution
 from .inequalities import quadratic
 from .inverses import inverse
-from .ranks import System, system_of, zeros
 from .ring import Ring
+from .systems import System, system_of, zeros
 from .translate import lifted, matrix_of, ring_of
 from .words import Matrix, flip, identity
 
@@ -148,3 +148,17 @@ def _aligned(problem: Problem) -> Iterator[tuple[Node, Node]]:
             node, length = ring.alphabet.node(point), call("sqrt", ring.trace(row @ point).node)
             for scale in dict.fromkeys([ONE, *(div(radius, length) for radius in radii)]):
                 yield from ((ring.alphabet.node(row.T), mul(sign, scale, node)) for sign in (1, -1))
+
+
+@method("eq", cost=53)
+def _by_fermat(goal: Goal, p: Node) -> bool:
+    """Where a function is least over all points, its gradient is zero, if it has one."""
+    known = []
+    for point, optimum in (h.args for h in goal.hypotheses if h.op == "member" and h.args[1].op in OPTIMISERS):
+        x, body, extent = optimum.args
+        slope = make("diff", x, body, point)
+        if extent == TRUE and not x.symbol.integer and goal.plainly(eq(slope, slope)):
+            known.append(eq(slope, zeros(*x.shape or (ONE,))))
+    goal.note("optima", "At an interior optimum the derivative is zero.")
+    inner = goal.assuming(*known)
+    return inner is not goal and inner.holds(p)

@@ -98,7 +98,7 @@ def _as_sums(goal: Goal, p: Node, plainly: bool = False) -> bool:
     return _restated(goal, p, written_out, plainly)
 
 
-@method(*RELATIONS, cost=57)
+@method(*RELATIONS, cost=54)
 def _as_sums_plainly(goal: Goal, p: Node) -> bool:
     return is_comparison(p) and _as_sums(goal, p, plainly=True)
 

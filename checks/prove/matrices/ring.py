@@ -30,8 +30,10 @@ class Ring:
     """What is known of the letters. It only grows, and all of it is true wherever the goal's hypotheses are."""
 
     def __init__(self, goal: Goal, outer: Ring | None = None) -> None:
+        if Alphabet not in goal.work.shared:
+            goal.work.shared[Alphabet] = Alphabet(goal.context)
         self.goal = goal
-        self.alphabet: Alphabet = goal.work.shared.setdefault(Alphabet, Alphabet())
+        self.alphabet: Alphabet = goal.work.shared[Alphabet]
         self.rules: Rules = Rules(dict(outer.rules.rules) if outer else {}, self.nonzero, goal.spend)
         self.rules.stuck += outer.rules.stuck if outer else []
         self.introduced: dict[str, Matrix | None] = dict(outer.introduced) if outer else {}  # and what they invert

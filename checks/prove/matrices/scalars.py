@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ...tree import Node, make
 from ..algebra import factor
-from ..build import eq, implies, le, lt, ne, sub
+from ..build import eq, implies, le, lt, ne, power, sub
 from ..goal import Goal
 from ..poly import Poly, atom_of
 from ..powers import root
@@ -51,6 +51,14 @@ def _norm(goal: Goal, node: Node) -> Poly:
     if len(square.terms) > 1 and [exponent for _, exponent in factor(square)[1]] == [1] and square.free:
         return Poly.term([(atom_of(square.node), Fraction(1, 2))])  # a sum of squares needs no proof of its sign
     return root(goal, square, Fraction(1, 2))
+
+
+@rule("pow", cost=COST)
+def _squared_norm(goal: Goal, node: Node) -> Node | None:
+    below, above = node.args
+    if below.op != "norm" or above.op != "num" or above.value % 2:
+        return None
+    return power(inner(below.args[0], below.args[0]), above.value / 2)
 
 
 @rule("det", cost=COST)
@@ -150,6 +158,9 @@ def _of_word(goal: Goal, atom: Node) -> Iterator[Node]:
         for middle, side in sandwiches(ring, alphabet.matrix(word)):
             yield from of_form(ring, atom, middle, side)
         return
+    for known, strict in ring.definite:
+        if word in known.terms and len(known.terms) > 1:
+            yield (lt if strict else le)(0, ring.trace(known).node)
     for turn in (word[k:] + word[:k] for k in range(len(word))):
         if found := _of_trace(ring, turn):
             yield (lt if found == Level.DEFINITE else le)(0, atom)

@@ -183,7 +183,11 @@ def _learn_equation(ring: Ring, hypothesis: Node) -> None:
     if len(value.atoms) == 1 and (cycle := ring.alphabet.cycles.get(value.atoms[0])) and cycle.closed:
         line = value.linear(value.atoms[0].node)
         if line and value.atoms[0].kind != "entry":  # such as v^T v = 1
-            ring.relate(ring.alphabet.matrix(cycle.word) * line[0] + constant(line[1]))
+            word = ring.alphabet.matrix(cycle.word)
+            for middle, side in sandwiches(ring, word) if line[0].constant and not line[1] else ():
+                if level(ring, middle, 0):  # a semidefinite form vanishes only on the kernel
+                    ring.relate(middle @ side)
+            ring.relate(word * line[0] + constant(line[1]))
 
 
 def _learn_one_sided(ring: Ring, relation: Matrix) -> None:
