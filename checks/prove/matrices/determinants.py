@@ -114,7 +114,7 @@ def _moves(ring: Ring, matrix: Matrix) -> Iterator[tuple[Poly, Matrix]]:
         term = matrix.like([(word, matrix.terms[word])])
         if matrix.terms.get("") != 1 and (inverted := known_inverse(ring, term)):
             yield determinant(ring, term), inverted @ matrix
-    shift = matrix.terms.get("")
+    shift = matrix.terms.get("", Poly.number(0))
     for start, rest in islice(splittings(ring, matrix - identity(size) * shift), 1) if shift else ():
         # Sylvester: det(c I + A B) = det(c I + B A), if c is 1 or both are square.
         if shift == 1 or start.is_square:

@@ -11,7 +11,7 @@ from ..build import at, conjuncts, div, eq, le, lt, mul, ne
 from ..goal import Goal
 from ..optima.problem import Problem
 from ..poly import atom_of
-from ..rules import NoProof, rule, unfold
+from ..rules import NoProof, method, rule, unfold
 from ..signs import is_comparison
 from .alphabet import inner
 from .definite import Level, general_inverse, level, solution
