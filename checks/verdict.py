@@ -51,9 +51,9 @@ def with_facts(statement: Statement, outcome: Outcome, facts: Sequence[Fact], ci
 
 def _proved(found: Outcome, proof: Proof) -> Outcome:
     method = proof.method or "algebra"
-    reason = f"Proved by {method}, for every value and size that the givens allow."
-    evidence = {"trace": proof.trace, "givens": proof.givens, "facts": proof.facts}
-    return replace(found, verdict="proved", method=method, reason=reason, code="", **evidence)  # type: ignore[arg-type]
+    reach = ", for every value and size that the givens allow" if found.cases > 1 else ""
+    found = replace(found, trace=proof.trace, givens=proof.givens, facts=proof.facts)
+    return replace(found, verdict="proved", method=method, reason=f"Proved by {method}{reach}.", code="")
 
 
 def _refuted(found: Outcome, witness: Witness) -> Outcome:

@@ -20,17 +20,14 @@ _STATEMENTS = ("chain", "arrows", "quantifier")
 
 
 @lru_cache(maxsize=4096)
-def parsed(source: str) -> Syntax | None:
+def parsed(source: str, given: bool = False) -> Syntax | None:
     """The formula's syntax, or None if it asserts nothing and is only typeset."""
     tokens = tokenize(source)
     try:
         syntax = parse_tokens(tokens)
-    except Unreadable:
-        if (
-            has_relation(tokens)
-            or any(token.text in (r"\underbrace", r"\overbrace") for token in tokens)
-            and "=" in source
-        ):
+    except Unreadable as error:
+        under_brace = error.code == "unsupported" and "brace{" in source
+        if has_relation(tokens) or under_brace or (given and error.code == "unknown-latex"):
             raise
         return None
     return syntax if _asserts(syntax) else None
@@ -57,7 +54,7 @@ class Formula:
 
     def read(self, given: bool) -> None:
         try:
-            syntax = parsed(self.source)
+            syntax = parsed(self.source, given)
         except Unreadable as error:
             if given or ":=" in (token.text for token in _tokens(self.source)):
                 self._spoil(error, 0, len(self.source))

@@ -47,7 +47,7 @@ def links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
 
 
 def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader], Node]) -> Link:
-    reader = reader_in(scope)
+    reader = replace(reader_in(scope), claim=whole)
     try:
         proposition = _proposition(reader, meaning(reader))
         on_data = with_data(proposition, scope)

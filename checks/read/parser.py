@@ -235,7 +235,7 @@ class Parser(Cursor):
             return self.node("label", start, text=spelled(tokens))
         inner = Parser(tokens)
         inner.depth = self.depth + 1
-        found = inner.separated("list", inner.disjunction, ":", r"\mid")
+        found = inner.separated("provided", inner.disjunction, ":", r"\mid")
         if inner.token.kind != "stop":
             raise inner.unexpected()
         return found

@@ -22,6 +22,13 @@ class Ranging(NamedTuple):
             body = binding.capture(body)
         return body
 
+    def restrict(self, conditions: list[Syntax]) -> None:
+        for condition in conditions:
+            found = self.captured(
+                self.reader.for_each(self.reader.proposition(condition), self.reader.shared_indices(condition))
+            )
+            self.conditions.extend([found] * (found not in self.conditions))
+
     def as_one(self, op: str, body: Node, at: Syntax) -> Node:
         """The binder over one variable, which is a column if several numbers vary."""
         variables = [binding.variable for binding in self.bindings]
@@ -63,8 +70,8 @@ def ranging(reader: Reader, heads: list[Syntax], optimum: bool = False) -> Rangi
             inherited = name.kind + name.range * optimum
             conditions += [substitute(condition, {old.symbol: binding.variable}) for condition in inherited]
     found = Ranging(reader, list(bindings.values()), conditions)
-    conditions += [found.captured(reader.for_each(reader.proposition(head))) for head in stated]
-    return found._replace(conditions=list(dict.fromkeys(conditions)))
+    found.restrict(stated)
+    return found
 
 
 def _letter(head: Syntax) -> Syntax | None:
@@ -76,9 +83,11 @@ def optimum(reader: Reader, syntax: Syntax) -> Node:
     below, _, body = syntax.args
     if below.absent:
         raise fault("ambiguous", syntax, "It is not clear what varies here.", r"Write it, as in `\arg\min_\mu`.")
+    below, *conditions = below.args if below.kind == "provided" else (below,)
     heads = [head for item in below.items for head in (item.args[0] if item.kind == "group" else item).items]
     typed = heads[-1].kind == "chain" and heads[-1].args[1].text == r"\in"
     found = ranging(reader, shared(tuple(heads)) if typed else heads, optimum=True)
+    found.restrict(conditions)
     return found.as_one(syntax.text, found.reader.scalar(body), below)
 
 
@@ -87,7 +96,7 @@ def _quantifier(reader: Reader, syntax: Syntax) -> Node:
     found = ranging(reader, shared(head.items))
     value = found.captured(found.reader.proposition(body))
     if syntax.text != "forall":
-        value = reader.for_each(value)
+        value = reader.for_each(value, reader.shared_indices(syntax))
     if syntax.text == "unique":
         return found.as_one("unique", value, head)
     conditions = found.conditions
@@ -116,7 +125,7 @@ def _builder(reader: Reader, syntax: Syntax) -> Node:
         heads = [item for item in conditions if item.kind == "chain" and item.args[1].text == r"\in"] or conditions[:1]
         conditions = [item for item in conditions if item not in heads]
     found = ranging(reader, heads)
-    found.conditions.extend(found.captured(reader.for_each(found.reader.proposition(item))) for item in conditions)
+    found.restrict(conditions)
     return found.as_one("builder", reader.shapes.alike([found.reader.term(member)], "put in a set")[0], syntax)
 
 

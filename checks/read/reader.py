@@ -9,7 +9,7 @@ from ..tree import Node, Symbol, make, substitute
 from .scope import Index, Name, Scope
 from .shapes import Shapes
 from .sizes import is_infinite, is_whole
-from .syntax import Syntax, Unreadable, fault
+from .syntax import NOTHING, Syntax, Unreadable, fault
 
 MAX_NODES = 200_000  # with definitions expanded; the largest step of the course has a few thousand
 PROPOSITIONS = frozenset(
@@ -24,6 +24,7 @@ class Reader:
     scope: Scope
     shapes: Shapes
     rules: Mapping[str, Rule]
+    claim: Syntax = NOTHING  # the claim that is being read
     paired: set[Symbol] = field(default_factory=set)  # indices taken as summed in a subscript such as i < j
 
     def within(self, scope: Scope) -> Reader:
@@ -77,6 +78,11 @@ class Reader:
                 proposition = make("each", variable, proposition, low, high)
         return proposition
 
+    def shared_indices(self, part: Syntax) -> frozenset[Symbol]:
+        """The indices that the claim also uses outside this part of it, and that the part must leave free."""
+        keys = set(_free_letters(self.claim, part))
+        return frozenset(index.variable.symbol for index in self.scope.indices if index.variable.symbol.name in keys)
+
     def free_indices(self, node: Node) -> list[Index]:
         return [index for index in self.scope.indices if index.variable.symbol in node.free]
 
@@ -110,6 +116,18 @@ class Reader:
         if any(v.symbol in body.free and v != old and symbol in v.free for v in self.scope.variables):
             raise fault("unsupported", at, f"`{symbol.name}` cannot vary here, because it is the size of a variable.")
         return substitute(body, {symbol: new})
+
+
+def _free_letters(syntax: Syntax, left_out: Syntax) -> list[str]:
+    if syntax == left_out:
+        return []
+    letters = (
+        [syntax.text] if syntax.kind == "name" else [x for arg in syntax.args for x in _free_letters(arg, left_out)]
+    )
+    if syntax.kind == "big" and syntax.text in ("sum", "prod"):
+        summed = {(item.args[0] if item.kind == "chain" else item).key for item in syntax.args[0].items}
+        return [letter for letter in letters if letter not in summed and not syntax.args[0].absent]
+    return letters
 
 
 @dataclass(frozen=True)

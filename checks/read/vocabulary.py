@@ -25,7 +25,9 @@ RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
     "ne le ge approx succ succeq prec preceq in notin subseteq supseteq sim iid ind to"
 )
 # Relations that have no meaning here. They still make a formula a claim, so that it is not passed over.
-OTHER_RELATIONS = _commands(
+OTHER_RELATIONS = frozenset("≪≫≲≳≃≅≢≐⊂⊃⊇⊊∋≮≯≰≱≺←↔↦⇏") | _commands(
+    "eqslantless eqslantgtr nleqslant ngeqslant lessapprox gtrapprox thickapprox thicksim eqsim backsim precsim succsim "
+    "subseteqq supseteqq nsupseteq longleftrightarrow rightleftharpoons nprec nsucc npreceq nsucceq "
     "equiv propto simeq cong ll gg lesssim gtrsim asymp doteq subset supset subsetneq supsetneq ni nless ngtr nleq ngeq "
     "nsim ncong nsubseteq nmid parallel mapsto leftarrow gets leftrightarrow longleftarrow longmapsto xrightarrow "
     "xleftarrow uparrow downarrow nearrow searrow rightsquigarrow leadsto hookrightarrow nRightarrow nLeftrightarrow "

@@ -1,0 +1,113 @@
+"""Spellings that must mean the same, and formulas that must be refused."""
+
+import pytest
+
+from stepcheck.checks.latex import latex
+from stepcheck.checks.read import Unreadable, read_statements
+
+GIVEN = [
+    r"a, b, c, x \in \mathbb{R}",
+    r"n, p \in \mathbb{N}",
+    r"i, j = 1, \dots, n",
+    r"y_i \in \mathbb{R}",
+    r"\sigma > 0",
+    r"X \in \mathbb{R}^{n \times p}",
+    r"\beta, d \in \mathbb{R}^p",
+    r"f(x) := x^2",
+    r"J(\beta) := \beta^T \beta",
+    r"Z \sim \mathcal{N}(a, 1)",
+]
+
+
+def meaning(claim):
+    return [latex(statement.proposition) for statement in read_statements(claim, GIVEN)]
+
+
+@pytest.mark.parametrize(
+    "written, plain",
+    [
+        (r"\frac12 a = 0", r"\frac{1}{2} a = 0"),
+        ("a − b ≤ σ²", r"a - b \le \sigma^2"),
+        (r"a \geqslant b", r"b \le a"),
+        (r"\left( a + b \right)\!c = 0.", "(a + b) c = 0"),
+        (r"\sin 2x \cos x = 0", r"\sin(2x) \cdot \cos(x) = 0"),
+        (r"\sin^2 x = 0", r"(\sin(x))^2 = 0"),
+        (r"||a| - |b|| = 0", r"\lvert \lvert a \rvert - \lvert b \rvert \rvert = 0"),
+        (r"||y||^2 = 0", r"\lVert y \rVert_2^2 = 0"),
+        (r"\sum y_i + 1 = 0", r"\left( \sum_{i=1}^{n} y_i \right) + 1 = 0"),
+        (r"\sum_{i<j} y_i y_j = 0", r"\sum_{j=1}^n \sum_{i=1}^{j-1} y_i y_j = 0"),
+        (r"\sum_{i,j} y_i y_j = 0", r"\sum_i \sum_j y_i y_j = 0"),
+        (r"a(b + c) = f(b + c)", r"a \cdot (b + c) = (b + c)^2"),
+        (r"X'y = 0", r"X^\top y = \mathbf{0}"),
+        (r"\int_0^1 \frac{dx}{1 + x} + 1 = 0", r"\left( \int_0^1 \frac{1}{1 + x} \,\mathrm{d}x \right) + 1 = 0"),
+        (r"\lim_{x \downarrow 0} x = 0", r"\lim_{x \to 0^+} x = 0"),
+        (r"df/dx = f'", r"\frac{d}{dx} f(x) = f'(x)"),
+        (r"\nabla_\beta J(d) = 0", r"\nabla J(d) = 0"),
+        (r"\underset{x}{\operatorname{argmin}}\ x^2 = 0", r"\arg\min_x x^2 = \{0\}"),
+        (r"E[Z] = \mathbb{E}(Z)", r"\operatorname{E}[Z] = \mathrm{E}[Z]"),
+        (r"a^2 = 1 \iff a = \pm 1", r"a^2 = 1 \iff a = 1 \text{ or } a = -1"),
+        (r"\begin{aligned} a &= b && \text{by symmetry} \\ &= c \\ -a &= x \end{aligned}", "a = b = c, -a = x"),
+        (r"\begin{split} a &= b \\ &\quad - c \end{split}", "a = b - c"),
+        (r"a, b \in (0, 1]", r"a \in (0, 1], b \in (0, 1]"),
+        (r"s_k := 1/k, s_{n + 1} > 0", r"\frac{1}{n + 1} > 0"),
+        (r"\exists c : y_i = c", r"\exists c : \forall i : y_i = c"),
+        (r"1\,000 a = 0", "1000 a = 0"),
+    ],
+)
+def test_two_spellings_mean_the_same(written, plain):
+    assert meaning(written) == meaning(plain)
+
+
+@pytest.mark.parametrize(
+    "claim, code",
+    [
+        ("a/bc = 1", "ambiguous"),
+        (r"\sin a/2 = 1", "ambiguous"),
+        (r"\ln(1 + a)^2 = 1", "ambiguous"),
+        (r"\ln a (1 + b) = 1", "ambiguous"),
+        (r"2\frac12 = a", "ambiguous"),
+        ("10^23 = a", "ambiguous"),
+        (r"\frac{d}{dx} f(2) = 0", "ambiguous"),
+        (r"\frac{d}{da} \operatorname{E}[Z] = 0", "ambiguous"),
+        (r"f^{-1}(a) = 1", "ambiguous"),
+        ("q = 1", "undeclared"),
+        ("X y = 0", "shape"),
+        ("X + 1 = X", "shape"),
+        (r"\beta_0 = 1", "shape"),
+        (r"\mathbf{1}^T \mathbf{1} = n", "shape"),
+        (r"\sum_{k=1}^{a} k = 1", "not-whole"),
+        (r"\foo{a} = 1", "unknown-latex"),
+        (r"a \propto b", "unsupported"),
+        (r"a \approx b", "unsupported"),
+        (r"\pi \approx 22/7", "unsupported"),
+        (r"1 + 2 + \dots + n = 3", "unsupported"),
+        (r"\underbrace{a - a}_{= 1} + b", "unsupported"),
+        (r"\lim_{n \to \infty} \sum_i y_i = 0", "unsupported"),
+        (r"1\,\mathrm{m} = 1\,\mathrm{s}", "units"),
+        ("a = (b", "syntax"),
+        ("= 3", "syntax"),
+        ("a = " + "{" * 10_000 + "1" + "}" * 10_000, "too-large"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_formula_is_refused_with_its_cause(claim, code):
+    with pytest.raises(Unreadable) as caught:
+        meaning(claim)
+    assert caught.value.code == code
+    assert 0 <= caught.value.start < caught.value.end <= len(claim)
+
+
+def test_definitions_that_double_are_refused_quickly():
+    doubling = ["g_{0} := 1", *(f"g_{{{k + 1}}} := g_{{{k}}} + g_{{{k}}}" for k in range(60))]
+    with pytest.raises(Unreadable, match="parts"):
+        read_statements("g_{60} > 0", doubling)
+
+
+def test_a_name_declared_before_its_index_is_not_summed_as_a_constant():
+    with pytest.raises(Unreadable, match="before its index"):
+        read_statements(r"\sum_{k=1}^n z_k = n z_k", [r"n \in \mathbb{N}", r"z_k \in \mathbb{R}"])
+
+
+def test_a_size_is_never_assumed_positive_in_silence():
+    with pytest.raises(Unreadable, match="at least 1"):
+        read_statements(r"m \ge 1", [r"m \in \mathbb{N}_0", r"v \in \mathbb{R}^m"])
