@@ -25,6 +25,7 @@ from . import (  # noqa: F401
     rounding,
     sets,
     splits,
+    squaring,
     sums,
     trigonometry,
 )

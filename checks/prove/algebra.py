@@ -26,6 +26,7 @@ def _divided(poly: Poly, monomial: Monomial) -> Poly:
     return Poly.sum(Poly.term(term + inverse, c) for term, c in poly.terms.items()) if inverse else poly
 
 
+@lru_cache(maxsize=1 << 12)
 def fraction(poly: Poly) -> tuple[Poly, Monomial]:
     """A numerator without negative powers, and a denominator that is not zero. They may share a factor."""
     below = tuple((atom, exponent) for atom, exponent in _content(poly) if exponent < 0)

@@ -15,7 +15,7 @@ from .rules import NoProof, OutOfBudget
 UNITS_PER_NODE = 40
 LONGEST_TRACE = 12
 # A part longer than this would not help a reader.
-LONGEST_SHOWN = 120
+LONGEST_SHOWN = 50
 Strategy = Callable[[Goal, Node, Sequence[Statement]], bool]
 
 
@@ -64,7 +64,7 @@ def _rewriting(goal: Goal, p: Node, facts: Sequence[Statement]) -> bool:
     claims = list(by_rewriting(goal, p, facts))
     for ask in (goal.plainly, goal.holds):
         for claim in claims:
-            if goal.within(BUDGET // 5, ask, claim):
+            if goal.within(BUDGET // 4, ask, claim):
                 goal.note("earlier results", "By the earlier results, that is enough: the claim becomes {}.", claim)
                 return True
     return False

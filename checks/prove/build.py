@@ -1,6 +1,7 @@
 """Short constructors of trees. They drop only what cannot matter, such as a factor 1; nothing undefined is lost."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from ..tree import BINDERS, INFINITY, ONE, ZERO, Node, Symbol, make, num, substitute, var
 
@@ -119,10 +120,12 @@ def rebind(binder: Node, x: Node) -> Node:
     return Node(binder.op, (x, *at(binder, x), *binder.args[BINDERS[binder.op] + 1 :]), binder.data, binder.shape)
 
 
+@lru_cache(maxsize=1 << 14)
 def _height(node: Node) -> int:
     return (node.op in BINDERS) + max(map(_height, node.args), default=0)
 
 
+@lru_cache(maxsize=1 << 12)
 def alike(node: Node) -> Node:
     """One spelling for all trees that differ only in the names of bound variables, which get negative serials."""
     height = _height(node)

@@ -17,15 +17,16 @@ def _by_normal_form(goal: Goal, p: Node) -> bool:
         return False
     difference = gap(goal, p)
     if not p.free and (constant := difference.constant) is not None:
-        goal.note("arithmetic", "Exact arithmetic shows {}.", p)
+        sides = (goal.poly(side).node for side in p.args)
+        goal.explain("arithmetic", "Exact arithmetic gives {} on the left and {} on the right.", *sides)
         return (constant > 0) - (constant < 0) in ALLOWED[p.op]
     if is_zero(difference):
-        goal.note("algebra", "Expanded and over one denominator, both sides of {} are the same.", p)
+        goal.explain("algebra", "Expanded and over one denominator, both sides of {} are the same.", p)
         return 0 in ALLOWED[p.op]
     if difference.atoms and not difference.free and (sign := closed_sign(goal, difference)):
-        goal.note("arithmetic", "Ball arithmetic, which bounds every rounding error, shows {}.", p)
+        goal.explain("arithmetic", "Ball arithmetic, which bounds every rounding error, shows {}.", p)
         return sign in ALLOWED[p.op]
-    goal.note("order", "The signs of its terms and factors give {}.", p)
+    goal.explain("order", "The signs of its terms and factors give {}.", p)
     return signs(goal, difference) <= ALLOWED[p.op]
 
 

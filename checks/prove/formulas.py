@@ -16,11 +16,12 @@ from .rules import OutOfBudget
 HIGHEST_DEGREE = 12
 # Only a backstop: the limit on work comes first by far, but the solver does not count all of its work.
 MILLISECONDS = 10_000
+QUANTIFIERS = ("forall", "exists")
 
 
 @dataclass(frozen=True)
 class Formula:
-    """`poly op 0`, or a connective of SMT-LIB applied to parts. Every term in it is defined."""
+    """`poly op 0`, a connective of SMT-LIB over parts, or a quantifier over the letter `poly`. All are defined."""
 
     op: str
     parts: tuple["Formula", ...] = ()
@@ -79,6 +80,7 @@ class Script:
     def __init__(self, formulas: Iterable[Formula]) -> None:
         self.names: dict[tuple[Atom, Rational], str] = {}
         self.linear = True
+        self.quantified = False
         self._probes: list[str] = []
         self.assertions: list[str] = []
         self._gaps: dict[Poly, str] = {}
@@ -113,6 +115,9 @@ class Script:
         return "".join(lines + [f"(assert {assertion})" for assertion in dict.fromkeys(self.assertions)])
 
     def _formula(self, formula: Formula) -> str:
+        if formula.op in QUANTIFIERS and formula.poly:  # within it, the bound name hides the declared one
+            self.quantified = True
+            return f"({formula.op} (({self._poly(formula.poly)} Real)) {self._formula(formula.parts[0])})"
         if formula.poly is not None:
             return f"({formula.op} {self._gap(formula.poly)} 0.0)"
         if formula.op == "circle":  # no normal form can say this, for it reduces cos^2
@@ -177,7 +182,8 @@ def solve(text: str, polynomial: bool, limit: int, model: bool = False) -> Answe
     import z3
 
     context = z3.Context()
-    solver = z3.Tactic("qfnra-nlsat", context).solver() if polynomial else z3.SimpleSolver(ctx=context)
+    tactic = "nra" if any(f"({quantifier} " in text for quantifier in QUANTIFIERS) else "qfnra-nlsat"
+    solver = z3.Tactic(tactic, context).solver() if polynomial else z3.SimpleSolver(ctx=context)
     solver.set(rlimit=limit, timeout=MILLISECONDS)
     solver.from_string(text)
     result = solver.check()

@@ -15,8 +15,8 @@ from .poly import Poly
 from .rules import PLAIN, NoProof, OutOfBudget, method, reader, rule
 
 T = TypeVar("T")
-# A unit is about one step of translation. The hardest corpus claim needs a small part of this.
-BUDGET = 150_000
+# A unit is about one step of translation. Most claims need a few hundred, and the hardest in the corpora half of this.
+BUDGET = 60_000
 # Methods that call methods: deeper than this, a search has lost its way.
 DEEPEST = 24
 
@@ -33,6 +33,7 @@ class Work:
 
     left: int = BUDGET
     depth: int = 0
+    translating: int = 0
     notes: list[Note] = field(default_factory=list)
     shared: dict[Hashable, Any] = field(default_factory=dict)
 
@@ -144,6 +145,11 @@ class Goal:
         """Add to the trace. Each `{}` stands for a node, typeset. The notes of a failed attempt are dropped."""
         self.work.notes.append(Note(area, sentence, nodes))
 
+    def explain(self, area: str, sentence: str, *nodes: Node) -> None:
+        """A note on a routine step, which is left out when it only serves the translation of a term."""
+        if not self.work.translating:
+            self.note(area, sentence, *nodes)
+
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute once in this goal, be the result a value or NoProof. Asking again meanwhile is NoProof."""
         notes = self.work.notes
@@ -186,11 +192,14 @@ class Goal:
         failure = NoProof(f"no rule for {node.op}")
         for row in rule.of(node):
             start = len(self.work.notes)
+            self.work.translating += 1
             try:
                 if (result := row.function(self, node)) is not None:
                     return cast(Node | Poly, result)
             except NoProof as error:
                 failure = error
+            finally:
+                self.work.translating -= 1
             del self.work.notes[start:]
         raise failure
 

@@ -5,11 +5,11 @@ from fractions import Fraction
 from itertools import combinations
 
 from ..tree import PI, E, call
-from .algebra import base, reciprocal
+from .algebra import base, fraction, reciprocal
 from .formulas import Formula, connect, nonnegative, positive, same_sign, zero
 from .poly import Atom, Poly, atom_of, read
 
-# A point (u, exp u) of the exponential's graph.
+# A point of a function's graph; unless said otherwise, (u, exp u).
 Point = tuple[Poly, Poly]
 MOST_POINTS = 7
 _PI = Poly.atom(PI)
@@ -116,12 +116,20 @@ def of_pairs(atoms: Iterable[Atom]) -> Iterator[Formula]:
         elif not any(run.constant for run in runs):
             yield _if(connect("and", *map(zero, runs)), zero(rise))
         if a.kind in ("sin", "cos"):
-            middle = Poly({}) if a.kind == "sin" else _HALF_PI
-            branch = connect("and", _within(a.argument - middle, _HALF_PI), _within(b.argument - middle, _HALF_PI))
-            yield _if(branch, same_sign(rise, runs[0] * (1 if a.kind == "sin" else -1)))
+            yield from of_waves(a.kind, (a.argument, base(a)), (b.argument, base(b)))
         elif a.kind == "pow":
             both = [nonnegative(a.argument), nonnegative(b.argument), zero(runs[1]), positive(arguments(a)[1])]
             yield _if(connect("and", *both), same_sign(rise, runs[0]))
+
+
+def of_waves(kind: str, first: Point, second: Point) -> Iterator[Formula]:
+    """Between two points of a sine or cosine the slope is at most 1, and on one flank it has one sign."""
+    run, rise = first[0] - second[0], first[1] - second[1]
+    yield connect("or", _within(rise, run), _within(rise, -run))
+    for k in range(-1, 3):
+        middle = _PI * k if kind == "sin" else _PI * k - _HALF_PI
+        flank = connect("and", *(_within(x - middle, _HALF_PI) for x, _ in (first, second)))
+        yield _if(flank, same_sign(rise, -run if k % 2 else run))
 
 
 def _head(atom: Atom) -> object:
@@ -139,7 +147,8 @@ def points(polys: Iterable[Poly], atoms: Iterable[Atom]) -> list[Point]:
         powers = list(poly.split(lambda atom: exponent_of(atom) is not None))
         for monomial in filter(None, powers):
             found.append((Poly.sum((exponent_of(a) or Poly({})) * k for a, k in monomial), Poly({monomial: 1})))
-        for logs in poly.split(lambda atom: atom.kind != "ln").values():
+        cleared = fraction(poly)[0] if any(a.kind == "ln" and k < 0 for m in poly.terms for a, k in m) else poly
+        for logs in cleared.split(lambda atom: atom.kind != "ln").values():
             found += _combined_logarithms(logs)
     for atom in atoms:
         if atom.kind == "ln":

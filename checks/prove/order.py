@@ -1,25 +1,27 @@
 """Comparisons and their Boolean combinations, by the solver over the atoms with true facts about each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from ..tree import Node, Symbol, call
+from ..tree import PI, Node, Symbol, call
 from . import lemmas
 from .algebra import base
 from .build import eq, is_infinite
 from .enclose import bounds
-from .formulas import Formula, Script, connect, nonnegative, positive, solve, zero
+from .formulas import Formula, Script, connect, nonnegative, positive, same_sign, solve, zero
 from .goal import Goal
+from .hopeless import is_hopeless
 from .hypotheses import instances, unfolded
 from .poly import Atom, Poly
+from .powers import logarithm
 from .rules import NoProof, method
-from .signs import facts_of, gap, is_comparison
+from .signs import facts_of, gap, is_comparison, signs
 from .structure import signs_of_terms
 
-PROPOSITIONS = ("lt", "le", "eq", "ne", "and", "or", "not", "implies", "iff", "whole")
+PROPOSITIONS = ("lt", "le", "eq", "ne", "and", "or", "not", "implies", "iff", "whole", "forall", "exists")
 _CONNECTIVES = {"and": "and", "or": "or", "not": "not", "implies": "=>", "iff": "="}
 # The solver's own units of work: for a question asked in passing, and for one that matters.
-QUICK, THOROUGH = 60_000, 600_000
-UNITS_PER_STEP = 60
+QUICK, THOROUGH = 40_000, 600_000
+UNITS_PER_STEP = 100
 # Facts bring atoms, which bring facts.
 ROUNDS = 3
 MOST_ATOMS = 60
@@ -41,9 +43,23 @@ def _formula(goal: Goal, p: Node) -> Formula:
         return connect(_CONNECTIVES[p.op], *(formula(goal, part) for part in p.args))
     if p.op == "whole" and not p.args[0].shape:
         return formula(goal, eq(p.args[0], call("floor", p.args[0])))
+    if p.op in ("forall", "exists"):
+        return _quantified(goal, goal.bind(p))
     for plainer in unfolded(goal, p):
         return formula(goal, plainer)
     raise NoProof("not for the solver")
+
+
+def _quantified(goal: Goal, p: Node) -> Formula:
+    """The solver decides quantifiers over a real letter that occurs only in polynomials."""
+    x, body, extent = p.args
+    if x.shape or x.symbol.integer or p.free & goal.random:
+        raise NoProof("not a real letter")
+    inside = connect("=>" if p.op == "forall" else "and", formula(goal, extent), formula(goal, body))
+    powers = (power for leaf in inside.leaves() for monomial in leaf.terms for power in monomial)
+    if any(x.symbol in atom.node.free and (atom.node != x or k not in range(1, 9)) for atom, k in powers):
+        raise NoProof("not a polynomial")
+    return Formula(p.op, (inside,), Poly.atom(x))
 
 
 class Query:
@@ -105,42 +121,68 @@ class Query:
                 break
 
     def script(self, tangents: int) -> Script:
+        """With the lemmas; those on exponentials as `lemmas.of_points` says, or not at all for -1."""
         known = list(self.formulas)
         known += (lemma for atom in self.atoms for lemma in lemmas.of_atom(atom))
         known += lemmas.of_pairs(self.atoms)
-        known += lemmas.of_points(self.points(), tangents)
+        known += lemmas.of_points(self.points(), tangents) if tangents >= 0 else ()
+        known += self._in_logarithms()
+        known += self._at_named_angles()
         for atom in dict.fromkeys(atom for lemma in known for leaf in lemma.leaves() for atom in leaf.atoms):
             closed = not atom.node.free and not atom.is_compound
             if closed and (ends := self.goal.attempt(bounds, self.goal, base(atom), 32)):
                 known += [nonnegative(base(atom) - ends[0]), nonnegative(ends[1] - base(atom))]
         return Script(known)
 
+    def _in_logarithms(self) -> Iterator[Formula]:
+        """Two positive products of powers compare as their logarithms do."""
+        for leaf in dict.fromkeys(self.stated):
+            sides = [Poly({monomial: abs(c)}) for monomial, c in sorted(leaf, key=lambda term: -term[1])]
+            opposed = len(sides) == 2 and sides[0] - sides[1] == leaf
+            powers = (inner for atom in leaf.atoms if atom.kind == "exp" for inner in atom.argument.atoms)
+            if opposed and any(a.kind == "ln" for a in powers) and all(signs(self.goal, s) == {1} for s in sides):
+                yield same_sign(leaf, logarithm(self.goal, sides[0]) - logarithm(self.goal, sides[1]))
+
+    def _at_named_angles(self) -> Iterator[Formula]:
+        """Where an angle is compared with a multiple of pi, its sine and cosine are compared with theirs."""
+        for atom in self.atoms:
+            for leaf in dict.fromkeys(self.stated) if atom.kind in ("sin", "cos") else ():
+                for angle in (atom.argument - leaf, atom.argument + leaf):
+                    if [a.node for a in angle.atoms] == [PI]:
+                        value = self.goal.poly(call(atom.kind, angle.node))
+                        yield from lemmas.of_waves(atom.kind, (atom.argument, base(atom)), (angle, value))
+
     def points(self) -> list[lemmas.Point]:
         return lemmas.points(self.stated, self.atoms)
 
     def refutes(self, script: Script, limit: int, integers: bool = False) -> bool:
         """Taking whole unknowns as real loses solutions of none, and lets the solver for polynomials work."""
-        integers |= script.linear
+        integers = (integers or script.linear) and not script.quantified
         answer = solve(script.text(integers), not integers, limit)
-        self.goal.spend(20 + answer.work // UNITS_PER_STEP)
+        self.goal.spend(40 + answer.work // UNITS_PER_STEP)
         return answer.contradictory
 
 
 def _noted(goal: Goal, p: Node) -> bool:
-    goal.note("order", "No real values meet the hypotheses and break {}.", p)
+    goal.explain("order", "No real values meet the hypotheses and break {}.", p)
     return True
 
 
 @method(*PROPOSITIONS, cost=50)
 def _solver(goal: Goal, p: Node) -> bool:
     query = Query(goal, p, wide=False)
-    levels = (0, 1) if any(u.free for u, _ in query.points()) else (0,)
+    if is_hopeless(query.formulas):
+        return False
+    varying = sum(bool(u.free) for u, _ in query.points())
+    levels = (-1, 0, 1) if varying > 2 else (0, 1) if varying else (0,)
     return any(query.refutes(query.script(level), QUICK) for level in levels) and _noted(goal, p)
 
 
 @method(*PROPOSITIONS, cost=85)
 def _solver_thoroughly(goal: Goal, p: Node) -> bool:
     query = Query(goal, p, wide=True)
+    if is_hopeless(query.formulas):
+        return False
     script = query.script(1)
     if query.refutes(script, THOROUGH) or (not script.linear and query.refutes(script, QUICK, integers=True)):
         return _noted(goal, p)

@@ -91,11 +91,13 @@ def _reducible(atom: Atom, exponent: Rational) -> bool:
 class Poly:
     """Immutable. `==` compares spellings; `algebra.is_zero` also clears denominators."""
 
-    __slots__ = ("_node", "terms")
+    __slots__ = ("_atoms", "_hash", "_node", "terms")
 
     def __init__(self, terms: dict[Monomial, Rational]) -> None:
         self.terms = terms
         self._node: Node | None = None
+        self._hash: int | None = None
+        self._atoms: list[Atom] | None = None
 
     @staticmethod
     def number(value: Rational) -> Poly:
@@ -172,7 +174,9 @@ class Poly:
         return self.terms == other.terms if isinstance(other, Poly) else self.constant == other
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.terms.items()))
+        if self._hash is None:
+            self._hash = hash(frozenset(self.terms.items()))
+        return self._hash
 
     def __bool__(self) -> bool:
         return bool(self.terms)
@@ -191,7 +195,9 @@ class Poly:
 
     @property
     def atoms(self) -> list[Atom]:
-        return sorted({atom for monomial in self.terms for atom, _ in monomial})
+        if self._atoms is None:
+            self._atoms = sorted({atom for monomial in self.terms for atom, _ in monomial})
+        return self._atoms
 
     @property
     def free(self) -> frozenset[Symbol]:

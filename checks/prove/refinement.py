@@ -13,6 +13,7 @@ from .algebra import base
 from .enclose import BALL_FUNCTIONS, ends, exactly, precision
 from .formulas import Formula, Script, connect, nonnegative, solve
 from .goal import Goal
+from .hopeless import is_hopeless
 from .lemmas import INCREASING
 from .order import PROPOSITIONS, QUICK, UNITS_PER_STEP, Query
 from .poly import Poly
@@ -62,7 +63,11 @@ def _is_wrong(name: str, x: Fraction, y: Fraction, grain: int) -> bool:
 def _by_refinement(goal: Goal, p: Node) -> bool:
     query = Query(goal, p, wide=True)
     uses = _uses(query)
-    if not uses or any(atom.kind in ("sum", "prod", "matmul", "trace", "det") for atom in query.atoms):
+    if (
+        not uses
+        or is_hopeless(query.formulas)
+        or any(atom.kind in ("sum", "prod", "matmul", "trace", "det") for atom in query.atoms)
+    ):
         return False
     script = query.script(1)
     probes = [(script.probe(u), script.probe(v)) for _, u, v in uses]

@@ -76,7 +76,7 @@ def _as_written(goal: Goal, p: Node) -> bool:
     total = Poly.sum(polys)
     known = [times(written_signs(goal, term), Signs({sign})) for term, sign in terms]
     helpful = [k for k, term in enumerate(terms) if is_hiding(term[0]) and known[k] <= NONNEGATIVE][:8]
-    goal.note("order", "Squares are not negative, and the signs of the other terms give {}.", p)
+    goal.explain("order", "Squares are not negative, and the signs of the other terms give {}.", p)
     for chosen in [range(len(terms)), helpful, *([k] for k in helpful)]:
         result = signs(goal, total - Poly.sum(polys[k] for k in chosen))
         for k in chosen:
