@@ -15,7 +15,7 @@ from .cues import Cues
 from .derivations import Decide, Derivations
 from .excerpts import excerpt
 from .ignores import Ignore, ignores, unknown_comments, with_ignores
-from .links import outcomes
+from .links import SYMBOLIC, outcomes
 from .numerals import decimal_marks
 from .options import Options
 from .passages import Formula, directives, formulas, passages
@@ -101,18 +101,21 @@ def _as_aside(result: Result) -> Result:
 
 def _merged(arithmetic: list[Result], derived: list[Result]) -> list[Result]:
     """Where a link has letters, the prover's verdict takes the place of the skip. Numbers keep the rule for books."""
-    numeric = {
-        (r.site.place.file, r.site.end.line, r.site.end.column) for r in arithmetic if r.outcome.code != "symbolic"
-    }
-    derived = [r for r in derived if (r.site.place.file, r.site.end.line, r.site.end.column) not in numeric]
-    replaced = {result.site.place for result in derived} | {result.site.end for result in derived}
-    kept = [r for r in arithmetic if r.outcome.code != "symbolic" or replaced.isdisjoint((r.site.place, r.site.end))]
+    numeric = {place for result in arithmetic if result.outcome is not SYMBOLIC for place in _marks(result)}
+    derived = [result for result in derived if numeric.isdisjoint(_marks(result))]
+    replaced = {place for result in derived for place in _marks(result)}
+    kept = [result for result in arithmetic if replaced.isdisjoint(_marks(result))]
     return kept + [_result(result.site, result.latex, _for_books(result.outcome)) for result in derived]
+
+
+def _marks(result: Result) -> tuple[Place, Place]:
+    """The two readers agree on where a right-hand side starts, or at least on where it ends."""
+    return result.site.place, result.site.end
 
 
 def _for_books(outcome: Outcome) -> Outcome:
     """What is neither proved nor refuted is a skip."""
-    if outcome.verdict in ("proved", "refuted") or outcome.code == "internal-error":
+    if outcome.verdict in ("proved", "refuted", "unread") or outcome.code == "internal-error":
         return outcome
     reason = "It held on every case tried, but no proof was found." if outcome.verdict == "tested" else outcome.reason
     return replace(outcome, verdict="unread", code=outcome.verdict, reason=reason)

@@ -1,4 +1,4 @@
-"""The slips that a book is known to have. An entry names a file and a calculation, so moving lines does not stale it."""
+"""The slips that a book is known to have. An entry names a file and a calculation, so that lines may move."""
 
 import json
 import os

@@ -152,4 +152,5 @@ def _reader(path: Path) -> tuple[Dialect, Callable[[File], Source]]:
 def _decoded(path: Path) -> str:
     if path.stat().st_size > LARGEST_FILE:
         raise ValueError(f"it is larger than {LARGEST_FILE // 10**6} MB")
-    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    content = path.read_bytes() or b"\n"  # an empty result would be logged as a failure
+    return UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""

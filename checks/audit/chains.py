@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from .labels import labelled
 from .layout import HARD, JOINING, SOFT, flowed
 from .nesting import nested
+from .spellings import words
 from .tokens import SPACE, WIDE, Token
 
 
@@ -35,13 +36,13 @@ _ENDS_OPERAND = frozenset(
 _STARTS_OPERAND = frozenset({"number", "bracket", "call", "function", "letter", "word", "command", "other"})
 _WORDS = ("word", "command")
 # Words that do arithmetic on what follows them, or join it to what went before.
-_OPERATIONS = frozenset(
-    "plus minus times over divided multiplied less half twice double triple third thirds quarter quarters root square "
-    "squared cubed cube power sine cosine tangent logarithm reciprocal inverse negative percent remainder rem r out "
-    "choose mod modulo div xor mal durch hoch rest wurzel fois moins sur reste racine más menos entre resto raíz "
-    "più meno diviso factorial absolute floor ceiling".split()
+_OPERATIONS = words(
+    "x plus minus times over divided multiplied less half twice double triple third thirds quarter quarters root "
+    "square squared cubed cube power sine cosine tangent logarithm reciprocal inverse negative percent remainder "
+    "rem r out choose mod modulo div xor mal durch hoch rest wurzel fois moins sur reste racine más menos entre "
+    "resto raíz più meno diviso factorial absolute floor ceiling"
 )
-_HARMLESS = frozenset("for so with at on since because where while giving gives then thus is are was were each".split())
+_HARMLESS = words("for so with at on since because where while giving gives then thus is are was were each")
 
 
 def chains(tokens: list[Token]) -> Iterator[list[Member]]:
@@ -55,8 +56,9 @@ def chains(tokens: list[Token]) -> Iterator[list[Member]]:
                 members.append(Member([], token))
             else:
                 members[-1].tokens.append(token)
-        for member in members:
-            member.cut = bool(member.tokens) and member.tokens[0].text == "+"  # a blank to fill in may precede it
+        unbalanced = any(token.text in ("(", ")") for token in piece.tokens)
+        for member in members:  # before a plus sign there may be a blank to fill in
+            member.cut = unbalanced or (bool(member.tokens) and member.tokens[0].text == "+")
         members[0].cut |= _starts_late(before, piece)
         members[-1].cut |= after is not None and _ends_early(members[-1], after)
         yield members
@@ -83,7 +85,12 @@ def _stands_apart(current: list[Token], token: Token, after: Token | None) -> bo
         return False
     if token.text in ("-", "+"):
         signs = after is not None and not after.gap and not after.edge
-        named = before.kind in (*_WORDS, "label") and before.prose and len(before.text) > 1 and token.prose
+        named = (
+            (before.kind in ("word", "label") or before.text == r"\item")
+            and before.prose
+            and len(before.text) > 1
+            and token.prose
+        )
         return signs and (
             token.edge
             and not token.prose
@@ -140,7 +147,7 @@ def _starts_late(before: _Piece | None, piece: _Piece) -> bool:
     last = before.tokens[-1]
     if piece.end == "comma":
         return not piece.lead and _splits_number(last, first)
-    if last.kind in JOINING:
+    if last.kind in JOINING or (last.kind in _WORDS and any(t.kind == "operator" for t in before.tokens[-2:])):
         return not piece.lead
     if len(piece.lead) > 1 or _HARMLESS.intersection(piece.lead) or (first.edge and first.gap and piece.lead):
         return False
@@ -165,7 +172,7 @@ def _ends_early(last: Member, after: _Piece) -> bool:
         return not after.lead and (not after.states or not _is_finished(last.tokens))
     if last.tokens[-1].edge or first.edge or (first.prose and first.gap == WIDE):
         return not after.states and first.kind == "number" and first.gap < WIDE
-    return not after.states and first.kind != "word"
+    return not after.states
 
 
 def _splits_number(before: Token, after: Token) -> bool:

@@ -1,8 +1,10 @@
 """What the words around a calculation say about it: that it is not ordinary arithmetic, or not meant to be true."""
 
 import re
+from fractions import Fraction
 from functools import cached_property
 
+from .labels import SMALL_WORDS
 from .source import HEADING
 
 
@@ -33,7 +35,8 @@ _SPURIOUS = _words(
     r"|vero o falso|richtig oder falsch|verdadeiro ou falso|finde den fehler"
 )
 _FALSE = _words(
-    r"false\b(?![- ](?:pos|neg|alarm|disc))|falsely|untrue|wrong|incorrect|mistake|erroneous|absurd|nonsens|contradict"
+    r"(?<!questions )(?<!question )(?<!answers )(?:wrong|incorrect|false)(?!\w*[- ](?:pos|neg|alarm|disc|guess|reject))"
+    r"|untrue|mistake|erroneous|absurd|nonsens|contradict"
     r"|not (?:be )?(?:true|correct|valid|right|the case|hold|equal|a solution)|n't (?:true|correct|right)|invalid|tempt"
     r"|(?:the|an) error (?:in|is here)|misprint|typo|blunder|paradox|extraneous|naive|naïve|ridiculous|orwell"
     r"|(?:student|pupil|friend|someone|classmate)s? (?:\w+ )?(?:wr[io]te|claim|sa[yi]|think|argue|answer|compute)"
@@ -49,6 +52,11 @@ _SUPPOSED = re.compile(
     re.IGNORECASE,
 )
 _ASKED = re.compile(r"[\s$]*(?:\\\))?\s*\?")
+_VECTORS = _words(r"ve[ck]t(?:or|eur|tor)")
+_LARGE = _words(r"thousand|[mb]illi[oaó]|tausend|milliers|000s\b|mio\b")
+_HUNDREDTHS = _words(r"per ?cent|pour ?cent|prozent|por ?cien|cents?\b|pence|in \\?%")
+_LAST_WORD = re.compile(r"([^\W\d_]+)\.?[ ~]#?\Z")
+_LEADING = SMALL_WORDS | {"hence", "since", "because", "here", "now", "therefore", "get", "have", "item"}
 _PI_AS_NAME = re.compile(r"(?:\\pi|π)\}?\s*(?:_|=\s*0?\.)|\\(?:hat|widehat|boldsymbol)\s*\{?\\pi")
 
 NEAR, FAR = 200, 2_500  # characters: a sentence or two, and a page
@@ -84,6 +92,19 @@ class Cues:
     def machine(self, start: int, end: int) -> bool:
         return bool(_MACHINE.search(self._around(start, end, FAR, NEAR)))
 
+    def vectors(self, start: int, end: int) -> bool:
+        return bool(_VECTORS.search(self._around(start, end, FAR, NEAR)))
+
+    def scales(self, start: int, end: int) -> list[Fraction]:
+        near, next_to = self._around(start, end, 2 * NEAR, NEAR), self._around(end, end, 0, 30)
+        large = [Fraction(1000) ** power for power in (1, 2, 3)] if _LARGE.search(near) else []
+        return large + [Fraction(100)] * bool(_HUNDREDTHS.search(next_to))
+
+    def word_before(self, start: int) -> str:
+        """The word just before this offset, unless it is one that leads into a calculation."""
+        found = _LAST_WORD.search(self.text, max(0, start - 30), start)
+        return found[1] if found and found[1].lower() not in _LEADING else ""
+
     def disowned(self, start: int, end: int) -> bool:
         asked = _ASKED.match(self.text, end)
         return bool(
@@ -94,7 +115,5 @@ class Cues:
 
     def mentioned(self, start: int, end: int) -> bool:
         """Whether a simple equation may be an example of a statement, and not a statement."""
-        return bool(
-            _SUPPOSED.search(self._around(start, start, 30, 0))
-            or _LOGIC.search(self._around(start, end, 3 * NEAR, NEAR))
-        )
+        near = self._around(start, end, 3 * NEAR, 2 * NEAR)
+        return bool(_SUPPOSED.search(self._around(start, start, 30, 0)) or _LOGIC.search(near) or _FALSE.search(near))

@@ -5,13 +5,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ..document import Element, Place
+from ..read import read_pages
 from ..reading import Reading
-from ..report import Page, Problem, Report, Result, Site
+from ..report import Outcome, Page, Problem, Report, Result, Site
 from .passages import Formula, formulas
 from .source import HEADING, Source
 
 Decide = Callable[[Reading], Report]
 _LINE = re.compile(r"given\b", re.IGNORECASE)
+_UNDONE = Outcome("unread", code="same-slip", reason="It only undoes the wrong step before it.")
+
+
+def _undoes(second: Result, first: Result) -> bool:
+    """A wrong member breaks the links on both its sides, and is one slip."""
+    one, other = first.outcome.witness, second.outcome.witness
+    beside = first.site.formula == second.site.formula and first.site.end > second.site.start
+    return bool(beside and one and other and one.sides and one.sides == other.sides[::-1])
 
 
 class Derivations:
@@ -20,6 +29,7 @@ class Derivations:
     def __init__(self) -> None:
         self.pages: list[Page] = []
         self.origins: list[tuple[Source, int]] = []
+        self.givens: set[str] = set()  # the numbers of the formulas that stand in comments
         self.problems: list[Problem] = []
 
     def collect(self, source: Source, found: list[Formula], comments: list[re.Match[str]]) -> None:
@@ -47,35 +57,29 @@ class Derivations:
     def _given(self, source: Source, comment: re.Match[str]) -> Element:
         offset = comment.start(1)
         givens = [self._math(source, offset + f.inner[0], offset + f.inner[1]) for f in formulas(comment[1], "tex")]
+        self.givens.update(given.place.file for given in givens)
         if not givens:
             hint = "Write each between dollar signs: `stepcheck: given $x > 0$, $n \\in \\mathbb{N}$`."
             self.problems.append(Problem(source.place(offset), "bad-comment", "This comment declares nothing.", hint))
         return Element("block", Place("", 1), tuple(givens), attributes={"class": "given"})
 
     def decided(self, decide: Decide) -> Iterator[Result]:
-        """The links that could be read. Faults in the comments are added to `problems`."""
-        from ..read import read_pages
-
+        """The links of the formulas whose letters are all declared. Faults in the comments are added to `problems`."""
         reading = read_pages(self.pages)
-        givens = {
-            math.place.file
-            for page in self.pages
-            if page.document
-            for block in page.document.children
-            for math in block.children
+        open_ended = {
+            claim.site.formula for claim in reading.claims if claim.unread and claim.unread.code == "undeclared"
         }
-        faults = tuple(problem for problem in reading.problems if problem.place.file in givens)
-        claims = tuple(claim for claim in reading.claims if claim.statement)
-        known = {claim.id for claim in claims}
-        claims = tuple(
-            replace(claim, supports=tuple(name for name in claim.supports if name in known)) for claim in claims
-        )
-        report = decide(Reading((), claims, reading.premises, problems=faults))
+        read = {c.id: c for c in reading.claims if c.statement and c.site.formula not in open_ended}
+        claims = [replace(claim, supports=tuple(filter(read.__contains__, claim.supports))) for claim in read.values()]
+        faults = tuple(problem for problem in reading.problems if problem.place.file in self.givens)
+        report = decide(Reading((), tuple(claims), reading.premises, problems=faults))
         self.problems += [replace(problem, place=self._real(problem.place), end=None) for problem in report.problems]
-        for result in report.claims:
+        for before, result in zip([None, *report.claims], report.claims):
+            if before and _undoes(result, before):
+                result = replace(result, outcome=_UNDONE)
             site = result.site
-            places = (self._real(place) for place in (site.place, site.start, site.end, site.formula))
-            yield replace(result, site=Site(*places, site.span))
+            place, start, end, formula = map(self._real, (site.place, site.start, site.end, site.formula))
+            yield replace(result, site=Site(place, start, end, formula, site.span))
 
     def _real(self, place: Place) -> Place:
         source, start = self.origins[int(place.file)]

@@ -20,11 +20,21 @@ TABLES = Fraction(2, 1000)  # powers, roots and logarithms may come from a table
 ROUGH = (Fraction(1, 2), Fraction(6, 100), Fraction(2, 100))
 # Minutes, hours, days, weeks, months, inches, bytes, km/h, turns and degrees.
 _FACTORS = [*map(Fraction, (60, 3600, 60_000, 3_600_000, 24, 86400, 7, 12, 52, 365, 8, 1024, 2**20, 3.6, 6.283, 57.3))]
+_LOST_POWER = re.compile(r"\.\d+ ?\\times ?10-?[1-9]\d?\b")
 _DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(?:\d{4}|0\d)|0\d[-/]\d+|\d+[-/]0\d")
 
 
 def _partial(link: Mismatch) -> bool:
-    return link.left.cut or link.right.cut
+    return link.left.cut or link.right.cut or link.has("unbracketed")
+
+
+def _numbered(link: Mismatch) -> bool:
+    """In prose a number can end a name: "Step 3 = 4 + 5", "Day 1 - 3 + 4 = 7"."""
+    first, *rest = link.left.tokens
+    if not first.prose or first.kind != "number" or link.derived or not (word := link.cues.word_before(first.start)):
+        return False
+    apart = bool(rest) and rest[0].gap > 0 and (rest[0].text == "-" or rest[0].kind == "number")
+    return (not rest and first.text.isdigit()) or (apart and word[0].isupper())
 
 
 def _other_mark(link: Mismatch) -> bool:
@@ -46,7 +56,7 @@ def _colon(link: Mismatch) -> bool:
 def _brackets(link: Mismatch) -> bool:
     """Brackets round numbers also make cycles, ideals, classes, floors, debts and Legendre symbols."""
     left, right = (all(t.kind in ("bracket", "script") for t in side.tokens) for side in (link.left, link.right))
-    if link.has("squared-off") or (right and link.best.result.lone and not link.best.swapped):
+    if link.has("enclosed") or (right and link.best.result.lone and not link.best.swapped):
         return True
     return left and link.whole and (right or abs(link.best.printed) == 1)
 
@@ -63,6 +73,33 @@ def _idiom(link: Mismatch) -> bool:
     if tokens[1].text == "/":
         return share or first + second == 100
     return tokens[1].text == "-" and best.computed < 0 <= best.printed
+
+
+def _flattened(link: Mismatch) -> bool:
+    """Plain text has ranges such as `10-12`, and powers of ten that have lost their superscript."""
+    tokens = link.right.tokens
+    spelled = "".join(" " * token.gap + token.text for token in link.left.tokens + tokens if token.prose)
+    tight = len(tokens) > 2 and tokens[1].text == "-" and tokens[1].prose and not tokens[1].gap + tokens[2].gap
+    return (tight and link.best.printed < 0 < link.best.computed) or bool(_LOST_POWER.search(spelled))
+
+
+def _shapes(link: Mismatch) -> bool:
+    r"""`(2×3)(3×4) = 2×4` is about the shapes of matrices, and `\binom` is also a column."""
+    texts = [
+        [t.text for token in side.tokens for t in token.walk() if t.kind != "number"]
+        for side in (link.left, link.right)
+    ]
+    if r"\binom" in texts[0]:
+        return link.cues.vectors(*link.span)
+    crosses = [side.count(r"\times") for side in texts]
+    return link.whole and crosses[0] > 1 and crosses[1] > 0 and "()" in texts[0] and not {"+", "-", "/"} & {*texts[0]}
+
+
+def _scale(link: Mismatch) -> bool:
+    """The figures may be in thousands or in percent, with the text saying so once."""
+    if "percent" in link.best.work.traits - link.best.result.traits and link.scaled_by(tens(2, 2)):
+        return True
+    return link.scaled_by(link.cues.scales(*link.span))
 
 
 def _markup(link: Mismatch) -> bool:
@@ -113,8 +150,8 @@ def _hidden_unit(link: Mismatch) -> bool:
     """The sides are in units that we cannot compare, and a conversion may lie between them."""
     work, result = (set(side.labels) for side in link.sides)
     labels = work | result
-    if any(label.startswith(GUESSED) for label in labels):
-        return True
+    if any(label.startswith(GUESSED) for label in labels):  # letters are units if three of them fit as units
+        return not (link.best.converted and len(labels) > 2 and all(is_firm(name.lstrip(GUESSED)) for name in labels))
     if not labels or (work == result and len(work) == 1):
         return False
     if link.best.converted:
@@ -133,8 +170,7 @@ def _no_calculation(link: Mismatch) -> bool:
     """`0 = 1`, `1 cm = 5 km` and `10% = 30` say that one thing stands for another."""
     work, result = link.sides
     if not work.lone:
-        # In prose, a whole number before the sign is often the end of a name: "Step 3 = 4 + 5".
-        return link.best.swapped and link.left.tokens[0].prose and result.whole and not link.derived
+        return False
     if link.derived and (link.best.converted or not link.whole or link.has("percent")):
         return False
     first, second = work.numbers[0], result.numbers[0]
@@ -205,14 +241,18 @@ def _not_asserted(link: Mismatch) -> bool:
 
 _DOUBTS: tuple[tuple[Callable[[Mismatch], bool], str, str], ...] = (
     (_partial, "partial", "one of them may be only a part of the calculation"),
+    (_numbered, "partial", "the first number may be part of a name"),
     (_other_mark, "number", "a comma or a point in them may not be a decimal mark"),
     (_colon, "notation", "the colon may mean a time or a ratio"),
     (_brackets, "notation", "the brackets may have a meaning of their own"),
     (_idiom, "notation", "the left side may be a share, a range or a date"),
+    (_flattened, "notation", "one may hold a range, or a power that has lost its superscript"),
+    (_shapes, "notation", "they may be vectors or the shapes of matrices"),
     (_markup, "notation", "the percentage may be a share of the number before it"),
     (_e_as_name, "notation", "e may be a name here, and not the constant"),
     (_pi_as_name, "notation", "π may be a name here, and not the constant"),
     (_quadrant, "notation", "the angle may lie in another quadrant"),
+    (_scale, "units", "by just the factor that the text counts in"),
     (_currencies, "units", "they are in different currencies"),
     (_temperatures, "units", "a change of temperature scale may lie between them"),
     (_hidden_unit, "units", "a change of unit may lie between them"),

@@ -2,18 +2,22 @@
 
 import re
 
+from .spellings import words
 from .tokens import WIDE, Token
 
 # Words that follow a number without naming what it counts.
-SMALL_WORDS = frozenset(
+SMALL_WORDS = words(
     "a an and are as at be but by for from gives if is it of on or out so than that the then thus to was we were when "
     "where which while with yields und oder ist sind also und für mit von der die das et ou est de du des le la les "
-    "donc soit pour y o es el los que por para con e è di il che per och en".split()
+    "donc soit pour y o es el los que por para con e è di il che och en"
 )
 _SYMBOLS = "kg|cm|mm|km|Hz|Pa|rad|mol|m|s|g|N|J|W|K"
 # Where the book's own macros are not to hand, `\kg` is still recognisable. So is an italic m after a measurement.
 _MACRO = re.compile(rf"\\(?:{_SYMBOLS}){{1,4}}")
 _ITALIC = re.compile(rf"(?:{_SYMBOLS}|L|V|A|C)")
+_SURE = ("kg", "km", "cm", "mm", "ml", "mL", "Hz", "min")
+_VALUES = ("number", "bracket", "call", "script")
+_NAMING = ("word", "letter", "command", "mark", "call")
 GUESSED = "?"
 
 
@@ -22,21 +26,21 @@ def label(tokens: list[Token], start: int) -> tuple[Token, int] | None:
 
     Its text is like `kg m ^2 / s`. One that may instead be a variable starts with GUESSED.
     """
-    words: list[str] = []
+    names: list[str] = []
     index = start
     while index < len(tokens):
-        joiner = tokens[index].text if words and tokens[index].text in ("/", r"\cdot", "-", "per") else ""
+        joiner = tokens[index].text if names and tokens[index].text in ("/", r"\cdot", "-", "per") else ""
         found = _name(tokens, index + bool(joiner), start)
-        if not found or (words and not _belongs(tokens[index], joiner, words[-1], found[0])):
+        if not found or (names and not _belongs(tokens[index], joiner, names[-1], found[0])):
             break
         name, index = found
-        words += ["/", name] if joiner in ("/", "per") else [name]
+        names += ["/", name] if joiner in ("/", "per") else [name]
         if index < len(tokens) and (exponent := _exponent(tokens[index])):
-            words.append(exponent)
+            names.append(exponent)
             index += 1
-    if not words:
+    if not names:
         return None
-    text = " ".join(words)
+    text = " ".join(names)
     first = tokens[start]
     text = GUESSED * (GUESSED in text) + text.replace(GUESSED, "")
     return Token("label", text, first.start, tokens[index - 1].end, first.gap, first.prose, first.edge), index
@@ -54,6 +58,9 @@ def _name(tokens: list[Token], index: int, start: int) -> tuple[str, int] | None
     if index >= len(tokens):
         return None
     token, after = tokens[index], tokens[index + 1] if index + 1 < len(tokens) else None
+    if token.text == r"\frac" and token.parts:
+        above, below = map(_whole, token.parts)
+        return (f"{above} / {below}", index + 1) if above and below else None
     if after and after.text == "_":
         return None
     if token.text == "°":
@@ -63,19 +70,35 @@ def _name(tokens: list[Token], index: int, start: int) -> tuple[str, int] | None
         return f"µ{after.text}", index + 2
     if token.text == r"\Omega":
         return "Ω", index + 1
-    if token.kind == "bracket" and index > start and (inner := label(token.parts[0], 0)):
-        whole = inner[1] == len(token.parts[0]) and "/" not in inner[0].text and tokens[index - 1].text == "/"
-        return (inner[0].text, index + 1) if whole else None
-    if after and after.kind in ("number", "bracket") and not after.gap and not after.edge and not after.prose:
-        if token.kind != "word":
-            return None
+    if token.kind == "bracket" and index > start and tokens[index - 1].text == "/":
+        return (inner, index + 1) if (inner := _whole(token.parts[0])) else None
+    attached = after is not None and after.kind in ("number", "bracket") and not after.gap and not after.edge
+    if attached and after and (token.kind == "word" or not after.prose):
+        return None  # a name such as Q1, or a function
     if token.kind == "word":
-        attached = after and after.kind in ("number", "bracket") and not after.gap and not after.edge
-        small = token.text.lower() in SMALL_WORDS and token.text not in ("A", "Es")
-        return None if small or attached else (token.text, index + 1)
+        name = _word(token, after, tokens[index - 1] if index == start > 0 else None)
+        return (name, index + 1) if name else None
     if token.kind == "command" and _MACRO.fullmatch(token.text):
         return GUESSED + token.text[1:], index + 1
     return _italic(tokens, index, start)
+
+
+def _whole(tokens: list[Token]) -> str | None:
+    """The text of these tokens, if they are one label without a slash."""
+    found = label(tokens, 0)
+    return found[0].text if found and found[1] == len(tokens) and "/" not in found[0].text else None
+
+
+def _word(token: Token, after: Token | None, value: Token | None) -> str | None:
+    """`value` is what the word directly follows, if it is the first of its label."""
+    text, following = token.text, after.text if after else ""
+    if (text.lower() in SMALL_WORDS and text != "A") or (text == "e" and following == "^"):
+        return None
+    if following == "=" and token.gap == WIDE:
+        return None  # a name that starts the next line
+    touches = value is not None and value.prose and not token.gap and not token.edge
+    variable = (len(text) == 1 and not _ITALIC.fullmatch(text) and text not in "hlΩ") or (touches and len(text) < 4)
+    return GUESSED * (value is not None and variable and text < "\u2e80" and text not in _SURE) + text
 
 
 def _italic(tokens: list[Token], index: int, start: int) -> tuple[str, int] | None:
@@ -104,9 +127,9 @@ def labelled(tokens: list[Token]) -> list[Token]:
     index = 0
     while index < len(tokens):
         token = tokens[index]
-        if found and found[-1].kind in ("number", "bracket", "call", "script") or found and found[-1].text == r"\pi":
-            if token.kind in ("word", "letter", "command", "mark") and (named := label(tokens, index)):
-                token, index = named[0], named[1] - 1
+        follows_value = found and (found[-1].kind in _VALUES or found[-1].text == r"\pi")
+        if follows_value and token.kind in _NAMING and (named := label(tokens, index)):
+            token, index = named[0], named[1] - 1
         if token.kind != "script":
             token.parts = [labelled(part) for part in token.parts]
         found.append(token)

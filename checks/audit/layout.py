@@ -111,10 +111,8 @@ def _cells_joined(row: list[Token]) -> list[Token]:
             cells.append(token)
             continue
         if cells and found:
-            if all(later.kind in ("cell", "word") or later.prose for later in row[index:]) and not cells[0].prose:
-                if not any(later.kind == "equals" or later.edge for later in row[index:]):
-                    if found[-1].kind not in JOINING:
-                        break  # a reason in the margin
+            if not cells[0].prose and found[-1].kind not in JOINING and _is_reason(row, index):
+                break
             joins = found[-1].kind in JOINING or (token.kind in JOINING and not _starts_column(token, found, cells))
             if joins and len(cells) == 1 and (not cells[0].prose or "equals" in (found[-1].kind, token.kind)):
                 token.gap = 0
@@ -123,6 +121,12 @@ def _cells_joined(row: list[Token]) -> list[Token]:
         cells = []
         found.append(token)
     return found
+
+
+def _is_reason(row: list[Token], start: int) -> bool:
+    """Whether the rest of this row is only text in the margin."""
+    rest = (row[index] for index in range(start, len(row)))
+    return all((token.prose or token.kind == "cell") and token.kind != "equals" and not token.edge for token in rest)
 
 
 def _starts_column(token: Token, before: list[Token], cells: list[Token]) -> bool:

@@ -12,7 +12,7 @@ from .chains import Member
 from .cues import Cues
 from .doubts import doubt
 from .intervals import interval_ends
-from .measures import SCALES, commensurable, is_coherent, is_firm
+from .measures import SCALES, commensurable, is_coherent, is_firm, measure
 from .mismatch import Mismatch
 from .readings import Conventions, is_closed, readings
 from .rounding import Comparison
@@ -48,6 +48,8 @@ def _outcome(
         return SYMBOLIC
     try:
         lefts, rights = readings(left.tokens, conventions), readings(right.tokens, conventions)
+        if lefts[0].lone and rights[0].lone and not earlier and not all(map(measure, lefts[0].labels)):
+            raise Skip("no-calculation", "It says what a word stands for.")
         if _agree(lefts, rights):
             return _CONFIRMED
         for member in earlier:

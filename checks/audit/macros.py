@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from .source import WALL, Joined, Piece, Source
+from .spellings import words
 from .tex import group_end
 
 DEEPEST = 40  # macros within macros, and files within files
@@ -35,9 +36,9 @@ _DEFINERS = {
 }
 _INPUTS = frozenset({"input", "include", "subfile", "import", "subimport", "usepackage", "documentclass"})
 # Books redefine these for their looks, with TeX that we could not follow. They mean what they always do.
-_STANDARD = frozenset(
+_STANDARD = words(
     "frac dfrac tfrac sqrt binom choose left right times cdot approx log ln exp sin cos tan pi text mathrm begin end "
-    "item part chapter section subsection subsubsection paragraph footnote caption emph textbf num SI si qty".split()
+    "item part chapter section subsection subsubsection paragraph footnote caption emph textbf num SI si qty"
 )
 
 

@@ -36,10 +36,8 @@ _INLINE = re.compile(
     r"|(?P<html></?(?P<name>[a-zA-Z][a-zA-Z0-9]*)(?:\s+[\w:-]+\s*=\s*(?:\"[^\"]*\"|'[^']*'|[\w%#.]+))*\s*/?>)"
     r"|(?P<target>(?<=\])\([^()\s]*[a-zA-Z][/.#][^()\s]*\))"
 )
-_TAGS = {
-    **{"sup": "^{", "/sup": "}", "sub": "_{", "/sub": "}"},
-    **{end + name: "" for name in ("b", "i", "u", "em", "strong", "span", "mark", "font") for end in ("", "/")},
-}
+_TAGS = {end + name: "" for name in ("b", "i", "u", "em", "strong", "span", "mark", "font") for end in ("", "/")}
+_TAGS |= {"sup": "^{", "/sup": "}", "sub": "_{", "/sub": "}"}
 _PLAIN = re.compile(r"(?:#|%|//|<!--)[ \t]*(stepcheck\s*:.*?)(?:-->)?$", re.MULTILINE)
 DEEPEST = 8  # directives within directives
 

@@ -89,9 +89,11 @@ def _groups(token: Token, before: list[Token], rest: list[Token]) -> bool:
 def _applied(token: Token, rest: list[Token]) -> Token:
     degree = [rest.pop()] if token.text == r"\sqrt" and rest and rest[-1].text == "[]" else []
     for _ in range(_ARITY.get(token.text, 1)):
-        if not rest or rest[-1].kind in ("equals", "close", "script"):
+        if not rest or rest[-1].kind in ("equals", "close", "script", "call"):
             return replace(token, kind="other")
         argument = [_first_digit(rest) if token.text in _ARITY else rest.pop()]
+        if argument[0].kind == "number" and len(argument[0].text) > 1 and not argument[0].prose and token.text != "√":
+            return replace(token, kind="other")  # TeX takes one digit of 2^10, but the author may mean both
         if argument[0].text in ("-", "+") and rest and rest[-1].kind == "number":  # 10^-3
             argument.append(rest.pop())
         token.end = argument[-1].end

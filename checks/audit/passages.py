@@ -59,7 +59,7 @@ def formulas(text: str, dialect: Dialect) -> Iterator[Formula]:
 
 
 def _is_money(match: re.Match[str]) -> bool:
-    """Whether these two dollar signs are amounts. This is Pandoc's rule, but it allows the padding that Jupyter does."""
+    """Whether these two dollar signs are amounts. This is Pandoc's rule, with the padding that Jupyter allows."""
     body, text = match["inline"], match.string
     if text[match.end() : match.end() + 1].isdigit():
         return True

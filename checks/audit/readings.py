@@ -4,8 +4,9 @@ A book does not say whether `2\\frac12` is a mixed number or a product, or what 
 asks `pick` at each such point, and `readings` runs it once for every combination of answers.
 """
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeVar
 
@@ -21,6 +22,7 @@ _BARS = {"|": "|", r"\lvert": "|", r"\rvert": "|"} | {
     name: name for name in (r"\lfloor", r"\rfloor", r"\lceil", r"\rceil")
 }
 _TRIGONOMETRIC = (r"\sin", r"\cos", r"\tan", r"\cot", r"\sec", r"\csc")
+_PAIR = re.compile(r"\d+,(?:\d\d?|\d{4,})")
 _PERCENT = {"%": 100, "‰": 1000}
 _PRODUCT = (r"\times", r"\cdot")
 _PI = Slot(Numeral(Fraction(314159265358979323846, 10**20), Fraction(0), 21, False), "pi")
@@ -99,6 +101,11 @@ class _Speller:
         """Prose may number a calculation ("Step 2: …") or exclaim at its result."""
         if len(tokens) > 2 and tokens[0].prose and tokens[0].kind == "number" and tokens[1].text == ":":
             tokens = self.pick("numbered", [tokens, tokens[2:]])
+        first, last = tokens[0], tokens[-1]
+        if first.prose and first.kind == "number" and " " in first.text and len(tokens) > 1:  # "Row 3 100 + 5"
+            tokens = self.pick("row", [tokens, [replace(first, text=first.text.partition(" ")[2]), *tokens[1:]]])
+        if len(tokens) > 1 and last.text == "()" and last.gap and len(last.parts[0]) == 1:  # an equation's number
+            tokens = self.pick("tagged", [tokens, tokens[:-1]]) if tokens[-2].kind in ("number", "label") else tokens
         if len(tokens) > 1 and tokens[-1].prose and tokens[-1].text == "!":
             factorial = tokens[-2].kind == "bracket" or (tokens[-2].kind == "number" and len(tokens[-2].text) < 3)
             tokens = self.pick("exclaimed", [tokens, tokens[:-1]]) if factorial else tokens[:-1]
@@ -165,7 +172,9 @@ class _Speller:
                 self.traits.add("percent")
                 scaled = self.pick("percent", (True, False))  # or else the sign is a label
                 text = rf"(\frac{{{text}}}{{{_PERCENT[token.text]}}})" if scaled else text
-            elif token.text in ("^", "!"):
+            elif token.text in ("^", "!") and not (token.parts and rest and rest[-1].text == "^"):
+                if token.prose and rest and rest[-1].text == "/" and not rest[-1].gap:
+                    self.traits.add("unbracketed")
                 self.traits.update(("operation", "tabled"))
                 text = f"({text}^{{{self.spell(token.parts[0], True)}}})" if token.parts else f"({text}!)"
             elif token.text not in "$€£¥₹₩":
@@ -180,8 +189,8 @@ class _Speller:
             return self.spell([rest.pop()]) if rest[-1].kind == "operator" else self._base(rest, exact, divisor)
         if token.kind == "bracket" and token.text in ("()", "[]", r"\{\}"):
             inside = self.spell(token.parts[0], exact)
-            if len(token.parts[0]) == 1 and token.parts[0][0].kind == "number":
-                self.traits.add("bracketed" if token.text == "()" else "squared-off")
+            if _may_be_tuple(token):
+                self.traits.add("enclosed")
             return f"({inside})"
         if token.text == r"\pi":
             self.traits.add("pi")
@@ -192,6 +201,8 @@ class _Speller:
             return "e"
         if token.text != r"\frac":
             self.traits.add("tabled")
+        if token.text == "√" and token.prose and rest and rest[-1].kind == "operator" and not rest[-1].gap:
+            self.traits.add("unbracketed")
         if token.kind == "call":
             return self._call(token, exact)
         if token.kind == "function":
@@ -219,10 +230,10 @@ class _Speller:
             del rest[-3:]
             return self._slot(Slot(number.shifted(exponent), "operand"))
         text = self._slot(Slot(number, "count" if exact and number.whole else "operand"))
-        if number.whole and (fraction := _proper_fraction(rest)):
-            if rest[-1].kind == "number" or self.pick("mixed", (True, False)):
-                self.traits.add("operation")
-                return f"({text}+{self.spell([rest.pop() for _ in range(fraction)], True)})"
+        fraction = _proper_fraction(rest) if number.whole else 0
+        if fraction and (rest[-1].kind == "number" or self.pick("mixed", (True, False))):
+            self.traits.add("operation")
+            return f"({text}+{self.spell([rest.pop() for _ in range(fraction)], True)})"
         if rest and rest[-1].kind == "number":
             raise Skip("number", "Two numbers stand side by side.")
         return text
@@ -284,6 +295,16 @@ class _Speller:
         if name == r"\lg":
             return self.pick("lg", ("10", "2"))
         return self.pick("log", ("e", "10", "2")) if self.conventions.log_base == "any" else self.conventions.log_base
+
+
+def _may_be_tuple(bracket: Token) -> bool:
+    """`[3]`, `{3}` and `(1,2)` are more often a class, a set and a point than numbers."""
+    inside = [token for token in bracket.parts[0] if token.text != "-"]
+    return (
+        len(inside) == 1
+        and inside[0].kind == "number"
+        and (bracket.text != "()" or bool(_PAIR.fullmatch(inside[0].text)))
+    )
 
 
 def _whole_exponent(token: Token) -> int | None:

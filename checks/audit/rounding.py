@@ -118,7 +118,7 @@ class Comparison:
         unit = number.step * ALMOST_ONE
         if "power-of-ten" in self.result.traits:
             unit = number.step / 20
-        elif number.zeros and (generous or not self.exact):
+        elif number.zeros and (not self.exact or (generous and number.value >= 1000)):
             # Trailing zeros are not significant. One figure is taken as rounded, since 72 must not pass for 80.
             unit = 10**number.zeros * (ALMOST_ONE if number.figures > 1 and not self.exact else HALF)
         elif not number.whole:

@@ -3,6 +3,10 @@
 from ..read import vocabulary
 
 
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _commands(names: str) -> list[str]:
     return ["\\" + name for name in names.split()]
 
@@ -62,7 +66,9 @@ SPACES = {
     **dict.fromkeys([*vocabulary.WIDE_SPACES, r"\hfill"], 2),
 }
 IGNORED = vocabulary.IGNORED - {r"\boxed"} | {
-    *_commands("rm bf it em sf small footnotesize scriptsize large Large normalsize xspace relax protect ensuremath"),
+    *_commands(
+        "rm bf it em sf small footnotesize scriptsize large Large normalsize pause xspace relax protect ensuremath"
+    ),
     *["\u200b", "\u2060", "\u2061", "\u2062", "\ufeff"],
 }
 WITH_ARGUMENT = _each(

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from ..read import vocabulary
@@ -60,7 +60,7 @@ _PROSE = re.compile(
     r"(?P<bullet>\n[ \t]*[-+*•–](?=[ \t]))|(?P<space>\n|[^\S\n]+)"
     rf"|(?P<number>{NUMERAL}(?:[eE][-+−]?[0-9]{{1,3}}(?!\w))?)"
     rf"|(?P<times>(?<=[0-9)])(?<!\b0)[xX](?=[0-9])|(?<=\s)[xX](?= \W?[0-9]))"
-    rf"|(?P<word>(?:(?![{_RAISED}{_VULGAR}ºπ₀-₉])[^\W\d_])+)"
+    rf"|(?P<word>(?:(?![{_RAISED}{_VULGAR}ºπ₀-₉])[^\W\d_]|(?<=[^\W\d_])['’](?=[^\W\d_]))+)"
     r"|(?P<power>(?<=[0-9)])\*\*(?=-?[0-9(])|(?<=[0-9)] )\*\*(?= [0-9(]))"
     r"|(?P<other>(?<!\S)_{2,}(?!\w))"
     r"|(?P<emphasis>\*{2,3}|(?<![\w)!%\]])[*_]+(?=\S)|(?<=\S)[*_]+(?![\w(.$\\√{-]))"
@@ -152,7 +152,7 @@ class _Lexer:
         if kind := spellings.KINDS.get(text):
             self.add(kind, text, start, end, prose)
         elif text in spellings.SPACES:
-            self.gap = max(self.gap, spellings.SPACES[text])
+            self.gap = min(WIDE, self.gap * (not prose) + spellings.SPACES[text])
         elif text in vocabulary.SIZES:
             return end + self.text.startswith(".", end)
         elif text.rstrip("*") in spellings.WITH_ARGUMENT and (inner := self._argument(end, stop)):
@@ -213,9 +213,9 @@ def _si_word(match: re.Match[str]) -> str:
     return "·" if match[2] else spellings.SIUNITX.get(match[1], match[1] + " " * (match[1] not in spellings.PREFIXES))
 
 
-_RESPELLED = {
+_RESPELLED: dict[str, Callable[[str], str]] = {
     "raised": lambda text: f"^{{{text}}}",
-    "vulgar": lambda text: r"\frac{%s}{%s}" % tuple(text.split("⁄")),  # noqa: UP031
+    "vulgar": lambda text: r"\frac{" + text.replace("⁄", "}{") + "}",
     "times": lambda _: r"\times",
     "power": lambda _: "^",
 }
