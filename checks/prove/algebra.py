@@ -65,8 +65,14 @@ def _irreducibles(poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     coefficients = (fmpq(c.numerator, c.denominator) for c in poly.terms.values())
     constant, parts = ring.from_dict(dict(zip(vectors, coefficients))).factor()
 
+    if len(parts) == 1 and parts[0][1] == 1:
+        return 1, [(poly, 1)]
+
     def term(vector: tuple[int, ...], coefficient: fmpq) -> Poly:
-        return Poly.term(zip(atoms, map(Fraction, map(int, vector), steps)), _rational(coefficient))
+        return Poly.term(
+            zip(atoms, (int(k) if step == 1 else Fraction(int(k), step) for k, step in zip(vector, steps))),
+            _rational(coefficient),
+        )
 
     return _rational(constant), [(Poly.sum(term(*pair) for pair in part.terms()), int(k)) for part, k in parts]
 

@@ -16,7 +16,11 @@ def _letter(goal: Goal, node: Node) -> Poly | None:
 
 @rule("add", cost=90)
 def _add(goal: Goal, node: Node) -> Poly | None:
-    return None if node.shape else Poly.sum(map(goal.poly, node.args))
+    if node.shape:
+        return None
+    terms = list(map(goal.poly, node.args))
+    goal.spend(sum(len(term.terms) for term in terms) // 8)
+    return Poly.sum(terms)
 
 
 @rule("neg", cost=90)

@@ -23,9 +23,12 @@ def allowance(node: Node) -> int:
     return BUDGET + UNITS_PER_NODE * min(node.size, 1_000_000)
 
 
-def prove(statement: Statement, facts: Sequence[Fact] = ()) -> Proof | None:
-    """A proof that the statement is defined and true, or None if none was found within a fixed amount of work."""
-    budget = allowance(statement.proposition)
+def prove(statement: Statement, facts: Sequence[Fact] = (), effort: float = 1.0) -> Proof | None:
+    """A proof that the statement is defined and true, or None if none was found within a fixed amount of work.
+
+    `effort` scales that amount. A fiftieth is enough for most proofs.
+    """
+    budget = int(allowance(statement.proposition) * effort)
     for strategy in (_plainly, _rewriting, _thoroughly) if facts else (_thoroughly,):
         if goal := _run(strategy, statement, facts, budget):
             return _proof(*_fewest(strategy, statement, list(facts), goal, budget - goal.work.left), statement)

@@ -9,10 +9,11 @@ Operand = Node | int | Fraction
 FALSE = Node("or")
 MINUS_INFINITY = make("neg", INFINITY)
 HALF = Fraction(1, 2)
+_number = lru_cache(maxsize=1 << 10)(num)
 
 
 def lift(value: Operand) -> Node:
-    return value if isinstance(value, Node) else num(value)
+    return value if isinstance(value, Node) else _number(value)
 
 
 def _gather(op: str, unit: Node, operands: tuple[Operand, ...]) -> Node:

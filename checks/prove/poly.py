@@ -206,7 +206,7 @@ class Poly:
     @property
     def node(self) -> Node:
         if self._node is None:
-            self._node = add(*(mul(c, *(power(atom.node, k) for atom, k in monomial)) for monomial, c in self))
+            self._node = add(*(_written(*term) for term in self))
         return self._node
 
     def split(self, chosen: Callable[[Atom], bool]) -> dict[Monomial, Poly]:
@@ -222,6 +222,11 @@ class Poly:
         groups = self.split(lambda atom: x.symbol in atom.node.free if x.op == "var" else x in atom.node.walk())
         slope, rest = groups.pop(((atom_of(x), 1),), Poly({})), groups.pop((), Poly({}))
         return None if groups else (slope, rest)
+
+
+@lru_cache(maxsize=1 << 14)
+def _written(monomial: Monomial, coefficient: Rational) -> Node:
+    return mul(coefficient, *(power(atom.node, k) for atom, k in monomial))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -51,6 +51,7 @@ def signs(goal: Goal, poly: Poly) -> Signs:
 
 
 def _signs(goal: Goal, poly: Poly) -> Signs:
+    goal.spend(len(poly.terms))
     possible = ANY
     for clue in _clues(goal, poly):
         possible &= clue

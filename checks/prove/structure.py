@@ -1,6 +1,7 @@
 """Signs that show in how a term is written, such as that of a square, and that expanding it would hide."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ..tree import ZERO, Node
 from .build import le, lt
@@ -51,9 +52,12 @@ def _terms(node: Node, sign: int = 1) -> Iterator[tuple[Node, int]]:
         yield node, sign
 
 
+@lru_cache(maxsize=1 << 12)
 def is_hiding(node: Node) -> bool:
-    """Whether the term holds a power or a length of a sum."""
-    return any(part.op in ("pow", "norm") and part.args[0].op not in ("var", "entry", "num") for part in node.walk())
+    """Whether the term holds a length, or a power that the normal form multiplies out."""
+    if node.op == "pow" and node.args[1].op == "num" and node.args[1].value > 1:
+        return node.args[0].op in ("add", "mul", "div", "neg", "matmul")
+    return node.op == "norm" or (node.op != "entry" and any(map(is_hiding, node.args)))
 
 
 def signs_of_terms(goal: Goal, p: Node) -> Iterator[Node]:
