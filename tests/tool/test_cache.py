@@ -10,9 +10,9 @@ from sys import executable
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from stepcheck.checks.run import Session, cache
 from stepcheck.checks.settings import Settings
-
 from stepcheck.project import Project
 
 # Two pages, as slots with their alternatives. Each edit can change a verdict, a number or a place somewhere else.

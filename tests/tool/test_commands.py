@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+
 from stepcheck.checks.run import files
 
 GIVEN = "::: given\n$x, y \\in \\mathbb{R}$\n:::\n\n"

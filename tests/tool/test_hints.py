@@ -1,8 +1,8 @@
 import pytest
-from stepcheck.checks.hints import hints
-from stepcheck.checks.verdict import judge
 from support import statements
 
+from stepcheck.checks.hints import hints
+from stepcheck.checks.verdict import judge
 from stepcheck.terminal import sentence
 
 REAL = [r"x, y \in \mathbb{R}"]

@@ -1,4 +1,5 @@
 import pytest
+
 from stepcheck.checks.settings import UsageError, find_settings
 
 

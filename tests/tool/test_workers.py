@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from stepcheck.checks.run.cache import Cache
 from stepcheck.checks.run.jobs import Jobs
 from stepcheck.checks.run.workers import Failure, Workers
