@@ -16,7 +16,7 @@ from .data import Element, Problem, Result
 from .evidence import Evidence, Mark
 from .figures import plot
 from .links import BadImage, address, load_image, resolve
-from .mathml import Piece, inline, pieces, typeset_prose, typography
+from .mathml import displayed, inline, typeset_prose, typography
 from .outline import Chapter, block_kind, plain, split_title
 from .rows import cut_rows
 from .solutions import last_line
@@ -247,20 +247,15 @@ def _take(elements: list[Element], index: int, pattern: re.Pattern[str]) -> str:
 
 
 def _cell(column: int, latex: str) -> Markup:
-    """A line breaks first between the `clause`s of a cell, and inside one only if it is still too wide."""
     if words := re.fullmatch(r"(?:\\q?quad|\\[,; ]|\s)*\\text\s*\{([^{}\\]*)\}", latex):
         return Markup('<span class="reason">{}</span>').format(typeset_prose(words[1]))
-    clauses: list[list[Piece]] = [[]]
     # As in amsmath, what follows an `&` is spaced as if something stood before it.
-    for piece in pieces("{}" * (column % 2) + latex, display=True):
-        clauses += [[]] * piece.major
-        clauses[-1].append(piece)
-    spans = ("<wbr>".join(piece.mathml for piece in clause) for clause in clauses if clause)
-    return Markup("".join(f'<span class="clause">{span}</span>' for span in spans))
+    return displayed("{}" * (column % 2) + latex) if latex else Markup()
 
 
 def _natural_alignment(cells: Sequence[Element]) -> str:
-    words = any(part.kind == "text" and re.search(r"[^\W\d]{2}", part.text) for cell in cells for part in cell.walk())
+    parts = [part for cell in cells for part in cell.walk()]
+    words = any(part.kind == "link" or (part.kind == "text" and re.search(r"[^\W\d]{2}", part.text)) for part in parts)
     return "left" if words else "right"
 
 

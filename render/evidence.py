@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from .data import Place, Report, Result, Shown, Value
 from .outline import Outline, Target
-from .rows import with_values
+from .rows import cut_rows, with_values
 
 # From the worst to the best: a mark that stands for several steps shows the worst.
 STATUSES = ("failed", "refuted", "tested", "cited", "proved", "computed")
@@ -79,12 +79,12 @@ class Evidence:
         return with_values(latex, self.values.get(place, ()))
 
     def statement(self, claim: Result) -> str:
-        """The claim as the page prints it."""
+        """The claim as the page prints it, on one line."""
         latex, text = claim.latex, self.formulas.get(claim.site.formula, "")
         for value in self.values.get(claim.site.formula, ()):
             if written := text[slice(*value.site.span)]:
                 latex = latex.replace(written, f"{{{value.printed}}}")
-        return latex
+        return " ".join(cell for row in cut_rows(latex) for cell in row.cells)
 
     def url(self, claim: Result) -> str:
         chapter = self.outline.by_file.get(claim.site.formula.file)

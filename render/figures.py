@@ -18,7 +18,7 @@ STYLES = 5  # colours in the style sheet, each with its own dash and marker
 class Axis:
     low: float
     high: float
-    whole: bool = False  # every coordinate is a whole number, so the ticks should be
+    whole: bool = False  # every point stands at a whole number, so the ticks should be
 
     def position(self, value: float) -> float:
         return round(max(-1e4, min(1e4, 100 * ((value - self.low) / (self.high - self.low)))), 2)
@@ -80,7 +80,7 @@ def _axis(values: Sequence[tuple[float, bool]], limits: str) -> Axis:
         return Axis(low - half, high + half)
     margin = MARGIN * (high - low)
     low, high = min(v - margin * padded for v, padded in values), max(v + margin * padded for v, padded in values)
-    return Axis(low, high, all(float(value).is_integer() for value, _ in values))
+    return Axis(low, high, high - low >= 2 and all(float(value).is_integer() for value, padded in values if padded))
 
 
 def _apart(low: float, high: float) -> bool:

@@ -25,10 +25,13 @@ class Edge:
 
 def dependencies(outline: Outline, evidence: Evidence) -> tuple[list[Node], list[Edge]]:
     pairs = dict.fromkeys(_references(outline), False) | dict.fromkeys(_facts(evidence), True)
-    results = set(outline.results)
-    pairs = {(a, b): used for (a, b), used in pairs.items() if a is not b and a in results and b in results}
+    order = {target: position for position, target in enumerate(outline.results)}
+    pairs = {(a, b): used for (a, b), used in pairs.items() if a is not b and a in order and b in order}
+    pairs = {(a, b): used for (a, b), used in pairs.items() if used or order[b] < order[a]}  # not "as we shall see"
     joined = {target for pair in pairs for target in pair}
-    targets = [t for t in outline.results if t in joined or (t.number and t.kind not in ("figure", "problem"))]
+    targets = [
+        t for t in outline.results if t in joined or (t.number and t.kind not in ("figure", "problem", "equation"))
+    ]
     rows = {target: row for row, target in enumerate(targets)}
     edges = sorted((Edge(rows[a], rows[b], used) for (a, b), used in pairs.items()), key=lambda e: (e.source, e.base))
     bases, users = defaultdict(list), defaultdict(list)

@@ -1,18 +1,19 @@
-"""LaTeX as MathML, in pieces between which a line may break (browsers do not break a `<math>` element)."""
+"""LaTeX as MathML."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from xml.etree import ElementTree
 
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
+from .breaks import OPERATOR, STATEMENT, Run, cut, width
+
 MAX_LENGTH = 20_000  # characters of LaTeX; a long derivation has about 1,500
 MAX_DEPTH = 100  # levels of nesting. math-core overflows its stack at some thousands, and our own walk at 300
-SHORT = 16  # a formula with at most this many characters is never broken
-WIDE = 26  # a piece with more may not fit a phone, so it gets a box that can scroll
+WIDE = 26  # characters: a piece with more may not fit a phone, so it gets a box that can scroll
 
 _MACROS = {
     name: rf"\operatorname{{{name}}}" for name in ("Var", "Cov", "E", "tr", "rank", "diag", "erf", "val", "plug")
@@ -20,8 +21,7 @@ _MACROS = {
 _CONVERTER = LatexToMathML(macros=_MACROS, fancy_error=False, allow_unreliable_rendering=True)
 # math-core has no way to attach a class, so a computed number is given this colour, which is then swapped for one.
 _COMPUTED_COLOUR = "010203"
-_RELATIONS = set("=≠<>≤≥⩽⩾≈≔≡∼∝⪰⪯≻≺⊆⊂⟹⟸⟺⇒⇐⇔")
-_OPERATORS = set("+−±∓×⋅·")
+_TALL = ("mfrac", "mtable", "munder", "munderover", "msubsup", "msqrt", "mroot")
 _REWRITES = (
     (re.compile(r"\\(?:label|tag\*?)\s*\{[^{}]*\}|\\(?:nonumber|notag)\b"), ""),
     (re.compile(r"(\\(?:begin|end))\{(?:split|align\*?|flalign\*?|eqnarray\*?)\}"), r"\1{aligned}"),
@@ -35,6 +35,8 @@ _DEPTH = {"{": 1, r"\begin": 1, r"\left": 1, "}": -1, r"\end": -1, r"\right": -1
 _WORDS = re.compile(r"\\text\s*\{([^{}]*\$[^{}]*)\}")
 _DOLLARS = re.compile(r"(?<!\\)\$((?:[^$\\]|\\.)+)\$", re.DOTALL)
 _QUOTED = re.compile(rf"`([^`]+)`|{_DOLLARS.pattern}([.,;:)]*)", re.DOTALL)
+_CLAUSE = Markup('<span class="clause">{}</span>')
+_WIDE = Markup('<span class="wide">{}</span>')
 _UNBROKEN = Markup('<span class="unbroken">{}{}</span>')
 _TYPOGRAPHY = (
     (re.compile(r"---"), "—"),
@@ -45,12 +47,6 @@ _TYPOGRAPHY = (
     (re.compile(r"(?<=[\s(\[—“])'|^'(?=\w\w)"), "‘"),
     (re.compile(r"'"), "’"),
 )
-
-
-@dataclass(frozen=True)
-class Piece:
-    mathml: Markup
-    major: bool = False  # it starts at a relation or after a wide space: the better place for a break
 
 
 def computed(latex: str) -> str:
@@ -86,7 +82,7 @@ def typography(text: str) -> Markup:
 
 def inline(latex: str, after: str = "", before: str = "") -> Markup:
     """A formula in a line of text. A browser would break the line between it and its punctuation, so that joins it."""
-    html = [piece.mathml for piece in pieces(latex, display=False)] or [Markup()]
+    html = list(_pieces(latex))
     if before:
         html[0] = _UNBROKEN.format(before, html[0])
     if after:
@@ -103,53 +99,30 @@ def typesetting_error(latex: str) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def pieces(latex: str, display: bool) -> tuple[Piece, ...]:
-    """As in print, a line of text breaks after an operator, and a display before it."""
+def displayed(latex: str) -> Markup:
+    """One cell of a display."""
     try:
-        tree = _convert(latex, display)
+        return _clauses(cut(_convert(latex, display=True), display=True), STATEMENT)
     except LatexError as error:
-        return (Piece(_unset(latex, error)),)
-    if not display and _width(tree) <= SHORT:
-        return (Piece(_piece(list(tree), display)),)
-    groups: list[tuple[bool, list[ElementTree.Element]]] = [(False, [])]
-    depth = 0
-    for node in _top_level(tree):
-        symbol = node.text if node.tag == "mo" else ""
-        depth += (symbol in ("(", "[", "{", "⟨")) - (symbol in (")", "]", "}", "⟩"))
-        operator = depth <= 0 and symbol in _RELATIONS | _OPERATORS and not {"lspace", "rspace"} <= set(node.keys())
-        gap = depth <= 0 and (symbol == "," or node.tag == "mspace" and node.get("width") in ("1em", "2em"))
-        if operator:
-            node.set("form", "infix")
-        if operator and display:
-            groups.append((symbol in _RELATIONS, []))
-        groups[-1][1].append(node)
-        if gap or (operator and not display):
-            groups.append((gap, []))
-    return tuple(Piece(_piece(nodes, display), major) for major, nodes in groups if any(map(_visible, nodes)))
+        return _unset(latex, error)
 
 
-def _piece(nodes: list[ElementTree.Element], display: bool) -> Markup:
-    html = _serialise(nodes, ' displaystyle="true"' if display else "")
-    return Markup('<span class="wide">{}</span>').format(html) if not display and _width(nodes) > WIDE else html
+def _clauses(runs: list[Run], rank: int) -> Markup:
+    """Boxes within boxes, so that a line breaks at a worse place only if what holds it is too wide by itself."""
+    if rank == OPERATOR or len(runs) == 1:
+        return Markup("<wbr>").join(_serialise(run.nodes, ' displaystyle="true"') for run in runs)
+    starts = [index for index, run in enumerate(runs) if not index or run.rank >= rank]
+    groups = (runs[start:end] for start, end in pairwise([*starts, len(runs)]))
+    return Markup().join(_CLAUSE.format(_clauses(group, rank - 1)) for group in groups)
 
 
-def _visible(node: ElementTree.Element) -> bool:
-    return node.tag != "mrow" or len(node) > 0
-
-
-def _width(nodes: Iterable[ElementTree.Element]) -> int:
-    return sum(len(text) for node in nodes for text in node.itertext())
-
-
-def _top_level(tree: ElementTree.Element) -> list[ElementTree.Element]:
-    r"""What `\plug` prints can be long, so it is opened up for breaking, each part keeping the class."""
-    nodes: list[ElementTree.Element] = []
-    for node in tree:
-        opened = node.get("class") == "computed" and any(child.text in _OPERATORS for child in node[1:])
-        for child in node if opened else ():
-            child.set("class", "computed")
-        nodes += node if opened else [node]
-    return nodes
+@lru_cache(maxsize=20_000)
+def _pieces(latex: str) -> tuple[Markup, ...]:
+    try:
+        runs = cut(_convert(latex), display=False)
+    except LatexError as error:
+        return (_unset(latex, error),)
+    return tuple((_WIDE if width(run.nodes) > WIDE else Markup("{}")).format(_serialise(run.nodes, "")) for run in runs)
 
 
 def _convert(latex: str, display: bool = False) -> ElementTree.Element:
@@ -167,7 +140,17 @@ def _convert(latex: str, display: bool = False) -> ElementTree.Element:
         raise LatexError("The formula holds a character that cannot be shown") from None
     if _too_deep(tree):
         raise LatexError("The formula is nested too deeply")
+    _relax_brackets(tree)
     return tree
+
+
+def _relax_brackets(tree: ElementTree.Element) -> None:
+    """Chromium leaves room for the widest form of a bracket that may stretch, so one that need not is told so."""
+    for row in tree.iter("mrow"):
+        if len(row) and row[0].tag == row[-1].tag == "mo" and not any(node.tag in _TALL for node in row.iter()):
+            for bracket in (row[0], row[-1]):
+                if bracket.text in ("(", ")", "[", "]", "{", "}", "|", "‖") and "minsize" not in bracket.attrib:
+                    bracket.set("stretchy", "false")
 
 
 def tokens(latex: str) -> Iterator[tuple[re.Match[str], int]]:

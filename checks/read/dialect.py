@@ -8,7 +8,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
-from .formulas import FILL
+from .masking import FILL
 
 MAX_NESTING = 40  # blocks, lists and emphasis within each other; real pages reach about 6
 _LONGEST_SPAN = 10_000  # characters: some pages of print

@@ -19,7 +19,7 @@ from markdown_it.token import Token
 from ..document import Element, Place
 from ..report import Page, Problem
 from .dialect import BRACES, MAX_NESTING, dialect, parse_attributes
-from .formulas import FILL, PRICE, Formula, mask_formulas
+from .masking import FILL, PRICE, Formula, mask_formulas
 
 _KINDS = {
     "bullet_list": "list",

@@ -51,7 +51,11 @@
   addEventListener("toggle", ({ target, newState }) => {
     if (!target.matches(".evidence")) return;
     const mark = document.getElementById(target.id.replace(/-evidence$/, ""));
-    mark.closest(".row, .formula")?.classList.toggle("examined", newState === "open");
+    const step = mark.closest(".row, .formula"), sheet = target.getBoundingClientRect();
+    step.classList.toggle("examined", newState === "open");
+    // On a narrow screen the evidence rises from the bottom, and must not hide its step.
+    const hidden = step.getBoundingClientRect().bottom + 12 - sheet.top;
+    if (newState === "open" && sheet.bottom >= innerHeight - 1 && hidden > 0) scrollBy(0, hidden);
   }, true);
 
   addEventListener("keydown", (event) => {

@@ -1,0 +1,98 @@
+"""Where a formula may break across lines. Browsers never break a `<math>` element, so it is cut into several."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from xml.etree.ElementTree import Element
+
+# How good a place is for a break.
+OPERATOR, RELATION, STATEMENT = range(3)
+SHORT = 16  # characters: an inline formula with no more is never broken
+STUB = 2  # nor does a line start with so few
+
+_RANKS = (
+    dict.fromkeys("+−±∓×⋅·", OPERATOR)
+    | dict.fromkeys("=≠<>≤≥⩽⩾≈≔≡∼∝⪰⪯≻≺⊆⊂", RELATION)
+    | dict.fromkeys("⟹⟸⟺⇒⇐⇔", STATEMENT)
+)
+_BRACKETS = dict.fromkeys("([{⟨", 1) | dict.fromkeys(")]}⟩", -1)
+
+
+@dataclass
+class Run:
+    """Nodes that stay on one line, and the rank of the break before them."""
+
+    rank: int
+    nodes: list[Element] = field(default_factory=list)
+
+
+def width(nodes: Iterable[Element]) -> int:
+    return sum(len(text) for node in nodes for text in node.itertext())
+
+
+def cut(tree: Element, display: bool) -> list[Run]:
+    """As in print, a line of text breaks after an operator, and a display before it. Neither breaks in brackets."""
+    if not display and width(tree) <= SHORT:
+        return [Run(STATEMENT, list(tree))]
+    runs, depth = [Run(STATEMENT)], 0
+    for node in _top_level(tree):
+        rank = _rank(node) if depth <= 0 else None
+        depth += _unclosed(node)
+        if rank is not None:
+            node.set("form", "infix")
+        if rank is not None and display:
+            runs.append(Run(rank))
+        runs[-1].nodes.append(node)
+        if depth <= 0 and (node.text == "," or node.get("width") in ("1em", "2em")):
+            runs.append(Run(STATEMENT))
+        elif rank is not None and not display:
+            runs.append(Run(rank))
+    return _with_left_sides(runs) if display else _without_stubs(runs)
+
+
+def _rank(node: Element) -> int | None:
+    sign = node.get("lspace") == node.get("rspace") == "0"  # as in -x
+    return _RANKS.get(node.text or "") if node.tag == "mo" and not sign else None
+
+
+def _unclosed(node: Element) -> int:
+    """In `(a + b)^2` the closing bracket is the base of a script. What stands in a row is balanced by itself."""
+    base = node[0] if node.tag in ("msub", "msup", "msubsup") else node
+    return _BRACKETS.get(base.text or "", 0) if base.tag == "mo" else 0
+
+
+def _top_level(tree: Element) -> list[Element]:
+    r"""What `\plug` prints can be long, so it is opened up for breaking, each part keeping the class."""
+    nodes: list[Element] = []
+    for node in tree:
+        opened = node.get("class") == "computed" and any(_rank(child) is not None for child in node)
+        for child in node if opened else ():
+            child.set("class", "computed")
+        nodes += node if opened else [node]
+    return nodes
+
+
+def _with_left_sides(runs: list[Run]) -> list[Run]:
+    """A left side alone on a line is a last resort, and spaces belong to what is before them."""
+    kept: list[Run] = []
+    for run in runs:
+        if kept and not (width(run.nodes) and width(kept[-1].nodes)):
+            kept[-1].nodes += run.nodes
+        elif kept and run.rank == RELATION and kept[-1].rank == STATEMENT and not _has_relation(kept[-1]):
+            kept.append(Run(OPERATOR, run.nodes))
+        elif run.nodes:
+            kept.append(run)
+    return kept
+
+
+def _has_relation(run: Run) -> bool:
+    return any(_rank(node) == RELATION for node in run.nodes)
+
+
+def _without_stubs(runs: list[Run]) -> list[Run]:
+    kept = runs[:1]
+    for run in runs[1:]:
+        if width(run.nodes) <= STUB and width(kept[-1].nodes) <= SHORT:
+            kept[-1].nodes += run.nodes
+        elif run.nodes:
+            kept.append(run)
+    return kept
