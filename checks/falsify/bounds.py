@@ -21,6 +21,7 @@ class Range:
     low_open: bool = False
     high_open: bool = False
     whole: bool = False
+    options: list[Value] | None = None  # all the values that it may take
 
     def raise_low(self, value: Value, strict: bool) -> None:
         if is_real(value) and (self.low is None or value > self.low or strict and value == self.low):
@@ -45,6 +46,8 @@ class Range:
 
     def fold(self, x: Value, draw: Draw) -> Value:
         """x if it lies within, or else a number within that is as plain, or as extreme, as x was."""
+        if self.options:
+            return draw.pick(self.options)
         if self.whole:
             return self._fold_whole(int(x.floor()))
         if self.holds(x):
@@ -92,6 +95,8 @@ def narrowing(x: Node, condition: Node) -> Narrow | None:
 def _readings(condition: Node) -> Iterator[tuple[Node, ...]]:
     if condition.op in ("lt", "le", "whole"):
         yield from (condition.args, condition.args[::-1])
+    if condition.op == "member" and condition.args[1].op == "set":
+        yield condition.args
 
 
 def _for_each(condition: Node, inner: Narrow) -> Narrow:
@@ -113,6 +118,8 @@ def _bounding(op: str, side: int, place: Node, limit: list[Node]) -> Narrow:
         if 0 <= i < ranges.rows and 0 <= j < ranges.columns:
             if value is None:
                 ranges[i, j].whole = True
+            elif op == "member":
+                ranges[i, j].options = value(scope).members
             elif isinstance(end := cells(value(scope))[0], Extension):
                 raise Unknown("the end of a range varies")
             else:

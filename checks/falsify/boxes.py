@@ -57,7 +57,7 @@ def _values(side: Side, source: Distribution) -> Value:
 def boxed(outcome: Callable[[list[Value]], Value], sources: list[Distribution], bound: Value, work: int) -> Value:
     """`bound` is a ball that holds every outcome; without one, the sources must be bounded."""
     unbounded = any(type(source.ends[1]) is Infinite for source in sources)
-    if len(sources) > MOST_SOURCES or bound is None and unbounded or len(sources) > 1 and not meter.effort:
+    if len(sources) > MOST_SOURCES or bound is None and unbounded:
         raise Unknown("it needs an integral or a sum over several random variables")
     (sides, cdfs), order = zip(*map(_whole_range, sources)), count()
     heap: list[tuple[float, int, tuple[Side, ...], Value]] = []

@@ -65,7 +65,7 @@ class Stage:
 
     def _drawn(self, scope: Scope, draw: Draw, again: bool) -> Value:
         if self.variable.op == "apply":
-            return Smooth(tuple(int(draw.digit()) for _ in range(11)), 2 if draw.style == "tiny" else 3 + draw.below(2))
+            return Smooth(tuple(int(draw.digit()) for _ in range(11)), draw.degree())
         if not self.variable.shape:
             raw = fmpq(draw.size()) if self.is_size else draw.whole() if self.variable.symbol.integer else draw.real()
             return self.ranges(scope).entries[0].fold(raw + again * draw.below(3), draw)
@@ -117,13 +117,13 @@ def _of_rank(condition: Node) -> bool:
 
 
 class Plan:
-    """An order in which to choose variables: sizes first, and `last`, the one to solve for, at the end."""
+    """An order in which to choose variables: sizes first, and `last`, those to solve for, at the end."""
 
     def __init__(
-        self, variables: Sequence[Node], conditions: Iterable[Node], sizes: frozenset[Symbol], last: Node | None = None
+        self, variables: Sequence[Node], conditions: Iterable[Node], sizes: frozenset[Symbol], last: Sequence[Node] = ()
     ) -> None:
         parts = list(dict.fromkeys(part for condition in conditions for part in conjuncts(condition)))
-        order = sorted(variables, key=lambda v: (v.symbol not in sizes, v == last))
+        order = sorted(variables, key=lambda v: (v.symbol not in sizes, last.index(v) if v in last else -1))
         place = {v.symbol: k for k, v in enumerate(order)}
         latest = [max((place.get(symbol, -1) for symbol in part.free), default=-1) for part in parts]
         self.outset = [part for part, k in zip(parts, latest) if k < 0]
@@ -163,7 +163,11 @@ def _options(stage: Stage, scope: Scope) -> Iterator[Scope] | None:
         return iter([filled] if stage.assign(filled, *stage.assigned) else [])
     within = stage.ranges(scope).entries[0]
     low, high = within.wholes()
-    if not within.whole or low is None or high is None or high - low > MOST_CASES:
+    if within.options is not None:
+        values = within.options
+    elif within.whole and low is not None and high is not None and high - low <= MOST_CASES:
+        values = [fmpq(n) for n in range(low, high + 1)]
+    else:
         return None
-    grown = ({**scope, stage.name: fmpq(n)} for n in range(low, high + 1))
+    grown = ({**scope, stage.name: value} for value in values)
     return (option for option in grown if stage.broken(option) is None)

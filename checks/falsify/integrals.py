@@ -16,7 +16,7 @@ from .limits import approach
 from .logic import compare
 from .polynomials import coefficients
 from .roots import roots
-from .scalars import NIL, UNIT, Extension, Infinite, Value, ball, hull, midpoint, power, simplest, total
+from .scalars import NIL, UNIT, Extension, Infinite, Value, ball, divide, hull, midpoint, power, simplest, total
 from .series import added, each_entry
 from .tails import tail
 from .work import Undefined, Unknown, attempt, meter
@@ -175,14 +175,25 @@ def corners_of(functions: list[Function]) -> list[Value]:
     return list({str(root): root for root in found}.values())
 
 
+def _peaks(exponent: Function) -> list[Value]:
+    """Where a Gaussian factor has its mass, which nodes spread around the origin could miss."""
+    with attempt(), suppress(Undefined):
+        terms = coefficients(exponent, 2)
+        return [midpoint(divide(terms.get(1, NIL), terms.get(2, NIL) * -2))]
+    return []
+
+
 @rule("integral")
 def _integral(node: Node) -> Code:
     x, body = node.args[:2]
     close, (low, high) = bound(x, body), map(compiled, node.args[2:])
     bends = [bound(x, switch) for switch in dict.fromkeys(switches(body)) if x.symbol in switch.free]
+    exponents = [bound(x, part.args[0]) for part in body.walk() if part.data == "exp" and x.symbol in part.free]
 
     def run(scope: Scope) -> Value:
         a, b, corners = low(scope), high(scope), corners_of([bend(scope) for bend in bends])
+        if Infinite in (type(a), type(b)):
+            corners += [peak for exponent in exponents for peak in _peaks(exponent(scope)) if peak not in corners][:1]
         return each_entry(lambda f: integrate(f, a, b, body.size, corners), close(scope), filled(node, scope, NIL))
 
     return run

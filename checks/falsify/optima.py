@@ -175,6 +175,13 @@ class Searched(Set):
         best = [x for x, y, settled in self.points if settled and y - lowest <= abs(lowest) * fmpq(1, 10**12) + TINY]
         return [(like(x, [blurred(float(c)) for c in cells(x)]), LIKELY) for x in best]
 
+    def hear(self, other: Set) -> None:
+        """Two searches may end in different dips, and then only the lower can be the minimum."""
+        if isinstance(other, Searched) and other.points and self.points:
+            x, _, settled = other.points[0]
+            if (y := self._at(x)) is not None and y < self.points[0][1]:
+                self.points.insert(0, (x, y, settled))
+
     def describe(self, show: Show) -> str:
         return f"unknown; the best point found is {written(show(self.points[0][0]))}" if self.points else "unknown"
 
@@ -228,9 +235,9 @@ def _minimisers(height: Function, condition: Condition, scope: Scope, work: int)
         if isinstance(free, Finite) and free.members and region.contains(free.members[0]) == TRUE:
             return free
     plain = len(condition.stage.narrowings) == len(condition.parts) and not condition.x.symbol.integer
-    if meter.effort and size == 1 and plain and not condition.bounds(scope).whole:
+    if meter.effort and size == 1 and plain and not ((within := condition.bounds(scope)).whole or within.options):
         with attempt(), suppress(Undefined):
-            return _on_an_interval(lambda x: height(like(model, [x])), condition.bounds(scope), work)
+            return _on_an_interval(lambda x: height(like(model, [x])), within, work)
     return Searched(height, region, flat)
 
 

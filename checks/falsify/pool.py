@@ -101,14 +101,22 @@ class Draw:
     def size(self) -> int:
         if self.number < FIRST:
             return int(self.pick(_FIRST_SIZES[self.number * len(_FIRST_SIZES) // FIRST]))
-        if self.modest:
+        if self.modest and self.reach < POOL:
             return int(self.pick(_SIZES))
+        if self.modest:
+            return 1 + self.below(4 + self.reach // POOL * 2)
         if self.reach:
             return 1 + self.below(4 + self.reach)
         if self.number in _LARGER:
             return _LARGER[self.number] - self.below(2) * self.below(_LARGER[self.number])
         wholes = [int(c.p) for c in self.constants if c.q == 1 and 4 < c <= 64] if self.number % 32 == 14 else []
         return int(self.pick(wholes or _SIZES))
+
+    def degree(self) -> int:
+        """Of an arbitrary function. A linear one is cheap, and makes a least-squares problem exactly solvable."""
+        if self.modest and self.below(8):
+            return 1
+        return int(self.pick((1, 2, 2) if self.style == "tiny" else (1, 3, 3, 3, 4)))
 
     def whole(self) -> Value:
         if self.style in ("small", "fractions", "special") or self.reach:

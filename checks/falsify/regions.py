@@ -6,21 +6,21 @@ from functools import cached_property
 
 from flint import fmpq
 
-from ..tree import TWO, Node, Symbol, make, var
+from ..tree import INFINITY, TWO, Node, Symbol, make, var
 from .bounds import Range
 from .building import Plan, Stage, met
-from .compiler import Code, Scope, bound, compiled, filled, key, rule
+from .compiler import Code, Scope, bound, compiled, filled, key, rule, tie
 from .conditions import branches, conjuncts, core_of
 from .covers import doubtful, ends_of, near_end
-from .logic import FALSE, TRUE, Truth, atomic
+from .logic import FALSE, TRUE, Truth, atomic, equal
 from .matrices import Matrix, cells, like
 from .polynomials import Polynomial, linear_parts
 from .pool import Draw
 from .roots import all_roots
-from .scalars import NIL, Value
+from .scalars import NIL, Value, midpoint
 from .scene import constants
 from .sets import Affine, Finite, Set, affine, occupied, single
-from .solving import MOST_UNKNOWNS, gaps
+from .solving import MOST_UNKNOWNS, gaps, holder
 from .work import Undefined, Unknown, attempt, meter
 
 SAMPLES = (0, 3, 9, 16, 17, 20, 22, 25)  # numbers of draws in several styles
@@ -43,6 +43,8 @@ class Condition:
         self.fixed = make("and", *(part for part in conjuncts(condition) if x.symbol not in part.free))
         self.equations = [part for part in self.parts if core_of(part).op == "eq"]
         self.stage = Stage(x, self.parts, is_size=False)
+        only = condition.args[0] if len(condition.args) == 1 and not x.symbol.integer else condition
+        self.holder = holder(x, only) if only.op == "member" else None
         self.test = bound(x, condition)
 
     @cached_property
@@ -70,12 +72,16 @@ class Condition:
         if compiled(self.fixed)(scope) == FALSE:
             return Finite([])
         with attempt(), suppress(Undefined):
+            if self.holder and isinstance(source := compiled(self.holder)(scope), Finite | Affine):
+                return source
             if (candidates := self._candidates(scope)) is not None:
                 return self._among(candidates, scope)
         return Region(self, scope)
 
     def _candidates(self, scope: Scope) -> Set | None:
         """A set that holds every solution, and whose members solve the equations that it came from."""
+        if not self.x.shape and (options := self.bounds(scope).options) is not None:
+            return Finite(options)
         if self.x.symbol.integer and not self.x.shape:
             low, high = self.bounds(scope).wholes()
             if low is not None and high is not None:
@@ -110,12 +116,20 @@ class Condition:
             if len(self.parts) > len(self.equations) or self.x.symbol.integer or not met(others, scope):
                 raise Unknown("more than equations restrict it")
             return candidates
-        if self.x.symbol.integer:
-            others = make("and", make("whole", self.x), self.node)
+        if self.x.symbol.integer or not self.x.shape and self.bounds(scope).options is not None:
+            others = make("and", *[make("whole", self.x)] * self.x.symbol.integer, self.node)
         truths = [compiled(others)({**scope, self.name: x}) for x in candidates.members]
         if not set(truths) <= {TRUE, FALSE}:
             raise Unknown("a condition cannot be decided")
         return Finite([x for x, truth in zip(candidates.members, truths) if truth == TRUE])
+
+
+def _relations(node: Node) -> list[Node] | None:
+    """The comparisons of scalars that a proposition is made of, if it is made of nothing else."""
+    if node.op in ("eq", "ne", "lt", "le"):
+        return None if node.args[0].shape or INFINITY in node.walk() else [node]
+    parts = list(map(_relations, node.args)) if node.op in ("and", "or", "not", "implies", "iff") else [None]
+    return None if None in parts else [relation for part in parts for relation in part or ()]
 
 
 class Region(Set):
@@ -129,13 +143,38 @@ class Region(Set):
 
     @cached_property
     def members(self) -> list[Value]:
+        if self.pieces is not None:
+            return [x for x, truth in self.pieces if truth == TRUE]
         return self.condition.drawn(self.scope, 4)
+
+    @cached_property
+    def pieces(self) -> list[tuple[Value, Truth]] | None:
+        """A condition on polynomials changes its truth only at their roots: so those, and a point between each two."""
+        condition, scope = self.condition, self.scope
+        if condition.x.shape or condition.x.symbol.integer or (relations := _relations(condition.node)) is None:
+            return None
+        points = []
+        for relation in relations:
+            if condition.x.symbol in relation.free:
+                zeros = all_roots(lambda t: gaps(relation, {**scope, condition.name: t})[0])  # noqa: B023
+                if zeros is None:
+                    return None
+                points += [(zero, make("eq", *relation.args)) for zero in zeros]
+        cuts = sorted({midpoint(zero) for zero, _ in points}) or [NIL]
+        between = [(a + b) / 2 for a, b in zip([cuts[0] - 2, *cuts], [*cuts, cuts[-1] + 2])]
+        found = [(x, self.contains(x)) for x in between]
+        for zero, equation in points:
+            tie(inner := {**scope, condition.name: zero}, [equation])
+            found.append((zero, compiled(condition.node)(inner)))
+        return found
 
     def samples(self) -> list[tuple[Value, Truth]]:
         return [(x, TRUE) for x in self.members]
 
     def spanned(self, other: Set) -> bool:
         """Only if it is empty, which balls and germs may show of an interval."""
+        if self.pieces is not None and all(truth == FALSE for _, truth in self.pieces):
+            return True
         if self.members or self.condition.x.shape or not meter.effort:
             return False
         test, within = self.condition.test(self.scope), self.condition.bounds(self.scope)
@@ -164,8 +203,16 @@ def _forall(node: Node) -> Code:
     against = Condition(x, make("and", within, make("not", claim)))
 
     def decide(scope: Scope) -> Truth:
-        sampled = min(map(holds(scope), allowed.drawn(scope)), default=TRUE)
-        return FALSE if sampled == FALSE else -occupied(against.solve(scope))
+        domain, test = allowed.solve(scope), holds(scope)
+        sampled = min((test(value) for value, _ in domain.samples()), default=TRUE)
+        if sampled == FALSE or isinstance(domain, Finite):
+            return int(sampled)
+        if isinstance(domain, Affine) and claim.op == "eq":
+            with attempt():
+                unknowns = Polynomial.unknowns(len(domain.directions), 4)
+                differences = gaps(claim, {**scope, allowed.name: domain.at(unknowns)})
+                return min(equal(c, NIL) for gap in differences for c in unknowns[0].terms_of(gap).values())
+        return -occupied(against.solve(scope))
 
     return atomic(decide)
 

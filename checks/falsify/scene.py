@@ -11,6 +11,7 @@ from ..tree import Node, Symbol, make
 from .building import Plan
 from .compiler import LAWS, SKEW, Scope, key
 from .conditions import branches, conjuncts, core_of, outcomes, support
+from .elimination import triangle
 from .models import models
 from .pool import Draw
 from .scalars import Value, rational
@@ -39,8 +40,10 @@ class Group:
             solvable = [v for v in everything[::-1] if v.op == "var" and v.symbol not in self.sizes]
             choices = [[v for v in solvable if v.symbol in c.free] for c in lead]
             lasts = dict.fromkeys(v for choice in choices if len(choice) > 1 or conditions for v in choice)
-            plans += [Plan(everything, asked, self.sizes, last) for last in list(lasts)[:MOST_ORDERS]]
+            plans += [Plan(everything, asked, self.sizes, [last]) for last in list(lasts)[:MOST_ORDERS]]
             plans += [] if lasts else [Plan(everything, asked, self.sizes)]
+            derived, solved = triangle((*branch, *conditions), solvable)
+            plans += [Plan(everything, (*derived, *asked), self.sizes, solved)] if solved else []
         return plans
 
 

@@ -75,6 +75,11 @@ class Search:
         return costly and len(self.core.variables) > len(self.core.sizes)
 
     @property
+    def hopeless(self) -> bool:
+        costly = len(self.seen) >= FIRST and meter.spent - self.begun - self.closer > TOTAL // 5
+        return not self.passed and (costly or len(self.seen) >= HOPELESS)
+
+    @property
     def doubtful(self) -> bool:
         """Whether it seemed false, though never certainly, so often that the other cases are no evidence for it."""
         return self.doubts >= (FIRST if self.names else 1) and 4 * self.doubts > len(self.passed)
@@ -185,7 +190,7 @@ class Search:
         plain = self.core.plans()
         credit = dict.fromkeys([*plain, *aimed], PATIENCE)
         for number in range(MOST_TRIES):
-            if len(self.passed) >= CASES or len(self.seen) >= HOPELESS and not self.passed or self.doubtful:
+            if len(self.passed) >= CASES or self.hopeless or self.doubtful:
                 return
             for plans in (plain, aimed):
                 best = [max(plans, key=credit.__getitem__)] if plans is plain or plans and not self.instance else []

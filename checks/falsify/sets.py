@@ -32,6 +32,9 @@ class Set:
         """Whether there is some other, certain, reason why the two sets are not the same."""
         return False
 
+    def hear(self, other: "Set") -> None:
+        """Learn from what another set has found, before the two are compared."""
+
     def describe(self, show: Show) -> Shown:
         members = [written(show(x)) for x, truth in self.samples()[:3] if truth > 0]
         return f"{{{', '.join([*members, '…'])}}}"
@@ -136,6 +139,8 @@ def subset(s: Set, t: Set) -> Truth:
 
 
 def same(s: Set, t: Set) -> Truth:
+    s.hear(t)
+    t.hear(s)
     truth = subset(t, s)
     if truth == FALSE or s.differs(t) or t.differs(s):
         return FALSE

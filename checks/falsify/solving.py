@@ -6,7 +6,7 @@ from itertools import islice
 
 from flint import fmpq
 
-from ..tree import Node
+from ..tree import Node, make
 from .compiler import Scope, compiled, key
 from .conditions import core_of
 from .kinds import definite, semidefinite
@@ -43,6 +43,9 @@ def solutions(x: Node, conditions: list[Node], broken: Node, scope: Scope, draw:
     name, op = key(x.symbol), core_of(broken).op
     present = scope[name]
     equations = [condition for condition in conditions if core_of(condition).op == "eq"]
+    if broken.op in ("member", "same") and (source := holder(x, broken)) is not None:
+        members = [member for member, _ in compiled(source)(scope).samples()]
+        yield from ((like(present, cells(member)), []) for member in _shuffled(members, draw))
     if broken.op in ("pd", "psd"):
         inside = compiled(broken.args[0])
         size = as_matrix(inside(scope)).rows
@@ -65,6 +68,12 @@ def solutions(x: Node, conditions: list[Node], broken: Node, scope: Scope, draw:
                     yield path(root), [broken] if len(present_gaps) == 1 else []
                 else:
                     yield from ((path(t), []) for t in _beside(root, draw))
+
+
+def holder(x: Node, condition: Node) -> Node | None:
+    """The set that x is said to be a member of, or the only member of."""
+    alone = x if condition.op == "member" else make("set", x)
+    return next((b for a, b in (condition.args, condition.args[::-1]) if a == alone and x.symbol not in b.free), None)
 
 
 def _shuffled(options: list[Value], draw: Draw) -> list[Value]:
