@@ -15,9 +15,9 @@ from ..poly import Atom, Poly, atom_of
 from ..rules import method
 from ..signs import gap, is_comparison
 from .definite import DEPTH, Level, level, metrics, solution, squares
-from .inverses import inverse
+from .inverses import inverse, sandwiches
 from .ring import Ring
-from .translate import SEALED, has_matrices, matrix_of, ring_of
+from .translate import SEALED, concerns_matrices, has_matrices, matrix_of, ring_of
 from .words import Matrix, flip, identity, total
 
 # Each instance of Cauchy-Schwarz is a quadratic constraint for the solver.
@@ -76,7 +76,7 @@ def word_of(ring: Ring, atom: Atom) -> str:
 
 @method("le", "lt", cost=60)
 def _by_completing_squares(goal: Goal, p: Node) -> bool:
-    if not is_comparison(p) or not has_matrices(p):
+    if not concerns_matrices(goal, p):
         return False
     ring = ring_of(goal)
     value = gap(goal, p)
@@ -115,7 +115,7 @@ def _is_off_centre(ring: Ring, x: Matrix, form: Quadratic) -> bool:
 @method("le", "lt", cost=64)
 @method("eq", "ne", cost=82)
 def _by_cauchy_schwarz(goal: Goal, p: Node) -> bool:
-    if not is_comparison(p) or not has_matrices(p):
+    if not concerns_matrices(goal, p):
         return False
     ring = ring_of(goal)
     stated = [p, *(h for h in goal.hypotheses if is_comparison(h) and has_matrices(h) and h.free & p.free)]
@@ -158,6 +158,8 @@ def _pairs(ring: Ring, p: Node, atoms: list[Atom]) -> Iterator[tuple[Matrix, Mat
     for atom in atoms:
         word, closed = ring.alphabet.cycles[atom]
         size = ring.alphabet.rows(word)
+        for _, side in islice(sandwiches(ring, ring.alphabet.matrix(word)), 2) if closed else ():
+            yield from ((side, metric, ring.times(inverse(ring, metric), side)) for metric in metrics(ring, side))
         for k in range(closed, len(word)):
             a, b = ring.alphabet.matrix(word[:k], size).T, ring.alphabet.matrix(word[k:])
             for metric in metrics(ring, b):

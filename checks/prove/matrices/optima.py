@@ -102,10 +102,14 @@ def _quadratic_value(goal: Goal, node: Node) -> Node | None:
 
 @rule("max", "min", cost=73)
 def _attained_bound(goal: Goal, node: Node) -> Node | None:
-    """Where Cauchy-Schwarz is tight: try x = K^-1 a, for the forms x^T K x and a^T x that the problem mentions."""
+    """Try the vectors of the hypotheses; then K^-1 a, where Cauchy-Schwarz is tight for forms x^T K x and a^T x."""
     if node.op == "call" or not node.args[0].shape:
         return None
     problem = Problem.of(goal, node)
+    for point in (x for x in ring_of(goal).ruled if (x.rows, x.columns) == problem.x.shape):
+        if _is_least(problem, named := ring_of(goal).alphabet.node(point)):
+            goal.note("optima", "{} is attained at {}.", node, named)
+            return at(node, named)[0]
     for direction, point in _aligned(problem):
         general = goal.assuming(ne(direction, zeros(*direction.shape)))
         if _is_least(replace(problem, goal=general), point):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 
 from ...tree import ONE, ZERO, Node, Symbol, make, substitute, var
 from ..build import eq, ne
@@ -15,8 +15,9 @@ from ..signs import gap, is_comparison
 from .alphabet import product, transpose
 from .definite import Level, level
 from .indices import written_out
+from .ring import Ring
 from .scalars import of_form
-from .translate import SEALED, has_matrices, lifted, matrix_of, ring_of
+from .translate import SEALED, bears, concerns_matrices, has_matrices, lifted, matrix_of, ring_of
 
 # Putting nested sums in order takes a time that grows with the factorial of their depth.
 DEEPEST_SUM = 3
@@ -32,14 +33,16 @@ def _once(goal: Goal, ask: Callable[[Node], bool], p: Node) -> bool:
         return goal.within(ALLOWANCE, ask, p)
 
 
-def _bears(hypothesis: Node, p: Node) -> bool:
-    return any(not symbol.integer for symbol in hypothesis.free & p.free)
-
-
-def _is_mixed(goal: Goal, p: Node, *ops: str) -> bool:
-    """Whether the claim and what bears on it use both matrices and these operations."""
-    stated = [p, *(h for h in goal.hypotheses if _bears(h, p))]
-    return any(map(has_matrices, stated)) and any(node.op in ops for h in stated for node in h.walk())
+def _mixed(goal: Goal, p: Node, *ops: str) -> Iterator[Node]:
+    """The claim, as written and in normal form, if it and what bears on it use matrices and these operations."""
+    if goal.work.shared.get(RESTATED):
+        return
+    known = [h for h in goal.hypotheses if bears(h, p)]
+    normal = [make(p.op, ZERO, gap(goal, p).node)] if concerns_matrices(goal, p) else []
+    for claim in dict.fromkeys([p, *normal]):
+        stated = [claim, *known]
+        if any(map(has_matrices, stated)) and any(node.op in ops for h in stated for node in h.walk()):
+            yield claim
 
 
 def _restated(goal: Goal, p: Node, change: Callable[[Node], Node], plainly: bool = False) -> bool:
@@ -47,7 +50,7 @@ def _restated(goal: Goal, p: Node, change: Callable[[Node], Node], plainly: bool
     claim = change(p)
     if _nesting(claim) > DEEPEST_SUM:
         return False
-    changed = (goal.attempt(change, h) for h in goal.hypotheses if _bears(h, p))
+    changed = (goal.attempt(change, h) for h in goal.hypotheses if bears(h, p))
     inner = goal.assuming(*(h for h in changed if h and _nesting(h) <= DEEPEST_SUM))
     return (inner is not goal or claim != p) and _once(goal, inner.plainly if plainly else inner.holds, claim)
 
@@ -59,7 +62,7 @@ def _nesting(node: Node) -> int:
 @method(*RELATIONS, cost=61)
 def _by_later_rules(goal: Goal, p: Node) -> bool:
     """A hypothesis is read without those after it, which may make it say more."""
-    if not is_comparison(p) or not has_matrices(p):
+    if not concerns_matrices(goal, p):
         return False
     stale = ((home, h) for home, h in goal.links() if is_comparison(h) and has_matrices(h))
     gaps = ((h.op, home.attempt(gap, home, h), goal.attempt(gap, goal, h)) for home, h in stale)
@@ -70,32 +73,39 @@ def _by_later_rules(goal: Goal, p: Node) -> bool:
 @method(*RELATIONS, cost=61)
 def _by_inner_products(goal: Goal, p: Node) -> bool:
     """What equations such as A x = c x say of their scalars."""
-    if not is_comparison(p) or not any(h.op == "eq" and h.args[0].shape and _bears(h, p) for h in goal.hypotheses):
+    if not is_comparison(p) or not any(h.op == "eq" and h.args[0].shape and bears(h, p) for h in goal.hypotheses):
         return False
-    ring = ring_of(goal)
-    zeros = [ring.alphabet.matrix(word).like(terms.items()) for terms in ring.rules.stuck if (word := max(terms))]
-    known = [eq(ring.trace(zero.T @ zero).node, 0) for zero in zeros]
-    for (matrix, _), x in itertools.product(ring.definite, ring.ruled):
-        if x.columns == ONE and x.rows == matrix.rows:
-            known += of_form(ring, ring.trace(x.T @ matrix @ x).node, matrix, x)
+    known = list(dict.fromkeys(_inner_products(ring_of(goal))))
     goal.note("matrices", "Inner products turn the equations between vectors into equations between scalars.")
     return bool(known) and goal.assuming(*known).plainly(p)
 
 
+def _inner_products(ring: Ring) -> Iterator[Node]:
+    alphabet, vectors = ring.alphabet, [x for x in ring.ruled if x.columns == ONE]
+    for terms in ring.rules.stuck:
+        words = [alphabet.matrix(word) for word in terms if word]
+        for other in (*words, *vectors) if words else ():
+            if (other.rows, other.columns) == (words[0].rows, words[0].columns):
+                yield eq(ring.trace(other.T @ words[0].like(terms.items())).node, 0)
+    for x in vectors:
+        (letter,) = x.terms
+        ruled = [alphabet.matrix(left[:-1]) for left in ring.rules.rules if left[1:] and left.endswith(letter)]
+        for middle in (*ruled, *(known for known, _ in ring.definite)):
+            if middle.rows == middle.columns == x.rows:
+                yield from of_form(ring, ring.trace(x.T @ middle @ x).node, middle, x)
+
+
 @method(*RELATIONS, "pd", "psd", cost=56)
 def _as_products(goal: Goal, p: Node) -> bool:
-    if goal.work.shared.get(RESTATED) or not _is_mixed(goal, p, "sum"):
-        return False
     goal.note("matrices", "Sums over entries are written as products of matrices.")
-    return _restated(goal, p, lambda node: lifted(goal, node))
+    return any(_restated(goal, claim, partial(lifted, goal)) for claim in islice(_mixed(goal, p, "sum"), 1))
 
 
 @method(*RELATIONS, cost=79)
 def _as_sums(goal: Goal, p: Node, plainly: bool = False) -> bool:
-    if goal.work.shared.get(RESTATED) or not _is_mixed(goal, p, "entry", "diag", "matrix", "tabulate"):
-        return False
     goal.note("matrices", "Products of matrices are written out as sums over their entries.")
-    return _restated(goal, p, written_out, plainly)
+    claims = _mixed(goal, p, "entry", "diag", "matrix", "tabulate")
+    return any(_restated(goal, claim, written_out, plainly) for claim in claims)
 
 
 @method(*RELATIONS, cost=54)

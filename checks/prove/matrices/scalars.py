@@ -12,6 +12,7 @@ from ..goal import Goal
 from ..poly import Poly, atom_of
 from ..powers import root
 from ..rules import facts, reader, rule
+from ..signs import POSITIVE, signs
 from .alphabet import Alphabet, inner
 from .definite import Level, level
 from .determinants import determinant
@@ -141,9 +142,10 @@ def of_form(ring: Ring, value: Node, middle: Matrix, side: Matrix) -> Iterator[N
     if found:
         yield le(0, value)
     if found and middle.terms != {"": 1}:
-        length = ring.trace(side.T @ side).node
+        square = ring.trace(side.T @ side)
+        length = square.node
         if found == Level.DEFINITE:
-            yield lt(0, value) if ring.goal.plainly(lt(0, length)) else make("iff", lt(0, value), lt(0, length))
+            yield lt(0, value) if signs(ring.goal, square) == POSITIVE else make("iff", lt(0, value), lt(0, length))
         elif is_projection(ring, middle):
             yield le(value, length)
 
@@ -157,13 +159,19 @@ def _of_word(goal: Goal, atom: Node) -> Iterator[Node]:
     if cycle.closed:
         for middle, side in sandwiches(ring, alphabet.matrix(word)):
             yield from of_form(ring, atom, middle, side)
+            for known in _containing(ring, *middle.terms):
+                yield from of_form(ring, ring.trace(side.T @ known @ side).node, known, side)
         return
-    for known, strict in ring.definite:
-        if word in known.terms and len(known.terms) > 1:
-            yield (lt if strict else le)(0, ring.trace(known).node)
+    for known in _containing(ring, word):
+        yield (lt if level(ring, known, 0) == Level.DEFINITE else le)(0, ring.trace(known).node)
     for turn in (word[k:] + word[:k] for k in range(len(word))):
         if found := _of_trace(ring, turn):
             yield (lt if found == Level.DEFINITE else le)(0, atom)
+
+
+def _containing(ring: Ring, word: str) -> list[Matrix]:
+    """The sums given as semidefinite, such as c I - A, in which the word is a term."""
+    return [known for known, _ in ring.definite if word and word in known.terms and len(known.terms) > 1]
 
 
 def _of_trace(ring: Ring, word: str) -> Level:

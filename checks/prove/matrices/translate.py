@@ -12,7 +12,7 @@ from ..defined import require_defined
 from ..goal import Goal
 from ..poly import Poly
 from ..rules import NoProof
-from ..signs import gap
+from ..signs import gap, is_comparison
 from .definite import Level, general_inverse, level
 from .determinants import is_invertible
 from .diagonals import Summation
@@ -44,6 +44,15 @@ def has_matrices(node: Node) -> bool:
     return bool(node.shape) or any(map(has_matrices, node.args))
 
 
+def bears(hypothesis: Node, p: Node) -> bool:
+    return any(not symbol.integer for symbol in hypothesis.free & p.free)
+
+
+def concerns_matrices(goal: Goal, p: Node) -> bool:
+    """Whether it is a comparison in which matrices occur, or letters of which a hypothesis on matrices speaks."""
+    return is_comparison(p) and (has_matrices(p) or any(bears(h, p) and has_matrices(h) for h in goal.hypotheses))
+
+
 def matrix_of(ring: Ring, node: Node) -> Matrix:
     if not node.shape:
         return constant(ring.goal.poly(node))
@@ -51,8 +60,10 @@ def matrix_of(ring: Ring, node: Node) -> Matrix:
 
 
 def difference(ring: Ring, a: Node, b: Node) -> Matrix:
-    # A letter that stands alone is met last, so that if it is new, the rule eliminates it.
-    sides = {side: matrix_of(ring, side) for side in sorted((a, b), key=lambda side: side.op == "var")}
+    # New letters on the side met last are eliminated: best one that stands alone, worst one whose factor may be 0.
+    sides = {
+        side: matrix_of(ring, side) for side in sorted((a, b), key=lambda side: (side.op == "var") - (side.op == "mul"))
+    }
     return ring.normal(sides[a] - sides[b])
 
 
