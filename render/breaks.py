@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element
 # How good a place is for a break.
 OPERATOR, RELATION, STATEMENT = range(3)
 SHORT = 16  # characters: an inline formula with no more is never broken
-STUB = 2  # nor does a line start with so few
+STUB = 2  # nor is a piece with so few left on its own
+SCRIPTS = ("msub", "msup", "msubsup")
 
 _RANKS = (
     dict.fromkeys("+−±∓×⋅·", OPERATOR)
@@ -41,12 +42,13 @@ def cut(tree: Element, display: bool) -> list[Run]:
             node.set("form", "infix")
         if rank is not None and display:
             runs.append(Run(rank))
-        runs[-1].nodes.append(node)
+        trailing = node.tag == "mspace" and len(runs) > 1 and not runs[-1].nodes
+        runs[-2 if trailing else -1].nodes.append(node)
         if depth <= 0 and (node.text == "," or node.get("width") in ("1em", "2em")):
             runs.append(Run(STATEMENT))
         elif rank is not None and not display:
             runs.append(Run(rank))
-    return _with_left_sides(runs) if display else _without_stubs(runs)
+    return _without_stubs(_with_left_sides(runs) if display else runs, display)
 
 
 def _rank(node: Element) -> int | None:
@@ -56,8 +58,8 @@ def _rank(node: Element) -> int | None:
 
 def _unclosed(node: Element) -> int:
     """In `(a + b)^2` the closing bracket is the base of a script. What stands in a row is balanced by itself."""
-    base = node[0] if node.tag in ("msub", "msup", "msubsup") else node
-    return _BRACKETS.get(base.text or "", 0) if base.tag == "mo" else 0
+    base = node[0] if node.tag in SCRIPTS else node
+    return _BRACKETS.get("".join(base.itertext()), 0)
 
 
 def _top_level(tree: Element) -> list[Element]:
@@ -72,7 +74,7 @@ def _top_level(tree: Element) -> list[Element]:
 
 
 def _with_left_sides(runs: list[Run]) -> list[Run]:
-    """A left side alone on a line is a last resort, and spaces belong to what is before them."""
+    """A left side alone on a line is a last resort."""
     kept: list[Run] = []
     for run in runs:
         if kept and not (width(run.nodes) and width(kept[-1].nodes)):
@@ -88,10 +90,14 @@ def _has_relation(run: Run) -> bool:
     return any(_rank(node) == RELATION for node in run.nodes)
 
 
-def _without_stubs(runs: list[Run]) -> list[Run]:
+def _without_stubs(runs: list[Run], display: bool) -> list[Run]:
     kept = runs[:1]
     for run in runs[1:]:
-        if width(run.nodes) <= STUB and width(kept[-1].nodes) <= SHORT:
+        if display:
+            joins = run.rank == OPERATOR and width(kept[-1].nodes) <= STUB
+        else:
+            joins = width(run.nodes) <= STUB and width(kept[-1].nodes) <= SHORT
+        if joins:
             kept[-1].nodes += run.nodes
         elif run.nodes:
             kept.append(run)

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
-from .breaks import OPERATOR, STATEMENT, Run, cut, width
+from .breaks import OPERATOR, SCRIPTS, STATEMENT, Run, cut, width
 
 MAX_LENGTH = 20_000  # characters of LaTeX; a long derivation has about 1,500
 MAX_DEPTH = 100  # levels of nesting. math-core overflows its stack at some thousands, and our own walk at 300
@@ -141,6 +141,7 @@ def _convert(latex: str, display: bool = False) -> ElementTree.Element:
     if _too_deep(tree):
         raise LatexError("The formula is nested too deeply")
     _relax_brackets(tree)
+    _size_brackets(tree)
     return tree
 
 
@@ -151,6 +152,14 @@ def _relax_brackets(tree: ElementTree.Element) -> None:
             for bracket in (row[0], row[-1]):
                 if bracket.text in ("(", ")", "[", "]", "{", "}", "|", "‖") and "minsize" not in bracket.attrib:
                     bracket.set("stretchy", "false")
+
+
+def _size_brackets(tree: ElementTree.Element) -> None:
+    r"""Chromium ignores the size of a bracket that bears a script, as in `\Big)^2`, unless it is part of a row."""
+    for script in [node for node in tree.iter() if node.tag in SCRIPTS and "minsize" in node[0].attrib]:
+        row = ElementTree.Element("mrow")
+        row.extend([script[0], ElementTree.Element("mi")])
+        script[0] = row
 
 
 def tokens(latex: str) -> Iterator[tuple[re.Match[str], int]]:
