@@ -67,6 +67,8 @@ def _inner_functions(integrand: Poly, x: Node) -> Iterator[tuple[Node, Callable[
                 yield power(inside, Fraction(1, n)), partial(_from_root, a, b, n)
             elif inside == x and part.args[1].value > 1:
                 yield part, lambda u: x
+        elif name == "pow" and (line := read(inside).linear(x)) and line[0]:
+            yield inside, partial(_from_root, line[0].node, line[1].node, 1)
         elif name in ("exp", "ln", "sin", "cos", "arctan", "arcsin", "erf", "apply"):
             lower = integrated(part) if name == "apply" else None
             named = [part, *([inside] if not inside.shape and name != "exp" else []), *([lower] if lower else [])]

@@ -79,7 +79,7 @@ def _variable(expand: Approach, node: Node) -> Expansion:
 def _pow(expand: Approach, node: Node) -> Expansion:
     goal, (a, b) = expand.goal, node.args
     if expand.x.symbol not in b.free:
-        return expand(a) ** goal.poly(b)
+        return goal.attempt(pow, expand(a), goal.poly(b)) or _whole_power(expand, a, b)
     if expand.x.symbol in a.free or goal.plainly(lt(0, a)):
         return (expand(a).ln() * expand(b)).exp()
     # A fixed base that may not be positive. For b > 0, |a^b| is at most c^b for any c >= |a|.
@@ -89,6 +89,14 @@ def _pow(expand: Approach, node: Node) -> Expansion:
     size = call("abs", a)
     bound = div(add(1, size), 2) if goal.plainly(lt(size, 1)) else call("max", size, ONE)
     return expand(power(bound, b)).bound
+
+
+def _whole_power(expand: Approach, a: Node, n: Node) -> Expansion:
+    """A polynomial is smooth also where its argument may tend to 0."""
+    if n.op == "num" or not expand.goal.plainly(both(whole(n), le(1, n))) or (parts := expand(a).parts())[0]:
+        return expand(a) ** expand.goal.poly(n)
+    _, centre, small = parts
+    return small.taylor([expand.goal.poly(c) for c in (power(centre.node, n), mul(n, power(centre.node, sub(n, 1))))])
 
 
 def _is_unbounded(value: Expansion) -> bool:

@@ -1,16 +1,20 @@
 """Claims about integrals that have no closed form: signs, comparison, additivity, and integration by parts."""
 
 from collections.abc import Iterator
+from itertools import combinations, product
 
-from ...tree import ZERO, Node, make
+from ...tree import ONE, ZERO, Node, make
 from ..algebra import is_zero
-from ..build import add, at, div, implies, is_infinite, le, lt, mul, replace, sub
+from ..build import add, at, both, div, implies, is_infinite, le, lt, mul, power, replace, sub
 from ..goal import Goal
 from ..poly import Poly
 from ..rules import facts, method
 from ..signs import gap, is_comparison
 from .slopes import real
 from .spans import Span, below
+
+# Every triple of them is tried.
+MOST_INTEGRALS = 6
 
 
 @facts("integral")
@@ -74,3 +78,25 @@ def under_one_sign(goal: Goal, claim: Node) -> bool:
         goal.require(lt(low, high))
         body = add(body, div(rest, sub(high, low)))
     return goal.assuming(Span(low, high).contains(x)).holds(Node(claim.op, (ZERO, body)))
+
+
+@method("le", "lt", cost=78)
+def cauchy_schwarz(goal: Goal, claim: Node) -> bool:
+    """If h^2 = f g for f, g >= 0, the square of the integral of h is at most the product of theirs."""
+    found = _integrals(goal, claim)
+    if len({node.args[2:] for node in found}) != 1 or len(found) > MOST_INTEGRALS:
+        return False
+    x, (low, high) = real(goal, found[0].args[0], claim), found[0].args[2:]
+    if not below(goal, low, high, strictly=False):
+        return False
+    inner = goal.assuming(Span(low, high).contains(x))
+    pairs = [(at(node, x)[0], node) for node in found]
+    pairs += [] if is_infinite(low) or is_infinite(high) else [(ONE, sub(high, low))]
+    positive = [pair for pair in pairs if inner.plainly(le(0, pair[0]))]
+    known = [
+        le(power(middle, 2), mul(first, second))
+        for ((f, first), (g, second)), (h, middle) in product(combinations(positive, 2), pairs)
+        if is_zero(inner.poly(sub(power(h, 2), mul(f, g))))
+    ]
+    goal.note("calculus", "By the Cauchy-Schwarz inequality, {}.", both(*known))
+    return bool(known) and goal.assuming(*known).plainly(claim)

@@ -10,7 +10,7 @@ from ...tree import INFINITY, ONE, Node, call, num, substitute
 from ..algebra import cancel, factor
 from ..build import HALF, add, both, div, either, eq, le, lt, mul, ne, neg, power, sub
 from ..goal import Goal
-from ..poly import Poly
+from ..poly import Poly, read
 from ..rules import NoProof
 from .primitives import by_powers
 from .slopes import kind, moving, real, slope
@@ -35,7 +35,7 @@ def _over_factorial(n: Node) -> Node:
     return div(1, call("factorial", n))
 
 
-def _families(parameters: list[Node]) -> Iterator[Family]:
+def _families(parameters: list[Node], angles: list[Node]) -> Iterator[Family]:
     def odd(j: Node) -> Node:
         return add(mul(2, j), 1)
 
@@ -51,8 +51,16 @@ def _families(parameters: list[Node]) -> Iterator[Family]:
     yield Family(
         lambda j: div(1, odd(j)), lambda z: mul(HALF, call("ln", div(add(1, z), sub(1, z)))), ONE, step=2, offset=1
     )
+    for angle in angles:  # the real and imaginary parts of a geometric series
+        for name in ("cos", "sin"):
+            yield Family(lambda j, name=name, a=angle: call(name, mul(j, a)), partial(_turning, name, angle), ONE)
     for r in parameters:  # Newton's binomial series
         yield Family(partial(_rising, r), lambda z, r=r: power(sub(1, z), neg(r)), ONE)
+
+
+def _turning(name: str, angle: Node, z: Node) -> Node:
+    along, across = mul(z, call("cos", angle)), mul(z, call("sin", angle))
+    return div(sub(1, along) if name == "cos" else across, add(1, mul(-2, along), power(z, 2)))
 
 
 def _rising(r: Node, j: Node) -> Node:
@@ -62,7 +70,9 @@ def _rising(r: Node, j: Node) -> Node:
 def by_family(goal: Goal, term: Poly, k: Node, low: Node) -> Node | None:
     gammas = [part.args[0] for part in moving(term.node, k) if kind(part) == "gamma"]
     parameters = [goal.normal(add(sub(argument, k), low, -shift)) for argument in gammas for shift in (-1, 0, 1)]
-    for family in _families([r for r in parameters if k.symbol not in r.free and goal.plainly(lt(0, r))]):
+    waves = [read(part.args[0]).linear(k) for part in moving(term.node, k) if kind(part) in ("sin", "cos")]
+    parameters = [r for r in parameters if k.symbol not in r.free and goal.plainly(lt(0, r))]
+    for family in _families(parameters, [line[0].node for line in waves if line]):
         for shift in SHIFTS:
             first = family.first + shift
             moved = substitute(term.node, {k.symbol: add(k, low, -first)})
@@ -99,8 +109,9 @@ def _inside(z: Node, family: Family) -> Node:
 
 
 def _proposed(goal: Goal, term: Node, j: Node, family: Family) -> tuple[Node, dict[int, Poly]]:
-    """z and the polynomial, worked out as if no base were 0."""
+    """z and the polynomial, worked out as if no base or wave were 0."""
     goal = goal.assuming(*(ne(p.args[0], 0) for p in moving(term, j) if p.op == "pow" and j.symbol in p.args[1].free))
+    goal = goal.assuming(*[ne(family.weight(j), 0)] * (kind(family.weight(j)) in ("sin", "cos")))
     quotient = div(term, family.weight(j))
     coefficient, factors = factor(goal.poly(quotient))
     powers = [(atom, n) for atom, n in factors if atom.kind in ("exp", "pow") and j.symbol in atom.node.free]

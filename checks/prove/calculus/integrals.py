@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...tree import TRUE, ZERO, Node, Symbol, make, substitute
-from ..algebra import reciprocal
+from ...tree import TRUE, ZERO, Node, Symbol, call, make, substitute
+from ..algebra import is_zero, reciprocal
 from ..build import add, at, between, conjuncts, div, either, eq, is_infinite, le, mul, neg, negation, sub, whole
 from ..defined import require_defined
 from ..goal import Goal
@@ -14,7 +14,7 @@ from .antiderivative import antiderivative
 from .kernels import by_kernels
 from .limits import is_integrable, toward
 from .primitives import Fork, terms_of
-from .roots import kinks
+from .roots import kinks, zeros
 from .slopes import kind, moving, real, require_continuous
 from .spans import Span, below, cut
 
@@ -59,14 +59,26 @@ def _solved(goal: Goal, condition: Node) -> dict[Symbol, Node]:
 
 
 def _oriented(goal: Goal, body: Node, x: Node, low: Node, high: Node) -> Poly:
+    if low == high and is_infinite(low):
+        raise NoProof("an integral from infinity to itself")
+    if not is_infinite(low) and not is_infinite(high) and is_zero(goal.poly(sub(high, low))):
+        goal.assuming(eq(x, low)).poly(body)
+        return Poly({})
     for a, b, direction in ((low, high, 1), (high, low, -1)):
-        if is_infinite(a) and a == b:
-            raise NoProof("an integral from infinity to itself")
         if below(goal, a, b, strictly=False) if is_infinite(a) or is_infinite(b) else goal.plainly(le(a, b)):
-            return Poly.sum(_over(goal, body, x, piece) for piece in _pieces(goal, body, x, Span(a, b))) * direction
+            return _ordered(goal, body, x, Span(a, b)) * direction
     if (found := goal.attempt(_unordered, goal, body, x, low, high)) is not None:
         return found
     raise Fork(le(low, high))
+
+
+def _ordered(goal: Goal, body: Node, x: Node, span: Span) -> Poly:
+    try:
+        return Poly.sum(_over(goal, body, x, piece) for piece in _pieces(goal, body, x, span))
+    except NoProof:
+        if below(goal, span.low, span.high) or goal.plainly(eq(span.low, span.high)):
+            raise
+        raise Fork(eq(span.low, span.high)) from None
 
 
 def _unordered(goal: Goal, body: Node, x: Node, low: Node, high: Node) -> Poly:
@@ -90,7 +102,16 @@ def _pieces(goal: Goal, body: Node, x: Node, span: Span) -> list[Span]:
         for test in conjuncts(span.contains(point)):
             if not goal.plainly(negation(test)) and not goal.plainly(le(*test.args)):
                 raise Fork(test)
-    return cut(goal, span, corners, loosely=True)
+    # An antiderivative in the tangent of half an angle jumps where that tangent does.
+    angles = [
+        p.args[0]
+        for atom in inner.poly(integrand).atoms
+        if atom.is_compound
+        for p in moving(atom.node, x)
+        if kind(p) in ("sin", "cos")
+    ]
+    turns = [point for angle in angles[:1] for point in zeros(inner, add(1, call("cos", angle)), x)]
+    return cut(goal, span, corners + turns, loosely=True)
 
 
 def _over(goal: Goal, body: Node, x: Node, span: Span) -> Poly:

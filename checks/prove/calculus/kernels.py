@@ -12,7 +12,7 @@ from math import factorial
 from flint import fmpq
 
 from ...tree import INFINITY, ONE, PI, ZERO, Node, call, substitute
-from ..algebra import cancel, reciprocal
+from ..algebra import cancel, is_zero, reciprocal
 from ..build import HALF, add, div, eq, is_infinite, lt, mul, neg, power, sub
 from ..goal import Goal
 from ..poly import Monomial, Poly, atom_of, read
@@ -23,6 +23,8 @@ from .slopes import kind, moving, real
 from .spans import Span
 
 UNIT_INTERVAL, HALF_LINE, LINE = Span(ZERO, ONE), Span(ZERO, INFINITY), Span()
+# Of the variable in Planck's integral; physics stops at 5.
+HIGHEST_POWER = 20
 # A change of variable: x as a function of t, the size of its slope, and the interval of t.
 Change = tuple[Node, Node, Span]
 
@@ -196,22 +198,20 @@ def zeta(s: int) -> Node:
 
 
 def _planck(goal: Goal, monomial: Monomial, t: Node) -> Node | None:
-    """t^(s - 1) / (exp(bt) -+ 1) for even s, by summing the geometric series."""
-    s = dict(monomial).get(atom_of(t), 0) + 1
-    if s not in range(2, 21, 2) or not any(atom.is_compound and k == -1 for atom, k in monomial):
+    """t^(s - 1) / (exp(bt) -+ 1) for even s, by summing the geometric series; and, by parts, t^s times its slope."""
+    n = dict(monomial).get(atom_of(t), 0)
+    fraction = Poly.term(part for part in monomial if part[0].node != t).node
+    exponents = [exponent_of(m) for atom, _ in monomial if atom.is_compound for m, _ in atom.argument]
+    rate = goal.normal(div(Poly.sum(exponents).node, t))
+    if n not in range(1, HIGHEST_POWER) or t.symbol in rate.free or not goal.plainly(lt(0, rate)):
         return None
-    below = goal.poly(div(power(t, s - 1), Poly.term(monomial).node))
-    terms = terms_of(below, t)
-    offset = terms.pop((), NOUGHT).constant
-    if offset not in (1, -1) or len(terms) != 1:
-        return None
-    b = goal.normal(div(call("ln", (below - offset).node), t))
-    if t.symbol in b.free:
-        return None
-    goal.require(lt(0, b))
-    goal.note("calculus", "The integral of {} is a value of the zeta function.", Poly.term(monomial).node)
-    weight = 1 if offset < 0 else 1 - Fraction(2, 2**s)
-    return mul(weight, factorial(int(s) - 1), zeta(int(s)), power(b, -s))
+    s, growth = int(n) + int(n) % 2, call("exp", mul(rate, t))
+    for offset, weight in ((-1, 1), (1, 1 - Fraction(2, 2**s))):
+        below = add(growth, offset)
+        if is_zero(goal.poly(sub(fraction, div(1, below) if n % 2 else div(growth, power(below, 2))))):
+            goal.note("calculus", "The integral of {} is a value of the zeta function.", Poly.term(monomial).node)
+            return mul(weight, factorial(int(n)), zeta(s), power(rate, -n - 1))
+    return None
 
 
 _KERNELS: dict[Span, tuple[Callable[[Goal, Monomial, Node], Node | None], ...]] = {

@@ -1,11 +1,9 @@
 """Limits, read off expansions with a remainder."""
 
-from functools import partial
-
 from ...tree import INFINITY, TRUE, ZERO, Node, make, substitute
 from ..build import MINUS_INFINITY, eq, is_infinite, lt, replace
 from ..goal import Goal
-from ..rules import NoProof, method, rule
+from ..rules import NoProof, rule
 from ..signs import signs
 from .asymptotics import Approach
 from .derivative import continuity
@@ -73,6 +71,10 @@ def _continued(goal: Goal, body: Node, x: Node, span: Span, side: int) -> Node |
 
 def extended(goal: Goal, node: Node) -> Node:
     """The value of a `limit` node, which may be infinite."""
+    return goal.remember(("limit", node), lambda: _from_each_side(goal, node))
+
+
+def _from_each_side(goal: Goal, node: Node) -> Node:
     x, body, point = goal.bind(node).args
     if is_infinite(point):
         value = one_sided(goal, body, x, point, -1 if point == INFINITY else 1)
@@ -92,7 +94,7 @@ _SIDES = {"+": (1,), "-": (-1,), "": (1, -1)}
 
 @rule("limit")
 def finite_limit(goal: Goal, node: Node) -> Node | None:
-    value = None if node.shape else goal.remember(("limit", node), lambda: extended(goal, node))
+    value = None if node.shape else extended(goal, node)
     return None if value is None or is_infinite(value) else value
 
 
@@ -106,16 +108,6 @@ def by_continuity(goal: Goal, node: Node) -> Node | None:
     return substitute(body, {x.symbol: point})
 
 
-@rule("limit", cost=80)
-def of_partial_sums(goal: Goal, node: Node) -> Node | None:
-    """Series and improper integrals are, by definition, such limits."""
-    x, body, point = node.args
-    if body.op not in ("sum", "prod", "integral") or point != INFINITY or body.args[3] != x:
-        return None
-    whole = make(body.op, *body.args[:3], INFINITY)
-    return whole if x.symbol not in whole.free and (x.symbol.integer or body.op == "integral") else None
-
-
 @rule("limit", cost=85)
 def by_sign_of_rate(goal: Goal, node: Node) -> Node | None:
     """Where an exponential grows or decays by the sign of one letter, each sign is a case."""
@@ -126,14 +118,3 @@ def by_sign_of_rate(goal: Goal, node: Node) -> Node | None:
     if len(unsigned) != 1 or goal.latest in (lt(0, unsigned[0]), lt(unsigned[0], 0)):
         return None
     return make("cases", node, lt(0, unsigned[0]), node, lt(unsigned[0], 0), replace(node, unsigned[0], ZERO), TRUE)
-
-
-@method("eq", cost=5)
-def infinite_limit(goal: Goal, claim: Node) -> bool:
-    if not any(side.op == "limit" and not side.shape for side in claim.args):
-        return False
-    a, b = (
-        goal.remember(("limit", side), partial(extended, goal, side)) if side.op == "limit" else side
-        for side in claim.args
-    )
-    return is_infinite(a) and a == b

@@ -8,7 +8,7 @@ from ...tree import PI, Node, call
 from ..algebra import cancel, reciprocal
 from ..build import HALF, add, div, eq, mul, ne, power, sub
 from ..goal import Goal
-from ..poly import Monomial, Poly, atom_of
+from ..poly import Monomial, Poly, atom_of, read
 from .scale import sign
 
 # (real part, imaginary part)
@@ -58,6 +58,10 @@ def primitive(goal: Goal, monomial: Monomial, x: Node) -> Node | None:
     line, k = exponent.linear(log.node), others.get(log, 0)
     if set(others) <= {log} and line and not line[1] and x.symbol not in line[0].free and isinstance(k, int) and k >= 0:
         return _power_and_logarithm(goal, Poly.term(monomial), line[0] + n, k, x)
+    raised = [atom.node.args[1] for atom in others if atom.kind == "pow" and atom.node.args[0] == x]
+    if not exponent and raised and len(raised) == len(others) and not any(x.symbol in s.free for s in raised):
+        degree = Poly.sum(read(s) * k for s, k in zip(raised, others.values())) + n
+        return _power_and_logarithm(goal, Poly.term(monomial), degree, 0, x)
     quadratic = by_powers(exponent, x)
     if quadratic is None or not isinstance(n, int):
         return None

@@ -15,6 +15,8 @@ from .slopes import kind, moving, plainly_defined
 DEEPEST = 5
 # Of the zeros of a periodic function, those within this many periods of 0.
 PERIODS = range(-2, 3)
+# Of the jumps of a floor, those at these values.
+STEPS = range(-10, 11)
 
 
 def zeros(goal: Goal, value: Node, x: Node, depth: int = DEEPEST) -> list[Node]:
@@ -39,6 +41,8 @@ def kinks(goal: Goal, body: Node, x: Node) -> list[Node]:
         name, args = kind(part), part.args
         if name in ("abs", "sign", "sqrt", "root") or (name == "pow" and not _is_natural(args[1])):
             suspects.append(args[0])
+        elif name in ("floor", "ceil"):
+            suspects += [sub(args[0], n) for n in STEPS]
         elif name == "div":
             suspects.append(args[1])
         elif name in ("lt", "le", "eq", "ne", "max", "min") and len(args) == 2 and not args[0].shape:

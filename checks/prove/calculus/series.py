@@ -52,6 +52,7 @@ def _summed(goal: Goal, term: Poly, k: Node, low: Node) -> Poly:
     for way in (by_family, _by_poles, _by_partial_sums):
         if (found := goal.attempt(way, goal, term, k, low)) is not None:
             return goal.poly(found)
+    term = goal.attempt(_apart, goal.assuming(le(low, k)), term, k) or term
     (monomial, c), *others = terms = terms_of(term, k).items()
     if others and (found := goal.attempt(_linearly, goal, list(terms), k, low)) is not None:
         return goal.poly(found)
@@ -59,6 +60,14 @@ def _summed(goal: Goal, term: Poly, k: Node, low: Node) -> Poly:
     if not _converges(goal, kept.node, k, low):
         raise NoProof("the series may diverge")
     return c * goal.atom(make("sum", k, kept.node, low, INFINITY))
+
+
+def _apart(goal: Goal, term: Poly, k: Node) -> Poly:
+    """A power or a factorial times a rational function, with that function in partial fractions."""
+    groups = term.split(lambda atom: k.symbol in atom.node.free and atom.node != k and not atom.is_compound)
+    parts = Poly.sum(Poly.term(m) * (partial_fractions(goal, c, k) if m else c) for m, c in groups.items())
+    goal.require(eq(parts.node, term.node))
+    return parts
 
 
 def _linearly(goal: Goal, terms: list[tuple[Monomial, Poly]], k: Node, low: Node) -> Node:

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
-from ...tree import BINDERS, ONE, ZERO, Node, Symbol, substitute, var
-from ..build import conjuncts, is_infinite, le, lt, ne, power, sub
+from ...tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, make, substitute, var
+from ..build import add, conjuncts, eq, is_infinite, le, lt, mul, ne, neg, power, sub
 from ..goal import Goal
 from ..rules import NoProof, rule
 from .derivative import Closer, Lowered, continuity, differential, expand_derivative
@@ -66,10 +66,30 @@ def _differentiated(goal: Goal, node: Node) -> Node:
     parameters = frozenset[Symbol]().union(*(law.law.free for law in goal.context.laws))
     if whole.args[2].free & parameters and any(part.op in RANDOM for part in whole.args[1].walk()):
         raise NoProof("the variable is a parameter of the law: readers would disagree on whether the law moves")
+    value = goal.attempt(_expanded, goal, node)
+    if value is None and (piecewise := _by_pieces(node)) == node:
+        raise NoProof("no derivative of", node)
+    goal.note("calculus", "Differentiate, after showing that {} exists.", node)
+    return value or _expanded(goal, piecewise)
+
+
+def _expanded(goal: Goal, node: Node) -> Node:
     value, conditions = expand_derivative(node, closer(goal, node))
     goal.require(*conditions)
-    goal.note("calculus", "Differentiate, after showing that {} exists.", node)
     return value
+
+
+def _by_pieces(node: Node) -> Node:
+    """The same tree with cases for what may be differentiable though the usual formula fails: x|x| and x^k at 0."""
+    node = node.map(_by_pieces)
+    for j, arg in enumerate(node.args[:1] if node.op == "pow" else node.args if node.op == "mul" else ()):
+        if arg.op == "call" and arg.data in ("abs", "max", "min"):
+            a, b = arg.args[0], neg(arg.args[0]) if arg.data == "abs" else arg.args[1]
+            first, second = (make(node.op, *node.args[:j], part, *node.args[j + 1 :]) for part in (a, b))
+            return make("cases", first, le(a, b) if arg.data == "min" else le(b, a), second, TRUE)
+    if node.op == "pow" and node.args[1].free and all(symbol.integer for symbol in node.args[1].free):
+        return make("cases", add(ONE, mul(0, node.args[0])), eq(node.args[1], 0), node, TRUE)
+    return node
 
 
 def slope(goal: Goal, body: Node, x: Node) -> Node:

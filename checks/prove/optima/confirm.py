@@ -11,12 +11,14 @@ from .problem import Problem
 from .survey import range_of
 
 
-def are_all_minimisers(problem: Problem, points: tuple[Node, ...]) -> bool:
+def are_all_minimisers(problem: Problem, points: tuple[Node, ...], *, by_gap: bool = True) -> bool:
     goal = problem.goal
     if not points or not all(goal.holds(problem.allows(point)) for point in points):
         return False
     if len(points) == 1 and any(goal.attempt(way, problem, points[0]) for way in (_by_convexity, _by_slopes)):
         return True
+    if not by_gap:
+        return False
     least = problem.cost_at(points[0])
     goal.require(*(eq(problem.cost_at(point), least) for point in points[1:]))
     problem.inside.assuming(*(ne(problem.x, point) for point in points)).require(lt(least, problem.cost))

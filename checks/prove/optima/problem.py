@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...tree import Node, call, substitute
 from ..algebra import factor
-from ..build import at, both, le, lt, neg, whole
+from ..build import at, both, le, lt, neg, power, whole
 from ..calculus.scale import sign
 from ..defined import require_defined
 from ..goal import Goal
@@ -81,6 +81,8 @@ class Problem:
 
     def _argument(self, atom: Atom, k: Rational) -> Node | None:
         """What a power of an atom increases with, if that is simpler."""
+        if k == 1 and atom.kind == "abs":
+            return power(atom.node.args[0], 2)
         if k == 1:
             return atom.node.args[0] if atom.kind in _INCREASING else None
         if not self.inside.plainly(le(0, atom.node)):

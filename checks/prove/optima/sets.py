@@ -1,13 +1,18 @@
 """The rules by which max, min, argmax and argmin enter a proof."""
 
-from ...tree import Node, make
+from collections.abc import Callable, Iterator
+
+from ...tree import ONE, Node, Symbol, make, substitute, var
 from ..algebra import cancel, is_zero, reciprocal
-from ..build import at, le, lt
+from ..build import at, both, conjuncts, eq, le, lt, sub
+from ..calculus.derivative import continuity
+from ..defined import require_defined
 from ..goal import Goal
 from ..rules import NoProof, method, rule, unfold
 from .confirm import are_all_minimisers, some_minimiser
 from .problem import Problem
-from .several import best_column
+from .separable import best_family
+from .several import best_column, on_boundary
 from .survey import minimiser, minimisers
 
 OPTIMISERS = ("argmax", "argmin")
@@ -18,9 +23,17 @@ def optimal_value(goal: Goal, node: Node) -> Node | None:
     if node.op == "call":
         return None
     problem = Problem.of(goal, node).stripped()
-    point = best_column(problem, _any_minimiser) if problem.x.shape else _any_minimiser(problem)
+    point = goal.attempt(_best, problem, _any_minimiser) or (on_boundary(problem) if problem.x.shape else None)
+    if point is None:
+        return None
     goal.note("optima", "{} is attained at {}.", node, point)
     return at(node, point)[0]
+
+
+def _best(problem: Problem, solve: Callable[[Problem], Node]) -> Node:
+    if not problem.x.shape:
+        return solve(problem)
+    return problem.goal.attempt(best_column, problem, solve) or best_family(problem, solve)
 
 
 def _any_minimiser(problem: Problem) -> Node:
@@ -39,7 +52,7 @@ def _only_minimiser(problem: Problem) -> Node:
 def _solved(goal: Goal, node: Node) -> Node:
     def solve() -> Node:
         problem = Problem.of(goal, node).stripped()
-        found = make("set", best_column(problem, _only_minimiser)) if node.shape else minimisers(problem)
+        found = make("set", _best(problem, _only_minimiser)) if node.shape else minimisers(problem)
         goal.note("optima", "So {} is {}.", node, found)
         return found
 
@@ -85,7 +98,7 @@ def _proportional(first: Problem, second: Problem) -> bool:
 def _ranked_alike(first: Problem, second: Problem) -> bool:
     y = first.inside.fresh(first.x, first.x, first.cost, second.cost)
     order = make("iff", le(first.cost, first.cost_at(y)), le(second.cost, second.cost_at(y)))
-    return first.inside.assuming(first.allows(y)).holds(order)
+    return first.inside.assuming(first.allows(y)).plainly(order)
 
 
 @method("same", cost=75)
@@ -94,7 +107,8 @@ def proposed_optimisers(goal: Goal, claim: Node) -> bool:
     if optimum.op not in OPTIMISERS or proposal.op != "set":
         return False
     problem = Problem.of(goal, optimum, goal.fresh(optimum.args[0], claim)).stripped()
-    return are_all_minimisers(problem, proposal.args)
+    # Once the optimisers are known, a search for a gap could only confirm them.
+    return are_all_minimisers(problem, proposal.args, by_gap=_solved(goal, optimum) == optimum)
 
 
 @method("member", cost=75)
@@ -105,3 +119,36 @@ def proposed_optimiser(goal: Goal, claim: Node) -> bool:
     problem = Problem.of(goal, optimum, goal.fresh(optimum.args[0], claim)).stripped()
     goal.require(problem.allows(point))
     return problem.inside.holds(le(problem.cost_at(point), problem.cost))
+
+
+@method("eq", cost=79)
+def stationary(goal: Goal, claim: Node) -> bool:
+    """Fermat: where a hypothesis puts an optimum inside an open range, the derivative there is zero."""
+    known = [p for point, optimum in _assumed(goal) if (p := goal.attempt(_no_slope, goal, point, optimum))]
+    if all(p in goal.hypotheses for p in known):
+        return False
+    goal.note("optima", "At an interior optimum the derivative is zero: {}.", both(*known))
+    return goal.assuming(*known).holds(claim)
+
+
+def _assumed(goal: Goal) -> Iterator[tuple[Node, Node]]:
+    for p in goal.hypotheses:
+        if p.op == "member" and p.args[1].op in OPTIMISERS:
+            yield p.args[0], p.args[1]
+        for optimum, points in (p.args, p.args[::-1]) if p.op == "same" else ():
+            if optimum.op in OPTIMISERS and points.op == "set":
+                yield from ((point, optimum) for point in points.args)
+
+
+def _no_slope(goal: Goal, point: Node, optimum: Node) -> Node | None:
+    x, body, extent = goal.bind(optimum).args
+    if x.symbol.integer or x.shape[1:] not in ((), (ONE,)) or any(p.op not in ("lt", "le") for p in conjuncts(extent)):
+        return None
+    for p in conjuncts(extent):
+        goal.require(*(substitute(c, {x.symbol: point}) for c in (lt(*p.args), *continuity(sub(*p.args), x))))
+    claim = eq(make("diff", x, body, point), 0)
+    if x.shape:
+        k = goal.fresh(var(Symbol("k", integer=True)), optimum, point)
+        claim = make("each", k, eq(make("entry", claim.args[0], k), 0), ONE, x.shape[0])
+    require_defined(goal, claim)
+    return claim

@@ -5,7 +5,9 @@ from itertools import permutations
 
 from ...tree import ONE, Node, Symbol, make, num, substitute, var
 from ..algebra import reciprocal
-from ..build import both, conjuncts, ne, replace, sub
+from ..build import both, conjuncts, le, mul, ne, replace, sub
+from ..calculus.derivative import differential
+from ..calculus.roots import zeros
 from ..defined import require_defined
 from ..goal import Goal
 from ..rules import NoProof
@@ -17,6 +19,32 @@ MOST_LETTERS = 3
 
 def best_column(problem: Problem, solve: Callable[[Problem], Node]) -> Node:
     """If `solve` gives the only minimiser in one letter then this is the only one; if just some, then just some."""
+    letters, cost, conditions = _lettered(problem)
+    for order in permutations(letters):
+        if (values := problem.goal.attempt(_eliminated, problem.goal, order, cost, conditions, solve)) is not None:
+            return Node("matrix", tuple(values[letter.symbol] for letter in letters), shape=problem.x.shape)
+    raise NoProof("no order of elimination works")
+
+
+def on_boundary(problem: Problem) -> Node:
+    """Some minimiser in two letters: Lagrange's condition proposes points on a boundary, and one is proved best."""
+    goal = problem.goal
+    letters, cost, conditions = _lettered(problem)
+    for edge in [sub(*p.args) for p in conditions if p.op in ("eq", "le") and len(letters) == 2]:
+        (a, b), (c, d) = ([differential(f, letter)[0] for letter in letters] for f in (cost, edge))
+        x, y = letters
+        for first in zeros(goal, sub(mul(a, d), mul(b, c)), x):
+            for second in zeros(goal, substitute(edge, {x.symbol: first}), y):
+                point = substitute(Node("matrix", (first, y), shape=problem.x.shape), {y.symbol: second})
+                values = dict(zip((x.symbol, y.symbol), point.args))
+                best = le(substitute(cost, values), cost)
+                if goal.plainly(substitute(both(*conditions), values)) and goal.assuming(*conditions).plainly(best):
+                    return point
+    raise NoProof("no minimiser on the boundary")
+
+
+def _lettered(problem: Problem) -> tuple[list[Node], Node, list[Node]]:
+    """A letter for each component, then the cost and the conditions in those letters."""
     goal, x = problem.goal, problem.x
     rows, columns = x.shape
     if rows.op != "num" or columns != ONE or rows.value > MOST_LETTERS or x.symbol.integer:
@@ -26,10 +54,9 @@ def best_column(problem: Problem, solve: Callable[[Problem], Node]) -> Node:
     for j in range(1, int(rows.value) + 1):
         letters.append(goal.fresh(var(Symbol(f"u_{j}")), cost, extent))
         cost, extent = (replace(part, make("entry", x, num(j)), letters[-1]) for part in (cost, extent))
-    for order in permutations(letters) if x.symbol not in cost.free | extent.free else ():
-        if (values := goal.attempt(_eliminated, goal, order, cost, conjuncts(extent), solve)) is not None:
-            return Node("matrix", tuple(values[letter.symbol] for letter in letters), shape=x.shape)
-    raise NoProof("no order of elimination works")
+    if x.symbol in cost.free | extent.free:
+        raise NoProof("the column is used whole")
+    return letters, cost, conjuncts(extent)
 
 
 def _eliminated(
