@@ -6,13 +6,13 @@ import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import starmap
+from itertools import starmap, takewhile
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup, escape
 
-from .data import Element, Problem, Result
+from .data import Element, Place, Problem, Result
 from .evidence import Evidence, Mark
 from .figures import plot
 from .links import BadImage, address, load_image, resolve
@@ -54,6 +54,7 @@ class Body:
             if element.kind == "footnote" and "label" in element.attributes
         }
         self.notes: list[Element] = []
+        self.note_numbers: dict[Place, int] = {}
         self.linking = False  # a button or a link may not stand inside a link
         self.deferred: list[Markup] = []
         self.heading = self.all(chapter.title)
@@ -140,7 +141,8 @@ class Body:
                 self.parts.figure(target, element, drawing, alt, self.all(heading), self.all(caption), sources)
             )
         continued = self.outline.targets.get(element.attributes.get("continues", "").lstrip("#"))
-        failing = bool(self.findings) and any(_fails(f) for f in self.findings if _line(f) <= last_line(element))
+        end = int(element.attributes.get("last-line", 0))
+        failing = any(map(_fails, takewhile(lambda finding: _line(finding) <= end, self.findings)))
         return Markup(self.parts.block(target, element, self.all(heading), self.all(children), continued, failing))
 
     def listing(self, element: Element) -> Markup:
@@ -190,14 +192,17 @@ class Body:
         note = element if element.kind == "footnote" else self.definitions.get(element.attributes["label"])
         if not note:
             return escape(f"[^{element.attributes['label']}]")
-        first = note not in self.notes
-        self.notes += [note] * first
-        return Markup(self.parts.footnote_reference(self.notes.index(note) + 1, first))
+        if first := note.place not in self.note_numbers:
+            self.notes.append(note)
+            self.note_numbers[note.place] = len(self.notes)
+        return Markup(self.parts.footnote_reference(self.note_numbers[note.place], first))
 
     def all_footnotes(self) -> list[Markup]:
         """One that nothing refers to is shown too, since its claims were checked and are listed."""
-        self.notes += [note for note in self.definitions.values() if note not in self.notes]
-        return [self.all(note.children) for note in self.notes]
+        html = [self.all(note.children) for note in self.notes]  # a footnote's own footnotes join the list meanwhile
+        return html + [
+            self.all(note.children) for note in self.definitions.values() if note.place not in self.note_numbers
+        ]
 
 
 _RULES: dict[str, Callable[[Body, Element], Markup]] = {

@@ -11,7 +11,7 @@ from .outline import Outline, Target
 from .rows import cut_rows, with_values
 
 # From the worst to the best: a mark that stands for several steps shows the worst.
-STATUSES = ("failed", "refuted", "tested", "cited", "proved", "computed")
+STATUSES = ("failed", "refuted", "undecided", "tested", "cited", "proved", "computed")
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,10 @@ class Mark:
 
 
 def status(claim: Result) -> str:
-    return claim.verdict if claim.passed and claim.verdict in STATUSES else "failed"
+    """In a refuted formula, the other links pass whatever their verdicts."""
+    if not claim.passed:
+        return "failed"
+    return claim.verdict if claim.verdict in STATUSES else "undecided"
 
 
 def shown(value: Shown) -> str:
