@@ -92,6 +92,7 @@ def inline(latex: str, after: str = "", before: str = "") -> Markup:
     return Markup("<wbr>").join(html)
 
 
+@lru_cache(maxsize=20_000)
 def typesetting_error(latex: str) -> str:
     try:
         _convert(latex)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .data import Value
 from .mathml import computed, tokens
@@ -35,14 +36,15 @@ def with_values(latex: str, values: Sequence[Value]) -> str:
     return "".join(parts) + latex[position:]
 
 
-def cut_rows(latex: str) -> list[Row]:
+@lru_cache(maxsize=20_000)
+def cut_rows(latex: str) -> tuple[Row, ...]:
     starred = False
     while (match := _ENVIRONMENT.fullmatch(latex)) and _balanced(match[3]):
         latex, starred = re.sub(r"\\\\\s*$", "", match[3]) + match[4], starred or bool(match[2])
     rows = _split(latex, "\\\\")
     if len(rows) > 1 and not rows[-1].strip():
         rows.pop()
-    return [_row(row, starred) for row in rows]
+    return tuple(_row(row, starred) for row in rows)
 
 
 def _row(latex: str, starred: bool) -> Row:

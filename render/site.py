@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from traceback import extract_tb
@@ -30,12 +31,16 @@ def render_site(
     solutions: bool = True,
     overrides: Path | None = None,
     source_url: str | None = None,
+    only: Collection[str] | None = None,
 ) -> dict[str, bytes]:
-    """Every file of the site, by its path. Failures are shown in place, so a report need not have passed."""
+    """Every file of the site, by its path. Failures are shown in place, so a report need not have passed.
+
+    `only` names pages as the report does, and asks for just their own files: a preview shows those first.
+    """
     root = Path(os.path.abspath(root))
     site = _Site(report if solutions else without_solutions(report), root, title, overrides, source_url)
     try:
-        return dict(sorted(site.files().items()))
+        return dict(sorted(site.files(only).items()))
     except Exception as error:
         if not overrides or not (place := _failing_template(error, overrides)):
             raise
@@ -69,9 +74,9 @@ class _Site:
             "title": partial(body.title, evidence=self.evidence),
         }
 
-    def files(self) -> dict[str, bytes]:
+    def files(self, only: Collection[str] | None) -> dict[str, bytes]:
         self.context["parts"] = self.environment.get_template("parts.html").make_module(self.context)
-        files = self.assets | {"assets/search-index.js": search_index(self.outline)}
+        files = self.shared_files() if only is None else {}
         findings: dict[str, list[Problem | Result]] = defaultdict(list)
         for problem in self.report.problems:
             findings[problem.place.file].append(problem)
@@ -79,7 +84,12 @@ class _Site:
             if not claim.passed or claim.verdict == "refuted":
                 findings[claim.site.place.file].append(claim)
         for chapter in self.outline.chapters:
-            files |= self.chapter(chapter, findings[chapter.page.file])
+            if only is None or chapter.page.file in only:
+                files |= self.chapter(chapter, findings[chapter.page.file])
+        return files
+
+    def shared_files(self) -> dict[str, bytes]:
+        files = self.assets | {"assets/search-index.js": search_index(self.outline)}
         if not self.home:
             files["index.html"] = self.page("home.html", None, body=None)
         nodes, edges = dependencies(self.outline, self.evidence)

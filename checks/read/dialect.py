@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.helpers import parseLinkLabel
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
@@ -89,7 +90,7 @@ def _closing_bracket(state: StateInline, opening: int) -> int:
     first = state.src.find("]", opening, opening + _LONGEST_SPAN)
     if first < 0 or state.src.count("[", opening, first) > MAX_NESTING:
         return -1
-    return state.md.helpers.parseLinkLabel(state, opening)
+    return parseLinkLabel(state, opening)
 
 
 def _image_attributes(state: StateInline, silent: bool) -> bool:

@@ -5,10 +5,9 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree.ElementTree import TreeBuilder
 
+import stepcheck
 from stepcheck.checks.read.markdown import parse_page
 from stepcheck.checks.report import Report
-
-import stepcheck
 from stepcheck.render import render_site
 
 NOTES = Path(__file__).parent / "notes"

@@ -2,6 +2,7 @@ import random
 from pathlib import Path
 
 import pytest
+
 from stepcheck.checks.read.markdown import parse_page
 
 EXAMPLE = (Path(__file__).parents[1] / "corpus" / "example.md").read_text(encoding="utf-8")

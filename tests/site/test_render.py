@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 from site_support import NOTES, built, by_id, checked, dead_links, having, tree, unchecked, words
-from stepcheck.checks.report import Series
 from test_markdown import scrambled
 
 import stepcheck
 from stepcheck import render
+from stepcheck.checks.report import Series
 from stepcheck.render import SiteError, render_site, site_problems, typeset, typeset_prose
 
 
@@ -214,6 +214,27 @@ def test_the_same_report_gives_the_same_bytes_in_another_process():
     sent, environment = pickle.dumps((checked(NOTES), NOTES)), os.environ | {"PYTHONHASHSEED": "1", "LC_ALL": "C"}
     received = subprocess.check_output([sys.executable, "-c", script], input=sent, env=environment)
     assert pickle.loads(received) == built(NOTES)
+
+
+def test_one_page_can_be_rendered_ahead_of_the_rest():
+    files = render_site(checked(NOTES), root=NOTES, only=[checked(NOTES).claims[-1].site.place.file])
+    assert len(files) == 2 and files.items() <= built(NOTES).items()
+
+
+@pytest.mark.parametrize(
+    ("source", "lines"),
+    [
+        ("$$f(x) = (a + b)^2 - c, \\quad g = -1$$", ["f(x)", "=(a+b)2", "−c,", "g=−1"]),
+        ("$(a + b)(a - b) + c = a^2 - b^2 + c$", ["(a+b)(a−b)+c=", "a2−", "b2+c"]),
+    ],
+)
+def test_formulas_may_break_at_operators_but_not_in_brackets(tmp_path, source, lines):
+    assert [words(piece) for piece in alone(tmp_path, source).iter("math")] == lines
+
+
+def test_a_citation_without_a_formula_is_listed(tmp_path):
+    files = render_site(unchecked(tmp_path, a="::: cite\n### A classic\nIn words.\n:::"), root=tmp_path)
+    assert "Cited result 1 A classic" in words(tree(files["claims.html"]))
 
 
 def test_no_file_tells_where_it_was_built():

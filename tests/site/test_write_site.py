@@ -5,9 +5,9 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from stepcheck.render.write import MANIFEST
 
 from stepcheck.render import SiteError, write_site
+from stepcheck.render.write import MANIFEST
 
 OLD = {"index.html": b"gone.html", "gone.html": b"images/a.png", "images/a.png": b""}
 NEW = {"index.html": b"new.html", "new.html": b"assets/b.css", "assets/b.css": b""}
