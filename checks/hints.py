@@ -31,7 +31,8 @@ def hints(statement: Statement, outcome: Outcome) -> tuple[str, ...]:
         return ()
     if claim.op == "rounds":
         return tuple(_rounded(statement))
-    edits = () if witness.undefined else _edits(claim, witness)
+    counts = [it for it in statement.context.variables if _is_count(it) and it.symbol in claim.free]
+    edits = () if witness.undefined else _edits(claim, witness, counts)
     kinds = (
         ((words, replace(statement, proposition=edited)) for words, edited in edits),
         (_assuming(statement, condition) for condition in dict.fromkeys(_conditions(statement, witness))),
@@ -50,18 +51,21 @@ def _checked(mend: Mend) -> str:
 
 def _rounded(statement: Statement) -> Iterator[str]:
     exact, typed = statement.proposition.args
+    if typed.op == "mul" and sorted(part.op for part in typed.args) == ["about", "num"]:  # the size of its unit
+        typed, unit = sorted(typed.args, key=lambda part: part.op)
+        exact = make("div", exact, unit)
     if typed.op == "about" and all(part.op == "num" for part in typed.args):
         last_place = 2 * typed.args[1].value
         decimals = len(str(last_place.denominator)) - 1
         if last_place == Fraction(1, 10**decimals):
             with suppress(ValueFault):
-                yield f"The left side rounds to ${printed(Quantity(exact, statement.context, decimals=decimals))[0]}$."
+                yield f"The exact value rounds to ${printed(Quantity(exact, statement.context, decimals=decimals))[0]}$."
 
 
-def _edits(claim: Node, witness: Witness) -> Iterator[tuple[str, Node]]:
+def _edits(claim: Node, witness: Witness, counts: list[Node]) -> Iterator[tuple[str, Node]]:
     if claim.op == "each":
         index, body, *limits = claim.args
-        for words, edited in _edits(body, witness):
+        for words, edited in _edits(body, witness, counts):
             yield words, make("each", index, edited, *limits)
     elif claim.op == "iff":
         yield "from left to right only", make("implies", *claim.args)
@@ -69,10 +73,12 @@ def _edits(claim: Node, witness: Witness) -> Iterator[tuple[str, Node]]:
     elif claim.op in ("eq", "le", "lt", "same"):
         yield from _of_relation(claim, witness)
         left, right = claim.args
-        for words, edited in _of_side(right):
-            yield f"{words} on the right", make(claim.op, left, edited)
-        for words, edited in _of_side(left):
-            yield f"{words} on the left", make(claim.op, edited, right)
+        # The tree has only < and ≤, so it does not know on which side the author wrote what.
+        first, second = ("lesser side", "greater side") if claim.op in ("le", "lt") else ("left", "right")
+        for words, edited in _of_side(right, counts):
+            yield f"{words} on the {second}", make(claim.op, left, edited)
+        for words, edited in _of_side(left, counts):
+            yield f"{words} on the {first}", make(claim.op, edited, right)
 
 
 def _of_relation(claim: Node, witness: Witness) -> Iterator[tuple[str, Node]]:
@@ -97,23 +103,36 @@ def _ratio(witness: Witness) -> Iterator[Fraction]:
             yield right / left
 
 
-def _of_side(side: Node) -> Iterator[tuple[str, Node]]:
+def _of_side(side: Node, counts: list[Node]) -> Iterator[tuple[str, Node]]:
     """Outer terms first: the deeper ones mostly come from definitions. A term is changed wherever it stands."""
     if not side.free:
         return
-    yield from ((f"with ${latex(new)}$ for ${latex(side)}$", new) for new in _off_by_one(side))
+    yield from ((_instead(new, side), new) for new in _off_by_one(side))
+    for count in counts:
+        yield f"with a factor ${latex(count)}$", make("mul", count, side)
+        yield f"with a factor $1/{latex(count)}$", make("div", side, count)
     queue, seen = deque([side]), {side}
     while queue:
         term = queue.popleft()
         for position in _operands(term):
             old = term.args[position]
-            for new in _slips(term, position):
+            for new in _slips(term, position, counts):
                 edited = Node(term.op, (*term.args[:position], new, *term.args[position + 1 :]), term.data, term.shape)
-                after, before = (edited, term) if term.size <= _QUOTED else (new, old)
-                yield f"with ${latex(after)}$ for ${latex(before)}$", _replaced(side, term, edited)
+                words = _instead(edited, term) if term.size <= _QUOTED and term.op != "add" else _instead(new, old)
+                yield words, _replaced(side, term, edited)
             if old not in seen:
                 seen.add(old)
                 queue.append(old)
+
+
+def _instead(new: Node, old: Node) -> str:
+    if old.size > _QUOTED and (make("neg", old) == new or make("neg", new) == old):
+        return f"with the other sign for the term ${latex(old)}$"
+    return f"with ${latex(new)}$ for ${latex(old)}$"
+
+
+def _is_count(term: Node) -> bool:
+    return term.op == "var" and term.symbol.integer and not term.shape
 
 
 def _operands(term: Node) -> range:
@@ -121,24 +140,32 @@ def _operands(term: Node) -> range:
     return range(1, 2) if term.op in BINDERS else range(1 if term.op == "entry" else len(term.args))
 
 
-def _slips(term: Node, position: int) -> Iterator[Node]:
+def _slips(term: Node, position: int, counts: list[Node]) -> Iterator[Node]:
     """What a writer may have meant in that place."""
     old = term.args[position]
     if term.op in ("mul", "div", "pow", "call"):
         yield from _off_by_one(old)
     if term.op == "add":
         yield old.args[0] if old.op == "neg" else make("neg", old)
-    if term.op in ("add", "mul", "div") and not old.shape:
+    if term.op in ("add", "neg", "mul", "div") and not old.shape:
         if old.op == "pow" and old.args[1] == TWO:
             yield old.args[0]
         elif old.op in ("var", "entry"):
             yield make("pow", old, TWO)
-    if term.op == "add" and old.free and old.op != "neg":
-        yield make("mul", TWO, old)
+    if term.op in ("add", "neg") and old.op != "neg":
+        # The 2 of a cross term, or the N of a constant that was summed.
+        for factor in [TWO, *counts] if old.free else counts:
+            yield _times(factor, old)
+
+
+def _times(factor: Node, term: Node) -> Node:
+    if term.op != "num":
+        return make("mul", factor, term)
+    return {ONE: factor, num(-1): make("neg", factor)}.get(term, make("mul", term, factor))
 
 
 def _off_by_one(term: Node) -> Iterator[Node]:
-    if term.op == "var" and term.symbol.integer and not term.shape:
+    if _is_count(term):
         yield make("add", term, make("neg", ONE))
         yield make("add", term, ONE)
     elif term.op == "add" and len(term.args) == 2 and not term.args[1].free:
@@ -165,7 +192,7 @@ def _conditions(statement: Statement, witness: Witness) -> Iterator[Node]:
     claim, context = statement.proposition, statement.context
     random = {law.variable for law in context.laws}
     letters = [letter for letter in context.variables if letter.symbol in claim.free and letter not in random]
-    yield from (make("le", TWO, letter) for letter in letters if letter.symbol.integer and not letter.shape)
+    yield from (make("le", TWO, letter) for letter in letters if _is_count(letter))
     for term in claim.walk() if witness.undefined else ():
         if domain := _DOMAINS.get(term.data if term.op == "call" else term.op):
             condition = domain(*term.args)

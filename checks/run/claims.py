@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from .. import verdict
 from ..reading import Claim
 from ..report import Outcome
 from ..statement import Fact
+from ..verdict import judge, varied, with_facts
 from .jobs import Jobs
 from .workers import Failure
 
@@ -29,7 +29,7 @@ class Docket:
             return
         self._started.add(claim.id)
         if claim.statement:
-            self._jobs.ask(partial(self._judged, claim), verdict.judge, claim.statement, (), claim.role)
+            self._jobs.ask(partial(self._judged, claim), judge, claim.statement, (), claim.role)
         elif claim.unread:
             self._settle(claim, claim.unread)
 
@@ -64,7 +64,7 @@ class Docket:
 
         numbered = tuple(replace(fact, id=number) for number, fact in facts.items())
         cited = frozenset(number for number, fact in facts.items() if self.outcomes[fact.id].verdict == "cited")
-        self._jobs.ask(rename, verdict.with_facts, claim.statement, outcome, numbered, cited)
+        self._jobs.ask(rename, with_facts, claim.statement, outcome, numbered, cited)
 
     def _fact(self, claim: Claim) -> Fact | None:
         """What is only tested, or true only to its printed digits, must not be built on."""
@@ -83,7 +83,7 @@ class Docket:
             details = tuple(outcome.details.splitlines())
             self._settle(claim, Outcome("undecided", reason=outcome.message, code=outcome.code, trace=details))
         elif claim.general and outcome.verdict == "proved":
-            self._jobs.ask(partial(self._varied, claim, outcome), verdict.varied, claim.general)
+            self._jobs.ask(partial(self._varied, claim, outcome), varied, claim.general)
         else:
             self._settle(claim, outcome)
 

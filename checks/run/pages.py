@@ -1,53 +1,105 @@
-"""Parsing the pages that were asked for, and those others that they refer to."""
+"""Reading the pages that were asked for, and those others that they refer to. An unchanged page is read once."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
-from ..read import read_pages
 from ..read.markdown import parse_page
+from ..read.pages import Course, Ended, Walk
 from ..reading import Reading
 from ..report import Page, Problem
 from .files import Sources
 
 
-@lru_cache(maxsize=1024)
-def parse(file: str, source: str) -> tuple[Page, tuple[Problem, ...]]:
+class Parsed(NamedTuple):
+    page: Page
+    problems: tuple[Problem, ...]
+    labels: frozenset[str]
+    links: frozenset[str]  # the ids that it links to
+    continued: frozenset[str]  # the ids on other pages whose scopes it reopens
+    answers_elsewhere: bool  # one of its proofs or solutions belongs to a block on another page
+
+
+@lru_cache(maxsize=4096)
+def parse(file: str, source: str) -> Parsed:
     page, problems = parse_page(file, source)
-    return page, tuple(problems)
+    elements = [element for element in page.document.walk() if element.attributes] if page.document else []
+    labels = {name for it in elements for key in ("id", "labels") for name in it.attributes.get(key, "").split()}
+    links = {it.attributes["href"][1:] for it in elements if it.attributes.get("href", "").startswith("#")}
+    reopened = [(it.attributes["continues"].removeprefix("#"), it) for it in elements if "continues" in it.attributes]
+    foreign = [(name, element) for name, element in reopened if name not in labels]
+    answers = any({"proof", "solution"}.intersection(element.classes) for _, element in foreign)
+    continued = frozenset(name for name, _ in foreign)
+    return Parsed(page, tuple(problems), frozenset(labels), frozenset(links), continued, answers)
 
 
-def read(sources: Sources) -> Reading:
-    parsed = [parse(file, source) for file, source in sources.asked.items()]
-    pages = _with_references([page for page, _ in parsed], sources.others)
-    if len(pages) > len(parsed):
-        pages.sort(key=lambda page: Path(page.file).resolve())
-    reading = read_pages(pages)
-    return replace(reading, problems=(*(item for _, found in parsed for item in found), *reading.problems))
+class Walked(NamedTuple):
+    """All that went into reading a page, and all that came out."""
+
+    inputs: object
+    walk: Walk
+    ended: dict[str, Ended]
+    targets: dict[str, list[str]]
+    problems: list[Problem]
 
 
-def _with_references(pages: list[Page], others: Mapping[str, str]) -> list[Page]:
+@dataclass
+class _Course(Course):
+    earlier: dict[str, Walked] = field(default_factory=dict)
+
+    def read_again(self, parsed: Parsed, ids: tuple[str, ...]) -> None:
+        page = parsed.page
+        if page.file in self.walks or not parsed.continued <= self.ended.keys():
+            self.read(page)  # out of turn, so its reading is bound up with another page's
+            return
+        inputs = page.source, ids, [self.ended[name].scope for name in sorted(parsed.continued)]
+        if (known := self.earlier.get(page.file)) and known.inputs == inputs:
+            self.walks[page.file], known.walk.course = known.walk, self
+            self.ended |= known.ended
+            self.targets |= known.targets
+            self.problems += known.problems
+            return
+        before = len(self.problems)
+        self.read(page)
+        ended = {name: self.ended[name] for name in parsed.labels if name in self.ended}
+        targets = {name: self.targets[name] for name in parsed.labels if name in self.targets}
+        self.earlier[page.file] = Walked(inputs, self.walks[page.file], ended, targets, self.problems[before:])
+
+
+def read(sources: Sources, earlier: dict[str, Walked]) -> Reading:
+    """`earlier` holds what the last call made of each page, and is brought up to date."""
+    asked = [parse(file, source) for file, source in sources.asked.items()]
+    pages = _with_references(asked, sources.others)
+    if len(pages) > len(asked):
+        pages.sort(key=lambda parsed: Path(parsed.page.file).resolve())
+    course = _Course([parsed.page for parsed in pages], earlier=earlier)
+    ids = tuple(course.owners)
+    # An id used twice, or a proof of another page's block, lets one page change what was made of another.
+    apart = len(ids) == sum(len(it.labels) for it in pages) and not any(it.answers_elsewhere for it in pages)
+    for parsed in pages:
+        if apart:
+            course.read_again(parsed, ids)
+        else:
+            course.read(parsed.page)
+    reading = course.reading()
+    return replace(reading, problems=(*(item for parsed in asked for item in parsed.problems), *reading.problems))
+
+
+def _with_references(asked: list[Parsed], others: Mapping[str, str]) -> list[Parsed]:
     """The pages and, of the other sources, those that they lead to through links and `continues`."""
-    pages, others = list(pages), dict(others)
-    while others and (missing := {name for page in pages for name in _references(page)} - _labels(*pages)):
-        likely = [parse(file, text)[0] for file, text in others.items() if any(name in text for name in missing)]
-        if not (found := [page for page in likely if _labels(page) & missing]):
+    pages, others = list(asked), dict(others)
+    while others and (missing := _missing(pages)):
+        likely = [parse(file, text) for file, text in others.items() if any(name in text for name in missing)]
+        if not (found := [parsed for parsed in likely if parsed.labels & missing]):
             break
         pages += found
-        for page in found:
-            del others[page.file]
+        for parsed in found:
+            del others[parsed.page.file]
     return pages
 
 
-def _labels(*pages: Page) -> set[str]:
-    elements = (element for page in pages if page.document for element in page.document.walk())
-    return {element.attributes["id"] for element in elements if "id" in element.attributes}
-
-
-def _references(page: Page) -> set[str]:
-    names = set()
-    for element in page.document.walk() if page.document else ():
-        target, _, name = element.attributes.get("href", "").partition("#")
-        names |= {"" if "://" in target else name, element.attributes.get("continues", "").removeprefix("#")}
-    return names - {""}
+def _missing(pages: list[Parsed]) -> set[str]:
+    wanted = {name for parsed in pages for name in parsed.links | parsed.continued}
+    return wanted.difference(*(parsed.labels for parsed in pages))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 from ..document import Place
 from ..report import Page, Problem, Report
@@ -20,6 +21,7 @@ from .files import Sources, gather, linked_files, stamp
 if TYPE_CHECKING:
     from ..reading import Reading
     from .jobs import Jobs, Progress
+    from .pages import Walked
     from .workers import Workers
 
 Inspect = Callable[[Report], tuple[Problem, ...]]
@@ -30,6 +32,7 @@ class Session:
         self.settings = settings
         self._progress = progress
         self._cache = Cache(settings.root if settings.cache else None)
+        self._walked: dict[str, Walked] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +52,7 @@ class Session:
         report = self._recall(key, content)
         if report is None:
             jobs = self._jobs()
-            report = self._decide(_read(sources), jobs, lambda place: place.file in sources.asked, hints)
+            report = self._decide(self._read(sources), jobs, lambda place: place.file in sources.asked, hints)
             linked = tuple((file, stamp(file)) for file in linked_files(report.pages))
             report = replace(report, pages=(), problems=report.problems + inspect(report))
             if not jobs.failed:
@@ -59,12 +62,20 @@ class Session:
     def read(self, paths: Sequence[Path]) -> Reading:
         """What the pages say, with those that they refer to."""
         sources = gather(paths, self.settings)
-        reading = _read(sources)
+        reading = self._read(sources)
         return replace(reading, problems=sources.problems + reading.problems)
 
     def decide(self, reading: Reading, wanted: Callable[[Place], bool] = lambda _: True, hints: bool = False) -> Report:
         """The report on the wanted places of what has been read already."""
         return self._decide(reading, self._jobs(), wanted, hints)
+
+    def prepare(self, paths: Sequence[Path]) -> None:
+        """Do now what the first check after an edit would have to: load the engines, and read every page."""
+        from .decide import warm_up
+
+        self.read(paths)
+        warm_up()
+        gc.freeze()  # or a full collection would now and then add a tenth of a second to a check
 
     def close(self) -> None:
         """End the workers. Another check starts new ones."""
@@ -85,10 +96,9 @@ class Session:
 
     def _recall(self, key: str, content: str) -> Report | None:
         with suppress(KeyError):
-            report: Report
             known, linked, report = self._cache[key]
             if known == content and all(stamp(file) == state for file, state in linked):
-                return report
+                return cast(Report, report)
         return None
 
     def _decide(self, reading: Reading, jobs: Jobs, wanted: Callable[[Place], bool], hints: bool) -> Report:
@@ -101,11 +111,10 @@ class Session:
             self.close()
             raise
 
+    def _read(self, sources: Sources) -> Reading:
+        from .pages import read
 
-def _read(sources: Sources) -> Reading:
-    from .pages import read
-
-    return read(sources)
+        return read(sources, self._walked)
 
 
 def _pages(sources: Mapping[str, str], documents: bool) -> tuple[Page, ...]:
@@ -113,4 +122,4 @@ def _pages(sources: Mapping[str, str], documents: bool) -> tuple[Page, ...]:
         return tuple(Page(file, source) for file, source in sources.items())
     from .pages import parse
 
-    return tuple(parse(file, source)[0] for file, source in sources.items())
+    return tuple(parse(file, source).page for file, source in sources.items())

@@ -4,7 +4,8 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import Report, UsageError, Verification, check, verify
+    from .api import Report, UsageError, check, verify
+    from .verification import Verification
 
 __all__ = ["Report", "UsageError", "Verification", "check", "verify"]
 

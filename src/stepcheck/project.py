@@ -37,7 +37,7 @@ class Project:
 
         return site_problems(findings, self.root)
 
-    def site(self, findings: report.Report) -> dict[str, bytes]:
+    def site(self, findings: report.Report, only: Sequence[str] | None = None) -> dict[str, bytes]:
         from stepcheck.render import render_site
 
         chosen = self.settings
@@ -48,4 +48,5 @@ class Project:
             solutions=chosen.solutions,
             overrides=chosen.root / chosen.templates if chosen.templates else None,
             source_url=chosen.source_url or None,
+            only=only,
         )

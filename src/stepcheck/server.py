@@ -6,7 +6,6 @@ import mimetypes
 import sys
 import threading
 import time
-from collections.abc import Mapping
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -33,7 +32,7 @@ class Preview(ThreadingHTTPServer):
         super().__init__((_HOST, port), _Handler)
         self.url = f"http://{_HOST}:{self.server_address[1]}/"
         self._changed = threading.Condition()
-        self._files: Mapping[str, bytes] = {}
+        self.files: dict[str, bytes] = {}
         self._notice = "Checking…"
         self._version = str(time.time_ns())
 
@@ -44,12 +43,11 @@ class Preview(ThreadingHTTPServer):
         if not isinstance(sys.exception(), ConnectionError):  # a closed tab
             super().handle_error(request, client_address)
 
-    def show(self, files: Mapping[str, bytes] | None = None, notice: str = "") -> None:
-        """Serve a new site, or the last one with a notice on each page."""
+    def show(self, files: dict[str, bytes], notice: str = "") -> None:
+        """Serve this site, with the notice on each of its pages."""
         with self._changed:
-            files = self._files if files is None else files
-            if (files, notice) != (self._files, self._notice):
-                self._files, self._notice, self._version = files, notice, str(time.time_ns())
+            if (files, notice) != (self.files, self._notice):
+                self.files, self._notice, self._version = files, notice, str(time.time_ns())
                 self._changed.notify_all()
 
     def version_after(self, known: str) -> str:
@@ -59,7 +57,7 @@ class Preview(ThreadingHTTPServer):
 
     def content(self, name: str) -> tuple[HTTPStatus, str, bytes]:
         with self._changed:
-            files, notice, version = self._files, self._notice, self._version
+            files, notice, version = self.files, self._notice, self._version
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
         if name in files and kind != "text/html":
             return HTTPStatus.OK, kind, files[name]

@@ -10,38 +10,56 @@ from pathlib import Path
 import click
 import watchfiles
 
-from stepcheck.checks import report, run, settings
+from stepcheck.checks import run, settings
 from stepcheck.render import SiteError
 
 from . import console, server
 from .project import Project
 
 Find = Callable[[], Project]
+Recheck = Callable[[Project, run.Session], None]
 _QUIET_MS = 15  # an editor saves in several steps: wait until they stop
 _TICK_MS = 200  # how often the settings are looked at
 
 
 def in_terminal(find: Find, form: str, output: Path | None) -> int:
-    def show(project: Project, findings: report.Report) -> None:
+    def recheck(project: Project, session: run.Session) -> None:
+        findings = project.check(session, hints=True)
         _heading()
         console.publish(findings, form, output)
 
-    return _follow(find, show, lambda _: None, lambda: None)
+    return _follow(_first(find), find, recheck, lambda _: None)
 
 
 def in_browser(find: Find, port: int | None) -> int:
-    preview = server.start(port)
+    first, preview = _first(find), server.start(port)
+    sources: dict[str, str] = {}
 
-    def show(project: Project, findings: report.Report) -> None:
+    def recheck(project: Project, session: run.Session) -> None:
+        """The author is waiting for the verdicts on the page just saved. Mends and the other pages follow."""
+        if sources:
+            findings = project.check(session)
+            saved = [page.file for page in findings.pages if page.source != sources.get(page.file)]
+            preview.show(preview.files | project.site(findings, only=saved))
+        findings = project.check(session, hints=True)
         preview.show(project.site(findings))
+        sources.update((page.file, page.source) for page in findings.pages)
         _heading(f"Serving {preview.url}  ")
         console.publish(findings)
 
     try:
-        return _follow(find, show, lambda text: preview.show(notice=text), lambda: click.echo(f"Serving {preview.url}"))
+        click.echo(f"Serving {preview.url}")
+        return _follow(first, find, recheck, lambda text: preview.show(preview.files, text))
     finally:
         preview.shutdown()
         preview.server_close()
+
+
+def _first(find: Find) -> Project:
+    """Bad usage ends the command only at its start. Later, it is a state that the next save may mend."""
+    project = find()
+    run.gather(project.paths, project.settings)
+    return project
 
 
 def _heading(start: str = "") -> None:
@@ -50,45 +68,32 @@ def _heading(start: str = "") -> None:
     click.echo(f"{start}[{time.strftime('%H:%M:%S')}] Watching for changes; Ctrl-C stops.", err=True)
 
 
-def _follow(
-    find: Find, show: Callable[[Project, report.Report], None], warn: Callable[[str], None], begin: Callable[[], None]
-) -> int:
-    """Bad usage ends the command only at its start. Later, it is a state that the next save may mend."""
-
+def _follow(project: Project, find: Find, recheck: Recheck, warn: Callable[[str], None]) -> int:
     def complain(error: Exception) -> None:
         expected = isinstance(error, settings.UsageError | SiteError | OSError)
         text = f"error: {error}" if expected else "".join(traceback.format_exception(error))
         click.echo(text, err=True)
         warn(text)
 
-    project = find()
-    run.gather(project.paths, project.settings)
-    begin()
     with suppress(KeyboardInterrupt):
         while True:
             with run.Session(project.settings, console.Progress()) as session:
-                for _ in _saves(project, find):
+                for number, _ in enumerate(_saves(project, find)):
                     try:
-                        _recheck(project, session, show)
+                        recheck(project, session)
+                        if not number:
+                            session.prepare(project.paths)
                     except Exception as error:
                         complain(error)
             project = _next_project(find, complain)
     return 0
 
 
-def _recheck(project: Project, session: run.Session, show: Callable[[Project, report.Report], None]) -> None:
-    """Verdicts first, since the search for mends takes longer."""
-    findings = project.check(session)
-    show(project, findings)
-    if not findings.passed and (helpful := project.check(session, hints=True)) != findings:
-        show(project, helpful)
-
-
 def _saves(project: Project, find: Find) -> Iterator[None]:
     """Yields once the watch is set, then at each change, until the settings or the folders themselves change."""
     folders = _folders(project)
     changes = watchfiles.watch(
-        *folders,
+        *(folders or [project.settings.root]),
         watch_filter=watchfiles.DefaultFilter(ignore_dirs=(*watchfiles.DefaultFilter.ignore_dirs, run.CACHE_FOLDER)),
         recursive=any(map(Path.is_dir, (*project.paths, project.settings.root / project.settings.pages))),
         step=_QUIET_MS,

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stepcheck.checks.read import read_pages
 from stepcheck.checks.run import Session, cache
 from stepcheck.checks.settings import Settings
 from stepcheck.project import Project
@@ -21,12 +22,15 @@ SLOTS = [
     ("a", ["::: {.theorem #first}\n", "::: {.cite #first}\n", "::: {.refute #first}\n", "::: {.lemma #other}\n"]),
     ("a", [rf"[${it}$]{{.given}} " for it in ("x > 0", "x < 0", r"x \in \mathbb{R}", "x > 1, x < 0")]),
     ("a", ["$f := x^2$ ", "$f := x^3$ ", ""]),
-    ("a", ["$\\sqrt{f} = x$\n", "$f / x = x$\n", "$f = \\frac{x$\n", "$\\Gamma(x + 2) > x/2$\n"]),
+    ("a", ["$\\sqrt{f} = x$\n", "$f / x = x$\n", "$f = \\frac{x$\n", "$f = x^2 > 0$\n"]),
     ("a", [":::\n", ""]),
-    ("b", ["::: {.example continues=first}\n", "\n\n::: {.example continues=first}\n", "::: example\n"]),
+    (
+        "b",
+        ["::: {.example continues=first}\n", "\n\n::: {.example continues=first}\n", "::: {.proof continues=first}\n"],
+    ),
     ("b", ["[$x = 2$]{.given} ", "[$x = 0.5$]{.given} ", "[$x = -2$]{.given} "]),
     ("b", ["$f = \\val{f} = 4$\n:::\n", "$\\val[1]{1/(f - 4)}$\n:::\n", "$f = 0.3$\n:::\n"]),
-    ("b", ["", "\nBy [](#first), [$t > 0$]{.given} has $\\Gamma(t + 2) + 1 > t/2$.\n"]),
+    ("b", ["", "\nBy [](#first), [$t > 0$]{.given} has $\\sqrt{t^2} = t$.\n"]),
 ]
 EDITS = st.lists(st.tuples(st.sampled_from(range(len(SLOTS))), st.integers(0, 3)), min_size=3, max_size=6)
 PAGE = "::: given\n$x > 0$\n:::\n\n$x + x = 2 x$\n\n$x = 2 x$\n"
@@ -42,14 +46,16 @@ def check(root, path="", counts=None, **options):
 @given(EDITS, st.sampled_from(["", "b.md"]))
 def test_any_edits_give_the_same_report_with_the_cache_as_without(edits, path):
     chosen = [0] * len(SLOTS)
-    with tempfile.TemporaryDirectory() as name:
+    # `watching` keeps what it has read in memory, as under `serve`; `check` starts anew from the disk.
+    with tempfile.TemporaryDirectory() as name, Session(Settings(root=Path(name), jobs=1)) as watching:
         root = Path(name)
         for slot, choice in [(0, 0), *edits]:
             chosen[slot] = choice
             for page in "ab":
                 parts = [texts[n % len(texts)] for n, (owner, texts) in zip(chosen, SLOTS) if owner == page]
                 (root / f"{page}.md").write_text("".join(parts))
-            assert check(root, path) == check(root, path) == check(root, path, cache=False)
+            warm = Project((root / path,), watching.settings).check(watching)
+            assert warm == check(root, path) == check(root, path, cache=False)
 
 
 def test_an_edit_redoes_only_what_it_reaches(folder, write):
@@ -124,3 +130,9 @@ def test_runs_at_once_agree_whatever_their_hash_seed_locale_and_jobs(folder, wri
         one, other = threads.map(start, [1, 2])
     assert one == other and b"refuted" in one
     assert replace(check(folder, "a.md"), pages=()) == replace(check(folder, "a.md", cache=False), pages=())
+
+
+def test_pages_are_read_as_the_reader_alone_would_read_them():
+    with Session(Settings(cache=False)) as session:
+        first, again = (session.read([Path(__file__).parents[2] / "derivations"]) for _ in range(2))
+    assert first == again == read_pages(first.pages)

@@ -38,7 +38,11 @@ def mends(given, claim):
         (SAMPLE, r"\operatorname{E}[\sum_i (Y_i - \bar Y)^2] = N s^2", "(N - 1) s² for N s²"),
         (SAMPLE, r"\operatorname{E}[\sum_i (Y_i - \mu)^2] = (N - 1) s^2", "N s² for (N - 1) s²"),
         (SAMPLE, r"\operatorname{E}[\frac{1}{N - 1} \sum_i (Y_i - \bar Y)^2] = s^2", "holds given 2 ≤ N"),
+        (SAMPLE, r"\sum_i (Y_i - \mu) = \sum_i Y_i - \mu", "-N μ for -μ"),
+        (SAMPLE, r"\operatorname{Var}(\bar Y) = s^2", "a factor 1/N on the right"),
+        (REAL, "(x - y)(x + y) = x^2 - y", "y² for"),
         ([], r"\frac{1}{\sqrt{525}} = 0.0463", "rounds to 0.0436"),
+        ([r"u := 1\,\mathrm{V}"], r"u / 3 = 333.9\,\mathrm{mV}", "rounds to 333.3"),
     ],
 )
 def test_a_common_slip_gets_its_mend(given, claim, mend):
