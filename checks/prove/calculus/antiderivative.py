@@ -26,8 +26,10 @@ _BY_PARTS = ("ln", "arctan", "arcsin", "erf")
 
 def antiderivative(goal: Goal, integrand: Poly, x: Node) -> Node:
     """A function whose derivative is the integrand wherever the hypotheses allow x."""
-    found = goal.normal(_propose(goal, integrand, x, DEPTH))
-    goal.require(eq(slope(goal, found, x), integrand.node))
+    proposal = _propose(goal, integrand, x, DEPTH)
+    found = goal.normal(proposal)
+    # The normal form is quicker to differentiate, but writes x^(n + 1) as x x^n, whose second factor may be 0^0.
+    goal.require(eq(goal.attempt(slope, goal, found, x) or slope(goal, proposal, x), integrand.node))
     return found
 
 

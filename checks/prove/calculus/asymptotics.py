@@ -99,27 +99,23 @@ def _whole_power(expand: Approach, a: Node, n: Node) -> Expansion:
     return small.taylor([expand.goal.poly(c) for c in (power(centre.node, n), mul(n, power(centre.node, sub(n, 1))))])
 
 
-def _is_unbounded(value: Expansion) -> bool:
-    return any(trend(value.goal, rate) == 1 for rate, _ in value.terms)
-
-
 def _wave(expand: Approach, node: Node) -> Expansion:
     value = expand(node.args[0])
-    if _is_unbounded(value) or STEADY in value.errors:
+    if value.may_grow or STEADY in value.errors:
         return expand.zero.new(errors=[STEADY])
     return expand.at(value, lambda t: node.map(lambda _: t))
 
 
 def _arctan(expand: Approach, node: Node) -> Expansion:
     (u,) = node.args
-    if _is_unbounded(value := expand(u)):
+    if (value := expand(u)).may_grow:
         return expand(sub(mul(value.sign() * HALF, PI), call("arctan", div(1, u))))
     return expand.at(value, lambda t: call("arctan", t))
 
 
 def _erf(expand: Approach, node: Node) -> Expansion:
     (u,) = node.args
-    if not _is_unbounded(value := expand(u)):
+    if not (value := expand(u)).may_grow:
         return expand.at(value, lambda t: call("erf", t))
     # The asymptotic series of erfc, whose remainder is below its first omitted term.
     coefficients = [prod(Fraction(1 - 2 * j, 2) for j in range(1, k + 1)) for k in range(expand.order)]
@@ -129,7 +125,7 @@ def _erf(expand: Approach, node: Node) -> Expansion:
 
 def _gamma(expand: Approach, node: Node) -> Expansion:
     (u,) = node.args
-    if not _is_unbounded(value := expand(u)):
+    if not (value := expand(u)).may_grow:
         _, centre, small = value.parts()
         if centre.constant is not None and -FAR < centre.constant <= 0:
             return expand(div(call("gamma", add(u, 1)), u))
@@ -144,7 +140,7 @@ def _factorial(expand: Approach, node: Node) -> Expansion:
     nearby = expand.goal.assuming(expand.near)
     if not nearby.plainly(whole(node.args[0])):
         raise NoProof("a factorial of what may not be whole")
-    if not _is_unbounded(expand(node.args[0])):
+    if not expand(node.args[0]).may_grow:
         raise NoProof("a factorial of something bounded")
     return expand(call("gamma", add(node.args[0], 1)))
 
@@ -169,7 +165,7 @@ def _abs(expand: Approach, node: Node) -> Expansion:
 
 def _floor(expand: Approach, node: Node) -> Expansion:
     value = expand(node.args[0])
-    if _is_unbounded(value):
+    if value.may_grow:
         return value + value.new(errors=[STEADY])
     _, centre, small = value.parts()
     inside = add(centre.node, Fraction(small.sign(), 2)) if expand.goal.plainly(whole(centre.node)) else centre.node

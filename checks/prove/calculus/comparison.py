@@ -21,7 +21,8 @@ MOST_INTEGRALS = 6
 def signs(goal: Goal, node: Node) -> Iterator[Node]:
     """An integrand that is positive inside an interval has a positive integral."""
     x = real(goal, node.args[0], node)
-    for low, high, direction in ((*node.args[2:], 1), (*node.args[:1:-1], -1)):
+    a, b = node.args[2:]
+    for low, high, direction in ((a, b, 1), (b, a, -1)):
         inner = goal.assuming(Span(low, high).contains(x))
         for side in (1, -1) if below(goal, low, high, strictly=False) else ():
             for relation in (lt, le):

@@ -96,7 +96,8 @@ def _envelope(goal: Goal, body: Node, x: Node, start: int, p: Fraction) -> arb:
     scaled = mul(power(t, p), substitute(body, {x.symbol: t}))
     samples = [_compiled(goal, read(body), x)(acb(z), False).real * arb(z) ** exactly(p) for z in (start, start << 40)]
     first, last = (ends(sample if abs(sample) > 2**-BITS else arb(0))[0] for sample in samples)
-    for low, high in ((min(first, last), max(first, last)), (-4 * max(abs(first), 1), 4 * max(abs(first), 1))):
+    wide = 4 * max(abs(first), Fraction(1))
+    for low, high in ((min(first, last), max(first, last)), (-wide, wide)):
         slack = (high - low) / 8 + Fraction(1, 2 ** (BITS // 2))
         low, high = (Fraction(round(end * 2**BITS), 2**BITS) for end in (low - slack, high + slack))
         if goal.assuming(le(start, t)).holds(between(num(low), scaled, num(high))):

@@ -55,6 +55,11 @@ class Expansion:
         return self._greatest([*(rate for rate, _ in self.terms), *self.errors])
 
     @property
+    def may_grow(self) -> bool:
+        """Whether some term tends to infinity, unless its coefficient happens to be 0."""
+        return any(trend(self.goal, rate) == 1 and sign(self.goal, c) != 0 for rate, c in self.terms)
+
+    @property
     def bound(self) -> Expansion:
         """Anything that is at most a constant times this."""
         return self.new(errors=self.size)
@@ -105,6 +110,8 @@ class Expansion:
 
     def taylor(self, coefficients: Sequence[Poly | Rational]) -> Expansion:
         """A function, smooth at 0 and with these first coefficients, of this expansion, which tends to 0."""
+        if any(trend(self.goal, rate) != -1 for rate in self.size):
+            raise NoProof("the argument does not tend to 0")
         result = self.new(errors=[rate ** len(coefficients) for rate in self.size])
         term = self.new([(STEADY, Poly.number(1))], result.errors)
         for coefficient in coefficients:

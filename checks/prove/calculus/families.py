@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from ...tree import INFINITY, ONE, Node, call, num, substitute
@@ -17,6 +18,8 @@ from .slopes import kind, moving, real, slope
 
 # How far the first term may be from that of the classical series.
 SHIFTS = range(4)
+# name -> (u, s, o), where the function is the sum of u^j z^(s j + o) / (s j + o)!
+_FACTORIAL = {"exp": (1, 1, 0), "cosh": (1, 2, 0), "sinh": (1, 2, 1), "cos": (-1, 2, 0), "sin": (-1, 2, 1)}
 
 
 class Family(NamedTuple):
@@ -31,31 +34,34 @@ class Family(NamedTuple):
     rim: tuple[int, ...] = ()  # where on the radius the equation also holds, by Abel's theorem
 
 
-def _over_factorial(n: Node) -> Node:
-    return div(1, call("factorial", n))
+def _factorial_weight(unit: int, step: int, offset: int, j: Node) -> Node:
+    return div(ONE if unit == 1 else power(unit, j), call("factorial", add(mul(step, j), offset)))
+
+
+def _wave(name: str, angle: Node, j: Node) -> Node:
+    return call(name, mul(j, angle))
+
+
+def _newton(r: Node, z: Node) -> Node:
+    return power(sub(1, z), neg(r))
+
+
+def _artanh(z: Node) -> Node:
+    return mul(HALF, call("ln", div(add(1, z), sub(1, z))))
 
 
 def _families(parameters: list[Node], angles: list[Node]) -> Iterator[Family]:
-    def odd(j: Node) -> Node:
-        return add(mul(2, j), 1)
-
     yield Family(lambda j: ONE, lambda z: div(1, sub(1, z)), ONE)
-    yield Family(_over_factorial, lambda z: call("exp", z))
     yield Family(lambda j: div(1, j), lambda z: neg(call("ln", sub(1, z))), ONE, first=1, rim=(-1,))
-    for unit, even_name, odd_name in ((1, "cosh", "sinh"), (-1, "cos", "sin")):
-        yield Family(lambda j, u=unit: mul(power(u, j), _over_factorial(mul(2, j))), partial(call, even_name), step=2)
-        yield Family(
-            lambda j, u=unit: mul(power(u, j), _over_factorial(odd(j))), partial(call, odd_name), step=2, offset=1
-        )
-    yield Family(lambda j: div(power(-1, j), odd(j)), partial(call, "arctan"), ONE, step=2, offset=1, rim=(-1, 1))
-    yield Family(
-        lambda j: div(1, odd(j)), lambda z: mul(HALF, call("ln", div(add(1, z), sub(1, z)))), ONE, step=2, offset=1
-    )
-    for angle in angles:  # the real and imaginary parts of a geometric series
-        for name in ("cos", "sin"):
-            yield Family(lambda j, name=name, a=angle: call(name, mul(j, a)), partial(_turning, name, angle), ONE)
-    for r in parameters:  # Newton's binomial series
-        yield Family(partial(_rising, r), lambda z, r=r: power(sub(1, z), neg(r)), ONE)
+    for name, (unit, step, offset) in _FACTORIAL.items():
+        yield Family(partial(_factorial_weight, unit, step, offset), partial(call, name), step=step, offset=offset)
+    yield Family(lambda j: div(1, add(mul(2, j), 1)), _artanh, ONE, step=2, offset=1)
+    arctan = partial(call, "arctan")
+    yield Family(lambda j: div(power(-1, j), add(mul(2, j), 1)), arctan, ONE, step=2, offset=1, rim=(-1, 1))
+    for angle, name in product(angles, ("cos", "sin")):  # the real and imaginary parts of a geometric series
+        yield Family(partial(_wave, name, angle), partial(_turning, name, angle), ONE)
+    for r in parameters:
+        yield Family(partial(_rising, r), partial(_newton, r), ONE)
 
 
 def _turning(name: str, angle: Node, z: Node) -> Node:

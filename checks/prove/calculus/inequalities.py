@@ -1,5 +1,6 @@
 """Inequalities and identities in one variable, by monotony. The other letters are held fixed."""
 
+from functools import partial
 from itertools import product
 
 from ...tree import ONE, ZERO, Node, call, num, substitute
@@ -7,9 +8,9 @@ from ..build import both, eq, is_infinite, le, lt, ne, replace, sub
 from ..goal import Goal
 from ..poly import Poly
 from ..rules import NoProof, method
-from ..signs import is_comparison
+from ..signs import gap, is_comparison
 from .limits import toward
-from .monotony import FLOOR, Sign, profile, smooth_pieces
+from .monotony import Sign, profile, smooth_pieces
 from .slopes import kind, moving, real, slope
 from .spans import Span, below, bounds
 
@@ -25,30 +26,28 @@ SHARE = 8_000
 
 @method("lt", "le", "eq", cost=84)
 def by_monotony(goal: Goal, claim: Node) -> bool:
-    if not is_comparison(claim) or FLOOR in goal.work.shared:  # the values at the ends are left to other methods
+    if not is_comparison(claim):
         return False
-    a, b = claim.args
-    gaps = [goal.poly(sub(b, a))]
-    letters = _letters(gaps[0], _INVERSE if claim.op == "eq" else _TRANSCENDENTAL)[:MOST_VARIABLES]
-    if (
-        claim.op != "eq"
-        and any(atom.kind == "exp" for atom in gaps[0].atoms)
-        and goal.plainly(both(lt(0, a), lt(0, b)))
-    ):
-        gaps.append(goal.poly(sub(call("ln", b), call("ln", a))))
-    for x, form in product(letters, gaps):
-        goal.work.shared[FLOOR] = goal.work.left - SHARE // goal.work.depth**2
-        try:
-            if goal.attempt(_along, goal, claim, form.node, x):
-                return True
-        finally:
-            del goal.work.shared[FLOOR]
-    return False
+    with goal.nested("monotony", 1):  # the values at the ends are left to other methods
+        gaps = [gap(goal, claim)]
+        letters = _letters(gaps[0], _INVERSE if claim.op == "eq" else _TRANSCENDENTAL)[:MOST_VARIABLES]
+        a, b = claim.args
+        has_exponential = any(atom.kind == "exp" for atom in gaps[0].atoms)
+        if letters and claim.op != "eq" and has_exponential and goal.plainly(both(lt(0, a), lt(0, b))):
+            gaps.append(goal.poly(sub(call("ln", b), call("ln", a))))
+        gaps.sort(key=_stubborn)
+        ways = (partial(_along, goal, form.node, x) for x, form in product(letters, gaps))
+        return any(goal.attempt(goal.within, SHARE // goal.work.depth**2, way, claim) for way in ways)
 
 
-def _letters(gap: Poly, kinds: set[str]) -> list[Node]:
+def _stubborn(form: Poly) -> int:
+    """How many exponentials will outlast differentiation, with something harder than a letter in them."""
+    return sum(atom.kind == "exp" and atom.node.args[0].op != "var" for atom in form.atoms)
+
+
+def _letters(form: Poly, kinds: set[str]) -> list[Node]:
     """The letters and components inside functions of these kinds, the most used first."""
-    found = [x for part in gap.node.walk() if kind(part) in kinds for x in _leaves(part) if x.free <= gap.free]
+    found = [x for part in form.node.walk() if kind(part) in kinds for x in _leaves(part) if x.free <= form.free]
     return sorted(dict.fromkeys(found), key=lambda x: (x.op == "var" and x.symbol.integer, -found.count(x)))
 
 
@@ -58,10 +57,10 @@ def _leaves(node: Node) -> list[Node]:
     return [] if node.op in ("sum", "prod") else [leaf for arg in node.args for leaf in _leaves(arg)]
 
 
-def _along(goal: Goal, claim: Node, gap: Node, x: Node) -> bool:
+def _along(goal: Goal, form: Node, x: Node, claim: Node) -> bool:
     """The gap is taken as a function of a new letter t, on an interval that holds x, and t = x is a special case."""
     t = real(goal, x, claim)
-    body = replace(gap, x, t)
+    body = replace(form, x, t)
     if not moving(body, t):
         return False
     guesses = [p for c in (num(-1), ZERO, ONE) for p in (le(c, x), lt(c, x), le(x, c), lt(x, c)) if goal.plainly(p)]
@@ -79,7 +78,7 @@ def _along(goal: Goal, claim: Node, gap: Node, x: Node) -> bool:
     for end in dict.fromkeys(ends):
         if not is_infinite(end) and not goal.plainly(ne(x, end)):
             goal.require(Node(claim.op, (ZERO, substitute(body, {t.symbol: end}))))
-    goal.note("calculus", "Follow {} as a function of {}.", gap, x)
+    goal.note("calculus", "Follow {} as a function of {}.", form, x)
     return True
 
 

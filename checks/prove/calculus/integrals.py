@@ -62,8 +62,7 @@ def _oriented(goal: Goal, body: Node, x: Node, low: Node, high: Node) -> Poly:
     if low == high and is_infinite(low):
         raise NoProof("an integral from infinity to itself")
     if not is_infinite(low) and not is_infinite(high) and is_zero(goal.poly(sub(high, low))):
-        goal.assuming(eq(x, low)).poly(body)
-        return Poly({})
+        return Poly({})  # as everywhere, the integrand need only be defined strictly between the limits
     for a, b, direction in ((low, high, 1), (high, low, -1)):
         if below(goal, a, b, strictly=False) if is_infinite(a) or is_infinite(b) else goal.plainly(le(a, b)):
             return _ordered(goal, body, x, Span(a, b)) * direction
@@ -200,7 +199,7 @@ def _is_given(goal: Goal, body: Node, x: Node, span: Span) -> bool:
     conditions = [p for given in goal.context.givens for p in conjuncts(given.condition) if is_comparison(p)]
     known = [side for p in conditions for side in p.args if side.op == "integral"]
     inner = goal.assuming(span.contains(x))
-    return any(side.args[2:] == (span.low, span.high) and inner.plainly(eq(*at(side, x), body)) for side in known)
+    return any(side.args[2:] == (span.low, span.high) and inner.plainly(eq(at(side, x)[0], body)) for side in known)
 
 
 def _atom(goal: Goal, integrand: Poly, x: Node, low: Node, high: Node) -> Poly:

@@ -8,7 +8,7 @@ from ..signs import signs
 from .asymptotics import Approach
 from .derivative import continuity
 from .expansion import IMPRECISE, Expansion
-from .scale import X, rate_of, sign, trend
+from .scale import X, rate_of, trend
 from .slopes import kind, moving, plainly_defined, require_continuous
 from .spans import Span
 
@@ -29,7 +29,7 @@ def one_sided(goal: Goal, body: Node, x: Node, point: Node, side: int) -> Node:
 
 def _value(expansion: Expansion) -> Node:
     goal = expansion.goal
-    if any(trend(goal, rate) == 1 and sign(goal, c) != 0 for rate, c in expansion.terms):
+    if expansion.may_grow:
         direction = expansion.sign()
         if direction and trend(goal, expansion.leading()[0]) == 1:
             return INFINITY if direction > 0 else MINUS_INFINITY
@@ -50,7 +50,7 @@ def toward(goal: Goal, body: Node, x: Node, span: Span, side: int) -> Node:
 def is_integrable(goal: Goal, body: Node, x: Node, span: Span, side: int) -> bool:
     """Whether the body is absolutely integrable, or summable, towards one end: by comparison with 1/(X ln^2 X)."""
     end = span.low if side > 0 else span.high
-    if not is_infinite(end) and goal.attempt(_continued, goal, body, x, span, side):
+    if not is_infinite(end) and goal.attempt(_continued, goal, body, x, span, side) is not None:
         return True
     margin = X ** (1 if is_infinite(end) else -1) * rate_of(1) ** 2
     for order in ORDERS[:2]:

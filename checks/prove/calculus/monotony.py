@@ -18,8 +18,6 @@ from .spans import Span, below, cut
 # How often to differentiate. Bounds by Taylor polynomials in notes go up to about this degree.
 DEPTH = 5
 _LOGARITHMIC = ("ln", "erf", "arctan", "arcsin", "integral")
-# The key under which the work shared by a proof holds the point at which this search gives up.
-FLOOR = "monotony"
 
 
 class Sign(NamedTuple):
@@ -48,7 +46,7 @@ def profile(goal: Goal, body: Node, x: Node, span: Span, depth: int = DEPTH) -> 
     inner = goal.assuming(span.contains(x))
     value = inner.poly(body)
     if len(known := signs(inner, value)) == 1:
-        return [(span, Sign(*known))]
+        return [(span, Sign(min(known)))]
     letters = [atom.node for atom in value.atoms if atom.kind in ("var", "entry") and atom.node != x]
     obvious = [p for p in (ZERO, ONE, *letters) if _vanishes(goal, substitute(body, {x.symbol: p}))]
     pieces = cut(goal, span, [*zeros(inner, body, x), *obvious])
@@ -61,8 +59,6 @@ def _vanishes(goal: Goal, value: Node) -> bool:
 
 
 def sign_on(goal: Goal, body: Node, x: Node, span: Span, depth: int = DEPTH) -> Sign:
-    if goal.work.left < goal.work.shared.get(FLOOR, 0):
-        raise NoProof("the search for a sign has had its share of the work")
     inner = goal.assuming(span.contains(x))
     value = inner.poly(body)
     if is_zero(value):

@@ -60,8 +60,8 @@ def primitive(goal: Goal, monomial: Monomial, x: Node) -> Node | None:
         return _power_and_logarithm(goal, Poly.term(monomial), line[0] + n, k, x)
     raised = [atom.node.args[1] for atom in others if atom.kind == "pow" and atom.node.args[0] == x]
     if not exponent and raised and len(raised) == len(others) and not any(x.symbol in s.free for s in raised):
-        degree = Poly.sum(read(s) * k for s, k in zip(raised, others.values())) + n
-        return _power_and_logarithm(goal, Poly.term(monomial), degree, 0, x)
+        degree = (Poly.sum(read(s) * k for s, k in zip(raised, others.values())) + n + 1).node
+        return div(power(x, degree), degree)
     quadratic = by_powers(exponent, x)
     if quadratic is None or not isinstance(n, int):
         return None

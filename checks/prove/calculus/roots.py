@@ -74,10 +74,10 @@ def _isolated(poly: Poly, x: Node) -> Iterator[tuple[Node, Node]]:
         powers = {monomial[0][1]: c.node for monomial, c in groups.items() if monomial}
         k = min(powers)
         if max(powers) == 2 * k:
-            a, b, c = powers[2 * k], powers[k], groups[()].node
-            root = call("sqrt", sub(power(b, 2), mul(4, a, c)))
+            square, linear, constant = powers[2 * k], powers[k], groups[()].node
+            root = call("sqrt", sub(power(linear, 2), mul(4, square, constant)))
             for side in (1, -1):
-                yield from _equal_to(((atoms[0], k),), div(sub(mul(side, root), b), mul(2, a)))
+                yield from _equal_to(((atoms[0], k),), div(sub(mul(side, root), linear), mul(2, square)))
     for atom in atoms:  # a + b r = 0, where r is a root or an absolute value, gives a^2 = b^2 r^2
         parts = poly.split(atom.__eq__)
         if atom.relation and atom.kind != "cos" and len(parts) == 2 and () in parts:

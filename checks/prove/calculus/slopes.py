@@ -124,6 +124,8 @@ def closer(goal: Goal, origin: Node) -> Closer:
 
 def _close(goal: Goal, origin: Node, node: Node, x: Node, scope: tuple[Node, ...]) -> Lowered:
     bound = {part.args[0].symbol for part in origin.walk() if part.op in BINDERS}
+    if bound & goal.random:
+        raise NoProof("a random letter is also bound")
     names: dict[Symbol, Node] = {}
     back: dict[Symbol, Node] = {}
     for part in (part for tree in (x, node, *scope) for part in tree.walk() if part.op == "var"):

@@ -63,7 +63,9 @@ def _comparisons(proposition: Node, x: Node) -> list[Node]:
     for p in conjuncts(proposition):
         if p.op == "member" and p.args[1].op == "interval":
             brackets = str(p.args[1].data)
-            found += conjuncts(Span(*p.args[1].args[:2], brackets[0] == "[", brackets[1] == "]").contains(p.args[0]))
+            found += conjuncts(
+                Span(p.args[1].args[0], p.args[1].args[1], brackets[0] == "[", brackets[1] == "]").contains(p.args[0])
+            )
         elif p.op in ("lt", "le") and x.free <= p.free and not any(map(is_infinite, p.args)):
             found.append(p)
     return found

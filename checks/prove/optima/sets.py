@@ -6,6 +6,7 @@ from ...tree import ONE, Node, Symbol, make, substitute, var
 from ..algebra import cancel, is_zero, reciprocal
 from ..build import at, both, conjuncts, eq, le, lt, sub
 from ..calculus.derivative import continuity
+from ..calculus.sparse import zero
 from ..defined import require_defined
 from ..goal import Goal
 from ..rules import NoProof, method, rule, unfold
@@ -125,7 +126,7 @@ def proposed_optimiser(goal: Goal, claim: Node) -> bool:
 def stationary(goal: Goal, claim: Node) -> bool:
     """Fermat: where a hypothesis puts an optimum inside an open range, the derivative there is zero."""
     known = [p for point, optimum in _assumed(goal) if (p := goal.attempt(_no_slope, goal, point, optimum))]
-    if all(p in goal.hypotheses for p in known):
+    if goal.assuming(*known) is goal:
         return False
     goal.note("optima", "At an interior optimum the derivative is zero: {}.", both(*known))
     return goal.assuming(*known).holds(claim)
@@ -142,13 +143,19 @@ def _assumed(goal: Goal) -> Iterator[tuple[Node, Node]]:
 
 def _no_slope(goal: Goal, point: Node, optimum: Node) -> Node | None:
     x, body, extent = goal.bind(optimum).args
-    if x.symbol.integer or x.shape[1:] not in ((), (ONE,)) or any(p.op not in ("lt", "le") for p in conjuncts(extent)):
+    if x.symbol.integer or any(p.op not in ("lt", "le") for p in conjuncts(extent)):
         return None
     for p in conjuncts(extent):
         goal.require(*(substitute(c, {x.symbol: point}) for c in (lt(*p.args), *continuity(sub(*p.args), x))))
-    claim = eq(make("diff", x, body, point), 0)
-    if x.shape:
+    gradient = make("diff", x, body, point)
+    forms = [eq(gradient, zero(x.shape))]
+    if x.shape[1:] == (ONE,):
         k = goal.fresh(var(Symbol("k", integer=True)), optimum, point)
-        claim = make("each", k, eq(make("entry", claim.args[0], k), 0), ONE, x.shape[0])
+        forms.append(make("each", k, eq(make("entry", gradient, k), 0), ONE, x.shape[0]))
+    defined = [form for form in forms if goal.attempt(_defined, goal, form)]
+    return both(*defined) if defined else None
+
+
+def _defined(goal: Goal, claim: Node) -> bool:
     require_defined(goal, claim)
-    return claim
+    return True
