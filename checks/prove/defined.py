@@ -1,7 +1,7 @@
 """Showing that a term, a set or a proposition is defined, whatever its value."""
 
 from ..tree import SETS, Node, make
-from .build import is_infinite
+from .build import is_infinite, whole
 from .goal import Goal
 from .rules import NoProof
 
@@ -19,6 +19,10 @@ def require_defined(goal: Goal, node: Node) -> None:
     goal.remember(("defined", node), lambda: _check(goal, node))
 
 
+def require_whole_limits(goal: Goal, binder: Node) -> None:
+    goal.require(*(whole(limit) for limit in binder.args[2:] if not is_infinite(limit)))
+
+
 def _check(goal: Goal, node: Node) -> None:
     if node.op in _TOTAL or (node.shape and node.op in _TOTAL_ON_MATRICES):
         for arg in node.args:
@@ -28,9 +32,7 @@ def _check(goal: Goal, node: Node) -> None:
         require_defined(goal, node.args[0])
         require_defined(goal.assuming(node.args[0]), node.args[1])
     elif node.op in ("each", "tabulate"):
-        for limit in node.args[2:]:
-            if not is_infinite(limit):
-                goal.poly(limit)
+        require_whole_limits(goal, node)
         inner, _, body = goal.under(node)
         require_defined(inner, body)
     elif node.op in ("forall", "exists", "unique") or node.op in SETS:

@@ -54,6 +54,10 @@ def ball(goal: Goal, poly: Poly) -> arb:
 def _of_atom(goal: Goal, atom: Atom) -> arb:
     if atom.is_compound:
         return ball(goal, atom.argument)
+    return goal.remember(("ball", atom, ctx.prec), lambda: _by_table(goal, atom))
+
+
+def _by_table(goal: Goal, atom: Atom) -> arb:
     for row in enclosure.of(atom.node):
         if (found := goal.attempt(row.function, goal, atom.node)) is not None:
             return found

@@ -23,11 +23,16 @@ def _by_normal_form(goal: Goal, p: Node) -> bool:
     if is_zero(difference):
         goal.explain("algebra", "Expanded and over one denominator, both sides of {} are the same.", p)
         return 0 in ALLOWED[p.op]
-    if difference.atoms and not difference.free and (sign := closed_sign(goal, difference)):
-        goal.explain("arithmetic", "Ball arithmetic, which bounds every rounding error, shows {}.", p)
-        return sign in ALLOWED[p.op]
     goal.explain("order", "The signs of its terms and factors give {}.", p)
     return signs(goal, difference) <= ALLOWED[p.op]
+
+
+@method("lt", "le", "ne", cost=16)
+def _by_enclosure(goal: Goal, p: Node) -> bool:
+    if not is_comparison(p) or (difference := gap(goal, p)).free:
+        return False
+    goal.explain("arithmetic", "Ball arithmetic, which bounds every rounding error, shows {}.", p)
+    return closed_sign(goal, difference) in ALLOWED[p.op] - {0}
 
 
 @method("eq", "le", cost=25)

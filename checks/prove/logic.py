@@ -1,8 +1,8 @@
 """Connectives and universal claims."""
 
-from ..tree import ZERO, Node
-from .build import FALSE, between, implies, negation
-from .defined import require_defined
+from ..tree import Node
+from .build import FALSE, implies, negation
+from .defined import require_defined, require_whole_limits
 from .goal import Goal
 from .hypotheses import unfolded
 from .rules import method, unfold
@@ -59,8 +59,8 @@ def _absurd(goal: Goal, p: Node) -> bool:
 
 @method("each", cost=55)
 def _any_index(goal: Goal, p: Node) -> bool:
+    require_whole_limits(goal, p)
     inner, _, body = goal.under(p)
-    require_defined(goal, between(p.args[2], ZERO, p.args[3]))
     return inner.holds(body)
 
 

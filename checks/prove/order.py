@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from ..tree import PI, Node, Symbol, call
-from . import lemmas
 from .algebra import base
 from .build import eq, is_infinite
 from .enclose import bounds
@@ -11,6 +10,7 @@ from .formulas import Formula, Script, connect, nonnegative, positive, same_sign
 from .goal import Goal
 from .hopeless import is_hopeless
 from .hypotheses import instances, unfolded
+from .lemmas import Point, arguments, of_atom, of_pairs, of_points, of_waves, points
 from .poly import Atom, Poly
 from .powers import logarithm
 from .rules import NoProof, method
@@ -87,7 +87,7 @@ class Query:
         for atom in (atom for poly in polys for atom in poly.atoms if atom not in self.atoms):
             self.atoms[atom] = home
             self._symbols |= atom.node.free
-            self._meet(home, lemmas.arguments(atom))
+            self._meet(home, arguments(atom))
 
     def _assume(self, propositions: Iterable[tuple[Goal, Node]]) -> None:
         for home, p in propositions:
@@ -121,18 +121,18 @@ class Query:
                 break
 
     def script(self, tangents: int) -> Script:
-        """With the lemmas; those on exponentials as `lemmas.of_points` says, or not at all for -1."""
-        known = list(self.formulas)
-        known += (lemma for atom in self.atoms for lemma in lemmas.of_atom(atom))
-        known += lemmas.of_pairs(self.atoms)
-        known += lemmas.of_points(self.points(), tangents) if tangents >= 0 else ()
-        known += self._in_logarithms()
-        known += self._at_named_angles()
-        for atom in dict.fromkeys(atom for lemma in known for leaf in lemma.leaves() for atom in leaf.atoms):
+        return Script([*self.formulas, *self.lemmas(tangents)])
+
+    def lemmas(self, tangents: int) -> list[Formula]:
+        """What is true of the functions in sight. Of exponentials, what `of_points` says, or nothing for -1."""
+        known = [lemma for atom in self.atoms for lemma in of_atom(atom)]
+        known += [*of_pairs(self.atoms), *self._in_logarithms(), *self._at_named_angles()]
+        known += of_points(self.points(), tangents) if tangents >= 0 else ()
+        for atom in dict.fromkeys(a for part in (*self.formulas, *known) for leaf in part.leaves() for a in leaf.atoms):
             closed = not atom.node.free and not atom.is_compound
             if closed and (ends := self.goal.attempt(bounds, self.goal, base(atom), 32)):
                 known += [nonnegative(base(atom) - ends[0]), nonnegative(ends[1] - base(atom))]
-        return Script(known)
+        return known
 
     def _in_logarithms(self) -> Iterator[Formula]:
         """Two positive products of powers compare as their logarithms do."""
@@ -150,10 +150,10 @@ class Query:
                 for angle in (atom.argument - leaf, atom.argument + leaf):
                     if [a.node for a in angle.atoms] == [PI]:
                         value = self.goal.poly(call(atom.kind, angle.node))
-                        yield from lemmas.of_waves(atom.kind, (atom.argument, base(atom)), (angle, value))
+                        yield from of_waves(atom.kind, (atom.argument, base(atom)), (angle, value))
 
-    def points(self) -> list[lemmas.Point]:
-        return lemmas.points(self.stated, self.atoms)
+    def points(self) -> list[Point]:
+        return points(self.stated, self.atoms)
 
     def refutes(self, script: Script, limit: int, integers: bool = False) -> bool:
         """Taking whole unknowns as real loses solutions of none, and lets the solver for polynomials work."""

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import reduce
-from math import lcm
+from math import lcm, prod
 
 from ..tree import PI, ZERO, Node, call, num
 from .algebra import base, cancel, is_zero
@@ -18,6 +18,7 @@ from .signs import gap, is_comparison
 Turn = tuple[Poly, Poly]
 # The expansion of sin(kx) has k/2 terms; beyond this it stays an atom.
 HIGHEST_MULTIPLE = 24
+LONGEST_EXPANSION = 128
 _NO_TURN = Poly.number(1), Poly({})
 _PI = atom_of(PI)
 
@@ -75,7 +76,17 @@ def _of_unit(goal: Goal, angle: Poly) -> Turn:
 
 
 def turn(goal: Goal, angle: Poly) -> Turn:
-    return reduce(_compose, (_of_term(goal, *term) for term in angle), _NO_TURN)
+    turns = [_of_term(goal, *term) for term in angle]
+    length = prod(len(cosine.terms) + len(sine.terms) for cosine, sine in turns)
+    if length > LONGEST_EXPANSION:
+        sign = _leading_sign(angle)
+        return _repeat(_opaque(angle * sign), sign)
+    goal.spend(length)
+    return reduce(_compose, turns, _NO_TURN)
+
+
+def _leading_sign(poly: Poly) -> int:
+    return 1 if max(poly.terms.items())[1] > 0 else -1
 
 
 @rule("cos", "sin", cost=90)
@@ -92,7 +103,7 @@ def _tan(goal: Goal, node: Node) -> Node:
 def _odd(name: str, argument: Poly) -> Poly:
     if not argument:
         return argument
-    sign = 1 if max(argument.terms.items())[1] > 0 else -1
+    sign = _leading_sign(argument)
     return Poly.atom(call(name, (argument * sign).node)) * sign
 
 
@@ -145,7 +156,7 @@ def in_common_angles(goal: Goal, poly: Poly) -> Node | None:
 
 def _circular(poly: Poly) -> list[Atom]:
     nested = (atom for atom in poly.atoms if atom.is_compound or atom.kind in ("abs", "ln"))
-    own = [atom for atom in poly.atoms if atom.kind in ("sin", "cos")]
+    own = [atom for atom in poly.atoms if atom.kind in ("sin", "cos") and len(atom.argument.terms) == 1]
     return own + [inner for atom in nested for inner in _circular(atom.argument)]
 
 
