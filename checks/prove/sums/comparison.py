@@ -129,7 +129,7 @@ def _tiers(goal: Goal, claim: Node) -> Iterator[tuple[Iterable[Lemma], bool]]:
         return  # inequalities give an equation only with a hypothesis to squeeze it
     yield (lemma for group in counted for lemma in lemmas.cauchy_schwarz(group, set(known), [claim])), True
     yield (lemma for group in counted for lemma in (*lemmas.hoelder(group), *lemmas.spread(group))), True
-    yield (lemma for series in wholes + sums for lemma in lemmas.jensen(series)), True
+    yield (lemma for series in wholes + sums for lemma in lemmas.jensen(series, set(known))), True
     yield (lemma for group in counted for lemma in lemmas.compared(group)), False
 
 

@@ -6,7 +6,7 @@ from itertools import combinations, combinations_with_replacement, permutations,
 
 from ...tree import ONE, Node, call
 from ..algebra import factor, is_zero
-from ..build import add, both, div, eq, implies, le, lt, mul, ne, neg, power, sub
+from ..build import add, between, both, div, eq, implies, le, lt, mul, ne, neg, power, sub
 from ..goal import Goal
 from ..poly import Poly
 from ..signs import ALLOWED, gap, signs
@@ -97,10 +97,23 @@ def cauchy_schwarz(group: Sequence[Series], known: set[Node], sight: Sequence[No
         root = Poly.term((atom, Fraction(k, 2)) for atom, k in factors)
         proposed = [a.alongside(root.node)] if coefficient == 1 and all(k % 2 == 0 for _, k in factors) else []
         for c in [c for c in group if c not in (a, b) and is_zero(c.term**2 - a.term * b.term)] or proposed:
-            total = span.goal.attempt(span.goal.poly, c.node)
-            if total is not None and set(visible(total.node, "sum")) <= known:
-                yield "the Cauchy–Schwarz inequality", le(power(c.node, 2), mul(a.node, b.node))
+            if _is_among(span.goal, c.node, known):
+                yield "the Cauchy–Schwarz inequality", _cauchy_schwarz(a.node, b.node, c.node, sight)
                 yield from _remainder(a, b, c, sight)
+
+
+def _cauchy_schwarz(a: Node, b: Node, c: Node, sight: Sequence[Node]) -> Node:
+    """The solver is slow to take roots by itself."""
+    if not any(part.data == "sqrt" or part.op == "norm" for node in sight for part in node.walk()):
+        return le(power(c, 2), mul(a, b))
+    bound = mul(call("sqrt", a), call("sqrt", b))
+    return between(neg(bound), c, bound)
+
+
+def _is_among(goal: Goal, node: Node, known: set[Node]) -> bool:
+    """A lemma about a sum that nothing else mentions is of no use."""
+    total = goal.attempt(goal.poly, node)
+    return total is not None and set(visible(total.node, "sum")) <= known
 
 
 def hoelder(group: Sequence[Series]) -> Iterator[Lemma]:
@@ -123,12 +136,14 @@ def _remainder(a: Series, b: Series, c: Series, sight: Sequence[Node]) -> Iterat
         yield "the remainder in the Cauchy–Schwarz inequality", le(a.range.at(square, place), total)
 
 
-def jensen(series: Series) -> Iterator[Lemma]:
+def jensen(series: Series, known: set[Node]) -> Iterator[Lemma]:
     """For each way to read a part of the body as w f(u), with w >= 0 and f convex or concave."""
     span = series.range
     for weight, value in _readings(series):
         curve = curve_of(value, lambda node: span.index.symbol in node.free)
-        if not curve or not span.inner.plainly(both(le(0, weight), *[le(0, curve.argument)] * curve.needs_sign)):
+        if not curve or not _is_among(span.goal, span.over(mul(weight, curve.argument)), known):
+            continue
+        if not span.inner.plainly(both(le(0, weight), *[le(0, curve.argument)] * curve.needs_sign)):
             continue
         mass = span.over(weight)
         if span.goal.plainly(lt(0, mass)):

@@ -13,7 +13,8 @@ SEARCH = "a search about sums"
 
 def usable(goal: Goal, lemmas: Iterable[Lemma]) -> dict[Node, str]:
     """Those that are new and defined, with their names."""
-    return {p: name for name, p in lemmas if p not in goal.hypotheses and goal.attempt(formula, goal, p) is not None}
+    read = ((goal.attempt(formula, goal, p), p, name) for name, p in lemmas if p not in goal.hypotheses)
+    return dict({known: (p, name) for known, p, name in read if known}.values())
 
 
 def closes(goal: Goal, area: str, lemmas: Iterable[Lemma], suffice: Callable[[list[Node]], bool]) -> bool:
