@@ -17,8 +17,8 @@ from .words import Matrix
 
 # The inverse of a sum of two inverses needs three multiplications.
 MULTIPLICATIONS = 3
-# The length of a longer difference is a polynomial that the solver would only labour over.
-MOST_SQUARED = 4
+# The length of a difference with more letters is a polynomial that the solver would only labour over.
+MOST_SQUARED = 10
 
 
 @method("eq", cost=COST)
@@ -65,7 +65,7 @@ def _by_length(goal: Goal, p: Node) -> bool:
         return False
     ring = ring_of(goal)
     gap = difference(ring, *p.args)
-    if len(gap.terms) > MOST_SQUARED:
+    if len("".join(gap.terms)) > MOST_SQUARED:
         return False
     goal.note("matrices", "The difference of the sides of {} has length zero.", p)
     return any(goal.plainly(le(ring.trace(gap.T @ metric @ gap).node, 0)) for metric in metrics(ring, gap))

@@ -57,8 +57,9 @@ class Ring:
 
     @property
     def ruled(self) -> list[Matrix]:
-        """The variables that end a word of some rule."""
-        words = [word for left, right in self.rules.rules.items() for word in (left, *right) if word]
+        """The variables that end a word of some relation."""
+        relations = [*((left, *right) for left, right in self.rules.rules.items()), *self.rules.stuck]
+        words = [word for relation in relations for word in relation if word]
         letters = dict.fromkeys(word[-1] for word in words if self.alphabet.base(word[-1]).op == "var")
         return [self.alphabet.matrix(letter) for letter in letters]
 

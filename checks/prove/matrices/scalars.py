@@ -25,6 +25,8 @@ from .words import Matrix, flip, identity
 COST = 30
 # Each costs the solver a polynomial inequality.
 MOST_SOURCES = 6
+# The sign of a trace is sought over all cuts of all its turns.
+LONGEST_TRACE = 8
 
 
 def _noted(goal: Goal, value: Poly) -> Poly:
@@ -164,7 +166,7 @@ def _of_word(goal: Goal, atom: Node) -> Iterator[Node]:
         return
     for known in _containing(ring, word):
         yield (lt if level(ring, known, 0) == Level.DEFINITE else le)(0, ring.trace(known).node)
-    for turn in (word[k:] + word[:k] for k in range(len(word))):
+    for turn in (word[k:] + word[:k] for k in range(len(word) * (len(word) <= LONGEST_TRACE))):
         if found := _of_trace(ring, turn):
             yield (lt if found == Level.DEFINITE else le)(0, atom)
 
