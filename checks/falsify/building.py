@@ -7,7 +7,7 @@ from flint import fmpq
 
 from ..tree import Node, Symbol
 from .bounds import Range, narrowing
-from .compiler import Scope, compiled, dimensions, fitted, key, tie
+from .compiler import Scope, compiled, cost, dimensions, fitted, for_data, key, tie
 from .conditions import conjuncts, is_estimated
 from .exact import of_rational
 from .functions import Smooth
@@ -26,7 +26,7 @@ CLOSER_LOOK = 100_000  # the work allowed to certify a condition that only seems
 
 def met(condition: Node, scope: Scope) -> bool:
     """Whether a condition is certainly defined and true."""
-    meter.charge(condition.size)
+    meter.charge(cost(condition))
     before, meter.presumed = meter.presumed, False
     try:
         truth = compiled(condition)(scope)
@@ -34,7 +34,7 @@ def met(condition: Node, scope: Scope) -> bool:
             with working(1, CLOSER_LOOK):
                 return met(condition, scope)
         if truth == LIKELY and not (meter.exact or is_estimated(condition)):
-            with working(1, CLOSER_LOOK, of_rational):
+            with working(1, CLOSER_LOOK + for_data(condition), of_rational):
                 return met(condition, scope)
         return bool(truth == TRUE and not meter.presumed)
     except (Undefined, Unknown):

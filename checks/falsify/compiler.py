@@ -1,13 +1,13 @@
 """Turns a tree into nested closures, once, so that each of many cases costs only its arithmetic."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache
 from operator import is_
 from typing import Any
 
 from flint import ctx
 
-from ..tree import Node, Symbol
+from ..tree import SETS, Node, Symbol
 from .conditions import is_estimated
 from .matrices import Matrix
 from .scalars import Value, integer
@@ -21,8 +21,8 @@ RULES: dict[str, Rule] = {}
 LAWS, SKEW = "laws", "skew"
 TIES = "ties"  # for each pair of nodes that were built to be equal, the values of the variables at which they are
 FINITE = "finite"  # a limit that is claimed to equal a finite number, so that it is as wrong if it is infinite
-LARGEST_SIZE = 100_000
-_COSTLY = frozenset({"sum", "prod", "tabulate", "matmul", "inverse", "pinv", "det", "diff", "hessian"})
+LARGEST_SIZE, MOST_COMPILED = 1_000_000, 100_000
+_COSTLY = frozenset({"sum", "prod", "matmul", "trace", "det", "rank", "norm", "diff"})
 
 
 def key(symbol: Symbol) -> str:
@@ -38,12 +38,12 @@ def rule(*ops: str) -> Callable[[Rule], Rule]:
     return register
 
 
-@lru_cache(maxsize=20_000)
+@cache
 def compiled(node: Node) -> Code:
     """Code whose result is a Matrix exactly when the node has a shape, if the node is an expression."""
     if node.op in RULES:
         code = RULES[node.op](node)
-        return _remembering(node, code) if node.op in _COSTLY and not is_estimated(node) else code
+        return _remembering(node, code) if _is_remembered(node) else code
 
     def refuse(_: Scope) -> Value:
         raise Unknown(f"{node.op} cannot be evaluated")
@@ -51,15 +51,39 @@ def compiled(node: Node) -> Code:
     return refuse
 
 
+def tidy_up() -> None:
+    """Forget compiled code if there is much. Never during an evaluation, whose work would then depend on history."""
+    if compiled.cache_info().currsize > MOST_COMPILED:
+        compiled.cache_clear()
+        cost.cache_clear()
+
+
+def _is_remembered(node: Node) -> bool:
+    costly = node.op in _COSTLY or bool(node.shape) and node.op != "var" and node.op not in SETS
+    return costly and not is_estimated(node)
+
+
+@cache
+def cost(node: Node) -> int:
+    """The visits that evaluating a node takes, leaving out the remembered parts, which pay for themselves."""
+    return 1 + sum(2 if _is_remembered(arg) else cost(arg) for arg in node.args)
+
+
+def for_data(node: Node) -> int:
+    """The work allowed beyond the usual, so that a long table of data can be gone through several times."""
+    return 10 * min(node.size, LARGEST_SIZE)
+
+
 def _remembering(node: Node, code: Code) -> Code:
     """Definitions are written out wherever they are used, so a mean inside a sum would be found once for each term."""
-    names = sorted(map(key, node.free))
+    names, work = sorted(map(key, node.free)), cost(node)
 
     def run(scope: Scope) -> Value:
         inputs = list(map(scope.get, names))
         last = meter.memory.get(code)
         if last is not None and last[1] == ctx.prec and all(map(is_, last[0], inputs)):
             return last[2]
+        meter.charge(work)
         value = code(scope)
         if not (meter.estimated or meter.presumed):
             meter.memory[code] = inputs, ctx.prec, value

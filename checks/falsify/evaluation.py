@@ -9,7 +9,7 @@ from flint import arb
 from ..statement import Context
 from ..tree import Node, Symbol
 from . import algebra, moments, optima
-from .compiler import LAWS, Scope, compiled, key
+from .compiler import LAWS, Scope, compiled, for_data, key, tidy_up
 from .matrices import cells, entrywise
 from .scalars import EXACT_BITS, Value, rational
 from .spans import ends
@@ -17,7 +17,7 @@ from .work import Exhausted, Unknown, meter, working
 
 __all__ = ["algebra", "enclose", "evaluate", "moments", "optima"]  # importing a module of rules registers them
 
-ALLOWANCE = 3_000_000  # a few seconds
+ALLOWANCE = 3_000_000  # visits of a node: a few seconds
 ACCURATE_BITS = 100
 _LARGEST = arb(2) ** EXACT_BITS
 
@@ -46,6 +46,7 @@ def _number(value: Value) -> Value:
 
 
 def _certified(node: Node, scope: Scope) -> Value:
+    tidy_up()
     try:
         value = _at_effort(node, scope, 1)
     except Exhausted:
@@ -65,7 +66,7 @@ def _numbers(value: Value) -> list[Value]:
 
 
 def _at_effort(node: Node, scope: Scope, effort: int) -> Value:
-    with working(effort, ALLOWANCE):
+    with working(effort, ALLOWANCE + for_data(node)):
         value = compiled(node)(scope)
         if meter.estimated or meter.presumed:
             raise Unknown("its value could be estimated, but not certified")

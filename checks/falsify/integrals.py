@@ -9,7 +9,7 @@ from flint import arb, ctx, fmpq
 
 from ..tree import BINDERS, Node, make
 from . import quadrature
-from .compiler import Code, Scope, bound, compiled, filled, rule
+from .compiler import Code, Scope, bound, compiled, cost, filled, rule
 from .germs import Germ
 from .jets import leaves, magnitude, taylor
 from .limits import approach
@@ -194,6 +194,6 @@ def _integral(node: Node) -> Code:
         a, b, corners = low(scope), high(scope), corners_of([bend(scope) for bend in bends])
         if Infinite in (type(a), type(b)):
             corners += [peak for exponent in exponents for peak in _peaks(exponent(scope)) if peak not in corners][:1]
-        return each_entry(lambda f: integrate(f, a, b, body.size, corners), close(scope), filled(node, scope, NIL))
+        return each_entry(lambda f: integrate(f, a, b, cost(body), corners), close(scope), filled(node, scope, NIL))
 
     return run

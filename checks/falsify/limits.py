@@ -7,7 +7,7 @@ from flint import arb, ctx, fmpq
 
 from ..tree import INFINITY, Node
 from . import growth as rates
-from .compiler import FINITE, Code, Scope, bound, compiled, fitted, rule
+from .compiler import FINITE, Code, Scope, bound, compiled, cost, fitted, rule
 from .germs import Germ
 from .jets import Jet
 from .logic import compare
@@ -152,11 +152,11 @@ def _derivative(node: Node) -> Code:
     def run(scope: Scope) -> Value:
         body, point = close(scope), fitted(variable, where(scope))
         if not variable.shape:
-            meter.charge(2 * node.size)
+            meter.charge(2 * cost(node))
             return derivative(body, point)
 
         def scalar(x: Value) -> Value:
-            meter.charge(2 * node.size)
+            meter.charge(2 * cost(node))
             return cells(body(x))[0]
 
         if node.op == "diff":

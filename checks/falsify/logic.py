@@ -6,7 +6,7 @@ from functools import partial
 from flint import arb, fmpq
 
 from ..tree import Node
-from .compiler import FINITE, Code, Scope, arguments, bound, compiled, rule, tied
+from .compiler import FINITE, Code, Scope, arguments, bound, compiled, cost, rule, tied
 from .conditions import is_estimated
 from .matrices import as_matrix, cells
 from .scalars import NIL, Extension, Infinite, Value, ball, integer, sign, whole
@@ -208,7 +208,7 @@ def indices(low: Value, high: Value, work: int) -> Iterable[Value]:
 
 @rule("each")
 def _each(node: Node) -> Code:
-    close, (low, high), work = bound(*node.args[:2]), map(compiled, node.args[2:]), node.args[1].size
+    close, (low, high), work = bound(*node.args[:2]), map(compiled, node.args[2:]), cost(node.args[1])
 
     def run(scope: Scope) -> Truth:
         body = close(scope)

@@ -11,6 +11,7 @@ from .compiler import Scope, key
 from .scalars import simplest
 
 RESOURCES = 30_000  # z3's own count of work, which is the same on every run
+BACKSTOP = 3000  # milliseconds
 # z3's count does not bound its time on large nonlinear problems, so it is shown only small ones.
 MOST_VARIABLES, MOST_NODES, HIGHEST_POWER, HIGHEST_DEGREE = 6, 150, 6, 8
 _PLAIN = frozenset(
@@ -34,14 +35,14 @@ def readable(node: Node) -> bool:
 
 def models(variables: Sequence[Node], conditions: Sequence[Node], start: Scope) -> Iterator[Scope]:
     """Rational values that meet, or nearly meet, those of the conditions that are algebraic."""
-    if len(variables) > MOST_VARIABLES or any(v.shape or v.op != "var" for v in variables):
+    if not 0 < len(variables) <= MOST_VARIABLES or any(v.shape or v.op != "var" for v in variables):
         return
     import z3
 
     context = z3.Context()
     solver = z3.SimpleSolver(ctx=context) if any(v.symbol.integer for v in variables) else (
         z3.Tactic("qfnra-nlsat", context).solver())  # fmt: skip
-    solver.set("rlimit", RESOURCES)
+    solver.set(rlimit=RESOURCES, timeout=BACKSTOP)
     unknowns = {key(v.symbol): (z3.Int if v.symbol.integer else z3.Real)(key(v.symbol), context) for v in variables}
     terms = {name: z3.RealVal(str(value), context) for name, value in start.items() if type(value) is fmpq}
     terms |= {name: z3.ToReal(x) if x.is_int() else x for name, x in unknowns.items()}

@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from ..tree import TWO, Node, make
 from .bounds import Range
-from .compiler import Code, Scope, bound, filled, rule
+from .compiler import Code, Scope, bound, cost, filled, rule
 from .covers import doubtful, ends_of, near_end
 from .jets import taylor
 from .limits import approach, gradient, one_sided
@@ -265,14 +265,14 @@ def _optimum(node: Node) -> Code:
 
     def lowered(function: Function) -> Function:
         def height(value: Value) -> Value:
-            meter.charge(body.size)
+            meter.charge(cost(body))
             y = cells(function(value))[0]
             return y if side > 0 else -y
 
         return height
 
     def run(scope: Scope) -> Value:
-        minimisers = _minimisers(lowered(smoothed(scope)), condition, scope, body.size)
+        minimisers = _minimisers(lowered(smoothed(scope)), condition, scope, cost(body))
         if node.op.startswith("arg"):
             return minimisers
         if body.op == "norm" and isinstance(minimisers, Located | Searched):

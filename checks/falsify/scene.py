@@ -9,7 +9,7 @@ from flint import fmpq
 from ..statement import Context, Given
 from ..tree import Node, Symbol, make
 from .building import Plan
-from .compiler import LAWS, SKEW, Scope, key
+from .compiler import LAWS, SKEW, Scope, for_data, key
 from .conditions import branches, conjuncts, core_of, outcomes, support
 from .elimination import triangle
 from .models import models
@@ -67,8 +67,8 @@ class Scene:
         links = [(given, closure(closure(given.free))) for given in givens]
         core = _reached(closure(closure(proposition.free)), [free for _, free in links], sizes)
         self.sizes = sizes & core
-        self.core = _group(variables, [given for given, free in links if free <= core], core, sizes)
-        self.others: list[Group] = []
+        self.core = _group(variables, [given for given, free in links if free and free <= core], core, sizes)
+        self.others = [Group((), (given,), frozenset()) for given, free in links if not free]
         rest = [(given, free) for given, free in links if not free <= core]
         while rest:
             inside = _reached(rest[0][1], [free for _, free in rest], core)
@@ -82,13 +82,17 @@ class Scene:
             sorted(key(s) for s in self.sizes if any(s in closure(n.free) for n in (*g.variables, *g.conditions)))
             for g in self.others
         ]
+        self._names = sorted({name for names in self._inputs for name in names})
+        self._unmet: dict[tuple[int, ...], Group | None] = {}
 
     def unmet(self, scope: Scope) -> Group | None:
         """A group of the other givens that could not be met at this case's sizes."""
-        for group, names in zip(self.others, self._inputs):
-            if not satisfiable(group, tuple((name, scope[name]) for name in names), self.laws):
-                return group
-        return None
+        sizes = tuple(int(scope[name].p) for name in self._names)
+        if sizes not in self._unmet:
+            fixed = (tuple((name, scope[name]) for name in names) for names in self._inputs)
+            groups = (g for g, inputs in zip(self.others, fixed) if not satisfiable(g, inputs, self.laws))
+            self._unmet[sizes] = next(groups, None)
+        return self._unmet[sizes]
 
 
 def _reached(
@@ -117,8 +121,8 @@ def satisfiable(group: Group, fixed: tuple[tuple[str, Value], ...], laws: tuple[
     start, spent, plans = {LAWS: laws, SKEW: fmpq(1), **dict(fixed)}, meter.spent, group.plans()
     near = constants(group.conditions)
     try:
-        with working(0, GROUP_ALLOWANCE):
-            draws = (Draw(k + (k > 3) * 12, near) for k in range(TRIES))
+        with working(0, GROUP_ALLOWANCE + sum(map(for_data, group.conditions))):
+            draws = (Draw(k + (k > 3) * 12, near) for k in range(TRIES if group.variables else 1))
             if any(plans[k % len(plans)].build(start, draw) is not None for k, draw in enumerate(draws)):
                 return True
             whole = Plan(group.variables, group.conditions, group.sizes)

@@ -1,26 +1,26 @@
 """Tries a statement on many cases: ordinary ones, smallest first, and then those aimed at its weak points."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, product
 
 from flint import fmpq
 
-from ..statement import Context, Given, Statement, Trial
+from ..statement import Context, Given, Statement, Trial, Witness
 from ..tree import TRUE as TRUTH
 from ..tree import Node, make, num
-from . import evaluation, exact  # noqa: F401  (importing `evaluation` registers the rules)
+from . import exact
 from .building import DRAWS, Plan, met
-from .compiler import SKEW, Scope, compiled, key
+from .compiler import SKEW, Scope, for_data, key, tidy_up
 from .conditions import Aim, edges, is_estimated, premises
 from .descent import descend, inequalities, margin
+from .examiner import GLANCE, Examiner, Failure
 from .functions import Smooth
-from .logic import FALSE, LIKELY, TRUE, UNKNOWN, UNLIKELY, Truth
+from .logic import LIKELY, UNLIKELY
 from .matrices import cells
 from .models import models, readable
 from .pool import FIRST, Draw
-from .scalars import Extension, ball
 from .scene import Scene, written
 from .witnesses import describe, shrink
 from .work import Exhausted, Undefined, Unknown, meter, working
@@ -28,14 +28,12 @@ from .work import Exhausted, Undefined, Unknown, meter, working
 CASES = 100
 MOST_TRIES = 1200
 HOPELESS = 60  # tries after which a claim that could never be evaluated is given up
-# Work, in visits of a node: for one ordinary case, for certifying one, for a claim without variables, and in all.
-CASE, CLOSER_LOOK, CLOSED, TOTAL = 60_000, 400_000, 3_000_000, 1_500_000
-CLOSER_LOOKS, COSTLY = 700_000, 1000  # for all the certifying, and the average above which cases are kept modest
+# Work, in visits of a node: for all of a claim's cases, and the average above which cases are kept modest.
+TOTAL, COSTLY = 1_500_000, 1000
 # Work for the searches that follow the ordinary cases.
 EDGES, DESCENT, SHRINKING = 15_000, 6_000, 100_000
 MOST_EDGES = 24
-PATIENCE = 8
-EXACTLY = 3  # an effort past those of ball arithmetic
+PATIENCE = 8  # how many more failures than successes a plan may have
 _SKEWS = [fmpq(n) for n in (1, 2, -3, 5)] + [fmpq(1, 2)]
 _LANDMARKS = (
     ({"sin", "cos", "tan"}, [exact.constant(exact.PI) * fmpq(k, 12) for k in (6, 12, 3, 4, 2, -6, 24)]),
@@ -43,20 +41,9 @@ _LANDMARKS = (
 )
 
 
-@dataclass(frozen=True)
-class Failure:
-    scope: Scope
-    effort: int
-    undefined: str = ""
-
-
-def _working(effort: int, allowance: int) -> AbstractContextManager[None]:
-    return working(1, allowance, exact.of_rational) if effort == EXACTLY else working(effort, allowance)
-
-
 class Search:
     def __init__(self, statement: Statement, defined_only: bool) -> None:
-        self.proposition, self.givens, self.defined_only = statement.proposition, statement.context.givens, defined_only
+        self.proposition, self.givens = statement.proposition, statement.context.givens
         self.scene = Scene(statement.proposition, statement.context)
         self.core = self.scene.core
         self.whole = Plan(self.core.variables, self.core.conditions, self.core.sizes)
@@ -64,9 +51,15 @@ class Search:
         self.premise = _premise(self.proposition)
         self.seen: set[tuple[object, ...]] = set()
         self.passed: list[Scope] = []
-        self.instance, self.exhaustive, self.obstacle, self.repeats = False, False, "", 0
-        self.efforts = (0, 1) if is_estimated(self.proposition) else (0, 1, 2, EXACTLY)
-        self.begun, self.doubts, self.closer = meter.spent, 0, 0
+        self.examiner = Examiner(self.proposition, not self.names, defined_only)
+        self.instance, self.exhaustive, self.obstacle = False, False, ""
+        self.extra = sum(map(for_data, self.core.conditions))
+        self.begun, self.repeats, self.doubts = meter.spent, 0, 0
+
+    @property
+    def spent(self) -> int:
+        """The work on cases so far, closer looks aside."""
+        return meter.spent - self.begun - self.examiner.closer
 
     @property
     def modest(self) -> bool:
@@ -76,7 +69,7 @@ class Search:
 
     @property
     def hopeless(self) -> bool:
-        costly = len(self.seen) >= FIRST and meter.spent - self.begun - self.closer > TOTAL // 5
+        costly = len(self.seen) >= FIRST and self.spent > TOTAL // 5
         return not self.passed and (costly or len(self.seen) >= HOPELESS)
 
     @property
@@ -84,68 +77,20 @@ class Search:
         """Whether it seemed false, though never certainly, so often that the other cases are no evidence for it."""
         return self.doubts >= (FIRST if self.names else 1) and 4 * self.doubts > len(self.passed)
 
-    def _truth(self, scope: Scope, effort: int, allowance: int) -> Truth | Failure:
-        with _working(effort, allowance):
-            meter.spent += self.proposition.size
-            try:
-                truth: Truth = compiled(self.proposition)(scope)
-            except Undefined as error:
-                self.obstacle = f"it is undefined at the values tried ({error})"
-                return UNKNOWN if self.defined_only else Failure(scope, effort, str(error))
-            if truth == FALSE and not (self.defined_only and meter.presumed):
-                return Failure(scope, effort)
-            return max(truth, UNLIKELY)
-
-    def _at_effort(self, scope: Scope, effort: int, allowance: int) -> Truth | Failure:
-        try:
-            return self._truth(scope, effort, allowance)
-        except Unknown as error:
-            self.obstacle = str(error)
-            return UNKNOWN
-
-    def judge(self, scope: Scope) -> Truth | Failure:
-        """Evaluate one case, looking closer where that may settle it."""
-        if not self.names:
-            return self._judge_closed(scope)
-        start = meter.spent
-        result = self._at_effort(scope, 0, CASE)
-        # A case that seems false is worth much more work than one that is only unclear.
-        worth = CLOSER_LOOKS if result == UNLIKELY else CLOSER_LOOKS // 10 if meter.spent - start < CASE else 0
-        for effort in self.efforts[1:]:
-            if result in (UNLIKELY, UNKNOWN) and self.closer < worth:
-                start, closer = meter.spent, self._at_effort(scope, effort, CLOSER_LOOK)
-                self.closer += meter.spent - start + 100 * effort
-                result = closer if closer != UNKNOWN else result
-        return result
-
-    def _judge_closed(self, scope: Scope) -> Truth | Failure:
-        """Agreement is looked at closely too, since there will be no other case."""
-        result: Truth | Failure = UNKNOWN
-        for effort in self.efforts:
-            start, closer = meter.spent, self._at_effort(scope, effort, CLOSED)
-            result = closer if closer != UNKNOWN else result
-            if isinstance(result, Failure) or result == TRUE or meter.spent - start > CLOSED:
-                break
-        return result
-
     def attempt(self, scope: Scope | None) -> Failure | None:
         """Try a case that meets the claim's own givens."""
         if scope is None:
             return None
-        mark = tuple(
-            x if isinstance(x, Smooth) else str(ball(x)) if isinstance(x, Extension) else str(x)
-            for name in self.names
-            for x in cells(scope[name])
-        )
+        mark = tuple(x if type(x) in (Smooth, exact.Exact) else str(x) for n in self.names for x in cells(scope[n]))
         if mark in self.seen:
             return None
         self.seen.add(mark)
         if (group := self.scene.unmet(scope)) is not None:
             self.obstacle = f"no values were found that meet {written(group, self.givens)}"
             return None
-        result = self.judge(scope)
+        result = self.examiner.judge(scope)
         if not self.instance:
-            with suppress(Unknown), working(0, CASE):
+            with suppress(Unknown), self.examiner.working(0):
                 self.instance = met(self.premise, scope)
         if isinstance(result, Failure):
             return result
@@ -154,14 +99,14 @@ class Search:
         self.doubts += result == UNLIKELY
         return None
 
-    def build(self, plan: Plan, number: int, draws: int = DRAWS, allowance: int = CASE) -> Scope | None:
+    def build(self, plan: Plan, number: int, draws: int = DRAWS, allowance: int = GLANCE) -> Scope | None:
         draw = Draw(number, self.scene.constants, max(0, self.repeats - FIRST), self.modest)
-        with suppress(Unknown), working(0, allowance):
+        with suppress(Unknown), working(0, allowance + self.extra):
             return plan.build({**self.scene.start, SKEW: draw.pick(_SKEWS[: 1 + number])}, draw, draws)
         return None
 
     def admits(self, scope: Scope) -> bool:
-        with suppress(Unknown), working(0, CASE):
+        with suppress(Unknown), working(0, GLANCE + self.extra):
             return self.whole.admits(scope) and self.scene.unmet(scope) is None
         return False
 
@@ -169,7 +114,7 @@ class Search:
         return [plan for aim in dict.fromkeys(aims) for plan in self.core.plans(aim.conditions, aim.variables)]
 
     def cases(self, hints: Sequence[Node]) -> Iterator[Scope | None]:
-        with suppress(Unknown, Undefined), working(0, CLOSED):
+        with suppress(Unknown, Undefined), working(0, TOTAL // 5 + self.extra):
             few = None if self.scene.unnamed else self.whole.everything(self.scene.start)
             self.exhaustive = few is not None
         if self.exhaustive and few is not None:
@@ -254,29 +199,19 @@ class Search:
             start = {**self.scene.start, SKEW: _SKEWS[0]}
             yield from filter(self.admits, models(self.core.variables, [*self.core.conditions, goal], start))
 
-    def _breaks(self, scope: Scope, failure: Failure) -> Failure | None:
-        if not self.admits(scope):
-            return None
-        with suppress(Unknown):
-            if failure.effort and self._truth(scope, 0, CASE) in (LIKELY, TRUE):
-                return None
-            result = self._truth(scope, failure.effort, CLOSER_LOOK)
-            if isinstance(result, Failure) and bool(result.undefined) <= bool(failure.undefined):
-                return result
-        return None
+    def _witness(self, failure: Failure) -> Witness:
+        def fails(scope: Scope) -> Failure | None:
+            return self.examiner.fails_like(scope, failure) if self.admits(scope) else None
 
-    def shrunk(self, failure: Failure) -> Failure:
-        scope = shrink(self.scene, failure.scope, lambda s: self._breaks(s, failure) is not None, SHRINKING)
-        return failure if scope is failure.scope else self._breaks(scope, failure) or failure
+        scope = shrink(self.scene, failure.scope, lambda trial: fails(trial) is not None, SHRINKING)
+        shrunk = failure if scope is failure.scope else fails(scope) or failure
+        with self.examiner.working(shrunk.effort):
+            return describe(self.scene, self.proposition, shrunk.scope, shrunk.undefined)
 
     def trial(self, failure: Failure | None) -> Trial:
-        witness = None
+        witness = None if failure is None else self._witness(failure)
         if self.doubtful:
             self.passed, self.exhaustive, self.obstacle = [], False, "it seems false, but no witness could be certified"
-        if failure is not None:
-            failure = self.shrunk(failure)
-            with _working(failure.effort, CLOSED):
-                witness = describe(self.scene, self.proposition, failure.scope, failure.undefined)
         sizes = [
             (v.symbol.name, [int(scope[key(v.symbol)].p) for scope in self.passed])
             for v in self.core.variables
@@ -297,7 +232,7 @@ class Search:
             return f"no values were found that meet {written(self.core, self.givens)}"
         if self.passed and not self.instance:
             return "no values were found that make the left side of the implication true"
-        return self.obstacle or "few cases could be found and evaluated"
+        return self.obstacle or self.examiner.obstacle or "few cases could be found and evaluated"
 
 
 def _premise(node: Node) -> Node:
@@ -313,11 +248,12 @@ def falsify(statement: Statement, *, defined_only: bool = False, hints: Sequence
     With `defined_only`, values that leave it undefined do not count. `hints` are propositions about the variables
     that some of the cases should meet.
     """
+    tidy_up()
     search = Search(statement, defined_only)
     for scope in search.cases(hints):
         if (failure := search.attempt(scope)) is not None:
             return search.trial(failure)
-        if meter.spent - search.begun - search.closer > TOTAL:
+        if search.names and search.spent > TOTAL:
             search.exhaustive = False
             search.obstacle = "it takes too much work to evaluate"
             break

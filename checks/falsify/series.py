@@ -6,7 +6,7 @@ from math import prod
 from flint import arb, fmpq, fmpq_poly
 
 from ..tree import Node
-from .compiler import Code, Scope, bound, compiled, filled, fitted, rule
+from .compiler import Code, Scope, bound, compiled, cost, filled, fitted, rule
 from .germs import Germ
 from .jets import blurred, magnitude
 from .limits import end_value
@@ -146,7 +146,7 @@ def _long_sum(term: Function, low: Value, high: Value, work: int) -> Value:
 
 @rule("sum", "prod")
 def _series(node: Node) -> Code:
-    close, (start, stop), work = bound(*node.args[:2]), map(compiled, node.args[2:]), node.args[1].size
+    close, (start, stop), work = bound(*node.args[:2]), map(compiled, node.args[2:]), cost(node.args[1])
 
     def run(scope: Scope) -> Value:
         term, low, high = close(scope), start(scope), stop(scope)
@@ -172,7 +172,7 @@ def each_entry(operation: Callable[[Function], Value], function: Function, model
 
 @rule("tabulate")
 def _tabulate(node: Node) -> Code:
-    close, (low, high), work = bound(*node.args[:2]), map(compiled, node.args[2:]), node.args[1].size
+    close, (low, high), work = bound(*node.args[:2]), map(compiled, node.args[2:]), cost(node.args[1])
 
     def run(scope: Scope) -> Value:
         rows = [cells(row) for row in map(close(scope), indices(low(scope), high(scope), work))]

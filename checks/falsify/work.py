@@ -53,6 +53,7 @@ def working(effort: int, allowance: int, exact: Callable[..., Any] | None = None
     try:
         yield
     finally:
+        meter.memory.clear()
         ctx.prec, meter.effort, meter.limit, meter.exact, meter.estimated, meter.presumed = saved
 
 

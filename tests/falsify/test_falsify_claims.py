@@ -1,0 +1,71 @@
+"""The falsifier alone: it refutes the false claims, and tests each true one on enough cases."""
+
+import pytest
+from support import corpus, statements
+
+from stepcheck.checks.falsify import falsify
+
+CLAIMS = corpus("claims") + corpus("falsify")
+# A true claim costs a hundred cases, so only a share of the main corpus is run here.
+TRUE_CLAIMS = [claim for claim in corpus("claims")[::3] + corpus("falsify") if "true" in claim]
+
+
+def trials(given, claim):
+    return [falsify(statement) for statement in statements(given, claim)]
+
+
+@pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim["id"])
+def test_a_false_claim_is_refuted(claim):
+    assert any(trial.witness for trial in trials(claim["given"], claim["false"]))
+
+
+@pytest.mark.parametrize("claim", TRUE_CLAIMS, ids=lambda claim: claim["id"])
+def test_a_true_claim_stands_on_enough_cases(claim):
+    for trial in trials(claim["given"], claim["true"]):
+        assert trial.witness is None
+        assert trial.instance
+        assert trial.cases >= 100 or trial.exhaustive
+
+
+REAL = [r"x \in \mathbb{R}"]
+NORMAL_SAMPLE = [r"n \in \mathbb{N}", r"i = 1, \dots, n", r"X_i \overset{\text{iid}}{\sim} \mathcal{N}(0, 1)"]
+COLLISION = ["m > 0", "M > 0", r"u, v, w \in \mathbb{R}", "mu = mv + Mw", "mu^2 = mv^2 + Mw^2", r"w \neq 0"]
+
+
+@pytest.mark.parametrize(
+    ("given", "claim"),
+    [
+        (REAL, r"\frac{x^2 - 2}{x^2 - 2} = 1"),
+        (REAL, "e^x > e x"),
+        (REAL, r"\cos x > -1"),
+        (["x > 0"], r"\ln x < x / e"),
+        (["x > 0"], r"\Gamma(x) \ge 0.886"),
+        ([], r"\lim_{x \to \infty} x \left( \frac{\pi}{2} - \arctan x \right) = 0"),
+        ([], r"\prod_{k=2}^\infty (1 - 1/k^2) = 1"),
+        (NORMAL_SAMPLE, r"\operatorname{E}[\sum_i |X_i|] = \sqrt{2n/\pi}"),
+        (NORMAL_SAMPLE, r"\operatorname{E}[\sqrt{\sum_i X_i^2}] = \sqrt{2n/\pi}"),
+        ([r"S \sim \operatorname{Exponential}(1)", r"T \sim \operatorname{Exponential}(2)"], r"\Pr(S < T) = 2/3"),
+        (COLLISION, r"w = \frac{mu}{m + M}"),
+        (["a > 0", r"b, c, x \in \mathbb{R}"], r"(\forall x : ax^2 + bx + c \ge 0) \iff b^2 < 4ac"),
+        ([r"n \in \mathbb{N}", r"i = 1, \dots, n", r"y_i \in \{0, 1\}"], r"\sum_i y_i^2 = (\sum_i y_i)^2"),
+    ],
+)
+def test_a_claim_that_random_values_would_not_break_is_refuted(given, claim):
+    assert any(trial.witness for trial in trials(given, claim))
+
+
+@pytest.mark.parametrize(
+    ("given", "claim"),
+    [
+        (REAL, r"\tanh x < 1"),
+        (REAL, r"\frac{d}{dx} |x|^3 = 3x|x|"),
+        (REAL, r"x \neq 0 \implies x / x = 1"),
+        ([r"x \ge 0"], r"\frac{d}{dx} x^{3/2} = \frac32 \sqrt{x}"),
+        ([], r"\lim_{x \to 0} x \ln x = 0"),
+        ([], r"\int_{-1}^1 \frac{\sin x}{x} \, dx \approx 1.892"),
+        ([], r"\int_0^\infty \frac{\sin x}{x} \, dx = \frac{\pi}{2}"),
+        ([], r"\sum_{k=1}^\infty \frac1k = \infty"),
+    ],
+)
+def test_a_true_claim_that_skirts_a_singularity_is_not_refuted(given, claim):
+    assert not any(trial.witness for trial in trials(given, claim))
