@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from unicodedata import normalize
 from xml.etree import ElementTree
 
 from markupsafe import Markup, escape
@@ -73,6 +74,22 @@ def typeset_prose(text: str) -> Markup:
         html += [typography(text[position : match.start()]), shown]
         position = match.end()
     return Markup().join([*html, typography(text[position:])])
+
+
+@lru_cache(maxsize=20_000)
+def linear(latex: str) -> str:
+    """A short formula as plain text, for a window's title or an excerpt; an ellipsis for any other."""
+    html = "".join(_pieces(latex))
+    if re.search(r'<mfrac|<mtable|<msqrt|<mroot|<mover|<munder|<msubsup|</mrow></msu|"unset"', html):
+        return "…"
+    for pattern, replacement in (
+        (r"<mn>2</mn></msup>", "²"),
+        (r">([^<]+</m.></msup>)", r">^\1"),
+        (r">([^<]+</m.></msub>)", r">_\1"),
+    ):
+        html = re.sub(pattern, replacement, html)
+    letters = Markup(html).striptags().replace("\u2061", " ")
+    return "".join(normalize("NFKC", letter) if letter > "\uffff" else letter for letter in letters)  # 𝑥 as x
 
 
 def typography(text: str) -> Markup:

@@ -11,6 +11,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from .data import Element, Page, Place
+from .mathml import linear
 from .rows import cut_rows
 
 NUMBERED = ("theorem", "lemma", "proposition", "corollary", "definition", "example", "problem", "remark", "refute")
@@ -57,6 +58,10 @@ class Target:
     level: int = 0
 
     @property
+    def name(self) -> str:
+        return f"{self.label} {self.number}".strip()
+
+    @property
     def url(self) -> str:
         return f"{self.chapter.url}#{self.anchor}" if self.anchor else self.chapter.url
 
@@ -84,7 +89,7 @@ def plain(elements: Sequence[Element]) -> str:
     """The words alone, for a window's title or the search index."""
     parts = []
     for element in elements:
-        text = re.sub(r"[\\{}^_]", "", element.text) if element.kind == "math" else element.text
+        text = linear(element.text) if element.kind == "math" else element.text
         parts.append(text + plain(element.children) if element.kind != "footnote" else "")
     return "".join(parts)
 

@@ -3,9 +3,10 @@
 import json
 from collections import defaultdict
 
-from .outline import Outline, Target, plain
-
-SHORT_FORMULA = 12  # characters of LaTeX; a longer formula would be noise in an excerpt
+from .data import Element
+from .links import resolve
+from .mathml import typography
+from .outline import Chapter, Outline, Target, plain
 
 
 def search_index(outline: Outline) -> bytes:
@@ -13,22 +14,24 @@ def search_index(outline: Outline) -> bytes:
     for chapter in outline.chapters:
         gap = ""
         for element in chapter.document.walk():
-            if element.kind in ("paragraph", "cell", "heading") or "display" in element.attributes:
+            if element.kind in ("paragraph", "cell", "heading", "break"):
                 gap = " "
-            if element.text and (owner := outline.owners.get(element.place)):
-                long = element.kind == "math" and len(element.text) > SHORT_FORMULA
-                words[owner].append(gap + ("…" if long else plain([element])))
+            if not element.children and (owner := outline.owners.get(element.place)):
+                words[owner].append(gap + _words(element, chapter, outline))
                 gap = ""
-    entries = [_entry(target, " ".join("".join(words[target]).split())) for target in outline.results]
-    return f"window.stepcheckIndex = {json.dumps(entries, ensure_ascii=False, separators=(',', ':'))};\n".encode()
+    entries = [_entry(target, "".join(words[target])) for target in outline.results]
+    index = json.dumps(entries, ensure_ascii=False, separators=(",", ":"))
+    return f"window.stepcheckIndex = {index};\n".encode(errors="replace")
+
+
+def _words(element: Element, chapter: Chapter, outline: Outline) -> str:
+    if element.kind == "link" and (target := resolve(element.attributes.get("href", ""), chapter, outline)):
+        return target.name or plain(target.title)
+    return " … " if element.kind == "math" and "display" in element.attributes else plain([element])
 
 
 def _entry(target: Target, text: str) -> dict[str, str]:
     title = plain(target.title)
-    return {
-        "url": target.url,
-        "label": f"{target.label} {target.number}".strip(),
-        "title": title,
-        "chapter": plain(target.chapter.title),
-        "text": text.removeprefix(title).lstrip(),
-    }
+    fields = {"label": target.name, "title": title, "chapter": plain(target.chapter.title)}
+    fields["text"] = text.lstrip().removeprefix(title)
+    return {"url": target.url} | {key: " ".join(typography(value).unescape().split()) for key, value in fields.items()}

@@ -124,6 +124,7 @@ def _environment(overrides: Path | None) -> Environment:
     )
     environment.filters |= {
         "math": mathml.inline,
+        "displayed": mathml.displayed,
         "prose": mathml.typeset_prose,
         "shown": evidence.shown,
         "status": evidence.status,

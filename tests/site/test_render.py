@@ -237,6 +237,10 @@ def test_a_citation_without_a_formula_is_listed(tmp_path):
     assert "Cited result 1 A classic" in words(tree(files["claims.html"]))
 
 
+def test_a_formula_in_a_title_is_plain_text_for_the_window(tmp_path):
+    assert words(alone(tmp_path, r"# On $\chi^2(x_i)$").find("html/head/title")) == "On χ²(x_i)"
+
+
 def test_no_file_tells_where_it_was_built():
     assert not [name for name, data in built(NOTES).items() if os.fsencode(NOTES.parent) in data]
 

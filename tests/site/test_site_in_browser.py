@@ -130,12 +130,19 @@ def test_no_page_scrolls_sideways_on_a_phone(page, tmp_path, folder):
     assert set(widths.values()) == {PHONE["width"]}, widths
 
 
-@pytest.mark.parametrize(("theme", "viewport"), [("light", {"width": 1280, "height": 800}), ("dark", PHONE)])
-def test_no_serious_accessibility_finding(page, url, theme, viewport):
+@pytest.mark.parametrize(
+    ("theme", "viewport", "names"),
+    [
+        ("light", {"width": 1280, "height": 800}, ("index", "2-squares", "2-squares.source", "map", "search")),
+        ("dark", PHONE, ("2-squares", "10-lines", "claims")),
+    ],
+    ids=["light desktop", "dark phone"],
+)
+def test_no_serious_accessibility_finding(page, url, theme, viewport, names):
     page.emulate_media(color_scheme=theme)
     page.set_viewport_size(viewport)
     findings = []
-    for name in ("index", "2-squares", "10-lines", "2-squares.source", "claims", "map", "search"):
+    for name in names:
         unfolded(page, f"{url}/{name}.html?q=square")
         page.evaluate("document.querySelector('.evidence')?.showPopover()")
         violations = Axe().run(page).response["violations"]

@@ -65,6 +65,6 @@
   });
 
   let unfolded = [];
-  addEventListener("beforeprint", () => (unfolded = all("details:not([open], .drawn)")).forEach((fold) => (fold.open = true)));
+  addEventListener("beforeprint", () => (unfolded = all("details.block:not([open]), .fold:not([open])")).forEach((fold) => (fold.open = true)));
   addEventListener("afterprint", () => unfolded.forEach((fold) => (fold.open = false)));
 }
