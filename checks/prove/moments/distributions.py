@@ -61,7 +61,7 @@ def follows(goal: Goal, claim: Node) -> bool:
         goal.note("moments", "A linear function of normal variables is normal; its mean and variance are computed.")
         moments = make("expect", quantity), make("cov", quantity, quantity)
         return world.goal.holds(both(*map(eq, moments, law.args)))
-    if quantity.shape or goal.attempt(_mean_differs, quantity, law, world):
+    if quantity.shape or goal.attempt(_mean_differs, quantity, law, world) is True:
         return False
     tests = (_by_values, is_chi_squared, _by_transform, _by_distribution_function)
     return any(goal.attempt(test, quantity, law, world) for test in tests)

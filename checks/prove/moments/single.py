@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...tree import INFINITY, ONE, ZERO, Node, call, make, substitute
+from ...tree import BINDERS, INFINITY, ONE, ZERO, Node, call, make, substitute
 from ..build import add, le, mul
 from ..goal import Goal
 from ..poly import Monomial, Poly, atom_of
@@ -92,6 +92,8 @@ def is_tame(node: Node, varies: Callable[[Node], bool]) -> bool:
     """Whether it grows at most like a polynomial: every law with a density here has all moments."""
     if not varies(node):
         return True
+    if node.op in BINDERS:
+        return False
     if node.op == "div":
         return is_tame(node.args[0], varies) and not varies(node.args[1])
     if node.op == "pow":

@@ -13,6 +13,7 @@ from itertools import count, product
 
 from ...tree import ONE, ZERO, E, Node, call, make, num, substitute
 from ..build import add, between, div, is_infinite, le, lt, mul, power, whole
+from ..matrices.translate import matrix_of, ring_of
 from ..rules import NoProof
 from .world import Range, World, letter
 
@@ -115,8 +116,9 @@ class _Expander:
         return terms
 
     def factor(self, node: Node, world: World) -> list[Term]:
-        if node.shape and node.op in ("diff", "hessian") and isinstance(value := world.goal.lower(node), Node):
-            return self.terms(value, world)
+        if node.shape and node.op in ("diff", "hessian"):
+            ring = ring_of(world.goal)
+            return self.terms(ring.alphabet.node(matrix_of(ring, node)), world)
         if node.shape:
             raise NoProof("a random matrix that is not a polynomial in the variables")
         return [Term(factors=(node,))]

@@ -130,6 +130,8 @@ def _tiers(goal: Goal, claim: Node) -> Iterator[tuple[Iterable[Lemma], bool]]:
     yield (lemma for group in counted for lemma in lemmas.cauchy_schwarz(group, set(known), [claim])), True
     yield (lemma for group in counted for lemma in (*lemmas.hoelder(group), *lemmas.spread(group))), True
     yield (lemma for series in wholes + sums for lemma in lemmas.jensen(series, set(known))), True
+    yield (lemma for series in wholes + sums for lemma in lemmas.tangents(series, set(known), [claim])), False
+    yield (lemma for series in sums for lemma in lemmas.bounded(series, [claim])), True
     yield (lemma for group in counted for lemma in lemmas.compared(group)), False
 
 

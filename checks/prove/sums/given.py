@@ -61,6 +61,18 @@ def stated_terms(piece: Piece) -> Poly | None:
     return None
 
 
+def two_valued(piece: Piece) -> Poly | None:
+    """An entry that is a or b has the square (a + b) x - a b. So indicators and signs have no higher powers."""
+    inner = piece.range.inner
+    for atom, exponent in piece.monomial:
+        for _, choice in instances(inner, [atom.node]) if atom.kind == "entry" and exponent >= 2 else ():
+            match choice.op, choice.args:
+                case "or", (Node("eq", (x, a)), Node("eq", (y, b))) if x == y == atom.node and a.op == b.op == "num":
+                    square = Poly.atom(x) * (a.value + b.value) - a.value * b.value
+                    return piece.summed((Poly.term([*piece.monomial, (atom, -2)]) * square).node)
+    return None
+
+
 def _is_simpler(value: Node, entry: Node, piece: Piece) -> bool:
     is_fixed = piece.range.index.symbol not in value.free and not any(visible(value, "sum"))
     return is_fixed or entry.args[0].symbol not in value.free

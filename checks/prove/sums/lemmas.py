@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, permutations, product
 
-from ...tree import ONE, Node, call
+from ...tree import ONE, ZERO, Node, call
 from ..algebra import factor, is_zero
-from ..build import add, between, both, div, eq, implies, le, lt, mul, ne, neg, power, sub
+from ..build import add, between, both, div, eq, implies, le, lt, mul, ne, neg, power, replace, sub
 from ..goal import Goal
+from ..hypotheses import instances
 from ..poly import Poly
 from ..signs import ALLOWED, gap, signs
 from .convexity import curve_of
@@ -151,6 +152,30 @@ def jensen(series: Series, known: set[Node]) -> Iterator[Lemma]:
             yield "Jensen's inequality", le(*(curve.at(centre), mean)[:: 1 if curve.is_convex else -1])
             if value.data == "ln":
                 yield "the inequality of the arithmetic and geometric means", le(call("exp", mean), centre)
+
+
+def tangents(series: Series, known: set[Node], sight: Sequence[Node]) -> Iterator[Lemma]:
+    """The logarithm is below its tangent at 1. Unlike Jensen's inequality, this tells when equality holds."""
+    for weight, value in _readings(series):
+        excess = series.alongside(mul(weight, sub(sub(value.args[0], 1), value))) if value.data == "ln" else None
+        if excess and _is_among(series.range.goal, excess.node, known):
+            yield from (("the tangent to the logarithm", p) for _, p in signed(excess, Goal.plainly, sight))
+
+
+def bounded(series: Series, sight: Sequence[Node]) -> Iterator[Lemma]:
+    """An entry is replaced by a bound on it, where that moves every term the same way."""
+    span, body = series.range, series.term.node
+    extremes = [node for part in sight for node in visible(part, "max", "min") if node.op != "call"]
+    stated = [p.args for _, p in instances(span.inner, [body]) if p.op in ("le", "lt")]
+    for entry in dict.fromkeys(node for node in visible(body, "entry") if span.index.symbol in node.free):
+        bounds = [*extremes, *(side for sides in stated if entry in sides for side in sides)]
+        for bound in (
+            bound for bound in dict.fromkeys(bounds) if bound != ZERO and span.index.symbol not in bound.free
+        ):
+            other = replace(body, entry, bound)
+            for small, large in permutations((body, other)):
+                if span.inner.plainly(le(small, large)):
+                    yield "bounding each term", le(span.over(small), span.over(large))
 
 
 def _readings(series: Series) -> Iterator[tuple[Node, Node]]:

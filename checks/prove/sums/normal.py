@@ -10,8 +10,9 @@ from ..goal import Goal
 from ..poly import Poly
 from ..rules import facts, rule
 from . import closed, limits, nested
+from .binomial import binomial
 from .fractions import divided, parted
-from .given import stated_terms, stated_value
+from .given import stated_terms, stated_value, two_valued
 from .piece import Piece, Range, opened
 from .series import visible
 from .waves import waves
@@ -21,10 +22,11 @@ STEPS: tuple[Step, ...] = (
     limits.sift,
     limits.cut,
     stated_terms,
+    two_valued,
     divided,
     parted,
     closed.powers,
-    closed.binomial,
+    binomial,
     waves,
     limits.shift,
     closed.logarithms,

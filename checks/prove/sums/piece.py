@@ -8,7 +8,7 @@ from functools import cached_property
 from math import floor
 
 from ...tree import TRUE, ZERO, Node, Symbol, make, substitute, var
-from ..build import Operand, at, between, is_infinite, le, lift, lt, whole
+from ..build import Operand, at, between, both, is_infinite, le, lift, lt, whole
 from ..goal import Goal
 from ..poly import Atom, Monomial, Poly
 
@@ -48,7 +48,7 @@ class Range:
         return not self.is_occupied and self.goal.plainly(lt(self.high.node, self.low.node))
 
     def holds(self, place: Node) -> bool:
-        return self.goal.plainly(between(self.low.node, place, self.high.node))
+        return self.goal.plainly(both(between(self.low.node, place, self.high.node), whole(place)))
 
     def varies(self, atom: Atom) -> bool:
         return self.index.symbol in atom.node.free
