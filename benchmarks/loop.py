@@ -79,6 +79,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as copy:
         shutil.copytree(options.folder, Path(copy, "derivations"))
+        if (cache := options.folder.parent / ".stepcheck").is_dir():  # spares the first check, which is not timed
+            shutil.copytree(cache, Path(copy, ".stepcheck"))
         with chdir(copy):
             course = stepcheck.check()
             commands = [sys.executable, "-c", "import sympy"], [*STEPCHECK, "check"]

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from itertools import islice
 from typing import Any
@@ -23,11 +24,14 @@ _HINTED = 20  # a mend costs many verdicts, and nobody mends more steps than thi
 _NOWHERE = Place("", 0)
 
 
+@cache
 def warm_up() -> None:
     """Load what the engines load only when first used."""
     import_module("z3")
     prove.to_sympy(TRUE)
-    falsify.warm_up()
+    # The caller may itself be a Hypothesis test, and Hypothesis refuses to run inside one on the same thread.
+    with ThreadPoolExecutor() as thread:
+        thread.submit(falsify.warm_up).result()
 
 
 def decide(reading: Reading, jobs: Jobs, allow_tested: bool, wanted: Callable[[Place], bool]) -> Report:

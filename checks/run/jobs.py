@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import lru_cache
 from typing import Any
@@ -28,14 +29,12 @@ class Jobs:
     def ask(self, receiver: Receiver, function: Callable[..., Any], *arguments: Any) -> None:
         """The key is the whole call, so nothing can reach a result that is not in its key."""
         key = digest(function.__module__, function.__qualname__, *_content(arguments))
-        if key in self._waiting:
-            self._waiting[key].append(receiver)
-            return
-        try:
-            self._answered.append((receiver, self._cache[key]))
-        except KeyError:
-            self._waiting[key] = [receiver]
+        if key not in self._waiting:
+            with suppress(KeyError):
+                self._answered.append((receiver, self._cache[key]))
+                return
             self._workers.submit(key, (function, arguments))
+        self._waiting.setdefault(key, []).append(receiver)
 
     def soon(self, action: Callable[[], None]) -> None:
         """Run it from `finish`, so that a long line of claims that wait on each other does not deepen the stack."""

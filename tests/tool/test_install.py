@@ -53,5 +53,5 @@ def test_an_installed_copy_works(package, folder, write):
     assert installed("init", ".").count("created") == 4
     assert "proved" in installed("check")
     assert "Wrote" in installed("build")
-    assert "1 confirmed" in installed("audit", "book.md")
+    assert "1 link confirmed" in installed("audit", "book.md")
     assert list(folder.glob("notes/site/assets/fonts/*.woff2")) and list(folder.glob("env/**/stepcheck/preview.js"))
