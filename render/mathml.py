@@ -80,7 +80,7 @@ def typeset_prose(text: str) -> Markup:
 def linear(latex: str) -> str:
     """A short formula as plain text, for a window's title or an excerpt; an ellipsis for any other."""
     html = "".join(_pieces(latex))
-    if re.search(r'<mfrac|<mtable|<msqrt|<mroot|<mover|<munder|<msubsup|</mrow></msu|"unset"', html):
+    if re.search(r'<menclose|<mfrac|<mtable|<msqrt|<mroot|<mover|<munder|<msubsup|</mrow></msu|"unset"', html):
         return "…"
     for pattern, replacement in (
         (r"<mn>2</mn></msup>", "²"),
