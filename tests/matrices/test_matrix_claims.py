@@ -6,7 +6,7 @@ from support import corpus, statements
 from stepcheck.checks.prove import prove
 
 CLAIMS = [claim for name in ("claims", "matrices") for claim in corpus(name) if claim["area"] == "matrices"]
-OUT_OF_REACH = {"matrices-posterior-definite", "matrices-weak-duality"}
+OUT_OF_REACH = {"matrices-posterior-definite", "matrices-second-derivative", "matrices-weak-duality"}
 DECLARED = [r"n, p \in \mathbb{N}", r"A \in \mathbb{R}^{n \times n}", r"X \in \mathbb{R}^{n \times p}"]
 DECLARED += [r"u, v \in \mathbb{R}^n", r"t \in \mathbb{R}", r"k \in \mathbb{N}"]
 

@@ -32,15 +32,18 @@ def level(ring: Ring, matrix: Matrix, depth: int = DEPTH, strictly: bool = True)
             return Level.SEMIDEFINITE
         if not ring.is_symmetric(matrix):
             return Level.UNKNOWN
-        best = Level.UNKNOWN
-        for lemma in _DIRECT + (_SEARCHING if depth else ()):
-            if best and lemma in _SEARCHING and not (strictly and depth == DEPTH):
+        best, reason = Level.UNKNOWN, ""
+        for lemma, sentence in (_DIRECT | _SEARCHING if depth else _DIRECT).items():
+            if best == Level.DEFINITE or (best and lemma in _SEARCHING and not (strictly and depth == DEPTH)):
                 break
             for found in lemma(ring, matrix, depth):
-                best = max(best, found)
+                if found > best:
+                    best, reason = found, sentence
                 if best == Level.DEFINITE:
-                    return best
-        return Level.DEFINITE if best and known_inverse(ring, matrix) else best
+                    break
+        if best and depth == DEPTH:
+            ring.goal.note("matrices", reason)
+        return Level.DEFINITE if best == Level.SEMIDEFINITE and known_inverse(ring, matrix) else best
 
     return ring.goal.attempt(ring.remember, ("level", matrix.key, depth, strictly), search) or Level.UNKNOWN
 
@@ -184,14 +187,16 @@ def solution(ring: Ring, matrix: Matrix, right: Matrix) -> Matrix:
 
 
 def _schur(ring: Ring, matrix: Matrix, depth: int) -> Iterator[Level]:
-    """For definite C and Y, C - B^T Y B is as definite as Y^-1 - B C^-1 B^T: they are complements in one matrix."""
+    """For definite Y and B^T = C S, C - B^T Y B is as definite as C and Y^-1 - B S: two complements in one matrix."""
     for word in matrix.words:
         term = matrix.like([(word, -matrix.terms[word])])
         whole = matrix + term
-        if whole.terms and ring.positive(term.terms[word]) and level(ring, whole, 0) == Level.DEFINITE:
+        if whole.terms and ring.positive(term.terms[word]) and (found := level(ring, whole, 0)):
             for middle, side in [*sandwiches(ring, term), (term, identity(matrix.rows))]:
                 if level(ring, middle, 0) == Level.DEFINITE:
-                    yield level(ring, inverse(ring, middle) - side @ inverse(ring, whole) @ side.T, depth - 1)
+                    quotient = solution(ring, whole, side.T)
+                    if ring.vanishes(whole @ quotient - side.T):
+                        yield min(found, level(ring, inverse(ring, middle) - side @ quotient, depth - 1))
                     break
 
 
@@ -221,5 +226,19 @@ def _above_projection(ring: Ring, matrix: Matrix, depth: int) -> Iterator[Level]
 
 
 Lemma = Callable[[Ring, Matrix, int], Iterator[Level]]
-_DIRECT: tuple[Lemma, ...] = (_given, _diagonal, _inverted, _congruent, _termwise, _projection)
-_SEARCHING: tuple[Lemma, ...] = (_above_projection, _beyond_given, _completed_square, _schur, _cleared, _below_trace)
+_DIRECT: dict[Lemma, str] = {
+    _given: "A positive multiple of a matrix is as definite as the matrix.",
+    _diagonal: "A diagonal matrix has its entries as eigenvalues.",
+    _inverted: "The inverse of a definite matrix is definite.",
+    _congruent: "$B^T K B$ is semidefinite with $K$, and definite with $K$ if $B$ has independent columns.",
+    _termwise: "A sum of semidefinite matrices is semidefinite, and definite if one of them is.",
+    _projection: "A symmetric $P$ with $P K P = P$, for a definite $K$, is semidefinite.",
+}
+_SEARCHING: dict[Lemma, str] = {
+    _above_projection: "$a I + b P$, for a projection $P$, has no eigenvalues but $a$ and $a + b$.",
+    _beyond_given: "Taking away a matrix known to be semidefinite leaves one that is semidefinite too.",
+    _completed_square: "Completing a square leaves a semidefinite rest.",
+    _schur: "Of the two Schur complements of a symmetric block matrix, one is as definite as the other.",
+    _cleared: "Multiplying on both sides by an invertible matrix and its transpose keeps definiteness.",
+    _below_trace: "No eigenvalue of a semidefinite matrix exceeds its trace.",
+}

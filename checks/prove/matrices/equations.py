@@ -33,6 +33,14 @@ def _by_normal_form(goal: Goal, p: Node) -> bool:
     return True
 
 
+@method("eq", cost=19)
+def _before_entries(goal: Goal, p: Node) -> bool:
+    """Letters of a known small size are still quicker taken whole."""
+    nodes = list(p.walk()) if p.args[0].shape else []
+    lettered = any(node.op == "var" and node.shape for node in nodes)
+    return lettered and all(node.op != "matrix" for node in nodes) and _by_normal_form(goal, p)
+
+
 @method("eq", cost=58)
 def _by_multiplying_out(goal: Goal, p: Node) -> bool:
     if not p.args[0].shape:
@@ -84,7 +92,7 @@ def _definite(goal: Goal, p: Node) -> bool:
     ring = ring_of(goal)
     matrix = matrix_of(ring, node)
     found = max(level(ring, matrix, strictly=p.op == "pd"), _as_written(ring, node))
-    goal.note("matrices", "Sums of terms $B^T K B$ with semidefinite $K$, and Schur complements, give {}.", p)
+    goal.note("matrices", "The rules of definiteness give {}.", p)
     return bool(found) and (p.op == "psd" or found == Level.DEFINITE or is_invertible(ring, matrix))
 
 

@@ -93,6 +93,7 @@ def _by_completing_squares(goal: Goal, p: Node) -> bool:
 def _is_above(ring: Ring, value: Poly, strictly: bool, depth: int) -> bool:
     words = [ring.alphabet.cycles[atom].word for atom in value.atoms if atom in ring.alphabet.cycles]
     letters = sorted({min(letter, flip(letter)) for word in words for letter in word}, reverse=True)
+    letters += [flip(letter) for letter in letters if ring.alphabet.columns(letter) != ONE]
     for letter in letters if depth else ():
         form = quadratic(ring, value, letter) if ring.alphabet.base(letter).op == "var" else None
         x = ring.alphabet.matrix(letter)
@@ -125,7 +126,8 @@ def _by_cauchy_schwarz(goal: Goal, p: Node) -> bool:
     instances = []
     for a, middle, b in _pairs(ring, p, list(dict.fromkeys(atoms))):
         cross, first, second = (ring.trace(u.T @ middle @ v) for u, v in ((a, b), (a, a), (b, b)))
-        strangers = sum(not known.issuperset(side.atoms) and side.constant is None for side in (first, second))
+        unseen = ring.alphabet.cycles.keys() - known
+        strangers = sum(any(atom in unseen for atom in side.atoms) for side in (first, second))
         if strangers < 2 and first * second != cross**2:
             instances.append((strangers, le((cross**2).node, (first * second).node)))
     instances += ((-1, triangle) for triangle in _triangles(p))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...tree import ONE, make
 from ..algebra import reciprocal
+from ..rules import NoProof
 from .diagonals import entries
 from .ring import Pair, Ring
 from .words import UNIT, Matrix, flip, identity, order
@@ -41,6 +42,8 @@ def known_inverse(ring: Ring, matrix: Matrix) -> Matrix | None:
 def inverse(ring: Ring, matrix: Matrix) -> Matrix:
     """The inverse of a matrix that the caller has shown to be invertible."""
     matrix = ring.normal(matrix)
+    if not matrix.terms:
+        raise NoProof("the hypotheses contradict each other")
     if found := known_inverse(ring, matrix):
         return found
     ways = (_of_product, _of_diagonal, _of_conjugate, _of_update)

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...tree import ONE, TRUE, Node, call, make
-from ..build import at, conjuncts, div, eq, le, lt, mul, ne
+from ..build import HALF, at, both, conjuncts, div, eq, le, lt, mul, ne, power, sub
 from ..goal import Goal
 from ..optima.problem import Problem
 from ..poly import atom_of
 from ..rules import NoProof, method, rule, unfold
 from ..signs import is_comparison
-from .alphabet import inner
+from .alphabet import inner, product, transpose
 from .definite import Level, general_inverse, level, solution
 from .inequalities import quadratic
 from .inverses import inverse
@@ -42,7 +42,12 @@ def _solve(problem: Problem) -> Solved:
     """The goal knows nothing of x, so the cost is read as a function of all x."""
     goal, x = problem.goal, problem.x
     ring = ring_of(goal)
-    form = quadratic(ring, goal.poly(lifted(goal, problem.cost)), ring.alphabet.letter(x))
+    cost, letter = goal.poly(lifted(goal, problem.cost)), ring.alphabet.letter(x)
+    form = quadratic(ring, cost, letter)
+    if not form and problem.extent == TRUE and (turned := quadratic(ring, cost, flip(letter))):
+        if level(ring, turned.middle) < Level.DEFINITE:
+            raise NoProof("the cost is not strictly convex")
+        return Solved(identity(x.shape[0]), ring.times(inverse(ring, turned.middle), turned.cross * -1).T)
     found = level(ring, form.middle) if form else Level.UNKNOWN
     if not form or not found:
         raise NoProof("the cost is not a convex quadratic")
@@ -106,8 +111,8 @@ def _attained_bound(goal: Goal, node: Node) -> Node | None:
     if node.op == "call" or not node.args[0].shape:
         return None
     problem = Problem.of(goal, node)
-    for point in (x for x in ring_of(goal).ruled if (x.rows, x.columns) == problem.x.shape):
-        if _is_least(problem, named := ring_of(goal).alphabet.node(point)):
+    for vector in (x for x in ring_of(goal).ruled if (x.rows, x.columns) == problem.x.shape):
+        if _is_least(problem, named := ring_of(goal).alphabet.node(vector)):
             goal.note("optima", "{} is attained at {}.", node, named)
             return at(node, named)[0]
     for direction, point in _aligned(problem):
@@ -154,15 +159,31 @@ def _aligned(problem: Problem) -> Iterator[tuple[Node, Node]]:
                 yield from ((ring.alphabet.node(row.T), mul(sign, scale, node)) for sign in (1, -1))
 
 
-@method("eq", cost=53)
-def _by_fermat(goal: Goal, p: Node) -> bool:
-    """Where a function is least over all points, its gradient is zero, if it has one."""
-    known = []
-    for point, optimum in (h.args for h in goal.hypotheses if h.op == "member" and h.args[1].op in OPTIMISERS):
-        x, body, extent = optimum.args
-        slope = make("diff", x, body, point)
-        if extent == TRUE and not x.symbol.integer and goal.plainly(eq(slope, slope)):
-            known.append(eq(slope, zeros(*x.shape or (ONE,))))
-    goal.note("optima", "At an interior optimum the derivative is zero.")
-    inner = goal.assuming(*known)
-    return inner is not goal and inner.holds(p)
+@method("eq", cost=74)
+def _extreme_eigenvalue(goal: Goal, p: Node) -> bool:
+    """For forms a and b, with b definite, c is the greatest a / b just when c b - a is semidefinite and singular."""
+    optimum, value = sorted(p.args, key=lambda side: side.op not in ("max", "min"))
+    if optimum.op not in ("max", "min") or not optimum.args[0].shape or optimum.args[0].symbol.integer:
+        return False
+    x = goal.fresh(optimum.args[0], p)
+    body, extent = at(optimum, x)
+    if extent == ne(x, zeros(*x.shape)) and body.op == "div":
+        above, below = body.args
+    elif extent.op == "eq" and extent.args[1] == ONE:
+        above, below = body, power(extent.args[0], 2 if extent.args[0].op == "norm" else 1)
+    else:
+        return False
+    excess = mul(1 if optimum.op == "max" else -1, sub(mul(value, below), above))
+    matrix = _matrix_of_form(goal, x, excess)
+    goal.note("optima", "{} is semidefinite and singular, so the bound holds and is attained.", matrix)
+    return goal.holds(
+        both(make("pd", _matrix_of_form(goal, x, below)), make("psd", matrix), eq(make("det", matrix), 0))
+    )
+
+
+def _matrix_of_form(goal: Goal, x: Node, form: Node) -> Node:
+    if x.shape[1] != ONE:
+        raise NoProof("not a vector")
+    matrix = mul(HALF, make("hessian", x, form, zeros(*x.shape)))
+    goal.require(eq(form, product(transpose(x), matrix, x)))
+    return matrix

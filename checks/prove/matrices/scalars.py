@@ -191,6 +191,9 @@ def _of_determinant(goal: Goal, node: Node) -> Iterator[Node]:
     found = level(ring, matrix, 1)
     if found:
         yield (lt if found == Level.DEFINITE else le)(0, node)
+    for term in (matrix.like([pair]) for pair in matrix.terms.items() if found and len(matrix.terms) > 1):
+        if level(ring, term, 0) and level(ring, matrix - term, 0):  # the determinant keeps Loewner's order
+            yield le(determinant(ring, term).node, node)
     if known_inverse(ring, matrix):
         yield ne(node, 0)
     elif found < Level.DEFINITE and (_is_narrowed(ring, matrix) or any("rank(" in repr(p) for p in goal.hypotheses)):
@@ -212,9 +215,11 @@ def _is_narrowed(ring: Ring, matrix: Matrix) -> bool:
 
 def _of_relations(ring: Ring, matrix: Matrix) -> Iterator[Node]:
     """The determinants of the two sides of a rule such as Q^T Q = I or A^T = -A."""
-    if len(matrix.terms) == 1 and len(word := matrix.words[0]) == 1:
-        own = determinant(ring, matrix)
-        for variant in (flip(word), word + word, flip(word) + word):
-            other = ring.normal(ring.alphabet.matrix(variant))
-            if len(other.terms) == 1 and other.terms != {variant: 1}:
-                yield eq((own ** len(variant)).node, determinant(ring, other).node)
+    if len(matrix.terms) != 1 or len(letter := matrix.words[0]) != 1:
+        return
+    for left, right in list(ring.rules.rules.items()):
+        word = ring.alphabet.matrix(left)
+        squares = all(ring.alphabet.columns(other) == word.rows for other in left)
+        if squares and len(left) <= 3 and len(right) == 1 and (letter in left or flip(letter) in left):
+            parts = (determinant(ring, ring.alphabet.matrix(min(other, flip(other)))) for other in left)
+            yield eq(Poly.product(parts).node, determinant(ring, word.like(right.items())).node)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...tree import ONE, Node, make, substitute
+from ...tree import ONE, ZERO, Node, make, substitute
 from ..algebra import is_zero
-from ..build import add, both, conjuncts, eq, lt, ne, sub
+from ..build import add, both, conjuncts, div, eq, lt, ne, sub
 from ..defined import require_defined
 from ..goal import Goal
 from ..hypotheses import unfolded
 from ..poly import Poly
 from ..rules import method, reader, unfold
 from ..signs import gap
-from .alphabet import product
+from .alphabet import inner, product
 from .definite import solution
 from .inequalities import quadratic, word_of
 from .translate import difference, matrix_of, ring_of
@@ -152,6 +152,20 @@ def _solvability(goal: Goal, p: Node) -> Node | None:
         homogeneous = p.op == "exists" and system.right == zeros(system.matrix.shape[0], x.shape[1])
         return lt(*system.determined.args) if homogeneous else None
     return both(system.determined, system.solvable) if p.op == "unique" else system.solvable
+
+
+@method("exists", cost=57)
+def _by_projecting(goal: Goal, p: Node) -> bool:
+    """If t a = b has a solution in a scalar t, it is a^T b / a^T a."""
+    t, conditions = _posed(goal, p)
+    for equation in (part for part in conditions if part.op == "eq" and part.args[0].shape and not t.shape):
+        start, end = (substitute(sub(*equation.args), {t.symbol: value}) for value in (ZERO, ONE))
+        step = sub(start, end)
+        witness = div(inner(step, start), inner(step, step))
+        require_defined(goal, p)
+        goal.note("matrices", "Take {}.", eq(t, goal.normal(witness)))
+        return not t.symbol.integer and goal.holds(substitute(both(*conditions), {t.symbol: witness}))
+    return False
 
 
 @method("exists", cost=56)

@@ -16,7 +16,7 @@ from ..signs import gap, is_comparison
 from .definite import Level, general_inverse, level
 from .determinants import is_invertible
 from .diagonals import Summation
-from .inverses import inverse, sandwiches, splittings
+from .inverses import inverse, known_inverse, sandwiches, splittings
 from .ring import INDEX, Ring
 from .words import Matrix, constant, identity, total
 
@@ -191,22 +191,30 @@ def _learn_equation(ring: Ring, hypothesis: Node) -> None:
         return
     _learn_regularity(ring, hypothesis)
     value = gap(ring.goal, hypothesis)
-    if len(value.atoms) == 1 and (cycle := ring.alphabet.cycles.get(value.atoms[0])) and cycle.closed:
-        line = value.linear(value.atoms[0].node)
-        if line and value.atoms[0].kind != "entry":  # such as v^T v = 1
-            word = ring.alphabet.matrix(cycle.word)
-            for middle, side in sandwiches(ring, word) if line[0].constant and not line[1] else ():
-                if level(ring, middle, 0):  # a semidefinite form vanishes only on the kernel
-                    ring.relate(middle @ side)
-            ring.relate(word * line[0] + constant(line[1]))
+    if len(value.atoms) != 1 or value.atoms[0].kind == "entry" or value.atoms[0] not in ring.alphabet.cycles:
+        return
+    word, closed = ring.alphabet.cycles[value.atoms[0]]
+    matrix = ring.alphabet.matrix(word)
+    if line := value.linear(value.atoms[0].node):
+        if line[0].constant and not line[1]:
+            ring.relate(*_null(ring, matrix))
+        if closed:  # such as v^T v = 1
+            ring.relate(matrix * line[0] + constant(line[1]))
+
+
+def _null(ring: Ring, matrix: Matrix) -> Iterator[Matrix]:
+    """With K semidefinite, B^T K B has trace 0 only if K B is 0."""
+    for middle, side in [*sandwiches(ring, matrix), *[(matrix, identity(matrix.rows))] * (not matrix.is_scalar)]:
+        if level(ring, middle, 0):
+            yield middle @ side
 
 
 def _learn_one_sided(ring: Ring, relation: Matrix) -> None:
-    """From A B = c I with c not zero, the square matrices A and B are invertible."""
-    rest = relation.like(term for term in relation.terms.items() if term[0])
-    if rest.terms and "" in relation.terms and ring.nonzero(relation.terms[""]):
-        for start, other in splittings(ring, rest):
-            if start.is_square and list(other.terms) != [""]:
+    """From A B = C with C invertible, the square matrices A and B are invertible."""
+    for word in relation.words if relation.is_square else ():
+        term = relation.like([(word, relation.terms[word])])
+        for start, other in splittings(ring, relation - term):
+            if start.is_square and list(other.terms) != [""] and known_inverse(ring, term):
                 inverse(ring, start)
 
 
@@ -222,6 +230,8 @@ def _learn_definiteness(ring: Ring, hypothesis: Node) -> None:
     matrix = matrix_of(ring, hypothesis.args[0])
     if hypothesis.args[0].shape:
         ring.relate(matrix - matrix.T)
+        if len(matrix.terms) > 1 and level(ring, matrix * -1, 0):
+            ring.relate(matrix)
         ring.definite.append((ring.normal(matrix), hypothesis.op == "pd"))
         if hypothesis.op == "pd":
             inverse(ring, matrix)
