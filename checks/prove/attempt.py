@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from ..latex import latex
 from ..statement import Context, Fact, Proof, Statement
 from ..tree import Node, Symbol
-from .facts import instances_of
+from .facts import FACTS, informed
 from .goal import BUDGET, Goal, Note
-from .hypotheses import start, with_domain
+from .hypotheses import start
 from .rewriting import by_rewriting
 from .rules import NoProof, OutOfBudget
 
@@ -38,32 +38,22 @@ def prove(statement: Statement, facts: Sequence[Fact] = (), effort: float = 1.0)
 def _run(strategy: Strategy, statement: Statement, facts: Sequence[Fact], budget: int) -> Goal | None:
     try:
         goal = start(statement.context, budget)
-        return goal if strategy(goal, statement.proposition, [fact.statement for fact in facts]) else None
+        goal.work.shared[FACTS] = stated = [fact.statement for fact in facts]
+        return goal if strategy(goal, statement.proposition, stated) else None
     except (OutOfBudget, NoProof, RecursionError):
         return None
 
 
-def _informed(goal: Goal, p: Node, facts: Sequence[Statement]) -> Goal:
-    for fact in facts:
-        notes = len(goal.work.notes)
-        found = instances_of(goal, fact, [p])
-        del goal.work.notes[notes:]
-        goal = goal.assuming(*(part for instance in found for part in with_domain(instance)))
-        for instance in found[:1]:
-            goal.note("earlier results", "Use the earlier result {}.", instance)
-    return goal
-
-
 def _plainly(goal: Goal, p: Node, facts: Sequence[Statement]) -> bool:
-    return _informed(goal, p, facts).plainly(p)
+    return informed(goal, p, facts).plainly(p)
 
 
 def _thoroughly(goal: Goal, p: Node, facts: Sequence[Statement]) -> bool:
-    return _informed(goal, p, facts).holds(p)
+    return informed(goal, p, facts).holds(p)
 
 
 def _rewriting(goal: Goal, p: Node, facts: Sequence[Statement]) -> bool:
-    goal = _informed(goal, p, facts)
+    goal = informed(goal, p, facts)
     claims = list(by_rewriting(goal, p, facts))
     for ask in (goal.plainly, goal.holds):
         for claim in claims:

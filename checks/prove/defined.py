@@ -19,6 +19,14 @@ def require_defined(goal: Goal, node: Node) -> None:
     goal.remember(("defined", node), lambda: _check(goal, node))
 
 
+def is_defined(goal: Goal, node: Node) -> bool:
+    try:
+        require_defined(goal, node)
+    except NoProof:
+        return False
+    return True
+
+
 def require_whole_limits(goal: Goal, binder: Node) -> None:
     goal.require(*(whole(limit) for limit in binder.args[2:] if not is_infinite(limit)))
 

@@ -1,6 +1,6 @@
 """Existence and uniqueness: a witness is guessed, and then proved to be one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, combinations, islice
 
 from ..tree import ONE, TWO, ZERO, Node, call, make, num
@@ -15,7 +15,7 @@ from .signs import gap, is_comparison
 
 MOST_WITNESSES = 24
 # kind -> the arguments at which the function may take a value
-_INVERSES = {
+_INVERSES: dict[str, Callable[[Node], list[Node]]] = {
     "exp": lambda y: [call("ln", y)],
     "ln": lambda y: [call("exp", y)],
     "abs": lambda y: [y, neg(y)],

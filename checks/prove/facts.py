@@ -1,25 +1,63 @@
 """Earlier results as hypotheses. A fact serves at any values that meet every given and law of its own context."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ..statement import Context, Law, Statement
 from ..tree import ONE, TWO, ZERO, Node, Symbol, make, num, substitute
-from .build import HALF, alike, conjuncts
-from .defined import require_defined
+from .build import HALF, alike, conjuncts, is_infinite, whole
+from .defined import is_defined
 from .goal import Goal
+from .hypotheses import with_domain
 from .matching import Values, match, subterms
+from .rules import method
 
+# Where a proof keeps its facts.
+FACTS = "facts"
 MOST_MATCHES = 6
+# Deeper down are side conditions, too many to match against every fact.
+DEEPEST_USE = 4
 _RANDOM = ("expect", "cov", "prob", "follows")
 _CONNECTIVES = ("and", "or", "not", "implies", "iff")
 _RELATIONS = ("eq", "ne", "lt", "le", "same", "subset", "member")
 
 
-def instances_of(goal: Goal, fact: Statement, targets: list[Node]) -> list[Node]:
-    """The fact in the letters of the same names, and wherever one of its parts matches a part of a target."""
+def informed(goal: Goal, p: Node, facts: Sequence[Statement]) -> Goal:
+    """The goal with those instances of the facts that may bear on p."""
+    for fact in facts:
+        notes = len(goal.work.notes)
+        with goal.nested(FACTS + " in use", 1):  # no fact serves to meet the givens of another
+            found = [*_instances(goal, fact, p), *_for_each_term(goal, fact, p)]
+        del goal.work.notes[notes:]
+        for instance in found:
+            if instance not in goal.hypotheses:
+                goal = goal.assuming(*with_domain(instance))
+                goal.note("earlier results", "Use the earlier result {}.", instance)
+    return goal
+
+
+def _for_each_term(goal: Goal, fact: Statement, p: Node) -> Iterator[Node]:
+    for binder in dict.fromkeys(part for part in subterms(p) if part.op in ("sum", "prod")):
+        inner, i, body = goal.under(binder)
+        own = [instance for instance in _instances(inner, fact, body) if i.symbol in instance.free]
+        if own and all(is_infinite(limit) or goal.plainly(whole(limit)) for limit in binder.args[2:]):
+            yield from (make("each", i, instance, *binder.args[2:]) for instance in own)
+
+
+@method("eq", "ne", "lt", "le", "pd", "psd", "member", "subset", "same", "exists", cost=59)
+def _where_more_is_known(goal: Goal, p: Node) -> bool:
+    """Under a supposition or a binder, a fact's givens may hold that did not at the outset."""
+    if not 1 < goal.work.depth <= DEEPEST_USE:
+        return False
+    inner = informed(goal, p, goal.work.shared.get(FACTS, ()))
+    with goal.nested(FACTS + " in use", 1):
+        return inner is not goal and inner.holds(p)
+
+
+def _instances(goal: Goal, fact: Statement, target: Node) -> list[Node]:
+    """The fact in the letters of the same names, and wherever one of its parts matches a part of the target."""
     letters = frozenset(x.symbol for x in fact.context.variables)
-    parts = list(dict.fromkeys(part for target in targets for part in subterms(target)))
+    parts = list(dict.fromkeys(subterms(target)))
     matches = (match(pattern, part, letters, {}) for pattern in _patterns(fact.proposition) for part in parts)
     found: dict[Node, None] = {}
     tried: list[Values] = []
@@ -96,12 +134,12 @@ def _admits(goal: Goal, fact: Statement, values: Values, x: Node) -> bool:
     later = letters[letters.index(x.symbol) + 1 :]
     if tuple(substitute(size, values) for size in x.shape) != value.shape:
         return False
-    if not goal.attempt(lambda: require_defined(goal, value) or True):
+    if not is_defined(goal, value):
         return False
     givens = (part for given in fact.context.givens for part in conjuncts(given.condition))
     due = [substitute(p, values) for p in givens if x.symbol in p.free and p.free.isdisjoint(later)]
     known = goal.remember("alike", lambda: frozenset(map(alike, goal.hypotheses)))
-    return all(alike(p) in known or goal.holds(p) for p in [make("whole", value)] * x.symbol.integer + due)
+    return all(alike(p) in known or goal.holds(p) for p in [whole(value)] * x.symbol.integer + due)
 
 
 def _whole_law(law: Law) -> Node:

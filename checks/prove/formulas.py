@@ -10,7 +10,7 @@ from ..tree import num
 from .algebra import base, fraction
 from .integers import is_whole, is_whole_atom
 from .poly import Atom, Monomial, Poly, Rational, atom_of
-from .rules import OutOfBudget
+from .rules import NoProof, OutOfBudget
 
 # Powers and roots beyond this are left opaque: the solver's time grows fast with the degree.
 HIGHEST_DEGREE = 12
@@ -148,6 +148,8 @@ class Script:
         return _apply("*", [_number(coefficient)] * (coefficient != 1) + unknowns, "1.0")
 
     def _power(self, atom: Atom, exponent: Rational) -> list[str]:
+        if exponent < 0:
+            raise NoProof("a denominator was not cleared")
         if max(exponent.numerator, exponent.denominator) > HIGHEST_DEGREE:
             return [self._unknown(atom, exponent)]
         return [self._unknown(atom, Fraction(1, exponent.denominator))] * exponent.numerator

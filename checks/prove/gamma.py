@@ -15,6 +15,8 @@ from .signs import is_positive
 # 10,000! has 36,000 digits; products of symbolic factors grow much faster than numbers do.
 LARGEST_FACTORIAL = 10_000
 LONGEST_PRODUCT = 40
+# Up to here a larger factorial stays an atom, which ball arithmetic can bound.
+LARGEST_ARGUMENT = 100_000
 
 
 def _rising(start: Poly, count: int) -> Poly:
@@ -48,7 +50,9 @@ def _gamma(goal: Goal, node: Node) -> Poly:
 def _shifted(goal: Goal, z: Poly) -> Poly:
     """Gamma(z + 1) = z Gamma(z) brings the constant term into (0, 1], or as near as the argument stays positive."""
     steps = ceil(z.terms.get((), 0)) - 1
-    if z.constant is None and abs(steps) > LONGEST_PRODUCT:
+    if steps > LARGEST_ARGUMENT:
+        raise NoProof("the factorial is too large")
+    if abs(steps) > (LONGEST_PRODUCT if z.constant is None else LARGEST_FACTORIAL):
         steps = 0
     while steps > 0 and z.constant is None and not is_positive(goal, z - steps):
         steps -= 1
@@ -81,10 +85,16 @@ def _binom(goal: Goal, node: Node) -> Node | Poly:
         return _rising(top - count + 1, int(count)) * Fraction(1, factorial(int(count))) if count >= 0 else ZERO
     if goal.plainly(lt(k, ZERO)) or (goal.plainly(whole(n)) and goal.plainly(both(le(ZERO, n), lt(n, k)))):
         return ZERO
+    if goal.plainly(lt(n, ZERO)):  # negating each factor of the falling product
+        return mul(power(-1, k), call("binom", sub(k, add(n, 1)), k)) if goal.plainly(le(0, k)) else _kept(goal, node)
     # 1/k! is written (k + 1)/(k + 1)!, which is rightly 0 at k = -1; likewise 1/(n - k)!.
     rest = sub(n, k)
     if goal.plainly(both(lt(-1, n), le(-1, k), lt(-2, rest))):
         return mul(call("gamma", add(n, 1)), *(div(add(j, 1), call("gamma", add(j, 2))) for j in (k, rest)))
+    return _kept(goal, node)
+
+
+def _kept(goal: Goal, node: Node) -> Poly:
     return goal.atom(node.map(goal.normal))
 
 

@@ -184,6 +184,11 @@ class Goal:
             del self.work.notes[start:]
         return result
 
+    def gather(self, function: Callable[[Goal, Node], Iterable[Node]], node: Node) -> list[Node]:
+        """What a function yields for a node in this goal, computed once; nothing if it fails."""
+        found: list[Node] | None = self.attempt(self.remember, (function, node), lambda: list(function(self, node)))
+        return found or []
+
     def lower(self, node: Node) -> Node | Poly:
         """What the first rule that applies makes of a term of any shape."""
         return self.remember(("lower", node), lambda: self._lower(node))

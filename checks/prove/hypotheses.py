@@ -38,9 +38,24 @@ def domain(node: Node) -> Iterator[Node]:
         i, body, low, high = node.args
         yield from (make("each", i, condition, low, high) for condition in domain(body))
     elif node.op not in BINDERS and node.op not in ("cases", "implies", "iff", "or", "expect", "cov", "prob"):
-        for arg in node.args:
+        for arg in _finite_parts(node):
             yield from domain(arg)
         yield from (condition for condition in _own_domain(node) if condition.free)
+
+
+def _finite_parts(node: Node) -> list[Node]:
+    """A side of a relation may be an infinite limit, sum or integral, unless it equals something finite."""
+    if node.op not in ("eq", "ne", "lt", "le", "member", "set", "interval"):
+        return list(node.args)
+    finite = [arg for arg in node.args if not _may_be_infinite(arg)]
+    return list(node.args) if node.op == "eq" and finite else finite
+
+
+def _may_be_infinite(node: Node) -> bool:
+    if node.op in ("neg", "add", "mul", "div", "cases"):
+        return any(map(_may_be_infinite, node.args))
+    endless = node.op in ("sum", "prod") and any(map(is_infinite, node.args))
+    return endless or is_infinite(node) or node.op in ("limit", "integral", "expect", "cov")
 
 
 def _own_domain(node: Node) -> Iterator[Node]:

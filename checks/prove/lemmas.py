@@ -7,7 +7,7 @@ from itertools import combinations
 from ..tree import PI, E, call
 from .algebra import base, fraction, reciprocal
 from .formulas import Formula, connect, nonnegative, positive, same_sign, zero
-from .poly import Atom, Poly, atom_of, read
+from .poly import Atom, Poly, atom_of, read, size_of
 
 # A point of a function's graph; unless said otherwise, (u, exp u).
 Point = tuple[Poly, Poly]
@@ -117,6 +117,10 @@ def of_pairs(atoms: Iterable[Atom]) -> Iterator[Formula]:
             yield _if(connect("and", *map(zero, runs)), zero(rise))
         if a.kind in ("sin", "cos"):
             yield from of_waves(a.kind, (a.argument, base(a)), (b.argument, base(b)))
+        elif a.kind == "gamma":  # it increases from 1.4616 on, and Gamma(x - 1) = Gamma(x)/(x - 1)
+            x, y = a.argument - 1, b.argument - 1
+            for start, growth in ((Fraction(1, 2), rise), (Fraction(3, 2), base(a) * y - base(b) * x)):
+                yield _if(connect("and", nonnegative(x - start), nonnegative(y - start)), same_sign(growth, runs[0]))
         elif a.kind == "pow":
             both = [nonnegative(a.argument), nonnegative(b.argument), zero(runs[1]), positive(arguments(a)[1])]
             yield _if(connect("and", *both), same_sign(rise, runs[0]))
@@ -165,7 +169,7 @@ def points(polys: Iterable[Poly], atoms: Iterable[Atom]) -> list[Point]:
 def _combined_logarithms(poly: Poly) -> Iterator[Point]:
     logs = [(monomial[0][0], c) for monomial, c in poly if len(monomial) == 1 and monomial[0][1] == 1]
     varying = [(atom, c) for atom, c in logs if atom.node.free]
-    unit = min((abs(c) for _, c in varying or logs), default=1)
+    unit = min((size_of(c) for _, c in varying or logs), default=1)
     for part in (logs, varying):
         weights = [(atom, Fraction(c, unit)) for atom, c in part]
         if len(part) > 1 and all(abs(k.numerator) * k.denominator <= 6 for _, k in weights):

@@ -11,7 +11,7 @@ from .goal import Goal
 from .hopeless import is_hopeless
 from .hypotheses import instances, unfolded
 from .lemmas import Point, arguments, of_atom, of_pairs, of_points, of_waves, points
-from .poly import Atom, Poly
+from .poly import Atom, Poly, size_of
 from .powers import logarithm
 from .rules import NoProof, method
 from .signs import facts_of, gap, is_comparison, signs
@@ -75,7 +75,7 @@ class Query:
         self._add(goal, connect("not", formula(goal, claim)))
         if not claim.free:
             self._symbols |= goal.symbols
-        self._assume((goal, fact) for fact in goal.attempt(list, signs_of_terms(goal, claim)) or ())
+        self._assume((goal, fact) for fact in goal.gather(signs_of_terms, claim))
         self._gather()
         self.stated = [leaf for known in self.formulas for leaf in known.leaves()]
 
@@ -97,7 +97,7 @@ class Query:
     def _assume_with_signs(self, hypotheses: list[tuple[Goal, Node]]) -> None:
         self._assume(hypotheses)
         for home, p in hypotheses:
-            self._assume((home, fact) for fact in home.attempt(list, signs_of_terms(home, p)) or ())
+            self._assume((home, fact) for fact in home.gather(signs_of_terms, p))
 
     def _bears(self, hypothesis: Node) -> bool:
         """Sizes and indices occur in nearly everything, so sharing one counts only in a wide search."""
@@ -137,7 +137,7 @@ class Query:
     def _in_logarithms(self) -> Iterator[Formula]:
         """Two positive products of powers compare as their logarithms do."""
         for leaf in dict.fromkeys(self.stated):
-            sides = [Poly({monomial: abs(c)}) for monomial, c in sorted(leaf, key=lambda term: -term[1])]
+            sides = [Poly({monomial: size_of(c)}) for monomial, c in sorted(leaf, key=lambda term: -term[1])]
             opposed = len(sides) == 2 and sides[0] - sides[1] == leaf
             powers = (inner for atom in leaf.atoms if atom.kind == "exp" for inner in atom.argument.atoms)
             if opposed and any(a.kind == "ln" for a in powers) and all(signs(self.goal, s) == {1} for s in sides):

@@ -77,6 +77,11 @@ def tidy(value: Rational) -> Rational:
     return value.numerator if value.denominator == 1 else value
 
 
+def size_of(value: Rational) -> Rational:
+    """`abs`, of which the type checker loses track on a union."""
+    return -value if value < 0 else value
+
+
 def merged(factors: Iterable[tuple[Atom, Rational]]) -> Monomial:
     exponents: dict[Atom, Rational] = {}
     for atom, exponent in factors:

@@ -10,14 +10,16 @@ from ..tree import ONE, TWO, ZERO, E, Node, call, make, num
 from .algebra import base, cancel, factor, is_zero, primes, reciprocal
 from .arithmetic import one_over
 from .build import HALF, add, div, eq, le, lt, mul, ne, neg, power, sub, whole
+from .enclose import bounds
 from .goal import Goal
 from .integers import is_whole
-from .poly import Atom, Poly, Rational, atom_of
+from .poly import Atom, Poly, Rational, atom_of, size_of
 from .rules import NoProof, rule
 from .signs import is_nonnegative, is_positive, orientation, signs
 
 # x^n is written x^2 x^(n - 2) if n >= 2 is known, so that it can meet x^(n - 2). Pages go no further down than this.
 DEEPEST_SHIFT = 3
+HIGHEST_EXACT_POWER = 20_000
 
 
 def magnitude(goal: Goal, atom: Atom) -> Atom:
@@ -33,7 +35,7 @@ def magnitude(goal: Goal, atom: Atom) -> Atom:
 def _magnitudes(goal: Goal, poly: Poly) -> Iterator[tuple[Atom, Rational]]:
     """The absolute value of a normal form that is not plainly zero, as powers of atoms that are not negative."""
     coefficient, factors = factor(poly)
-    yield from primes(abs(coefficient))
+    yield from primes(size_of(coefficient))
     for atom, exponent in factors:
         if atom.kind != "pow" or atom.node.args[0] != num(-1):
             yield atom if exponent.denominator > 1 else magnitude(goal, atom), exponent
@@ -65,6 +67,8 @@ def _unnegated(atom: Atom, exponent: Rational) -> Poly:
 
 def exponential(poly: Poly) -> Poly:
     shortest = min(poly, cancel(poly), key=lambda form: len(form.terms))
+    if any(size_of(c) > HIGHEST_EXACT_POWER and m and m[0][0].kind == "ln" for m, c in shortest):
+        return Poly.atom(call("exp", shortest.node))
     factors = []
     for monomial, coefficient in shortest:
         match monomial:
@@ -89,8 +93,8 @@ def _log_of_atom(goal: Goal, atom: Atom, asked: Node | None) -> Poly:
         return Poly.number(1)
     node = call("ln", atom.node)
     # The logarithm of a product or a determinant may have a rule of its own.
-    special = atom.kind in ("prod", "det", "norm") and node != asked and goal.attempt(goal.poly, node)
-    return special or Poly.atom(node)
+    special = goal.attempt(goal.poly, node) if atom.kind in ("prod", "det", "norm") and node != asked else None
+    return Poly.atom(node) if special is None else special
 
 
 @rule("exp", cost=90)
@@ -171,11 +175,21 @@ def _pow(goal: Goal, node: Node) -> Poly | None:
     exponent = above.constant
     if exponent is None:
         return _symbolic_power(goal, a, above)
+    if size_of(exponent) > HIGHEST_EXACT_POWER and below.constant and below.constant > 0:
+        return _high_power(goal, below, exponent)
     if exponent.denominator == 1:
         goal.spend(min(len(below.terms) ** min(abs(int(exponent)), 4), 4000) // 8)
         return below ** int(exponent) if exponent >= 0 else one_over(goal, a) ** int(-exponent)
     goal.require(le(ZERO, a) if exponent > 0 else lt(ZERO, a))
     return root(goal, below if exponent > 0 else _nonzero(below), exponent)
+
+
+def _high_power(goal: Goal, below: Poly, exponent: Rational) -> Poly:
+    """As in compound interest: the digits are too many to write, but ball arithmetic can bound the value."""
+    size = logarithm(goal, below) * exponent
+    if max(map(abs, bounds(goal, size, 256))) > HIGHEST_EXACT_POWER:
+        raise NoProof("the power is too large")
+    return exponential(size)
 
 
 def _symbolic_power(goal: Goal, a: Node, exponent: Poly) -> Poly:
@@ -193,7 +207,9 @@ def _symbolic_power(goal: Goal, a: Node, exponent: Poly) -> Poly:
     if is_zero(below):
         return goal.poly(make("delta", exponent.node, ZERO))
     coefficient, factors = factor(below)
-    result = Poly.product(_power_of_atom(goal, atom, exponent, k) for atom, k in (*primes(abs(coefficient)), *factors))
+    result = Poly.product(
+        _power_of_atom(goal, atom, exponent, k) for atom, k in (*primes(size_of(coefficient)), *factors)
+    )
     return result * alternation(exponent) if coefficient < 0 else result
 
 

@@ -94,7 +94,7 @@ def _refine(script: Script, uses: list[Use], values: list[tuple[Fraction, Fracti
     """Add bounds wherever the counterexample is off the graph. False if it is on all of them."""
     refined = False
     for (name, u, v), (x, y) in zip(uses, values):
-        x = Fraction(round(max(-FARTHEST, min(FARTHEST, x)) * grid), grid)
+        x = Fraction(max(-FARTHEST * grid, min(FARTHEST * grid, round(x * grid))), grid)
         if (name != "arcsin" or abs(x) <= 1) and _is_wrong(name, x, y, 16 * grid**2):
             refined = True
             for bound in _bounds_near(name, u, v, x, 16 * grid**2):

@@ -39,8 +39,8 @@ def _equals(goal: Goal, node: Node) -> list[Node]:
     return goal.remember("classes", lambda: _classes(goal)).get(alike(node), [alike(node)])
 
 
-@method("eq", "iff", "same", "ne", "lt", "le", "subset", "member", "pd", "psd", "follows", "each", "forall", cost=15)
-@method("exists", "unique", "implies", "not", "or", "rounds", cost=15)
+@method("eq", "iff", "same", "ne", "lt", "le", "subset", "member", "pd", "psd", "follows", "each", "forall", cost=8)
+@method("exists", "unique", "implies", "not", "or", "rounds", cost=8)
 def _by_hypothesis(goal: Goal, p: Node) -> bool:
     known = goal.remember("alike", lambda: frozenset(map(alike, goal.hypotheses)))
     if alike(p) in known or not known.isdisjoint(_equals(goal, p)):
@@ -57,8 +57,9 @@ def _replacements(goal: Goal, node: Node, facts: Sequence[Statement]) -> Iterato
         for part in conjuncts(fact.proposition):
             for side in (0, 1) if part.op in EQUIVALENCES else ():
                 values = match(part.args[side], node, letters, {}) if part.args[side].size > 2 else None
-                one = Statement(part, fact.context)
-                instance = values is not None and goal.attempt(instance_at, goal, one, values)
+                if values is None:
+                    continue
+                instance = goal.attempt(instance_at, goal, Statement(part, fact.context), values)
                 if instance and alike(instance.args[side]) == alike(node):
                     yield instance.args[1 - side]
 

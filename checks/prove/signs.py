@@ -79,13 +79,7 @@ def _clues(goal: Goal, poly: Poly) -> Iterator[Signs]:
 
 
 def facts_of(goal: Goal, atom: Atom) -> list[Node]:
-    def of_row(function: object) -> list[Node] | None:
-        return goal.remember((function, atom), lambda: list(row.function(goal, atom.node)))
-
-    found: list[Node] = []
-    for row in facts.of(atom.node):
-        found += goal.attempt(of_row, row.function) or ()
-    return found
+    return [fact for row in facts.of(atom.node) for fact in goal.gather(row.function, atom.node)]
 
 
 def _of_atom(goal: Goal, atom: Atom) -> Signs:

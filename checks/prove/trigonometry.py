@@ -9,7 +9,7 @@ from .algebra import base, cancel, is_zero
 from .build import HALF, add, between, both, div, eq, lt, mul, neg, power, sub
 from .goal import Goal
 from .integers import is_whole
-from .poly import Atom, Monomial, Poly, Rational, atom_of
+from .poly import Atom, Monomial, Poly, Rational, atom_of, size_of
 from .powers import alternation
 from .rules import method, rule
 from .signs import gap, is_comparison
@@ -61,7 +61,7 @@ def _of_term(goal: Goal, monomial: Monomial, c: Rational) -> Turn:
     if (_PI, 1) in monomial and is_whole(turns):
         return alternation(turns), Poly({})
     if abs(c.numerator) > HIGHEST_MULTIPLE or not monomial and c.denominator > 4:
-        return _repeat(_opaque(Poly({monomial: abs(c)})), 1 if c > 0 else -1)
+        return _repeat(_opaque(Poly({monomial: size_of(c)})), 1 if c > 0 else -1)
     return _repeat(_of_unit(goal, Poly({monomial: 1}) * Fraction(1, c.denominator)), c.numerator)
 
 
