@@ -88,6 +88,8 @@ class Symbol:
 
 
 Data = Fraction | Symbol | str | None
+_NONE = frozenset[Symbol]()
+_set = object.__setattr__
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -101,14 +103,19 @@ class Node:
     _hash: int = field(init=False)
 
     def __post_init__(self) -> None:
+        args, data = self.args, self.data
+        free, size = frozenset([data]) if type(data) is Symbol else _NONE, 1
         reach = BINDERS.get(self.op, -1) + 1
-        free = frozenset[Symbol]().union(*(arg.free for arg in self.args[1:reach]))
-        if reach:
-            free = free.difference([self.args[0].symbol]).union(*(size.free for size in self.args[0].shape))
-        own = [self.data] if isinstance(self.data, Symbol) else []
-        object.__setattr__(self, "free", free.union(own, *(part.free for part in self.args[reach:] + self.shape)))
-        object.__setattr__(self, "size", 1 + sum(arg.size for arg in self.args))
-        object.__setattr__(self, "_hash", hash((self.op, self.args, self.data, self.shape)))
+        for at, arg in enumerate(args):
+            size += arg.size
+            if not arg.free <= free:
+                free = free | (arg.free - {args[0].symbol} if at < reach else arg.free)
+        for part in self.shape:
+            if not part.free <= free:
+                free = free | part.free
+        _set(self, "free", free)
+        _set(self, "size", size)
+        _set(self, "_hash", hash((self.op, args, data, self.shape)))
 
     def __hash__(self) -> int:
         return self._hash
@@ -146,9 +153,11 @@ class Node:
         return self.data
 
     def walk(self) -> Iterator[Node]:
-        yield self
-        for arg in self.args:
-            yield from arg.walk()
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting += node.args[::-1]
 
     def map(self, change: Callable[[Node], Node]) -> Node:
         """This node with `change` applied to each argument."""

@@ -217,12 +217,10 @@ def _applied(parser: Parser, start: int, name: str) -> Syntax:
         if parser.peek() == "/" and name not in ("det", "tr", "rank", "E", "Var"):
             at = parser.node("function", start)
             raise fault("ambiguous", at, "Readers would disagree on whether the `/` is inside this function.", _BRACKET)
-    if name in ("ln", "log", "E") and argument.kind == "group" and parser.peek() == "^":
-        if argument.args[0].kind == "add" and (name != "E" or argument.text == "()"):
-            at = parser.node("function", start)
-            raise fault(
-                "ambiguous", at, "Readers would disagree on whether the power is inside this function.", _BRACKET
-            )
+    raised_sum = argument.kind == "group" and parser.peek() == "^" and argument.args[0].kind == "add"
+    if raised_sum and (name in ("ln", "log") or (name, argument.text) == ("E", "()")):
+        at = parser.node("function", start)
+        raise fault("ambiguous", at, "Readers would disagree on whether the power is inside this function.", _BRACKET)
     return parser.node("function", start, argument, exponent, base, text=name)
 
 

@@ -9,6 +9,7 @@ from .sizes import tidy
 from .units import has_units, in_base_units
 
 
+@lru_cache(maxsize=4096)
 def with_data(node: Node, scope: Scope) -> Node:
     """The node on the scope's data, units kept."""
     if node.free.isdisjoint(scope.data):

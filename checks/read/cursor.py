@@ -54,7 +54,7 @@ class Cursor:
     def split_digit(self) -> None:
         r"""TeX gives a command one digit, as in \frac12."""
         token = self.token
-        if token.kind == "number" and len(token.text) > 1:
+        if token.kind == "number" and len(token.text) > 1 and token.text[0] != ".":
             self.tokens[self.index : self.index + 1] = [
                 token._replace(text=token.text[0], end=token.start + 1),
                 token._replace(text=token.text[1:], start=token.start + 1),

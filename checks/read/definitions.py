@@ -8,7 +8,7 @@ from .names import subscripts
 from .reader import Binding, Reader
 from .scope import Index, Name, Scope
 from .sizes import is_whole
-from .syntax import Syntax, Unreadable, fault
+from .syntax import Syntax, Undeclared, Unreadable, fault
 
 
 def family_indices(scope: Scope, syntax: Syntax) -> list[Syntax]:
@@ -62,8 +62,8 @@ def _is_sequence(scope: Scope, letter: Syntax, body: Syntax) -> bool:
         return is_whole(counter.value) and any(part.key == letter.text for part in body.walk())
     try:
         reader_in(scope).term(body)
-    except Unreadable as error:
-        return error.message.startswith(f"`{letter.text}` is not declared")
+    except Undeclared as error:
+        return error.letter.key == letter.text
     return False
 
 

@@ -15,7 +15,7 @@ from .names import CONSTANTS
 from .reader import Reader
 from .scope import Index, Name, Scope
 from .sizes import is_infinite, is_whole, least, position, tidy
-from .syntax import Syntax, Unreadable, fault, joined
+from .syntax import Syntax, Undeclared, Unreadable, fault, joined
 from .types import Type, type_of
 
 NATURAL = Type(True, (), ("le", ONE))
@@ -214,13 +214,10 @@ class Assumer:
                 for item in syntax.args[0].items if syntax.kind == "group" else [syntax]:
                     reader.read(item)
                 return
-            except Unreadable as error:
-                places = (part for part in syntax.walk() if (part.start, part.end) == (error.start, error.end))
-                letter = next((part for part in places if part.kind in ("name", "sub", "power") and part.key), None)
-                known = letter is None or letter.key in self.scope.names or _is_called(letter, syntax)
-                if error.code != "undeclared" or letter is None or known or "is not declared" not in error.message:
+            except Undeclared as error:
+                if error.letter.key in self.scope.names or _is_called(error.letter, syntax):
                     raise
-                self.declare_real(letter)
+                self.declare_real(error.letter)
 
     def _condition(self, syntax: Syntax) -> None:
         self._new_letters(syntax)
@@ -234,10 +231,9 @@ class Assumer:
         for given in self.scope.givens[before:]:
             for symbol in given.condition.free:
                 name = self.scope.names.get(symbol.name)
-                own = name is not None and name.variable is not None and name.variable.symbol == symbol
-                if name and name.variable and own and name.depth == self.scope.depth:
-                    if given.condition.free <= name.variable.free:
-                        self.scope = self.scope.named(symbol.name, replace(name, range=(*name.range, given.condition)))
+                own = name.variable.free if name and name.variable and name.depth == self.scope.depth else ()
+                if name and name.variable and name.variable.symbol == symbol and given.condition.free.issubset(own):
+                    self.scope = self.scope.named(symbol.name, replace(name, range=(*name.range, given.condition)))
 
     def _data(self, left: Syntax, right: Syntax, syntax: Syntax) -> bool:
         """Take an equation as data, if it gives a variable or an arbitrary function a value."""

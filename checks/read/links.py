@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 from ..statement import Statement
 from ..tree import SETS, Node, make
@@ -59,9 +59,9 @@ def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader]
         return Link(whole.start, right.start, whole.end, error)
     general = None
     typed = any(part.kind in ("val", "plug") for part in whole.walk()) or has_units(proposition)
-    if proposition.op in ("eq", "le", "lt") and not typed and not reader.shapes.needed_data:
-        if all(side.free & scope.data.keys() for side in proposition.args):
-            general = Statement(proposition, context_of(replace(scope, data={})))
+    symbolic = proposition.op in ("eq", "le", "lt") and not typed and not reader.shapes.needed_data
+    if symbolic and all(side.free & scope.data.keys() for side in proposition.args):
+        general = Statement(proposition, context_of(replace(scope, data={})))
     return Link(whole.start, right.start, whole.end, Statement(bare(on_data), context_of(scope)), general)
 
 
@@ -76,6 +76,7 @@ def _proposition(reader: Reader, node: Node) -> Node:
     return node
 
 
+@lru_cache(maxsize=256)
 def _is_number(scope: Scope, member: Syntax) -> bool:
     reader = reader_in(scope)
     try:

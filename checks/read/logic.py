@@ -103,7 +103,7 @@ def membership(reader: Reader, value: Node, syntax: Syntax) -> Node:
     found = _as_set(reader, syntax, found, value.shape)
     found = _holding(reader, found, Node("zeros", shape=found.shape) if value == ZERO and found.shape else value)
     if found.op == "interval":
-        (low, high), (opening, closing) = found.args, str(found.data)
+        (low, high), (opening, closing) = found.args, tuple(str(found.data))
         above = [make("le" if opening == "[" else "lt", low, value)] * (not is_infinite(low))
         return conjoined(above + [make("le" if closing == "]" else "lt", value, high)] * (not is_infinite(high)))
     if found.op == "set":
@@ -137,7 +137,7 @@ def law(reader: Reader, syntax: Syntax, value: Node | None = None) -> Node:
     brackets = head if head.kind == "group" and not rest else rest[0] if name and len(rest) == 1 else None
     name = name or "moments"
     if brackets is None or brackets.kind != "group":
-        hint = r"Use `\mathcal{N}`, Bernoulli, Binomial, Poisson, Exponential, Uniform, `\chi^2_\nu` or `(mean, variance)`."
+        hint = r"Use `\mathcal{N}`, Bernoulli, Binomial, Poisson, Exponential, Uniform, `\chi^2_\nu` or `(m, v)`."
         raise fault("unsupported", syntax, "This distribution is not known.", hint)
     parameters = [reader.term(item) for item in brackets.args[0].items]
     if len(parameters) != len(LAWS[name]):

@@ -8,7 +8,7 @@ from ..tree import INFINITY, ONE, PI, E, Node, call, fresh, make, num, substitut
 from .reader import Reader, Rule
 from .scope import Name
 from .sizes import counts_with, is_whole, position, tidy
-from .syntax import Syntax, Unreadable, fault
+from .syntax import Syntax, Undeclared, Unreadable, fault
 from .units import unit
 
 CONSTANTS = {"e": E, r"\pi": PI, r"\infty": INFINITY, r"\emptyset": Node("set")}
@@ -99,9 +99,9 @@ def subscripts(syntax: Syntax, count: int) -> list[Syntax]:
 
 
 def _member(reader: Reader, name: Name, syntax: Syntax) -> Node:
-    if not name.indices or (name.variable is not None and all(index.low == ONE for index in name.indices)):
-        if not (name.indices and name.value.shape):
-            return _entry(reader, _whole(name), syntax)
+    from_one = name.variable is not None and all(index.low == ONE for index in name.indices)
+    if not name.indices or (from_one and not name.value.shape):
+        return _entry(reader, _whole(name), syntax)
     parts = subscripts(syntax.args[1], len(name.indices))
     if len(parts) != len(name.indices):
         raise fault("shape", syntax, f"This family has {len(name.indices)} indices, not {len(parts)}.")
@@ -249,9 +249,10 @@ def undeclared(reader: Reader, syntax: Syntax) -> Unreadable:
     hint = rf"Declare it in a `given`, as in `{key} \in \mathbb{{R}}`, or define it with `:=`."
     if syntax.kind == "sub" and syntax.text.isalpha() and syntax.text[0] not in reader.scope.names:
         hint += rf" A family needs its index first, as in `{syntax.text[0]} = 1, \dots, N`."
-    return fault(
-        "undeclared", syntax, f"`{key}` is not declared.", f"Did you mean `{close[0]}`? {hint}" if close else hint
-    )
+    hint = f"Did you mean `{close[0]}`? {hint}" if close else hint
+    error = Undeclared("undeclared", f"`{key}` is not declared.", syntax.start, syntax.end, hint)
+    error.letter = syntax
+    return error
 
 
 RULES: dict[str, Rule] = {"name": _letter, "word": _letter, "sub": _subscripted, "power": _power, "prime": _prime}

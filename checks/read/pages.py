@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..document import Element, Place
 from ..reading import Claim, Drawing, Premises, Printing, Reading
 from ..report import Note, Outcome, Page, Problem, Role, Site
+from ..tree import Symbol
 from .closing import context_of
 from .formula import Formula, indices_first, parsed
 from .layout import rows
@@ -228,7 +229,7 @@ class Walk:
         except BadCell as bad:
             self._problem(bad.cell.place, bad.error.code, bad.error.message, bad.error.hint)
             families = [name.variable.symbol for name in self.scope.names.values() if name.indices and name.variable]
-            spoiled = dict.fromkeys(families, "This rests on a table that was not read.")
+            spoiled: dict[str | Symbol, str] = dict.fromkeys(families, "This rests on a table that was not read.")
             self.scope = replace(self.scope, spoiled={**self.scope.spoiled, **spoiled})
 
     def _drawing(self, span: Element, kind: str, setting: Setting) -> None:
@@ -332,5 +333,5 @@ def _site(element: Element, start: int, right: int, end: int, setting: Setting) 
             )
         except Unreadable:
             row = 0
-    places = map(element.locate, (right, start, end))
-    return Site(*places, element.place, (start, end), row, setting.block)
+    place, first, last = map(element.locate, (right, start, end))
+    return Site(place, first, last, element.place, (start, end), row, setting.block)

@@ -44,7 +44,7 @@ class Ranging(NamedTuple):
 
 
 def ranging(reader: Reader, heads: list[Syntax], optimum: bool = False) -> Ranging:
-    """Bind the letter of each head: `x`, `x > 0`, `x \\in S`. It takes its namesake's type, and for an optimum its range."""
+    """Bind the letter of each head, such as `x` or `x > 0`, with its namesake's type and, for an optimum, range."""
     bindings: dict[str, Binding] = {}
     conditions: list[Node] = []
     stated: list[Syntax] = []

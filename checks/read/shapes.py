@@ -108,9 +108,9 @@ class Shapes:
         for factor in factors:
             if factor.op in SETS:
                 raise self.mismatch("multiply", *factors[:2])
-            if factor.shape and pending and self.same_size(pending[-1].shape[1], factor.shape[0]):
-                if factor.shape[0] != ONE:  # an outer product waits, in case its row becomes part of a number
-                    factor = make("matmul", pending.pop(), factor)
+            is_row = factor.shape[:1] == (ONE,)  # an outer product waits, in case its row becomes part of a number
+            if factor.shape and pending and not is_row and self.same_size(pending[-1].shape[1], factor.shape[0]):
+                factor = make("matmul", pending.pop(), factor)
             (pending if factor.shape else scalars).append(factor)
         product = pending[:1]
         for factor in pending[1:]:

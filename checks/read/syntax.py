@@ -81,3 +81,9 @@ class Unreadable(Exception):
 
 def fault(code: str, at: Syntax, message: str, hint: str = "") -> Unreadable:
     return Unreadable(code, message, at.start, at.end, hint)
+
+
+class Undeclared(Unreadable):
+    """A letter that has no meaning yet, which a given or a definition may go on to give it."""
+
+    letter: Syntax = NOTHING

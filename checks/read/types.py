@@ -27,7 +27,7 @@ class Type(NamedTuple):
 def type_of(syntax: Syntax) -> Type | None:
     if syntax.kind == "name" and syntax.text in _NUMBERS:
         integer, least = _NUMBERS[syntax.text]
-        return Type(integer, (), least and ("le", least))
+        return Type(integer, (), ("le", least) if least else None)
     inner = type_of(syntax.args[0]) if syntax.kind in ("sub", "power") else None
     if inner is None:
         return None

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ..tree import ONE, PI, ZERO, Node, make, num
@@ -58,8 +59,9 @@ def as_node(found: Unit) -> Node:
     return make("mul", *nodes) if len(nodes) > 1 else nodes[0] if nodes else ONE
 
 
+@lru_cache(maxsize=4096)
 def has_units(node: Node) -> bool:
-    return any(part.op == "unit" for part in node.walk())
+    return node.op == "unit" or any(map(has_units, node.args))
 
 
 def in_base_units(node: Node) -> Node:
@@ -101,7 +103,7 @@ def _product(units: list[Unit]) -> Unit:
     return {name: power for name, power in total.items() if power}
 
 
-def _common(units: list[Unit]) -> Unit:
+def _common(units: Sequence[Unit]) -> Unit:
     known = [found for found in units if found is not None]
     for other in known[1:]:
         if other != known[0] and _dimension(other) != _dimension(known[0]):

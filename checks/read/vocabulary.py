@@ -5,15 +5,11 @@ def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
-GREEK_LETTERS = dict(
-    zip(
-        "αβγδεϵζηθϑικλμµνξπρϱσςτυφϕχψωΓΔΘΛΞΠΣΥΦΨΩℓħ∞",
-        "alpha beta gamma delta varepsilon epsilon zeta eta theta vartheta iota kappa lambda mu mu nu xi pi rho varrho "
-        "sigma varsigma tau upsilon varphi phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
-        "ell hbar infty".split(),
-    )
-)
-LETTERS = _commands(" ".join(GREEK_LETTERS.values()) + " varpi varkappa top ast star dagger circ perp emptyset")
+_GREEK_NAMES = """alpha beta gamma delta varepsilon epsilon zeta eta theta vartheta iota kappa lambda mu mu nu xi pi rho
+varrho sigma varsigma tau upsilon varphi phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega
+ell hbar infty"""
+GREEK_LETTERS = dict(zip("αβγδεϵζηθϑικλμµνξπρϱσςτυφϕχψωΓΔΘΛΞΠΣΥΦΨΩℓħ∞", _GREEK_NAMES.split(), strict=True))
+LETTERS = _commands(_GREEK_NAMES + " varpi varkappa top ast star dagger circ perp emptyset")
 DECORATIONS = _commands("hat bar tilde vec dot ddot check breve underline mathbf mathcal mathbb mathfrak mathscr")
 WORDS = _commands("mathrm text textrm textnormal operatorname mathsf mathit textit mbox mathop si unit")
 FUNCTIONS = _commands(
@@ -26,12 +22,13 @@ RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
 )
 # Relations that have no meaning here. They still make a formula a claim, so that it is not passed over.
 OTHER_RELATIONS = frozenset("≪≫≲≳≃≅≢≐⊂⊃⊇⊊∋≮≯≰≱≺←↔↦⇏") | _commands(
-    "eqslantless eqslantgtr nleqslant ngeqslant lessapprox gtrapprox thickapprox thicksim eqsim backsim precsim succsim "
-    "subseteqq supseteqq nsupseteq longleftrightarrow rightleftharpoons nprec nsucc npreceq nsucceq "
-    "equiv propto simeq cong ll gg lesssim gtrsim asymp doteq subset supset subsetneq supsetneq ni nless ngtr nleq ngeq "
+    "eqslantless eqslantgtr nleqslant ngeqslant lessapprox gtrapprox thickapprox thicksim eqsim backsim precsim "
+    "succsim subseteqq supseteqq nsupseteq longleftrightarrow rightleftharpoons nprec nsucc npreceq nsucceq equiv "
+    "propto simeq cong ll gg lesssim gtrsim asymp doteq subset supset subsetneq supsetneq ni nless ngtr nleq ngeq "
     "nsim ncong nsubseteq nmid parallel mapsto leftarrow gets leftrightarrow longleftarrow longmapsto xrightarrow "
-    "xleftarrow uparrow downarrow nearrow searrow rightsquigarrow leadsto hookrightarrow nRightarrow nLeftrightarrow "
-    "nrightarrow models vdash approxeq lessgtr gtrless lneq gneq lneqq gneqq sqsubseteq xlongequal not therefore because"
+    "xleftarrow uparrow downarrow nearrow searrow rightsquigarrow leadsto hookrightarrow nRightarrow "
+    "nLeftrightarrow nrightarrow models vdash approxeq lessgtr gtrless lneq gneq lneqq gneqq sqsubseteq xlongequal "
+    "not therefore because "
 )
 ARROWS = _commands("implies iff impliedby")
 QUANTIFIERS = _commands("forall exists nexists")
