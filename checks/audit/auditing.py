@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
 from ..document import Element, Place
@@ -79,12 +80,21 @@ def _arithmetic(text: Text, found: list[Formula], options: Options) -> Iterator[
 
 
 def _link(source: Source, start: int, right: Token, end: int, outcome: Outcome, shown: Element | None) -> Result:
-    text = source.text
-    while text.startswith("}", end) and text.count("{", start, end) > text.count("}", start, end):
-        end += 1
+    start, end = _whole(source.text, start, end)
     first, last = source.place(start), source.place(end - 1)
     site = Site(source.place(right.start), first, Place(last.file, last.line, last.column + 1), first, (0, end - start))
-    return _result(site, " ".join(_MARKS.sub(" ", text[start:end]).split()), outcome, shown)
+    return _result(site, " ".join(_MARKS.sub(" ", source.text[start:end]).split()), outcome, shown)
+
+
+def _whole(text: str, start: int, end: int) -> tuple[int, int]:
+    r"""The span with what the tokens leave out at its ends: a `\left`, a currency sign, the braces of a `\text`."""
+    depths = [0, *accumulate(1 if brace == "{" else -1 for brace in re.findall("[{}]", text[start:end]))]
+    unopened, unclosed = -min(depths), depths[-1] - min(depths)
+    opening = re.compile(rf"(?:(?:\\[a-z]+)?\{{\s*){{0,{unopened}}}(?:\\left|\\\$)?\Z").search(
+        text, max(0, start - 30), start
+    )
+    closing = re.compile(rf"(?:\.?\s*\}}){{0,{unclosed}}}").match(text, end)
+    return opening.start() if opening else start, closing.end() if closing else end
 
 
 def _result(site: Site, latex: str, outcome: Outcome, shown: Element | None = None) -> Result:

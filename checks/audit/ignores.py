@@ -1,6 +1,8 @@
 """`stepcheck: ignore` comments, and the faults of comments."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -23,10 +25,6 @@ class Ignore(NamedTuple):
     first: int
     last: int
 
-    def covers(self, result: Result) -> bool:
-        site = result.site
-        return site.place.file == self.place.file and site.start.line <= self.last and self.first <= site.end.line
-
 
 def unknown_comments(source: Source, comments: list[re.Match[str]]) -> Iterator[Problem]:
     for comment in comments:
@@ -46,7 +44,7 @@ def ignores(source: Source, found: list[Formula], comments: list[re.Match[str]])
             following = _NEXT.search(text, end)
             start = following.start() if following else end - 1
             end = _line_end(text, start)
-        ends = [formula.end for formula in found if start <= formula.start < end]
+        ends = [formula.end for formula in found[bisect_left(found, (start,)) : bisect_left(found, (end,))]]
         first, last = (source.place(offset).line for offset in (start, max([end, *ends]) - 1))
         yield Ignore(place, min(first, place.line) if start < comment.start() else first, max(last, place.line))
 
@@ -58,10 +56,16 @@ def _line_end(text: str, start: int) -> int:
 def with_ignores(results: list[Result], found: list[Ignore]) -> tuple[list[Result], list[Problem]]:
     """The results with the ignored slips skipped, and a problem for each comment that had nothing to ignore."""
     used: set[Ignore] = set()
+    by_line = defaultdict(list)
+    for ignore in found:
+        for line in range(ignore.first, ignore.last + 1):
+            by_line[ignore.place.file, line].append(ignore)
     kept = []
     for result in results:
         differs = not result.passed or result.outcome.reason.startswith(DIFFER)
-        if differs and (covering := [ignore for ignore in found if ignore.covers(result)]):
+        site = result.site
+        lines = range(site.start.line, site.end.line + 1) if differs else ()
+        if covering := [ignore for line in lines for ignore in by_line[site.place.file, line]]:
             used.update(covering)
             outcome = Outcome("unread", code="ignored", reason="A comment says to ignore it.")
             result = replace(result, outcome=outcome, passed=True)

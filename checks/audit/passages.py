@@ -40,7 +40,8 @@ _FINDERS = {
 _EQUALS = re.compile(r"[=≈≃≅≐≒＝]|\\(?:approx|simeq|doteq|cong|thickapprox|fallingdotseq)")
 _FILL = "\x01"
 # No calculation runs across three words in a row. The pattern reads the same backwards.
-_EDGE = re.compile(rf"[^\W\d_]+,?\s+[^\W\d_]+,?\s+[^\W\d_]{{2,}}|\n[ \t]*\n|[{WALL}{HEADING}{OPEN}{CLOSE}]")
+_WORD = r"(?<![^\W\d_])[^\W\d_]++"
+_EDGE = re.compile(rf"{_WORD},?\s++{_WORD},?\s++[^\W\d_]{{2,}}|\n[ \t]*+\n|[{WALL}{HEADING}{OPEN}{CLOSE}]")
 _DIRECTIVE = re.compile(f"{OPEN}([^{CLOSE}]*){CLOSE}")
 
 

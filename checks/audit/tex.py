@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from .source import HEADING, HIDDEN, WALL, Joined, Source, directive
 
@@ -25,7 +26,6 @@ _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _HEADING = re.compile(r"\\(?:part|chapter|(?:sub)*section|paragraph|frametitle)(?![a-zA-Z])\*?")
 _COMMENT = r"\begin{comment}"
 _COMMENT_PACKAGE = re.compile(r"\\(?:usepackage|RequirePackage)\s*\{[^{}]*\b(?:comment|verbatim)\b|\\excludecomment")
-LONGEST_GROUP = 50_000  # characters: an unclosed brace must not cost a pass over the rest of the book
 
 
 def printed(source: Source) -> Source:
@@ -49,12 +49,18 @@ def with_headings(source: Source) -> Source:
 
 def group_end(text: str, start: int) -> int | None:
     """The offset after the brace that closes the one at `start`."""
-    depth = 0
-    for match in _BRACE.finditer(text, start, start + LONGEST_GROUP):
-        depth += (match[0] == "{") - (match[0] == "}")
-        if not depth:
-            return match.end()
-    return None
+    return _groups(text).get(start)
+
+
+@lru_cache(maxsize=256)
+def _groups(text: str) -> dict[int, int]:
+    opened, ends = [], {}
+    for match in _BRACE.finditer(text):
+        if match[0] == "{":
+            opened.append(match.start())
+        elif match[0] == "}" and opened:
+            ends[opened.pop()] = match.end()
+    return ends
 
 
 def _unprinted(text: str) -> Iterator[tuple[int, int, str]]:
