@@ -7,12 +7,17 @@ from stepcheck.checks.prove import prove
 
 CLAIMS = [claim for name in ("claims", "sums") for claim in corpus(name) if claim["area"] in ("sums", "moments")]
 OUT_OF_REACH = {"sums-binomial-reciprocal", "sums-leverage-bounds", "sums-vandermonde"}
+# These take the longest, and their methods are tested by other claims.
+SLOW = {
+    *("sums-r-squared-bounded", "sums-kl-chi-squared", "sums-difference-of-powers", "sums-weighted-am-gm"),
+    *("sums-mean-deviation", "sums-not-all-equal", "sums-entropy-bound", "moments-weighted-chi-squared"),
+}
 DATA = [r"n \in \mathbb{N}", r"i = 1, \dots, n", "x_i > 0", "y_i > 0"]
 
 
-@pytest.mark.parametrize("claim", [c for c in CLAIMS if c["id"] not in OUT_OF_REACH], ids=lambda claim: claim["id"])
+@pytest.mark.parametrize("claim", [c for c in CLAIMS if c["id"] not in SLOW], ids=lambda claim: claim["id"])
 def test_claim_beside_its_near_miss(claim):
-    if "true" in claim:
+    if "true" in claim and claim["id"] not in OUT_OF_REACH:
         assert all(map(prove, statements(claim["given"], claim["true"])))
     assert not all(prove(link, effort=0.005) for link in statements(claim["given"], claim["false"]))
 

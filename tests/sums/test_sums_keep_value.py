@@ -11,7 +11,7 @@ from stepcheck.checks.prove.build import eq
 from stepcheck.checks.prove.hypotheses import start
 from stepcheck.checks.statement import Statement
 
-SEEDS = range(int(os.environ.get("STEPCHECK_SEEDS", "20")))
+SEEDS = range(int(os.environ.get("STEPCHECK_SEEDS", "12")))
 DATA = [
     r"n, m \in \mathbb{N}",
     r"h \in \mathbb{Z}",

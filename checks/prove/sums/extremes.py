@@ -9,6 +9,7 @@ from ..goal import Goal
 from ..poly import Poly
 from ..rules import facts, method, rule
 from ..signs import ALLOWED, is_comparison
+from .comparison import by_lemmas
 from .piece import Range, opened
 from .series import places, visible
 
@@ -86,7 +87,7 @@ def by_contradiction(goal: Goal, claim: Node) -> bool:
     require_defined(goal, claim)
     denied = goal.assuming(_for_none(claim))
     goal.note("sums", "Suppose instead that {}.", _for_none(claim))
-    return any(denied.holds(negation(p)) for p in stated)
+    return any(denied.plainly(negation(p)) or by_lemmas(denied, negation(p)) for p in stated)
 
 
 def _for_none(claim: Node) -> Node:
