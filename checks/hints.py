@@ -59,7 +59,8 @@ def _rounded(statement: Statement) -> Iterator[str]:
         decimals = len(str(last_place.denominator)) - 1
         if last_place == Fraction(1, 10**decimals):
             with suppress(ValueFault):
-                yield f"The exact value rounds to ${printed(Quantity(exact, statement.context, decimals=decimals))[0]}$."
+                rounded, _ = printed(Quantity(exact, statement.context, decimals=decimals))
+                yield f"The exact value rounds to ${rounded}$."
 
 
 def _edits(claim: Node, witness: Witness, counts: list[Node]) -> Iterator[tuple[str, Node]]:

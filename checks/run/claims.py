@@ -93,6 +93,8 @@ class Docket:
         self._settle(claim, outcome)
 
     def _settle(self, claim: Claim, outcome: Outcome) -> None:
+        if claim.mirrored and outcome.witness:
+            outcome = replace(outcome, witness=replace(outcome.witness, sides=outcome.witness.sides[::-1]))
         self.outcomes[claim.id] = outcome
         for resume in self._waiting.pop(claim.id, ()):
             resume()

@@ -10,7 +10,7 @@ from typing import Any
 from ..statement import Context
 from ..tree import Node
 from .cache import Cache, digest
-from .workers import Failure, Workers
+from .workers import Failure, Workers, too_deep
 
 Progress = Callable[[int, int], None]  # how many calls the workers have ended, and of how many so far
 Receiver = Callable[[Any], None]
@@ -28,7 +28,12 @@ class Jobs:
 
     def ask(self, receiver: Receiver, function: Callable[..., Any], *arguments: Any) -> None:
         """The key is the whole call, so nothing can reach a result that is not in its key."""
-        key = digest(function.__module__, function.__qualname__, *_content(arguments))
+        try:
+            key = digest(function.__module__, function.__qualname__, *_content(arguments))
+        except RecursionError:
+            self.failed = True
+            self._answered.append((receiver, too_deep()))
+            return
         if key not in self._waiting:
             with suppress(KeyError):
                 self._answered.append((receiver, self._cache[key]))

@@ -85,7 +85,7 @@ class Workers:
                 try:
                     worker.pipe.send(call)
                 except RecursionError:
-                    worker.pipe.send((_too_deep, ()))
+                    worker.pipe.send((too_deep, ()))
 
     def _available(self) -> _Worker:
         while self._idle:
@@ -157,13 +157,13 @@ def _attempt(function: Callable[..., Any], arguments: tuple[Any, ...], megabytes
     except MemoryError:
         return Failure("out-of-memory", f"The work on this was stopped at {megabytes} MB of memory.")
     except RecursionError:
-        return _too_deep()
+        return too_deep()
     except Exception as error:
         message = f"This is a bug in stepcheck, not in the page: {type(error).__name__}: {error}"
         return Failure("internal-error", message, traceback.format_exc())
 
 
-def _too_deep() -> Failure:
+def too_deep() -> Failure:
     return Failure("too-deep", "This is nested too deeply, once its definitions are written out.")
 
 

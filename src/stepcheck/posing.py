@@ -23,6 +23,8 @@ def pose(claim: Any, givens: Sequence[Any]) -> reading.Reading:
         stated = claim if isinstance(claim, str) else translator.proposition(claim)
     except Unsupported as error:
         return _single(str(claim), None, report.Outcome("unread", reason=f"{error}.", code="unsupported"))
+    except RecursionError:
+        return _single("", None, report.Outcome("unread", reason="This is nested too deeply.", code="too-large"))
     context = translator.letters.context()
     if isinstance(stated, tree.Node) and not texts:
         return _single(latex.latex(stated), statement.Statement(stated, context))
