@@ -1,5 +1,6 @@
 """The report, indexed by formula, in the words and groupings that the templates show."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,6 +33,11 @@ def status(claim: Result) -> str:
     if not claim.passed:
         return "failed"
     return claim.verdict if claim.verdict in STATUSES else "undecided"
+
+
+def in_words(value: Shown) -> bool:
+    """A law, say, is described and not written as a formula."""
+    return isinstance(value, str) and "\\" not in value and bool(re.search(r"[a-z]{2} [a-z]{2}", value))
 
 
 def shown(value: Shown) -> str:

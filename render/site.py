@@ -130,6 +130,7 @@ def _environment(overrides: Path | None) -> Environment:
         "status": evidence.status,
         "plain": plain,
     }
+    environment.tests["in_words"] = evidence.in_words
     return environment
 
 

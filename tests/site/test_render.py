@@ -14,6 +14,7 @@ from test_markdown import scrambled
 import stepcheck
 from stepcheck import render
 from stepcheck.checks.report import Series
+from stepcheck.checks.statement import Witness
 from stepcheck.render import SiteError, render_site, site_problems, typeset, typeset_prose
 
 
@@ -239,6 +240,15 @@ def test_a_citation_without_a_formula_is_listed(tmp_path):
 
 def test_a_formula_in_a_title_is_plain_text_for_the_window(tmp_path):
     assert words(alone(tmp_path, r"# On $\chi^2(x_i)$").find("html/head/title")) == "On χ²(x_i)"
+
+
+def test_a_witness_may_be_a_matrix_or_be_in_words():
+    witness = Witness((("A", (("1", "2"), ("3", "4"))), ("Z", "a fair coin")), ("0", "1"))
+    report = checked(NOTES)
+    claims = tuple(replace(claim, outcome=replace(claim.outcome, witness=witness)) for claim in report.claims)
+    (finding,) = having(tree(render_site(replace(report, claims=claims), root=NOTES)["2-squares.html"]), "finding")
+    assert words(finding) == "Counterexample With A=(1234), Z: a fair coin, the two sides are 0 and 1."
+    assert len(list(finding.iter("mtr"))) == 2
 
 
 def test_no_file_tells_where_it_was_built():
