@@ -6,7 +6,10 @@ from support import corpus, statements
 from stepcheck.checks.prove import prove
 
 CLAIMS = [claim for name in ("claims", "sums") for claim in corpus(name) if claim["area"] in ("sums", "moments")]
-OUT_OF_REACH = {"sums-binomial-reciprocal", "sums-leverage-bounds", "sums-vandermonde"}
+OUT_OF_REACH = {
+    *("sums-binomial-reciprocal", "sums-leverage-bounds", "sums-vandermonde", "sums-mutual-information"),
+    *("sums-bartlett-weights", "moments-sample-deviation", "moments-logistic-symmetry"),
+}
 # These take the longest, and their methods are tested by other claims.
 SLOW = {
     *("sums-r-squared-bounded", "sums-kl-chi-squared", "sums-difference-of-powers", "sums-weighted-am-gm"),

@@ -45,8 +45,13 @@ def _matching(goal: Goal, quantity: Node, mean: Node, variance: Node) -> tuple[N
 
 
 def _is_gaussian(quantity: Node, world: World) -> bool:
-    terms = world.goal.attempt(expand, quantity, world)
-    return terms is not None and all(degree_in_normals(term, world) in (0, 1) for term in terms)
+    """Affine in normal variables as written, or once the others have cancelled."""
+
+    def is_affine(node: Node | None) -> bool:
+        terms = world.goal.attempt(expand, node, world) if node else None
+        return terms is not None and all(degree_in_normals(term, world) in (0, 1) for term in terms)
+
+    return is_affine(quantity) or (not quantity.shape and is_affine(world.goal.attempt(world.goal.normal, quantity)))
 
 
 @method("follows")

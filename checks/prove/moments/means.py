@@ -1,5 +1,7 @@
 """The rules for `expect` and `cov`, and what is known of a random letter outside them."""
 
+from fractions import Fraction
+
 from ...tree import Node, call, make
 from ..build import add, le, mul, power, sub
 from ..goal import Goal
@@ -26,9 +28,9 @@ def by_law(goal: Goal, node: Node) -> Node | None:
     """The body is a function of one quantity, whose law can be found."""
     world = World.of(goal, node)
     body = node.args[0]
-    for carrier in [] if body.shape else world.carriers(body)[:1]:
-        if carrier != body:
-            law, scale = identify(carrier, world)
+    for carrier in [] if body.shape else world.carriers(body)[:2]:
+        if carrier != body and (found := goal.attempt(identify, carrier, world)):
+            law, scale = found
             x = world.fresh(VALUE)
             return average(x, law, world.swap(body, carrier, mul(scale, x)), world.drawing(x, law))
     return None
@@ -46,12 +48,14 @@ def by_domination(goal: Goal, node: Node) -> Poly | None:
     """A mean without a formula exists if the body is bounded by something that has a mean."""
     world = World.of(goal, node)
     body = node.args[0]
-    if body.shape or body.op not in ("call", "pow", "div", "cases", "norm"):
+    if body.shape or not world.is_random(body) or body.op not in ("call", "pow", "div", "cases", "norm"):
         return None
     inner = [arg for arg in body.args if world.is_random(arg) and not arg.shape and body.op != "cases"]
     for bound in [*(add(1, u) for u in inner), *(add(1, power(u, 2)) for u in inner)]:
         if world.goal.plainly(le(call("abs", body), bound)) and _exists(goal, bound):
             return goal.atom(node)
+    if body.data == "ln":  # |ln u| is at most 4 (u^(1/4) + u^(-1/4))
+        return goal.atom(node) if all(_exists(goal, power(inner[0], Fraction(k, 4))) for k in (1, -1)) else None
     is_root = body.op == "norm" or (body.op == "call" and body.data in ("sqrt", "abs"))
     return goal.atom(node) if is_root and _exists(goal, power(body, 2)) else None
 

@@ -17,7 +17,7 @@ from .given import stated_instances
 from .normal import sources
 from .piece import Range
 from .search import SEARCH, Lemma, closes
-from .series import Series, gathered, merged, visible
+from .series import Series, as_written, gathered, merged, visible
 
 # A lemma that is lost among the others is tried alone, with more work for the solver.
 MOST_ALONE = 4
@@ -55,7 +55,9 @@ def _termwise(goal: Goal, claim: Node) -> bool:
     forms = [difference]
     if any(atom.kind == "sum" for atom, _ in denominator) and is_positive(goal, Poly.term(denominator)):
         forms.insert(0, numerator)
-    sums = gathered(goal, (atom.node for atom in difference.atoms if atom.kind == "sum"), claim)
+    if (written := goal.attempt(as_written, goal, claim)) is not None:
+        forms.append(written)
+    sums = gathered(goal, (atom.node for form in forms for atom in form.atoms if atom.kind == "sum"), claim)
     for span, form in product(dict.fromkeys(series.range for series in sums), forms):
         if (series := merged(span, form)) and _every_term(series, claim):
             goal.note("sums", "{} holds term by term.", claim)

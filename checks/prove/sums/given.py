@@ -7,7 +7,7 @@ from ...tree import Node, var
 from ..build import at, between, conjuncts, replace
 from ..goal import Goal
 from ..hypotheses import instances
-from ..poly import Poly
+from ..poly import Monomial, Poly
 from ..signs import gap, is_comparison
 from .piece import Piece
 from .series import visible
@@ -36,15 +36,12 @@ def _at(goal: Goal, home: Goal, hypothesis: Node, indices: list[Node]) -> Iterat
 def stated_value(piece: Piece) -> Poly | None:
     """As when each row of a table is known to add up to 1."""
     goal = piece.range.goal
-    itself = goal.atom(piece.node)
-    (monomial,) = itself.terms
+    (monomial,) = goal.atom(piece.node).terms
     for home, equation in stated_instances(goal, piece.node):
-        difference = home.attempt(gap, home, equation) if equation.op == "eq" and is_comparison(equation) else None
-        if difference and monomial in difference.terms:
-            value = itself - difference * Fraction(1, difference.terms[monomial])
-            if not any(visible(value.node, "sum")):
-                goal.note("sums", "It is given that {}.", equation)
-                return value
+        value = _solved_for(monomial, home, equation)
+        if value is not None and not any(visible(value.node, "sum")):
+            goal.note("sums", "It is given that {}.", equation)
+            return value
     return None
 
 
@@ -59,6 +56,25 @@ def stated_terms(piece: Piece) -> Poly | None:
                 inner.note("sums", "It is given that {}.", equation)
                 return piece.summed(body)
     return None
+
+
+def stated_exchange(piece: Piece) -> Poly | None:
+    """An equation for the whole term is used if it leaves no sum, as detailed balance does."""
+    inner = piece.range.inner
+    for home, equation in instances(inner, [piece.body]):
+        body = _solved_for(piece.monomial, home, equation)
+        value = None if body is None else inner.attempt(piece.summed, body.node)
+        if value is not None and not any(visible(value.node, "sum")):
+            inner.note("sums", "It is given that {}.", equation)
+            return value
+    return None
+
+
+def _solved_for(monomial: Monomial, home: Goal, equation: Node) -> Poly | None:
+    difference = home.attempt(gap, home, equation) if equation.op == "eq" and is_comparison(equation) else None
+    if not difference or monomial not in difference.terms:
+        return None
+    return Poly.term(monomial) - difference * Fraction(1, difference.terms[monomial])
 
 
 def two_valued(piece: Piece) -> Poly | None:

@@ -12,7 +12,7 @@ from ..rules import facts, rule
 from . import closed, limits, nested
 from .binomial import binomial
 from .fractions import divided, parted
-from .given import stated_terms, stated_value, two_valued
+from .given import stated_exchange, stated_terms, stated_value, two_valued
 from .piece import Piece, Range, opened
 from .series import visible
 from .waves import waves
@@ -33,6 +33,7 @@ STEPS: tuple[Step, ...] = (
     limits.lower_end,
     limits.upper_end,
     stated_value,
+    stated_exchange,
 )
 # A range of known length is written out if it is no longer than this.
 SHORT = 12

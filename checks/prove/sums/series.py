@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ...tree import BINDERS, Node
+from ...tree import BINDERS, Node, Symbol, var
 from ..algebra import reciprocal
-from ..build import alike
+from ..build import alike, replace
 from ..goal import Goal
-from ..poly import Atom, Poly
+from ..poly import Atom, Poly, atom_of
+from ..signs import gap
 from .piece import Range, opened
 
 # Lemmas are tried on pairs and triples of sums and at pairs of indices, so both are kept few.
 MOST_SERIES = 10
 MOST_PLACES = 4
+_TOTAL = var(Symbol("S"))
 
 
 @dataclass(frozen=True)
@@ -91,3 +93,18 @@ def merged(span: Range, total: Poly) -> Series | None:
         else:
             return None
     return Series(span, Poly.sum(terms).node)
+
+
+def as_written(goal: Goal, claim: Node) -> Poly | None:
+    """The gap of a comparison with its nested sums unopened, which may be in the order that a proof needs."""
+    nested = [node for node in visible(claim, "sum") if sum(part.op == "sum" for part in node.walk()) > 1]
+    sums: dict[Atom, Node] = {}
+    for node in dict.fromkeys(nested):
+        if not node.shape and node in claim.walk():
+            letter = goal.fresh(_TOTAL, claim, *nested, *(atom.node for atom in sums))
+            claim, sums[atom_of(letter)] = replace(claim, node, letter), node
+    general = gap(goal, claim) if sums else None
+    letters = {atom.node.symbol for atom in sums}
+    if general is None or any(atom not in sums and atom.node.free & letters for atom in general.atoms):
+        return None
+    return Poly.sum(Poly.term(((atom_of(sums[a]) if a in sums else a, k) for a, k in m), c) for m, c in general)
