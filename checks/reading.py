@@ -21,6 +21,7 @@ class Claim:
     # The ids of the claims that may serve as facts, once proved or cited. They never lead back to this one.
     supports: tuple[str, ...] = ()
     general: Statement | None = None  # in an example, the same link before the data were written in
+    mirrored: bool = False  # it is a > b or a ≥ b, which the tree holds with its sides swapped
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ Propositions
     whole(a)                    a is an integer
     member(a, set)  subset(s, t)  same(s, t)    `argmax = b` is same(argmax, set(b))
     follows(a, law)
-    rounds(exact, printed)      closed. `printed` holds nodes about(value, allowance); the claim is that some values
+    rounds(exact, printed)      `printed` is closed and holds nodes about(value, allowance); the claim is that some values
                                 within those allowances, ends included, make it equal to `exact` (entry by entry)
     and(...)  or(...)  not(p)  implies(p, q)  iff(p, q)     and() is true; p may be assumed for q to be defined
     each(i, p, low, high)       for every whole i in the range
@@ -100,14 +100,16 @@ class Node:
     shape: tuple[Node, ...] = ()
     free: frozenset[Symbol] = field(init=False)
     size: int = field(init=False)
+    depth: int = field(init=False)
     _hash: int = field(init=False)
 
     def __post_init__(self) -> None:
         args, data = self.args, self.data
-        free, size = frozenset([data]) if type(data) is Symbol else _NONE, 1
+        free, size, depth = frozenset([data]) if type(data) is Symbol else _NONE, 1, 0
         reach = BINDERS.get(self.op, -1) + 1
         for at, arg in enumerate(args):
             size += arg.size
+            depth = arg.depth if arg.depth > depth else depth
             if not arg.free <= free:
                 free = free | (arg.free - {args[0].symbol} if at < reach else arg.free)
         for part in self.shape:
@@ -115,6 +117,7 @@ class Node:
                 free = free | part.free
         _set(self, "free", free)
         _set(self, "size", size)
+        _set(self, "depth", depth + 1)
         _set(self, "_hash", hash((self.op, args, data, self.shape)))
 
     def __hash__(self) -> int:

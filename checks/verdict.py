@@ -11,6 +11,7 @@ from .statement import Fact, Proof, Statement, Trial, Witness
 from .tree import make
 
 ENOUGH_CASES = 100
+CROSS_CHECK = 0.02  # of the prover's budget, spent on a refuted claim in case a rule is unsound; most proofs fit in it
 
 
 class Disagreement(Exception):
@@ -19,7 +20,7 @@ class Disagreement(Exception):
 
 def judge(statement: Statement, facts: Sequence[Fact] = (), role: Role = "claim") -> Outcome:
     trial = falsify(statement, defined_only=role == "refute")
-    proof = prove(statement, facts) if role != "cite" else None
+    proof = prove(statement, facts, effort=CROSS_CHECK if trial.witness else 1) if role != "cite" else None
     if proof and trial.witness:
         raise Disagreement(f"It was proved by {proof.method}, yet fails at {dict(trial.witness.values)}.")
     found = Outcome("undecided", sympy=str(to_sympy(statement.proposition)), cases=trial.cases, sizes=trial.sizes)

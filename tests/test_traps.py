@@ -57,6 +57,13 @@ def test_a_quotient_is_refuted_where_it_is_undefined(tmp_path):
     assert (claim.verdict, claim.counterexample) == ("refuted", {"x": "0"})
 
 
+def test_the_sides_of_a_witness_are_in_the_order_written(tmp_path):
+    assert [claim.outcome.witness.sides for claim in checked(tmp_path, "$1 > 2$, $4 < 3$").claims] == [
+        ("1", "2"),
+        ("4", "3"),
+    ]
+
+
 def test_the_example_is_proved_but_for_its_refutation(tmp_path):
     report = checked(tmp_path, EXAMPLE)
     assert report.passed

@@ -223,4 +223,5 @@ RULES: dict[str, Rule] = {
     "plug": _computed,
     "pm": _plus_or_minus,
     "dots": _dots,
+    "listed": _dots,
 }

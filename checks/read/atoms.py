@@ -214,7 +214,7 @@ def _applied(parser: Parser, start: int, name: str) -> Syntax:
         argument = parser.argument()
     else:
         argument = parser.signed(lambda: parser.product(bare=True))
-        if parser.peek() == "/" and name not in ("det", "tr", "rank", "E", "Var"):
+        if parser.peek() == "/" and parser.peek(1) not in FUNCTIONS and name not in ("det", "tr", "rank", "E", "Var"):
             at = parser.node("function", start)
             raise fault("ambiguous", at, "Readers would disagree on whether the `/` is inside this function.", _BRACKET)
     raised_sum = argument.kind == "group" and parser.peek() == "^" and argument.args[0].kind == "add"

@@ -2,7 +2,7 @@
 
 from ..tree import TWO, ZERO, Node, call, fresh, make, substitute
 from .arithmetic import resolved
-from .names import at_own_parameters, differentiated, function
+from .names import CONSTANTS, at_own_parameters, differentiated, function
 from .reader import Reader, Rule
 from .sizes import counts_with, is_infinite, is_whole
 from .syntax import Syntax, Unreadable, fault
@@ -66,7 +66,10 @@ def _unsquared(node: Node, square: Node) -> Node:
 
 def _at(reader: Reader, syntax: Syntax) -> Node:
     body, below, above = syntax.args
-    settings = [_setting(item) for item in below.items]
+    letters = {part.text: part for part in body.walk() if part.kind == "name" and part.text not in CONSTANTS}
+    letters = {key: part for key, part in letters.items() if not reader.name(part)} or letters
+    evident = below.kind not in ("chain", "list") and len(letters) == 1 and not above.absent
+    settings = [(letters.popitem()[1], below)] if evident else [_setting(item) for item in below.items]
     if above.absent:
         return _evaluated(reader, body, settings)
     upper = _setting(above) if above.kind == "chain" else (settings[0][0], above)

@@ -19,6 +19,7 @@ from .syntax import Syntax, Undeclared, Unreadable, fault, joined
 from .types import Type, type_of
 
 NATURAL = Type(True, (), ("le", ONE))
+_UNNAMED = r"\jmath"
 REAL = Type(False, (), None)
 _LAW_CONDITIONS: dict[str, Callable[..., list[Node]]] = {
     **dict.fromkeys(("normal", "moments"), lambda _, v: [make("psd", v) if v.shape else make("le", ZERO, v)]),
@@ -54,6 +55,8 @@ class Assumer:
     def _assume(self, syntax: Syntax) -> None:
         if syntax.kind == "range":
             return self._index(syntax.args[0], syntax.args[2:])
+        if syntax.kind == "listed":
+            return self._listed(*syntax.args)
         if syntax.kind != "chain":
             return self._condition(syntax)
         left, sign, right, *rest = syntax.args
@@ -103,6 +106,16 @@ class Assumer:
         kind = (make("le", low, variable), make("le", variable, high))
         scope = replace(scope, indices=(*scope.indices, index))
         self.scope = scope.declared(letter.key, Name(variable, variable=variable, runs=index, kind=kind))
+
+    def _listed(self, first: Syntax, statement: Syntax) -> None:
+        r"""`x_1, \dots, x_n > 0` is `x_k > 0`, for an index that has no name on the page."""
+        last = statement.args[0]
+        index = last.args[1]._replace(kind="name", args=(), text=_UNNAMED)
+        self._index(index, (first.args[1], index, last.args[1]))
+        member = last._replace(args=(last.args[0], index), text=_UNNAMED)
+        self._assume(statement._replace(args=(member, *statement.args[1:]), start=first.start))
+        names = {key: name for key, name in self.scope.names.items() if key != _UNNAMED}
+        self.scope = replace(self.scope, names=names)
 
     def _typed(self, letter: Syntax, kind: Type, syntax: Syntax) -> None:
         old = self.scope.names.get(letter.key or "")

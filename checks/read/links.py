@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from ..statement import Statement
-from ..tree import SETS, Node, make
+from ..tree import SETS, Node, make, num
 from .arithmetic import resolved
 from .closing import bare, context_of, is_closed, with_data
 from .logic import arrow, relation
@@ -29,6 +29,7 @@ class Link:
     end: int
     statement: Statement | Unreadable
     general: Statement | None = None
+    mirrored: bool = False
 
 
 def links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
@@ -41,9 +42,12 @@ def links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
         left, sign, right = parts[at : at + 3]
         meaning = partial(arrow if syntax.kind == "arrows" else relation, left=left, sign=sign, right=right)
         exact = exact or left if sign.text in _EQUAL and _is_number(scope, left) else None
-        if exact and _is_number(scope, right):
-            meaning = partial(_numerical, exact=exact, sign=sign, right=right, later=parts[at + 3 :])
-        yield _link(scope, joined("", left, right), right, meaning)
+        approximated = sign.text == r"\approx" and _is_result(right)  # its letters may cancel
+        if (approximated and not left.text.startswith("arg")) or (exact and _is_number(scope, right)):
+            meaning = partial(_numerical, exact=exact or left, sign=sign, right=right, later=parts[at + 3 :])
+        elif sign.text in _EQUAL and left.text.startswith("arg") and _is_result(right):
+            meaning = partial(_optimiser, left=left, sign=sign, right=right)
+        yield replace(_link(scope, joined("", left, right), right, meaning), mirrored=sign.text in (">", r"\ge"))
 
 
 def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader], Node]) -> Link:
@@ -98,6 +102,19 @@ def _numerical(reader: Reader, exact: Syntax, sign: Syntax, right: Syntax, later
     value, printed = reader.term(exact), reader.term(loose)
     printed = reader.shapes.multiply([printed, *_implied_unit(reader, value, printed, later)])
     return make("eq" if loose == right else "rounds", *reader.shapes.alike([value, printed], "compare"))
+
+
+def _optimiser(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
+    """There is one optimiser, and it rounds to the printed number."""
+    optimisers, printed = reader.term(left), reader.term(_loosened(reader, right, sign.text != "="))
+    if printed.op == "neg":
+        printed = printed.args[0].map(lambda part: num(-part.value) if part is printed.args[0].args[0] else part)
+    if printed.op != "about" or optimisers.shape or with_data(optimisers, reader.scope).free:
+        return relation(reader, left, sign, right)
+    value, allowance = (part.value for part in printed.args)
+    best = reader.scope.fresh("t")[1]
+    near = make("and", make("le", num(value - allowance), best), make("le", best, num(value + allowance)))
+    return make("exists", best, make("same", optimisers, make("set", best)), near)
 
 
 def _implied_unit(reader: Reader, exact: Node, printed: Node, later: tuple[Syntax, ...]) -> list[Node]:

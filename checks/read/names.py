@@ -1,6 +1,7 @@
 """The meaning of letters: variables, components, definitions, and the functions that can be applied."""
 
 import difflib
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from .units import unit
 CONSTANTS = {"e": E, r"\pi": PI, r"\infty": INFINITY, r"\emptyset": Node("set")}
 _FILLED = {"I": "identity", r"\mathbf{I}": "identity", r"\mathbf{1}": "ones", r"\mathbb{1}": "ones"}
 _FILLED[r"\mathbf{0}"] = "zeros"
+_DOTTED = re.compile(r"\\(dd?)ot\{(.+)\}")
 _TRANSPOSES = ("T", r"\top", r"\mathrm{T}", r"\mathrm{\top}")
 
 
@@ -26,6 +28,11 @@ def function(reader: Reader, syntax: Syntax) -> Function | None:
     """What this names, if it is something that takes arguments."""
     if name := reader.name(syntax):
         return Function(name.parameters, _whole(name)) if name.parameters else None
+    if syntax.kind == "name" and (dotted := _DOTTED.fullmatch(syntax.text)):  # Newton's notation
+        letter = syntax._replace(text=dotted[2])
+        for _ in dotted[1]:
+            letter = syntax._replace(kind="prime", args=(letter,))
+        return function(reader, letter)
     if syntax.kind not in ("sub", "group", "prime", "nabla", "derivative"):
         return None
     if syntax.kind == "sub":

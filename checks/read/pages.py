@@ -269,7 +269,7 @@ class Walk:
                 outcome = Outcome("cited", "cited, not read", "Cited, not read: nothing rests on it.")
             claim = Claim(name, site, latex, setting.role, None, outcome)
         else:
-            claim = Claim(name, site, latex, setting.role, error, general=link.general)
+            claim = Claim(name, site, latex, setting.role, error, general=link.general, mirrored=link.mirrored)
         self.claims.append(claim)
         self.homes[name] = setting.units
         for unit in setting.units:

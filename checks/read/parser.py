@@ -16,7 +16,7 @@ from .syntax import NOTHING, Syntax, Unreadable, fault, joined
 from .vocabulary import ARROWS, BIG, DECORATIONS, FUNCTIONS, OTHER_RELATIONS, QUANTIFIERS, RELATIONS
 
 MAX_DEPTH = 40  # brackets within brackets; real formulas stay under 10
-MAX_OPERATORS = 200  # explicit products, quotients or postfixes in a row, each of which deepens the tree
+MAX_OPERATORS = 90  # explicit products, quotients or postfixes in a row, each of which deepens the tree
 
 
 def parse(source: str) -> Syntax:

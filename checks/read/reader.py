@@ -12,6 +12,7 @@ from .sizes import is_infinite, is_whole
 from .syntax import NOTHING, Syntax, Unreadable, fault
 
 MAX_NODES = 200_000  # with definitions expanded; the largest step of the course has a few thousand
+MAX_LEVELS = 100  # likewise; the engines recurse once for each, and the course needs 25
 PROPOSITIONS = frozenset(
     {"eq", "ne", "lt", "le", "pd", "psd", "whole", "member", "subset", "same", "follows"}
     | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique"}
@@ -37,6 +38,10 @@ class Reader:
             node = self.rules[syntax.kind](self, syntax)
             if node.size > MAX_NODES:
                 raise Unreadable("too-large", f"With its definitions written out this has over {MAX_NODES:,} parts.")
+            if node.depth > MAX_LEVELS:
+                raise Unreadable(
+                    "too-large", f"With its definitions written out this is over {MAX_LEVELS} levels deep."
+                )
         except Unreadable as error:
             if not error.end:
                 error.start, error.end = syntax.start, syntax.end

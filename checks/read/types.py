@@ -44,6 +44,15 @@ def type_of(syntax: Syntax) -> Type | None:
     )
 
 
+def _ends_list(first: Syntax, last: Syntax) -> bool:
+    r"""Whether they are the ends of `x_1, \dots, x_n > 0`."""
+    return (
+        last.kind == "chain"
+        and first.kind == last.args[0].kind == "sub"
+        and first.args[0].key == last.args[0].args[0].key
+    )
+
+
 def shared(items: tuple[Syntax, ...]) -> list[Syntax]:
     r"""The statements in a list, where `a, b > 0` is two. An index's range, `i = 1, \dots, N`, becomes one `range`."""
     found: list[Syntax] = []
@@ -51,6 +60,9 @@ def shared(items: tuple[Syntax, ...]) -> list[Syntax]:
     rest = list(items)
     while rest:
         item = rest.pop(0)
+        if item.kind == "dots" and waiting and rest and _ends_list(waiting[0], rest[0]):
+            found, waiting = [*found, joined("listed", waiting[0], rest.pop(0))], []
+            continue
         if item.kind != "chain":
             (waiting if item.key else found).append(item)
             continue

@@ -41,6 +41,8 @@ def meaning(claim):
         (r"X'y = 0", r"X^\top y = \mathbf{0}"),
         (r"\int_0^1 \frac{dx}{1 + x} + 1 = 0", r"\left( \int_0^1 \frac{1}{1 + x} \,\mathrm{d}x \right) + 1 = 0"),
         (r"\lim_{x \downarrow 0} x = 0", r"\lim_{x \to 0^+} x = 0"),
+        (r"\ddot f + \dot f(a) = 0", "f''(x) + f'(a) = 0"),
+        (r"\left[ x^2 \right]_0^1 = \ln a / \ln 2", r"1^2 - 0^2 = \log_2 a"),
         (r"df/dx = f'", r"\frac{d}{dx} f(x) = f'(x)"),
         (r"\nabla_\beta J(d) = 0", r"\nabla J(d) = 0"),
         (r"\underset{x}{\operatorname{argmin}}\ x^2 = 0", r"\arg\min_x x^2 = \{0\}"),
@@ -101,6 +103,17 @@ def test_definitions_that_double_are_refused_quickly():
     doubling = ["g_{0} := 1", *(f"g_{{{k + 1}}} := g_{{{k}}} + g_{{{k}}}" for k in range(60))]
     with pytest.raises(Unreadable, match="parts"):
         read_statements("g_{60} > 0", doubling)
+
+
+def test_definitions_that_nest_too_deeply_are_refused():
+    with pytest.raises(Unreadable, match="levels deep"):
+        read_statements("g_{600} < 2", ["g_{0} := 1", *(rf"g_{{{k + 1}}} := \sin g_{{{k}}}" for k in range(600))])
+
+
+def test_a_family_can_be_declared_by_listing_it():
+    (statement,) = read_statements(r"\sum_{k=1}^n z_k > 0", [r"z_1, z_2, \dots, z_n > 0"])
+    assert [latex(variable) for variable in statement.context.variables] == ["n", "z"]
+    assert [given.condition.op for given in statement.context.givens] == ["le", "each"]
 
 
 def test_a_name_declared_before_its_index_is_not_summed_as_a_constant():
