@@ -19,7 +19,7 @@ from markdown_it.token import Token
 from ..document import Element, Place
 from ..report import Page, Problem
 from .dialect import BRACES, MAX_NESTING, dialect, parse_attributes
-from .masking import FILL, PRICE, Formula, mask_formulas
+from .masking import FILL, PRICE, Formula, mask_formulas, without_comments
 
 _KINDS = {
     "bullet_list": "list",
@@ -52,11 +52,13 @@ Locator = Callable[[int], int]  # from an offset in a token's content to one in 
 
 
 def parse_page(file: str, source: str) -> tuple[Page, tuple[Problem, ...]]:
-    """The page's `source` has plain newlines and no byte-order mark; places refer to that text."""
+    """The page's `source` has plain newlines, blanks for comments and no byte-order mark; places refer to that text."""
     source = re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff"))
     builder = _Builder(file, source)
     document = builder.build()
-    return Page(file, source, document), tuple(sorted(builder.problems, key=lambda problem: problem.place))
+    return Page(file, without_comments(source), document), tuple(
+        sorted(builder.problems, key=lambda problem: problem.place)
+    )
 
 
 @dataclass

@@ -40,6 +40,7 @@ _PIECE = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_LATEX_COMMENT = re.compile(r"(?<![0-9\\])%[^\n]*")
 _DISPLAYED = ("dollars", "brackets", "environment")
 _INLINE = ("parentheses", "quoted", "dollar")
 
@@ -69,6 +70,18 @@ def mask_formulas(text: str) -> tuple[str, dict[int, Formula]]:
                 latex = _without_quote_marks(match[kind], text, start)
                 formulas[start] = Formula(match.start(kind), latex, kind in _DISPLAYED, match["label"] or "")
     return "".join(pieces) + text[copied:], formulas
+
+
+def without_comments(text: str) -> str:
+    """The text with blanks for its comments, in prose and in formulas, so that a site does not publish them."""
+    masked, formulas = mask_formulas(text)
+    characters = list(text)
+    comments = [(match.start(), text[match.start() : match.end()]) for match in re.finditer(f"<{FILL}+", masked)]
+    for formula in formulas.values():
+        comments += [(formula.offset + match.start(), match[0]) for match in _LATEX_COMMENT.finditer(formula.latex)]
+    for start, comment in comments:
+        characters[start : start + len(comment)] = re.sub(r"[^\n]", " ", comment)
+    return "".join(characters)
 
 
 def _closes(match: re.Match[str]) -> bool:

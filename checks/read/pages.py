@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -110,6 +111,7 @@ class Walk:
 
     def page(self, document: Element) -> None:
         setting = Setting((Unit(),))
+        self._labels(document)
         for child in document.children:
             if child.kind == "heading":
                 setting, self.previous = Setting((Unit(),)), None
@@ -118,6 +120,7 @@ class Walk:
 
     def visit(self, element: Element, setting: Setting) -> None:
         if element.kind in ("block", "span"):
+            self._labels(element)
             self._classed(element, setting)
         elif element.kind == "math":
             self._math(element, setting)
@@ -142,6 +145,13 @@ class Walk:
     def _fault(self, element: Element, error: Unreadable) -> None:
         if error.code != "blocked":
             self._problem(element.locate(error.start), error.code, error.message, error.hint, element.locate(error.end))
+
+    def _labels(self, element: Element) -> None:
+        """Attributes and front matter are typeset but have no scope, so they must not assert anything."""
+        for name, text in element.attributes.items():
+            if any(map(_may_assert, re.findall(r"\$([^$]+)\$", text))):
+                hint = "State it in the text, where it is checked."
+                self._problem(element.place, "unsupported", f"The relation in `{name}` would go unchecked.", hint)
 
     def _link(self, element: Element, name: str, units: tuple[Unit, ...]) -> None:
         units[-1].links.append(name)
@@ -296,6 +306,13 @@ class Walk:
                 self.course.problems.append(found)
             else:
                 self.notes.append(found)
+
+
+def _may_assert(source: str) -> bool:
+    try:
+        return parsed(source) is not None
+    except Unreadable:
+        return True
 
 
 def _in_order(given: Element) -> Element:

@@ -102,3 +102,14 @@ def test_whole_numbers_and_mentions_are_listed():
 def test_broken_references_and_misspelt_classes_are_reported():
     page = "::: {.lemma #a}\n[](#b) [$x > 0$]{.givn}\n:::\n\n::: {.lemma #a}\n:::\n"
     assert sorted(codes(read(page))) == ["duplicate-id", "unknown-class", "unknown-id"]
+
+
+def test_a_relation_in_a_label_is_not_passed_over():
+    assert (
+        codes(read('---\ntitle: Why $1 = 2$\n---\n\n::: {.figure x="$t$" y="$y = 2t$"}\n:::\n')) == ["unsupported"] * 2
+    )
+
+
+def test_comments_are_blanked_from_the_source_that_a_site_shows():
+    (page,) = read("a <!-- exam\nanswer --> b `<!-- code -->` $5\\% < 1 % secret\n$").pages
+    assert page.source.split() == ["a", "b", "`<!--", "code", "-->`", "$5\\%", "<", "1", "$"]
