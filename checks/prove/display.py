@@ -112,6 +112,9 @@ class MatrixTerm(sympy.MatrixExpr):  # type: ignore[misc]
     def shape(self) -> tuple[Any, ...]:
         return tuple(self.args[1:])
 
+    def _entry(self, i: Any, j: Any, **_: Any) -> Any:
+        return _named("entry", self.args[0], i + 1, j + 1)
+
     def _sympystr(self, printer: Any) -> str:
         return str(printer._print(self.args[0]))
 
@@ -124,14 +127,32 @@ def _name(symbol: Symbol) -> str:
 
 
 def _named(name: str, *args: Any) -> Any:
-    return sympy.Basic.__new__(sympy.Function(name), *args)
+    return sympy.Basic.__new__(sympy.Function(name, commutative=True), *args)
 
 
 def to_sympy(node: Node) -> Any:
     """Families are `IndexedBase`s, counted from 1. What SymPy has no class for is a function named for it."""
+    try:
+        converted = _converted(node)
+        if any(part.shape and part.op != "var" for part in node.walk()):
+            str(converted)  # some matrix expressions are refused only when they are printed
+    except (NotImplementedError, TypeError, ValueError, AttributeError, IndexError):
+        return _as_calls(node)
+    return converted
+
+
+def _as_calls(node: Node) -> Any:
+    """For a tree that SymPy's own classes refuse."""
+    if not node.args:
+        return _converted(node)
+    name = _name(node.symbol) if node.op == "apply" else node.data if node.op in ("call", "law") else node.op
+    return _named(str(name), *map(_as_calls, node.args))
+
+
+def _converted(node: Node) -> Any:
     if node.op in _SPECIAL:
         return _SPECIAL[node.op](node)
-    args = [to_sympy(arg) for arg in node.args]
+    args = [_converted(arg) for arg in node.args]
     table = _MATRIX_OPS if node.shape else _SCALAR_OPS | _BINDERS
     if maker := _ANY_SHAPE.get(node.op) or table.get(node.op):
         return maker(*args)
@@ -139,7 +160,7 @@ def to_sympy(node: Node) -> Any:
 
 
 def _size(node: Node) -> list[Any]:
-    return list(map(to_sympy, node.shape))
+    return list(map(_converted, node.shape))
 
 
 def _shaped(node: Node, call: Any) -> Any:
@@ -154,14 +175,14 @@ def _variable(node: Node) -> Any:
 
 def _entry(node: Node) -> Any:
     family, *places = node.args
-    indices = list(map(to_sympy, places))
+    indices = list(map(_converted, places))
     if family.op == "var":
         return sympy.IndexedBase(_name(family.symbol), real=True)[tuple(indices)]
-    return _named("entry", to_sympy(family), *indices)
+    return _named("entry", _converted(family), *indices)
 
 
 def _call(node: Node) -> Any:
-    args = list(map(to_sympy, node.args))
+    args = list(map(_converted, node.args))
     if node.data == "sqrt":
         return sympy.Pow(args[0], sympy.S.Half, evaluate=False)
     if node.data in ("max", "min") or node.data not in SYMPY_FUNCTIONS:
@@ -170,7 +191,7 @@ def _call(node: Node) -> Any:
 
 
 def _derivative(node: Node) -> Any:
-    x, body, point = map(to_sympy, node.args)
+    x, body, point = map(_converted, node.args)
     if node.shape:
         return _shaped(node, _named("gradient" if node.args[0].shape else "derivative", x, body, point))
     derivative = sympy.Expr.__new__(sympy.Derivative, body, sympy.Tuple(x, 1))
@@ -178,20 +199,20 @@ def _derivative(node: Node) -> Any:
 
 
 def _limit(node: Node) -> Any:
-    x, body, point = map(to_sympy, node.args)
+    x, body, point = map(_converted, node.args)
     limit = sympy.Expr.__new__(sympy.Limit, body, x, point, sympy.Symbol(str(node.data) or "+-"))
     return _shaped(node, limit)
 
 
 def _cases(node: Node) -> Any:
-    args = list(map(to_sympy, node.args))
+    args = list(map(_converted, node.args))
     pair = _raw(sympy.functions.elementary.piecewise.ExprCondPair)
     return _shaped(node, _raw(sympy.Piecewise)(*map(pair, args[::2], args[1::2])))
 
 
 def _interval(node: Node) -> Any:
     open_ends = (sympy.true if bracket in "()" else sympy.false for bracket in str(node.data))
-    return _raw(sympy.Interval)(*map(to_sympy, node.args), *open_ends)
+    return _raw(sympy.Interval)(*map(_converted, node.args), *open_ends)
 
 
 _SPECIAL: dict[str, Callable[[Node], Any]] = {
@@ -204,9 +225,9 @@ _SPECIAL: dict[str, Callable[[Node], Any]] = {
     "limit": _limit,
     "cases": _cases,
     "interval": _interval,
-    "apply": lambda node: _named(_name(node.symbol), *map(to_sympy, node.args)),
-    "law": lambda node: _named(str(node.data).capitalize(), *map(to_sympy, node.args)),
-    "matrix": lambda node: sympy.ImmutableMatrix(*_size(node), list(map(to_sympy, node.args))),
+    "apply": lambda node: _named(_name(node.symbol), *map(_converted, node.args)),
+    "law": lambda node: _named(str(node.data).capitalize(), *map(_converted, node.args)),
+    "matrix": lambda node: sympy.ImmutableMatrix(*_size(node), list(map(_converted, node.args))),
     "identity": lambda node: sympy.Identity(_size(node)[0]),
     "ones": lambda node: sympy.OneMatrix(*_size(node)),
     "zeros": lambda node: sympy.ZeroMatrix(*_size(node)),

@@ -82,6 +82,6 @@ def test_the_sympy_object_is_unevaluated():
 
 
 def test_every_corpus_claim_has_a_sympy_object():
-    links = [link for claim in corpus() for link in statements(claim["given"], claim["false"])]
+    links = [link for claim in corpus() + corpus("matrices") for link in statements(claim["given"], claim["false"])]
     objects = [to_sympy(link.proposition) for link in links]
     assert all(isinstance(each, sympy.Basic) and str(each) for each in objects)
