@@ -87,7 +87,7 @@ def narrowing(x: Node, condition: Node) -> Narrow | None:
             _for_each(condition, inner))  # fmt: skip
     for side, (place, *limit) in enumerate(_readings(condition)):
         named = place == x and not x.shape or place.op == "entry" and place.args[0] == x
-        if named and all(x.symbol not in node.free for node in (*limit, *place.args[1:])):
+        if named and x.op == "var" and all(x.symbol not in node.free for node in (*limit, *place.args[1:])):
             return _bounding(condition.op, side, place, limit)
     return None
 

@@ -103,7 +103,7 @@ class Stage:
             scope[self.name] = drawn = self._drawn(scope, draw, turn > 0)
             if (broken := self.broken(scope)) is None:
                 return True
-            if self.variable.op == "var" and not _of_rank(broken) and (turn or draws == 1 or broken.op != "lt"):
+            if not _of_rank(broken) and (turn or draws == 1 or broken.op != "lt"):
                 with attempt(), suppress(Undefined):
                     for value, equations in solutions(self.variable, self.conditions, broken, scope.copy(), draw):
                         if self._accepts(scope, value, equations):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from .bounds import Range
 from .germs import Germ
@@ -20,9 +20,7 @@ NARROWEST = fmpq(1, 2**40)
 def ends_of(within: Range) -> tuple[Value, Value]:
     low = Infinite(-1) if within.low is None else within.low
     ends: tuple[Value, Value] = low, Infinite(1) if within.high is None else within.high
-    if any(type(end) not in (fmpq, Infinite) for end in ends):
-        raise Unknown("a range has an irrational end")
-    if Infinite not in map(type, ends) and ends[0] >= ends[1]:
+    if Infinite not in map(type, ends) and not ends[0] < ends[1]:
         raise Unknown("a range has no length")
     return ends
 
@@ -30,8 +28,10 @@ def ends_of(within: Range) -> tuple[Value, Value]:
 def near_end(test: Test, within: Range, side: int) -> Value:
     """A point such that the test passes from it to the low end (side 1) or the high end (-1), that end left out."""
     low, high = ends_of(within)
+    if type(low if side > 0 else high) is arb:
+        raise Unknown("a range has an irrational end")
     x = approach(low if side > 0 else high, side)
-    room = [abs(end) for end in (low, high) if type(end) is fmpq]
+    room = [abs(end) for end in (low, high) if type(end) is not Infinite]
     least = 4 / (high - low) if len(room) == 2 else 2 * max(room, default=NIL)
     for bits in (4, 8, 16, 32, 64):
         with attempt():

@@ -75,6 +75,7 @@ class Smooth:
 
     digits: tuple[int, ...]
     degree: int
+    line: tuple[Value, Value] = (NIL, NIL)  # a constant and a multiple of the first argument, added to meet givens
 
     def _terms(self, arity: int, component: int) -> list[tuple[int, int, list[int]]]:
         def digit(k: int, place: int) -> int:
@@ -87,7 +88,7 @@ class Smooth:
 
     def __call__(self, arguments: list[Value], component: int = 0) -> Value:
         meter.charge(4 * self.degree * len(arguments))
-        return total([
+        return arguments[0] * self.line[1] + self.line[0] + total([
             power(total([x * weight for x, weight in zip(arguments, weights)]) + shift, fmpq(k)) * factor
             for k, (factor, shift, weights) in enumerate(self._terms(len(arguments), component), 1)
         ])  # fmt: skip
@@ -98,4 +99,5 @@ class Smooth:
             f"{factor}({' + '.join(f'{w}{t}' for w, t in zip(weights, letters))} + {shift})^{k}"
             for k, (factor, shift, weights) in enumerate(self._terms(arity, 0), 1)
         ]
+        terms += [f"{c}{t}" for c, t in zip(self.line, ("", letters[0])) if c]
         return f"({', '.join(letters)}) ↦ {' + '.join(terms)}".replace("+ -", "- ")

@@ -73,10 +73,16 @@ def _on_an_interval(height: Function, within: Range, work: int) -> Set:
     def sloped(x: Value) -> bool:
         return sign(taylor(height, x, 1)[1]) != 0
 
-    inside = [near_end(sloped, within, side) for side in (1, -1)]
+    ends = list(zip(ends_of(within), (1, -1), (within.low_open, within.high_open)))
+    inside = [
+        midpoint(end) if type(end) is arb and not out else near_end(sloped, within, side) for end, side, out in ends
+    ]
     places = [_pinned(height, a, b) for a, b in doubtful(sloped, inside[0], inside[1], 4 * work)]
     limits = []
-    for end, side, is_open, inner in zip(ends_of(within), (1, -1), (within.low_open, within.high_open), inside):
+    for (end, side, is_open), inner in zip(ends, inside):
+        if type(end) is arb:  # its ball reaches the inner point
+            places.append(end)
+            continue
         if type(end) is fmpq and not is_open:
             places.append(end)
         if sign(taylor(height, inner, 1)[1]) == side:  # it falls towards this end
@@ -221,12 +227,24 @@ class Beyond(Extension):
         return self.direction
 
 
+def _along(line: Affine, ranges: Matrix) -> Range:
+    """The coordinates on a line at which every entry is within its range."""
+    result = Range()
+    for start, step, within in zip(cells(line.point), line.directions[0], ranges.entries):
+        if within.whole or within.options or not (type(start) is type(step) is fmpq and (step or within.holds(start))):
+            raise Unknown("a range is not an interval")
+        for end, is_open, side in ((within.low, within.low_open, 1), (within.high, within.high_open, -1)):
+            if end is not None and step:
+                (result.raise_low if step * side > 0 else result.lower_high)((end - start) / step, is_open)
+    return result
+
+
 def _minimisers(height: Function, condition: Condition, scope: Scope, work: int) -> Set:
     domain = condition.solve(scope)
     if isinstance(domain, Finite):
         return _lowest(height, domain.members)
     model, region = filled(condition.x, scope, NIL), Region(condition, scope)
-    size, flat = len(cells(model)), Affine(model, [])  # no search is made along equations that are not linear
+    flat = Affine(model, [])  # no search is made along equations that are not linear
     with attempt(), suppress(Undefined):
         flat = found if isinstance(found := condition.flat(scope), Affine) else flat
         free = _quadratic(height, flat) if flat.directions else None
@@ -234,10 +252,13 @@ def _minimisers(height: Function, condition: Condition, scope: Scope, work: int)
             return free
         if isinstance(free, Finite) and free.members and region.contains(free.members[0]) == TRUE:
             return free
-    plain = len(condition.stage.narrowings) == len(condition.parts) and not condition.x.symbol.integer
-    if meter.effort and size == 1 and plain and not ((within := condition.bounds(scope)).whole or within.options):
+    plain = len(condition.stage.narrowings) + len(condition.equations) == len(condition.parts)
+    if meter.effort and plain and len(flat.directions) == 1:
         with attempt(), suppress(Undefined):
-            return _on_an_interval(lambda x: height(like(model, [x])), within, work)
+            found = _on_an_interval(lambda t: height(flat.at([t])), _along(flat, condition.stage.ranges(scope)), work)
+            if isinstance(found, Located):
+                return Located([flat.at([t]) for t in found.places], found.least)
+            return Finite([flat.at([t]) for t, _ in found.samples()])
     return Searched(height, region, flat)
 
 

@@ -115,8 +115,8 @@ class Draw:
     def degree(self) -> int:
         """Of an arbitrary function. A linear one is cheap, and makes a least-squares problem exactly solvable."""
         if self.modest and self.below(8):
-            return 1
-        return int(self.pick((1, 2, 2) if self.style == "tiny" else (1, 3, 3, 3, 4)))
+            return 1 + (self.below(4) == 0)
+        return int(self.pick((1, 2, 2) if self.style == "tiny" else (1, 2, 3, 3, 3, 4)))
 
     def whole(self) -> Value:
         if self.style in ("small", "fractions", "special") or self.reach:

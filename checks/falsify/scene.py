@@ -1,19 +1,20 @@
 """Sorts a context into what a claim depends on, and groups of givens that need only be satisfiable."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 from flint import fmpq
 
-from ..statement import Context, Given
+from ..statement import Context, Given, Law
 from ..tree import Node, Symbol, make
 from .building import Plan
 from .compiler import LAWS, SKEW, Scope, for_data, key
 from .conditions import branches, conjuncts, core_of, outcomes, support
 from .elimination import triangle
 from .models import models
-from .pool import Draw
+from .pool import FIRST, Draw
 from .scalars import Value, rational
 from .work import Unknown, meter, working
 
@@ -83,15 +84,20 @@ class Scene:
             for g in self.others
         ]
         self._names = sorted({name for names in self._inputs for name in names})
+        self.spent = 0  # on meeting the other givens at one size after another
         self._unmet: dict[tuple[int, ...], Group | None] = {}
 
     def unmet(self, scope: Scope) -> Group | None:
         """A group of the other givens that could not be met at this case's sizes."""
         sizes = tuple(int(scope[name].p) for name in self._names)
         if sizes not in self._unmet:
-            fixed = (tuple((name, scope[name]) for name in names) for names in self._inputs)
-            groups = (g for g, inputs in zip(self.others, fixed) if not satisfiable(g, inputs, self.laws))
-            self._unmet[sizes] = next(groups, None)
+            self._unmet[sizes] = None
+            for group, names in zip(self.others, self._inputs):
+                found, work = satisfiable(group, tuple((name, scope[name]) for name in names), self.laws)
+                self.spent += work if names else 0
+                if not found:
+                    self._unmet[sizes] = group
+                    break
         return self._unmet[sizes]
 
 
@@ -116,21 +122,22 @@ def constants(nodes: Iterable[Node]) -> list[Value]:
 
 
 @lru_cache(maxsize=4096)
-def satisfiable(group: Group, fixed: tuple[tuple[str, Value], ...], laws: tuple[object, ...]) -> bool:
-    """Its work is not charged to the caller, whose result would then depend on what is in the cache."""
-    start, spent, plans = {LAWS: laws, SKEW: fmpq(1), **dict(fixed)}, meter.spent, group.plans()
-    near = constants(group.conditions)
-    try:
-        with working(0, GROUP_ALLOWANCE + sum(map(for_data, group.conditions))):
-            draws = (Draw(k + (k > 3) * 12, near) for k in range(TRIES if group.variables else 1))
-            if any(plans[k % len(plans)].build(start, draw) is not None for k, draw in enumerate(draws)):
-                return True
-            whole = Plan(group.variables, group.conditions, group.sizes)
-            return any(whole.admits(scope) for scope in models(group.variables, group.conditions, start))
-    except Unknown:
-        return False
-    finally:
-        meter.spent = spent
+def satisfiable(group: Group, fixed: tuple[tuple[str, Value], ...], laws: tuple[Law, ...]) -> tuple[bool, int]:
+    """Whether values were found, and the work that took, which must count the same when the answer is cached."""
+    before, found = meter.spent, False
+    with suppress(Unknown), working(0, GROUP_ALLOWANCE + sum(map(for_data, group.conditions))):
+        found = _satisfied(group, {LAWS: laws, SKEW: fmpq(1), **dict(fixed)})
+    work, meter.spent = meter.spent - before, before
+    return found, work
+
+
+def _satisfied(group: Group, start: Scope) -> bool:
+    plans, near = group.plans(), constants(group.conditions)
+    draws = (Draw(k if k < 4 else k + FIRST, near) for k in range(TRIES if group.variables else 1))
+    if any(plans[k % len(plans)].build(start, draw) is not None for k, draw in enumerate(draws)):
+        return True
+    whole = Plan(group.variables, group.conditions, group.sizes)
+    return any(whole.admits(scope) for scope in models(group.variables, group.conditions, start))
 
 
 def written(group: Group, givens: Iterable[Given]) -> str:

@@ -253,7 +253,7 @@ def falsify(statement: Statement, *, defined_only: bool = False, hints: Sequence
     for scope in search.cases(hints):
         if (failure := search.attempt(scope)) is not None:
             return search.trial(failure)
-        if search.names and search.spent > TOTAL:
+        if search.names and search.spent + search.scene.spent > TOTAL:
             search.exhaustive = False
             search.obstacle = "it takes too much work to evaluate"
             break

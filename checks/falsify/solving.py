@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from flint import fmpq
@@ -9,13 +10,14 @@ from flint import fmpq
 from ..tree import Node, make
 from .compiler import Scope, compiled, key
 from .conditions import core_of
+from .functions import Smooth
 from .kinds import definite, semidefinite
 from .logic import indices
 from .matrices import Matrix, as_matrix, cells, like
 from .polynomials import Polynomial, linear_parts
 from .pool import Draw
-from .roots import roots
-from .scalars import UNIT, Value, is_zero, midpoint, simplest
+from .roots import all_roots, roots
+from .scalars import NIL, UNIT, Value, is_zero, midpoint, simplest
 from .work import Undefined, attempt
 
 MOST_UNKNOWNS = 64
@@ -34,7 +36,7 @@ def gaps(condition: Node, scope: Scope) -> list[Value]:
 
 def assignment(x: Node, condition: Node) -> Node | None:
     """The expression that an equation sets x to."""
-    sides = (condition.args, condition.args[::-1]) if condition.op == "eq" else ()
+    sides = (condition.args, condition.args[::-1]) if condition.op == "eq" and x.op == "var" else ()
     return next((b for a, b in sides if a == x and x.symbol not in b.free), None)
 
 
@@ -43,6 +45,9 @@ def solutions(x: Node, conditions: list[Node], broken: Node, scope: Scope, draw:
     name, op = key(x.symbol), core_of(broken).op
     present = scope[name]
     equations = [condition for condition in conditions if core_of(condition).op == "eq"]
+    if isinstance(present, Smooth):
+        yield from _fitted_lines(present, lambda f: [gap for e in equations for gap in gaps(e, {**scope, name: f})])
+        return
     if broken.op in ("member", "same") and (source := holder(x, broken)) is not None:
         members = [member for member, _ in compiled(source)(scope).samples()]
         yield from ((like(present, cells(member)), []) for member in _shuffled(members, draw))
@@ -58,6 +63,8 @@ def solutions(x: Node, conditions: list[Node], broken: Node, scope: Scope, draw:
     if op == "eq":
         found = _linear(lambda v: [gap for e in equations for gap in gaps(e, {**scope, name: v})], present)
         yield from ((value, equations) for value in found)
+        if len(equations) > 1 and type(present) is Matrix:
+            yield from _scaled_within(name, equations, scope)
     if op in ("eq", "lt", "le") and len(present_gaps := gaps(broken, scope)):
         worst = max(range(len(present_gaps)), key=lambda k: (present_gaps[k] > 0) if op != "eq" else
                     not is_zero(present_gaps[k]))  # fmt: skip
@@ -68,6 +75,25 @@ def solutions(x: Node, conditions: list[Node], broken: Node, scope: Scope, draw:
                     yield path(root), [broken] if len(present_gaps) == 1 else []
                 else:
                     yield from ((path(t), []) for t in _beside(root, draw))
+
+
+def _fitted_lines(function: Smooth, residuals: Callable[[Value], list[Value]]) -> Iterator[Solution]:
+    for line in _linear(lambda v: residuals(replace(function, line=tuple(v.entries))), Matrix.column([NIL, NIL])):
+        if line.exact() is not None:
+            yield replace(function, line=tuple(line.entries)), []
+
+
+def _scaled_within(name: str, equations: list[Node], scope: Scope) -> Iterator[Solution]:
+    """All equations but one hold along a line, if they are linear: as when data are centred, and then scaled."""
+    present = scope[name]
+    for last in (equation for equation in equations if equation.op == "eq" and not equation.args[0].shape):
+
+        def residuals(v: Value) -> list[Value]:
+            return [gap for e in equations if e is not last for gap in gaps(e, {**scope, name: v})]  # noqa: B023
+
+        for a, b in zip(_linear(residuals, present.scaled(NIL)), _linear(residuals, present)):
+            zeros = all_roots(lambda t: gaps(last, {**scope, name: a + (b - a).scaled(t)})[0])  # noqa: B023
+            yield from ((a + (b - a).scaled(t), equations) for t in zeros or ())
 
 
 def holder(x: Node, condition: Node) -> Node | None:
