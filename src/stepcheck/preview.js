@@ -3,14 +3,13 @@
   let version = document.currentScript.dataset.version;
   const next = (target, event) => new Promise((resume) => target.addEventListener(event, resume, { once: true }));
   const folds = () => [...document.querySelectorAll("details")];
-  const styles = async (page) => {
-    const sheets = [...page.querySelectorAll("link[rel=stylesheet]")].map((link) => link.getAttribute("href"));
-    return (await Promise.all(sheets.map(async (sheet) => (await fetch(sheet)).text()))).join();
-  };
+  const sheets = (page) => [...page.querySelectorAll("link[rel=stylesheet]")].map((link) => link.getAttribute("href"));
+  const styles = async (page) => (await Promise.all(sheets(page).map(async (url) => (await fetch(url)).text()))).join();
   const style = await styles(document);
 
   async function refresh() {
     const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+    if (sheets(page).join() !== sheets(document).join()) return location.reload();
     const [left, top] = [scrollX, scrollY];
     const opened = folds().map((fold) => fold.open);
     document.body.replaceChildren(...page.body.childNodes);

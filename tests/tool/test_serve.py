@@ -32,13 +32,13 @@ def running(*arguments):
 
 
 def test_a_broken_step_appears_in_place_and_goes_when_mended(page, write, folder):
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     write("derivations/a.md", PAGE % "x + x = 2 x")
     with running("serve", "--port", "0") as process:
         page.goto(re.search(r"http://\S+", process.stdout.readline())[0])
         expect(page.locator("main math").first).to_be_visible()
         page.evaluate("window.sameTab = true; scrollTo({top: 1500, behavior: 'instant'})")
-        witness = page.locator("main").get_by_text("the left side is").locator("visible=true")
+        witness = page.locator("main").get_by_text("This is false").locator("visible=true")
 
         write("derivations/a.md", PAGE % "x + x = 3 x")
         expect(witness.first).to_be_visible()
