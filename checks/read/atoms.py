@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
+from .grammar import Grammar
 from .lexer import Token, spelled
 from .syntax import NOTHING, Syntax, Unreadable, fault, joined
 from .vocabulary import BIG, DECORATIONS, FUNCTIONS, MATRICES, RELATIONS
-
-if TYPE_CHECKING:
-    from .parser import Parser
 
 _BRACKETS = {
     r"\lvert": ("abs", r"\rvert", "|"),
@@ -25,7 +22,7 @@ _BRACKETS = {
 _OPERATORS = {r"\mathbb{E}": "E", r"\mathbb{P}": "Pr", r"\mathbb{V}": "Var"}
 
 
-def atom(parser: Parser) -> Syntax:
+def atom(parser: Grammar) -> Syntax:
     token = parser.token
     if token.kind in ("number", "letter", "word"):
         parser.take()
@@ -43,7 +40,7 @@ def starts_name(token: Token) -> bool:
     return token.kind == "letter" or token.text in DECORATIONS
 
 
-def _decorated(parser: Parser, token: Token) -> Syntax:
+def _decorated(parser: Grammar, token: Token) -> Syntax:
     inner = parser.argument()
     if inner.kind == "sub" and inner.args[0].kind == "name":  # \hat{\beta_1} is \hat\beta_1
         base = inner.args[0]._replace(text=f"{token.text}{{{inner.args[0].text}}}", start=token.start)
@@ -57,7 +54,7 @@ def _decorated(parser: Parser, token: Token) -> Syntax:
     return parser.node("name", token.start, text=name)
 
 
-def _braces(parser: Parser, token: Token) -> Syntax:
+def _braces(parser: Grammar, token: Token) -> Syntax:
     if parser.accept("}"):
         return parser.node("nothing", token.start)
     found = parser.inside(parser.statement)
@@ -68,7 +65,7 @@ def _braces(parser: Parser, token: Token) -> Syntax:
     return found._replace(start=token.start, end=parser.tokens[parser.index - 1].end)
 
 
-def _group(parser: Parser, token: Token) -> Syntax:
+def _group(parser: Grammar, token: Token) -> Syntax:
     content = parser.inside(parser.arrows)
     interval = len(content.items) == 2
     closer = parser.expect(*[")", "]"][:: 1 if token.text == "(" else -1][: 1 + interval])
@@ -77,7 +74,7 @@ def _group(parser: Parser, token: Token) -> Syntax:
     return parser.node("group", token.start, content, text=token.text + closer.text)
 
 
-def _bracket(parser: Parser, token: Token) -> Syntax:
+def _bracket(parser: Grammar, token: Token) -> Syntax:
     if token.text == "|" and parser.peek() == "|" and (norm := _double_bars(parser, token)):
         return norm
     kind, *closers = _BRACKETS[token.text]
@@ -86,7 +83,7 @@ def _bracket(parser: Parser, token: Token) -> Syntax:
     return parser.node(kind, token.start, content)
 
 
-def _double_bars(parser: Parser, token: Token) -> Syntax | None:
+def _double_bars(parser: Grammar, token: Token) -> Syntax | None:
     """`||v||`, if no other bar comes between; otherwise the bars are nested absolute values."""
     bars = [index for index in range(parser.index + 1, len(parser.tokens)) if parser.tokens[index].text == "|"]
     if len(bars) < 2 or bars[1] != bars[0] + 1:
@@ -98,7 +95,7 @@ def _double_bars(parser: Parser, token: Token) -> Syntax | None:
     return parser.node("norm", token.start, content)
 
 
-def _set(parser: Parser, token: Token) -> Syntax:
+def _set(parser: Grammar, token: Token) -> Syntax:
     if parser.accept(r"\}"):
         return parser.node("name", token.start, text=r"\emptyset")
     ahead = takewhile(lambda later: later.text not in (r"\}", ":", r"\mid"), parser.tokens[parser.index :])
@@ -111,13 +108,13 @@ def _set(parser: Parser, token: Token) -> Syntax:
     return parser.node("builder", token.start, members, condition)
 
 
-def _evaluated(parser: Parser, token: Token) -> Syntax:
+def _evaluated(parser: Grammar, token: Token) -> Syntax:
     body = parser.inside(parser.expression, "|")
     parser.expect(r"\rvert", "|")
     return parser.node("at", token.start, body, *parser.limits())
 
 
-def _fraction(parser: Parser, token: Token) -> Syntax:
+def _fraction(parser: Grammar, token: Token) -> Syntax:
     if derivative := _derivative(parser, token):
         return derivative
     if parser.integrating and parser.accept("{"):
@@ -132,7 +129,7 @@ def _fraction(parser: Parser, token: Token) -> Syntax:
     return parser.node("frac", token.start, parser.argument(), parser.argument())
 
 
-def _derivative(parser: Parser, token: Token) -> Syntax | None:
+def _derivative(parser: Grammar, token: Token) -> Syntax | None:
     """A fraction whose two parts each begin with `d` or a partial sign."""
     resume = parser.index
     marks = ("d", r"\partial")
@@ -166,7 +163,7 @@ def _repeated(variables: list[Syntax], order: str, at: Syntax) -> list[Syntax]:
     return variables
 
 
-def _slashed_derivative(parser: Parser, token: Token) -> Syntax | None:
+def _slashed_derivative(parser: Grammar, token: Token) -> Syntax | None:
     resume = parser.index
     if not starts_name(parser.token):
         return None
@@ -178,7 +175,7 @@ def _slashed_derivative(parser: Parser, token: Token) -> Syntax | None:
     return None
 
 
-def _partial(parser: Parser, token: Token) -> Syntax:
+def _partial(parser: Grammar, token: Token) -> Syntax:
     if parser.accept("_"):
         variable = parser.argument()
         return parser.node("derivative", token.start, _body(parser), variable)
@@ -187,7 +184,7 @@ def _partial(parser: Parser, token: Token) -> Syntax:
     raise parser.unexpected(r"Write a derivative as `\frac{\partial f}{\partial x}`.")
 
 
-def _nabla(parser: Parser, token: Token) -> Syntax:
+def _nabla(parser: Grammar, token: Token) -> Syntax:
     variable, order = parser.limits()
     if order.text not in ("", "2"):
         raise fault("unsupported", order, r"Only `\nabla` and `\nabla^2` are read.")
@@ -195,11 +192,11 @@ def _nabla(parser: Parser, token: Token) -> Syntax:
     return parser.node("nabla", token.start, body, variable, text=order.text)
 
 
-def _body(parser: Parser) -> Syntax:
+def _body(parser: Grammar) -> Syntax:
     return parser.signed(parser.term)
 
 
-def _root(parser: Parser, token: Token) -> Syntax:
+def _root(parser: Grammar, token: Token) -> Syntax:
     degree = NOTHING
     if parser.accept("["):
         degree = parser.inside(parser.expression)
@@ -208,7 +205,7 @@ def _root(parser: Parser, token: Token) -> Syntax:
     return parser.node("root", token.start, radicand, degree)
 
 
-def _applied(parser: Parser, start: int, name: str) -> Syntax:
+def _applied(parser: Grammar, start: int, name: str) -> Syntax:
     base, exponent = parser.limits()
     if parser.peek() in ("(", "[", r"\{", "{"):
         argument = parser.argument()
@@ -227,7 +224,7 @@ def _applied(parser: Parser, start: int, name: str) -> Syntax:
 _BRACKET = "Add brackets that settle it."
 
 
-def _big(parser: Parser, token: Token) -> Syntax:
+def _big(parser: Grammar, token: Token) -> Syntax:
     name = "arg" + parser.expect(r"\max", r"\min").text[1:] if token.text == r"\arg" else token.text[1:]
     if name == "lim":
         _mark_side(parser)
@@ -237,7 +234,7 @@ def _big(parser: Parser, token: Token) -> Syntax:
     return parser.node("big", token.start, below, above, _body(parser), text=name)
 
 
-def _mark_side(parser: Parser) -> None:
+def _mark_side(parser: Grammar) -> None:
     r"""Respell `x \downarrow 0` and `x \to 0+` as `x \to 0^+`."""
     if parser.peek() != "_" or parser.peek(1) != "{":
         return
@@ -254,7 +251,7 @@ def _mark_side(parser: Parser) -> None:
     parser.index = resume
 
 
-def _underset(parser: Parser, token: Token) -> Syntax:
+def _underset(parser: Grammar, token: Token) -> Syntax:
     r"""Respell `\underset{x}{\arg\min}` as `\arg\min_{x}`."""
     resume = parser.index
     below, operator = parser.raw_argument(), parser.raw_argument()
@@ -266,7 +263,7 @@ def _underset(parser: Parser, token: Token) -> Syntax:
     return _big(parser, parser.take())
 
 
-def _integral(parser: Parser, token: Token) -> Syntax:
+def _integral(parser: Grammar, token: Token) -> Syntax:
     low, high = parser.limits()
     outer, parser.integrating = parser.integrating, True
     if parser.at_differential():
@@ -285,12 +282,12 @@ def _integral(parser: Parser, token: Token) -> Syntax:
     return parser.node("integral", token.start, low, high, body, variable)
 
 
-def _differential(parser: Parser) -> Syntax:
+def _differential(parser: Grammar) -> Syntax:
     parser.take()
     return parser.factor()
 
 
-def _environment(parser: Parser, token: Token) -> Syntax:
+def _environment(parser: Grammar, token: Token) -> Syntax:
     def cell() -> Syntax:
         parser.accept(r"\provided")
         found = parser.node("otherwise", parser.token.start) if parser.accept(r"\otherwise") else parser.disjunction()
@@ -316,7 +313,7 @@ def _environment(parser: Parser, token: Token) -> Syntax:
     )
 
 
-def _computed(parser: Parser, token: Token) -> Syntax:
+def _computed(parser: Grammar, token: Token) -> Syntax:
     option = []
     if parser.accept("["):
         while not parser.accept("]"):
@@ -324,7 +321,7 @@ def _computed(parser: Parser, token: Token) -> Syntax:
     return parser.node(token.text[1:], token.start, parser.argument(), text=spelled(option))
 
 
-def _annotated(parser: Parser, token: Token) -> Syntax:
+def _annotated(parser: Grammar, token: Token) -> Syntax:
     body = parser.argument()
     if parser.accept("_", "^") and (claims := [t for t in parser.raw_argument() if t.text in RELATIONS]):
         message = "A relation under a brace would go unchecked."
@@ -332,7 +329,7 @@ def _annotated(parser: Parser, token: Token) -> Syntax:
     return parser.node("group", token.start, body, text="()")
 
 
-ATOMS: dict[str, Callable[[Parser, Token], Syntax]] = {
+ATOMS: dict[str, Callable[[Grammar, Token], Syntax]] = {
     **dict.fromkeys(DECORATIONS, _decorated),
     **dict.fromkeys(FUNCTIONS, lambda parser, token: _applied(parser, token.start, token.text[1:])),
     **dict.fromkeys([*BIG, r"\arg"], _big),

@@ -9,13 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from . import atoms
-from .cursor import Cursor
+from .grammar import Grammar
 from .layout import BREAK, flatten
 from .lexer import Token, spelled, tokenize
-from .syntax import NOTHING, Syntax, Unreadable, fault, joined
+from .syntax import NOTHING, Syntax, fault, joined
 from .vocabulary import ARROWS, BIG, DECORATIONS, FUNCTIONS, OTHER_RELATIONS, QUANTIFIERS, RELATIONS
 
-MAX_DEPTH = 40  # brackets within brackets; real formulas stay under 10
 MAX_OPERATORS = 90  # explicit products, quotients or postfixes in a row, each of which deepens the tree
 
 
@@ -47,14 +46,7 @@ def has_relation(tokens: list[Token]) -> bool:
 _ASSERTING = RELATIONS | OTHER_RELATIONS | ARROWS
 
 
-class Parser(Cursor):
-    def __init__(self, tokens: list[Token]) -> None:
-        super().__init__(tokens)
-        self.depth = 0
-        self.closer = ""  # the bar that would close the innermost bracket
-        self.integrating = False
-        self.differential = NOTHING  # the variable of a `dx` met in a numerator
-
+class Parser(Grammar):
     def separated(self, kind: str, part: Callable[[], Syntax], *separators: str) -> Syntax:
         parts = [part()]
         while self.accept(*separators):
@@ -264,28 +256,6 @@ class Parser(Cursor):
     def argument(self) -> Syntax:
         self.split_digit()
         return self.nested(lambda: atoms.atom(self))
-
-    def inside(self, content: Callable[[], Syntax], closer: str = "") -> Syntax:
-        """What stands in a bracket, where the bars and differentials outside mean nothing."""
-        outer = self.closer, self.integrating, self.differential
-        self.closer, self.integrating, self.differential = closer, False, NOTHING
-        try:
-            return content()
-        finally:
-            self.closer, self.integrating, self.differential = outer
-
-    def nested(self, content: Callable[[], Syntax]) -> Syntax:
-        if self.depth >= MAX_DEPTH:
-            raise self.too_deep()
-        self.depth += 1
-        try:
-            return content()
-        finally:
-            self.depth -= 1
-
-    def too_deep(self) -> Unreadable:
-        token = self.token
-        return Unreadable("too-large", "This formula is nested too deeply.", token.start, token.end, "Name its parts.")
 
 
 _POSTFIXES = {"!": "factorial", "'": "prime", r"\%": "percent"}
