@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
-from itertools import permutations
+from itertools import chain, permutations
 
 from ...tree import Node, call, make
 from ..build import implies, le, lt, mul, power, replace, sub
@@ -23,7 +23,7 @@ def by_inequalities(goal: Goal, claim: Node) -> bool:
     if not 0 < len(averages) <= MOST_AVERAGES or any(average.shape for average in averages):
         return False
     world = World.of(goal, claim)
-    found = [*(lemma for average in averages for lemma in _about(average, claim, world)), *_ordered(averages, world)]
+    found = chain(*(_about(average, claim, world) for average in averages), _ordered(averages, world))
     # A formula for a mean, with Gamma functions say, can only hinder the solver: so it is tried as a letter too.
     letters = [(average, world.fresh(VALUE)) for average in averages]
 
@@ -54,8 +54,8 @@ def _about(average: Node, claim: Node, world: World) -> Iterator[Lemma]:
         u = curve.argument
         sides = (curve.at(_mean(u)), _mean(body))[:: 1 if curve.is_convex else -1]
         yield "Jensen's inequality", le(*sides)
-        if curve.is_strict:
-            yield "Jensen's inequality", implies(lt(0, make("cov", u, u)), lt(*sides))
+        if curve.is_strict and world.goal.plainly(lt(0, make("cov", u, u))):
+            yield "Jensen's inequality, strict as the variance is not zero", lt(*sides)
 
 
 def _ordered(averages: list[Node], world: World) -> Iterator[Lemma]:

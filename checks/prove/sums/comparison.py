@@ -16,7 +16,7 @@ from . import lemmas
 from .given import stated_instances
 from .normal import sources
 from .piece import Range
-from .search import SEARCH, Lemma, closes
+from .search import SEARCH, Lemma, closes, quietly
 from .series import Series, as_written, gathered, merged, visible
 
 # A lemma that is lost among the others is tried alone, with more work for the solver.
@@ -39,7 +39,7 @@ def by_source(goal: Goal, claim: Node) -> bool:
     fitting = [node for node, parts in sources(goal).items() if parts and parts <= atoms]
     with goal.nested("asking the sources", 1):
         written = gathered(goal, [node for node in fitting if node.free <= goal.symbols | claim.free])
-        return _closes(goal, claim, [lemma for s in written for lemma in lemmas.signed(s, lemmas.evident, None)])
+        return _closes(goal, claim, (lemma for s in written for lemma in lemmas.signed(s, lemmas.evident, None)))
 
 
 @method(*ALLOWED, cost=60)
@@ -100,7 +100,8 @@ def by_lemmas(goal: Goal, claim: Node) -> bool:
 def _by_lemmas(goal: Goal, claim: Node) -> bool:
     found: list[Lemma] = []
     for tier, is_strong in _tiers(goal, claim):
-        new = list(tier)
+        with quietly(goal):
+            new = list(tier)
         found += new
         if new and _closes(goal, claim, found):
             return True

@@ -12,6 +12,9 @@ from ..signs import gap, is_comparison
 from .piece import Piece
 from .series import visible
 
+# Givens may define families by one another, round in a circle.
+_REWRITING = "rewriting terms by the givens", 3
+
 
 def stated_instances(goal: Goal, node: Node) -> Iterator[tuple[Goal, Node]]:
     """Hypotheses about a sum for each index, at the indices of this one; each after the goal in which to read it."""
@@ -54,7 +57,8 @@ def stated_terms(piece: Piece) -> Poly | None:
             body = replace(piece.body, inner.normal(entry), value)
             if body != piece.body:
                 inner.note("sums", "It is given that {}.", equation)
-                return piece.summed(body)
+                with inner.nested(*_REWRITING):
+                    return piece.summed(body)
     return None
 
 
@@ -62,8 +66,9 @@ def stated_exchange(piece: Piece) -> Poly | None:
     """An equation for the whole term is used if it leaves no sum, as detailed balance does."""
     inner = piece.range.inner
     for home, equation in instances(inner, [piece.body]):
-        body = _solved_for(piece.monomial, home, equation)
-        value = None if body is None else inner.attempt(piece.summed, body.node)
+        body = None if any(visible(equation, "sum")) else _solved_for(piece.monomial, home, equation)
+        with inner.nested(*_REWRITING):
+            value = None if body is None else inner.attempt(piece.summed, body.node)
         if value is not None and not any(visible(value.node, "sum")):
             inner.note("sums", "It is given that {}.", equation)
             return value
