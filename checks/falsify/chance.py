@@ -13,7 +13,7 @@ from .compiler import LAWS, SKEW, Scope, compiled, dimensions, key
 from .laws import LAWS as NAMED
 from .laws import Distribution, gamma, normal
 from .matrices import Matrix, as_matrix, cells
-from .polynomials import Polynomial, exponential_terms, exponents, linear_parts, square
+from .polynomials import Polynomial, exponential_terms, exponents, hessian, linear_parts
 from .scalars import HALF, NIL, UNIT, Value, apply, divide, is_zero, total
 from .work import Undefined, Unknown, attempt, meter
 
@@ -110,7 +110,7 @@ class Chance:
         """
         with attempt():
             parts = self._parts(Node("and", tuple(nodes)), self.symbolic(), 2)
-            if len(parts) == 1 and self._carry_quadratic(self._unknowns[0].terms_of(parts[0])):
+            if len(parts) == 1 and self._carry_quadratic(parts[0]):
                 return
         with attempt():
             parts = self._parts(Node("and", tuple(nodes)), self.symbolic(), 1)
@@ -125,12 +125,13 @@ class Chance:
                     sources[used[0]] = carrier
             self.sources = sources
 
-    def _carry_quadratic(self, terms: dict[int, Value]) -> bool:
+    def _carry_quadratic(self, part: Value) -> bool:
         """For independent centred normals, y'Ay is c times a chi-squared variable if A Var(y) / c is idempotent."""
+        terms = self._unknowns[0].terms_of(part)
         n, coefficients = len(self.sources), {m: c for m, c in terms.items() if m and not is_zero(c)}
         if n < 2 or not all(s.normal for s in self.sources) or any(type(c) is not fmpq for c in coefficients.values()):
             return False
-        a = Matrix.build(n, n, lambda i, j: terms.get(square(i, j), NIL) * (UNIT if i == j else HALF))
+        a = hessian(self._unknowns, part).scaled(HALF)
         m = Matrix.build(n, n, lambda i, j: a[i, j] * self.sources[j].variance)
         k = next((k for k in range(n) if a[k, k]), None)
         if k is None or m.exact() is None or any(sum(e for _, e in exponents(t)) != 2 for t in coefficients):

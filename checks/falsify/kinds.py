@@ -50,7 +50,9 @@ def _skew(draw: Draw, n: int, _: int) -> Matrix:
 
 
 def _nilpotent(draw: Draw, n: int, _: int) -> Matrix:
-    return Matrix.build(n, n, lambda i, j: draw.real() if 2 * i < n - 1 < 2 * j + 1 and i < j else NIL)
+    """Strictly upper triangular, or so far so that its square is zero."""
+    corner = draw.below(2)
+    return Matrix.build(n, n, lambda i, j: draw.real() if i < j and (not corner or 2 * i < n - 1 <= 2 * j) else NIL)
 
 
 def semidefinite(draw: Draw, n: int, _: int) -> Matrix:

@@ -16,7 +16,7 @@ from .limits import approach, gradient, one_sided
 from .logic import FALSE, LIKELY, TRUE, Truth, compare
 from .matrices import Matrix, cells, like
 from .minimising import blurred, grid, in_space, on_a_line
-from .polynomials import Exponential, Polynomial, linear_parts, square
+from .polynomials import Exponential, Polynomial, hessian, linear_parts
 from .regions import Condition, Region
 from .roots import value_at
 from .scalars import NIL, UNIT, Extension, Value, apply, ball, hull, is_zero, midpoint, sign, simplest
@@ -29,13 +29,12 @@ TINY = fmpq(1, 10**14)  # heights that a search finds this close are taken for a
 
 def _quadratic(height: Function, flat: Affine) -> Set:
     """The minimisers of a quadratic, or of the exponential of one, over a flat."""
-    unknowns = Polynomial.unknowns(n := len(flat.directions), 2)
+    unknowns = Polynomial.unknowns(len(flat.directions), 2)
     value = height(flat.at(unknowns))
     if isinstance(value, Exponential) and value.level == unknowns[0].level:
         value = value.single()[1] * value.sign()
-    terms = unknowns[0].terms_of(value)
-    hessian = Matrix.build(n, n, lambda i, j: terms.get(square(i, j), NIL) * (1 + (i == j)))
-    solved = hessian.ldl() and hessian.solve([-c for c in linear_parts(unknowns, value)[0]])
+    curvature = hessian(unknowns, value)
+    solved = curvature.ldl() and curvature.solve([-c for c in linear_parts(unknowns, value)[0]])
     if not solved:
         return Finite([])
 

@@ -6,6 +6,7 @@ from math import prod
 
 from flint import fmpq
 
+from .matrices import Matrix
 from .scalars import NIL, UNIT, Extension, Value, apply, is_zero, new_level, power, sign
 from .work import Unknown, meter
 
@@ -148,9 +149,10 @@ def exponents(monomial: int) -> Iterator[tuple[int, int]]:
         yield unknown, exponent
 
 
-def square(i: int, j: int) -> int:
-    """The monomial that is the product of two unknowns."""
-    return (1 << WIDTH * i) + (1 << WIDTH * j)
+def hessian(unknowns: list[Polynomial], value: Value) -> Matrix:
+    """The second derivatives of a value of degree at most 2."""
+    terms, n = unknowns[0].terms_of(value), len(unknowns)
+    return Matrix.build(n, n, lambda i, j: terms.get((1 << WIDTH * i) + (1 << WIDTH * j), NIL) * (1 + (i == j)))
 
 
 def coefficients(function: Callable[[Value], Value], highest: int = HIGHEST_DEGREE) -> dict[int, Value]:

@@ -12,12 +12,12 @@ from .building import Plan, Stage, met
 from .compiler import Code, Scope, bound, compiled, filled, key, rule, tie
 from .conditions import branches, conjuncts, core_of
 from .covers import doubtful, ends_of, near_end
-from .logic import FALSE, TRUE, Truth, atomic, equal
+from .logic import FALSE, RELATIONS, TRUE, Truth, atomic, equal
 from .matrices import Matrix, cells, like
-from .polynomials import Polynomial, linear_parts
+from .polynomials import Polynomial, hessian, linear_parts
 from .pool import Draw
 from .roots import all_roots
-from .scalars import NIL, Value, midpoint
+from .scalars import NIL, Value, is_zero, midpoint
 from .scene import constants
 from .sets import Affine, Finite, Set, affine, occupied, single
 from .solving import MOST_UNKNOWNS, gaps, holder
@@ -196,6 +196,22 @@ def _exists(node: Node) -> Code:
     return atomic(lambda scope: question(condition.solve(scope)))
 
 
+def _is_definite(x: Node, claim: Node, scope: Scope) -> bool:
+    """Whether a claim holds for all x because it asserts a quadratic form to be (semi)definite, and it is."""
+    assumed: list[Node] = []
+    while claim.op == "implies":
+        assumed, claim = assumed + conjuncts(claim.args[0]), claim.args[1]
+    nonzero = all(part.op == "ne" and part.args[0] == x and part.args[1].op == "zeros" for part in assumed)
+    if not (x.shape and nonzero and (claim.op == "le" or claim.op == "lt" and assumed)):
+        return False
+    model = filled(x, scope, NIL)
+    unknowns = Polynomial.unknowns(len(cells(model)), 2)
+    excess = -gaps(claim, {**scope, key(x.symbol): like(model, list(unknowns))})[0]
+    slopes, constant = linear_parts(unknowns, excess)
+    form = RELATIONS["psd" if claim.op == "le" else "pd"](hessian(unknowns, excess))
+    return all(map(is_zero, (*slopes, constant))) and form == TRUE
+
+
 @rule("forall")
 def _forall(node: Node) -> Code:
     x, claim, within = node.args
@@ -212,6 +228,9 @@ def _forall(node: Node) -> Code:
                 unknowns = Polynomial.unknowns(len(domain.directions), 4)
                 differences = gaps(claim, {**scope, allowed.name: domain.at(unknowns)})
                 return min(equal(c, NIL) for gap in differences for c in unknowns[0].terms_of(gap).values())
+        with attempt():
+            if _is_definite(x, make("implies", within, claim), scope):
+                return TRUE
         return -occupied(against.solve(scope))
 
     return atomic(decide)
