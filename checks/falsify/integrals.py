@@ -146,7 +146,8 @@ def middle(a: Value, b: Value) -> Value:
 
 def _adaptive(function: Function, a: Value, b: Value, work: int) -> Value:
     pieces = [_piece(function, a, b, work)]
-    while len(pieces) < MOST_PIECES[meter.effort]:
+    stop = meter.spent + (meter.limit - meter.spent) // 3  # a wider ball is better than none
+    while len(pieces) < MOST_PIECES[meter.effort] and (meter.spent < stop or pieces[0][3] is None):
         if pieces[0][3] is not None:
             mass = sum(magnitude(piece[3]) for piece in pieces)
             if -sum(piece[0] for piece in pieces) <= TOLERANCES[meter.effort] * mass:

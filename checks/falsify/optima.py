@@ -24,6 +24,7 @@ from .sets import Affine, Finite, Set, Show, affine, written
 from .work import Undefined, Unknown, attempt, meter
 
 Function = Callable[[Value], Value]
+WHOLES = range(-12, 50)  # the whole numbers that are searched
 TINY = fmpq(1, 10**14)  # heights that a search finds this close are taken for a tie
 
 
@@ -119,7 +120,8 @@ class Searched(Set):
 
     def _at(self, x: Value) -> Value | None:
         with attempt(), suppress(Undefined):
-            if not self.region.condition.parts or self.region.contains(x) == TRUE:
+            free = not (self.region.condition.parts or self.region.condition.x.symbol.integer)
+            if free or self.region.contains(x) == TRUE:
                 return self.height(x)
         return None
 
@@ -138,8 +140,10 @@ class Searched(Set):
     def _ends(self) -> list[tuple[list[float], bool]]:
         """Where searches ended, and whether they had settled."""
         condition, scope = self.region.condition, self.region.scope
-        if condition.x.symbol.integer or not self.flat.directions:
+        if not self.flat.directions or condition.x.symbol.integer and condition.x.shape:
             return []
+        if condition.x.symbol.integer:
+            return [([float(k)], k not in (WHOLES[0], WHOLES[-1])) for k in WHOLES]
         if len(cells(self.model)) == 1:
             within = condition.bounds(scope)
             closed = [float(end) for end in (within.low, within.high) if end is not None]

@@ -48,10 +48,20 @@ def _estimate(term: Function, first: int, work: int) -> Value:
 
 def _rest(term: Function, start: int) -> Value:
     """The sum of the terms from an even start on: one by one or, if they alternate, in pairs."""
-    depth = 4 + 2 * meter.effort
+    depth, singly = 4 + 2 * meter.effort, None
     with attempt():
         u = Germ.variable(fmpq(start), depth, whole=True)
-        return tail(u.of(term(u)), summed=True)
+        singly = tail(germ := u.of(term(u)), summed=True)
+        if type(singly) is Infinite or not (germ.terms and germ.terms[0].rough):
+            return singly
+    if singly is None:
+        return _in_pairs(term, start, depth)
+    with attempt():
+        return min(singly, ball(_in_pairs(term, start, depth)), key=arb.rad)
+    return singly
+
+
+def _in_pairs(term: Function, start: int, depth: int) -> Value:
     u = Germ.variable(fmpq(start // 2), depth, whole=True)
     even, odd = u.of(term(u * 2)), u.of(term(u * 2 + 1))
     if not is_zero(end := end_value(even)):

@@ -45,6 +45,8 @@ COLLISION = ["m > 0", "M > 0", r"u, v, w \in \mathbb{R}", "mu = mv + Mw", "mu^2 
         (NORMAL_SAMPLE, r"\operatorname{E}[\sum_i |X_i|] = \sqrt{2n/\pi}"),
         (NORMAL_SAMPLE, r"\operatorname{E}[\sqrt{\sum_i X_i^2}] = \sqrt{2n/\pi}"),
         ([r"S \sim \operatorname{Exponential}(1)", r"T \sim \operatorname{Exponential}(2)"], r"\Pr(S < T) = 2/3"),
+        (["x > 0", "y > 0"], r"\max_{x, y : x + y = 2} x^2 y = 2"),
+        ([r"f : \mathbb{R} \to \mathbb{R}", "f(0) = 0"], r"\lim_{h \to 0} f(h) / h = 0"),
         (COLLISION, r"w = \frac{mu}{m + M}"),
         (["a > 0", r"b, c, x \in \mathbb{R}"], r"(\forall x : ax^2 + bx + c \ge 0) \iff b^2 < 4ac"),
         ([r"n \in \mathbb{N}", r"i = 1, \dots, n", r"y_i \in \{0, 1\}"], r"\sum_i y_i^2 = (\sum_i y_i)^2"),
@@ -65,7 +67,8 @@ def test_a_claim_that_random_values_would_not_break_is_refuted(given, claim):
         ([], r"\int_{-1}^1 \frac{\sin x}{x} \, dx \approx 1.892"),
         ([], r"\int_0^\infty \frac{\sin x}{x} \, dx = \frac{\pi}{2}"),
         ([], r"\sum_{k=1}^\infty \frac1k = \infty"),
+        ([r"k \in \mathbb{Z}"], r"\arg\min_k (2k - 1)^2 = \{0, 1\}"),
     ],
 )
-def test_a_true_claim_that_skirts_a_singularity_is_not_refuted(given, claim):
+def test_a_true_claim_that_is_easily_misjudged_is_not_refuted(given, claim):
     assert not any(trial.witness for trial in trials(given, claim))
