@@ -7,13 +7,15 @@ from stepcheck.checks.prove import prove
 
 CLAIMS = [claim for name in ("claims", "sums") for claim in corpus(name) if claim["area"] in ("sums", "moments")]
 OUT_OF_REACH = {
-    *("sums-binomial-reciprocal", "sums-leverage-bounds", "sums-vandermonde", "sums-mutual-information"),
+    *("sums-binomial-reciprocal", "sums-leverage-bounds", "sums-vandermonde"),
     *("sums-bartlett-weights", "moments-sample-deviation", "moments-logistic-symmetry"),
 }
 # These take the longest, and their methods are tested by other claims.
 SLOW = {
     *("sums-r-squared-bounded", "sums-kl-chi-squared", "sums-difference-of-powers", "sums-weighted-am-gm"),
     *("sums-mean-deviation", "sums-not-all-equal", "sums-entropy-bound", "moments-weighted-chi-squared"),
+    *("sums-mutual-information", "sums-pearson-shortcut", "moments-markov", "moments-absolute-deviations"),
+    *("moments-inverse-variance", "sums-kurtosis-bound"),
 }
 DATA = [r"n \in \mathbb{N}", r"i = 1, \dots, n", "x_i > 0", "y_i > 0"]
 
