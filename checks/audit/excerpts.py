@@ -10,7 +10,7 @@ from .source import CLOSE, HEADING, HIDDEN, OPEN, WALL, Source
 REACH = 300  # characters of context on each side
 _BREAK = re.compile(f"[{WALL}{HEADING}]")
 _UNPRINTED = re.compile(rf"{OPEN}[^{CLOSE}]*{CLOSE}?|[{CLOSE}{{}}]|\\(?:begin|end|ref|cite)\{{[^{{}}]*\}}|\\\\|\*\*")
-_COMMAND = re.compile(r"\\[a-zA-Z]+(?=\{)|\\item\b|\\(?=[%$&#_])")
+_COMMAND = re.compile(r"\\includegraphics[^{}]*\{[^{}]*\}?|\\[a-zA-Z]+(?=\{)|\\item\b|\\(?=[%$&#_])")
 
 
 def excerpt(source: Source, found: list[Formula], start: int, end: int) -> Element:
@@ -18,6 +18,10 @@ def excerpt(source: Source, found: list[Formula], start: int, end: int) -> Eleme
     text = source.text
     first = max([start - REACH, 0, *(m.end() for m in _BREAK.finditer(text, max(0, start - REACH), start))])
     last = match.start() if (match := _BREAK.search(text, end, end + REACH)) else min(len(text), end + REACH)
+    if first == start - REACH:  # start and end at whole words
+        first = max(first, text.find(" ", first, start))
+    if last == end + REACH:
+        last = max(end, text.rfind(" ", end, last))
     near = found[bisect_left(found, first, key=lambda f: f.end - 1) : bisect_left(found, last, key=lambda f: f.start)]
     parts: list[tuple[str, int, int]] = []
     done = first

@@ -7,7 +7,6 @@ from fractions import Fraction
 from itertools import product
 
 from ..report import Outcome
-from ..statement import Witness
 from .chains import Member
 from .cues import Cues
 from .doubts import doubt
@@ -113,8 +112,7 @@ def _slip(comparison: Comparison) -> Outcome:
         allowed = f"rounding allows {least} to {most}"
     unit = " in SI units" * (comparison.converted and not comparison.result.lone)
     reason = f"Printed {printed}, computed {computed}{unit}; {allowed}."
-    sides = (printed, computed) if comparison.swapped else (computed, printed)
-    return Outcome("refuted", METHOD, reason, "wrong-calculation", witness=Witness((), sides))
+    return Outcome("refuted", METHOD, reason, "wrong-calculation")
 
 
 def _shown(number: Fraction, figures: int) -> str:

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from stepcheck.checks.audit import NoInput, Options, audit, write_baseline
-from stepcheck.checks.report import Report
 
 from stepcheck.checks import run, settings
+from stepcheck.checks.audit import NoInput, Options, audit, write_baseline
+from stepcheck.checks.report import Report
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+
 from stepcheck.checks.audit import Options, audit
 
 CORPUS = Path(__file__).parent.parent / "corpus"

@@ -5,10 +5,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from stepcheck.checks.audit import Options, audit
 
 from stepcheck import formats
 from stepcheck.checks import run, settings
+from stepcheck.checks.audit import Options, audit
 from stepcheck.formats.summary import summary
 
 NAME = "a, b.md"

@@ -1,8 +1,9 @@
 """One self-contained page that shows each finding typeset in its context."""
 
 from base64 import b64encode
+from dataclasses import replace
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
@@ -56,7 +57,13 @@ def _context(finding: Finding, paragraphs: dict[document.Place, document.Element
     if not paragraph:
         return typeset(claim.latex, display=True)
     parts = [part for part in paragraph.walk() if part.kind in ("text", "code", "math", "break")]
+    # The stop after a formula that gets a line of its own would start the next line.
+    parts[1:] = [replace(b, text=b.text.lstrip(".,;")) if _is_display(a) else b for a, b in pairwise(parts)]
     return Markup().join(_part(part, "finding" in part.attributes or _holds(part, claim)) for part in parts)
+
+
+def _is_display(part: document.Element) -> bool:
+    return part.kind == "math" and ("display" in part.attributes or len(part.text) > _INLINE)
 
 
 def _holds(part: document.Element, claim: report.Result) -> bool:
@@ -64,7 +71,7 @@ def _holds(part: document.Element, claim: report.Result) -> bool:
 
 
 def _part(part: document.Element, marked: bool) -> Markup:
-    display = part.kind == "math" and ("display" in part.attributes or len(part.text) > _INLINE)
+    display = _is_display(part)
     content = typeset(part.text, display) if part.kind == "math" else escape(part.text or " ")
     classes = " ".join(["display"] * display + ["marked"] * marked)
     return Markup('<span class="{}">{}</span>').format(classes, content) if classes else content
