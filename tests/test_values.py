@@ -53,6 +53,7 @@ def test_a_value_that_cannot_be_computed_is_not_printed(formula):
     "true, false",
     [
         ("27/40 = 0.67", "27/40 = 0.66"),
+        ("0.3 = 1/3 = 2/6", "0.3 = 1/3 = 1/4"),
         ("27/40 = 0.68", "27/40 = 0.680"),
         (r"0.33 \approx 1/3", r"0.34 \approx 1/3"),
         (r"50/3 \approx 17", "50/3 = 17"),

@@ -70,9 +70,9 @@ def _prefixed(reader: Reader, before: list[Syntax], factor: Syntax) -> Syntax | 
 def _product(reader: Reader, syntax: Syntax) -> Node:
     factors = resolved(reader, syntax)
     for before, after in zip(factors, factors[1:]):
-        last_digit = before.kind in _NUMBERS or (before.kind == "power" and after.kind in _NUMBERS)
+        last_digit = before.kind in _NUMBERS or (before.kind in ("power", "sub", "root") and after.kind in _NUMBERS)
         if last_digit and _leading(after).kind in _NUMBERS:
-            hint = r"Write `\cdot` for a product, or put the whole exponent in braces."
+            hint = r"Write `\cdot` for a product, or put the whole script or radicand in braces."
             raise fault("ambiguous", joined("", before, after), "Two numbers stand side by side.", hint)
         if before.kind == "number" and after.kind == "frac" and all(part.kind == "number" for part in after.args):
             hint = r"Write `+` for a mixed number, or `\cdot` for a product."
@@ -196,6 +196,10 @@ def _dots(reader: Reader, syntax: Syntax) -> Node:
     )
 
 
+def _range(reader: Reader, syntax: Syntax) -> Node:
+    raise fault("unsupported", syntax, "An index's range is a declaration.", "Put it in a `given`.")
+
+
 def _elementwise(name: str) -> Rule:
     return lambda reader, syntax: call(name, *map(reader.scalar, syntax.args))
 
@@ -224,4 +228,5 @@ RULES: dict[str, Rule] = {
     "pm": _plus_or_minus,
     "dots": _dots,
     "listed": _dots,
+    "range": _range,
 }

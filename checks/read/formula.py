@@ -63,9 +63,10 @@ class Formula:
                 self.links.append(Link(start, error.start, len(self.source.rstrip()), error))
             return
         self.asserts = syntax is not None
-        for statement in indices_first(_statements(syntax), lambda part: part) if syntax else ():
-            try:
-                self._statement(statement, given)
+        statements = _statements(syntax) if syntax else []
+        for statement in indices_first(statements, lambda part: part):
+            try:  # a range may stand beside the claim that it is for
+                self._statement(statement, given or (statement.kind == "range" and len(statements) > 1))
             except Unreadable as error:
                 self._spoil(error, statement.start, statement.end)
 

@@ -114,8 +114,7 @@ class Assumer:
         self._index(index, (first.args[1], index, last.args[1]))
         member = last._replace(args=(last.args[0], index), text=_UNNAMED)
         self._assume(statement._replace(args=(member, *statement.args[1:]), start=first.start))
-        names = {key: name for key, name in self.scope.names.items() if key != _UNNAMED}
-        self.scope = replace(self.scope, names=names)
+        self.scope = self.scope.without(_UNNAMED)
 
     def _typed(self, letter: Syntax, kind: Type, syntax: Syntax) -> None:
         old = self.scope.names.get(letter.key or "")

@@ -37,7 +37,14 @@ def _continued(before: list[Token], content: list[Token], row: list[Token]) -> l
     first, last = content[0], before[-1]
     if last.text == first.text and last.text in _JOINS - {"-"}:  # an operator repeated across the break
         return content[1:]
-    signed_left_side = first.text == "-" and row[0].kind != "column" and any(t.kind == "column" for t in row)
+    signed_left_side = (
+        first.text == "-"
+        and row[0].kind != "column"
+        and (
+            any(t.kind == "column" for t in row)
+            or all(any(t.text in RELATIONS for t in part) for part in (before, row))
+        )
+    )
     if last.text in _JOINS or (first.text in _JOINS and not signed_left_side):
         return [first._replace(space=0), *content[1:]]
     return [Token("symbol", BREAK, last.end, first.start), *content]

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\*?\s*(\\[A-Za-z]+|.)", re.DOTALL)
 _BARS = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
+_NO_OPERAND = re.compile(r"\s*(?:$|[=+/)},.]|\\(?:approx|cdot|times|right)\b|\^\{?-)")  # so min and sec are units
 _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 
 
@@ -77,7 +78,7 @@ def _classify(source: str, text: str, position: int, number: bool) -> tuple[str,
         if nested := re.fullmatch(r"\s*\\(?:mathrm|text|rm)\s*\{?([^{}]*)\}?\s*", inside):
             inside = nested[1]
         keyword = words.KEYWORDS.get(re.sub(r"\\[,;! ]|[\s~,]", "", inside))
-        if keyword is None:
+        if keyword is None or (keyword in (r"\min", r"\sec") and _NO_OPERAND.match(source, position)):
             return "word", inside.strip(), position
         text = keyword
     if text.startswith("\\\\"):

@@ -48,6 +48,8 @@ def links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
         elif sign.text in _EQUAL and left.text.startswith("arg") and _is_result(right):
             meaning = partial(_optimiser, left=left, sign=sign, right=right)
         yield replace(_link(scope, joined("", left, right), right, meaning), mirrored=sign.text in (">", r"\ge"))
+        if exact and _is_result(exact) and _is_number(scope, right) and not _has_decimals(right):
+            exact = right  # the first member was the rounded result of this one
 
 
 def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader], Node]) -> Link:
@@ -126,6 +128,10 @@ def _implied_unit(reader: Reader, exact: Node, printed: Node, later: tuple[Synta
         last = with_data(reader.term(later[-1]), reader.scope)
         exact = last if has_units(last) else exact
     return [as_node(unit)] if (unit := unit_of(exact)) else []
+
+
+def _has_decimals(syntax: Syntax) -> bool:
+    return any(part.kind == "number" and "." in part.text for part in syntax.walk())
 
 
 def _is_result(syntax: Syntax) -> bool:

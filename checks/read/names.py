@@ -57,6 +57,15 @@ def differentiated(reader: Reader, body: Node, by: Node, at: Syntax, op: str = "
     """The derivative with respect to a variable, at that variable."""
     if counts_with(body, by):
         raise fault("unsupported", at, f"`{by.symbol.name}` counts something here, so it has no derivative.")
+    for given in reader.scope.givens if by.symbol not in body.free else ():
+        if (
+            given.condition.op == "eq"
+            and by.symbol in given.condition.free
+            and given.condition.args[0].op == "var"
+            and given.condition.args[0].symbol in body.free
+        ):
+            message = f"The given ${given.latex}$ is a condition, so nothing here varies with `{by.symbol.name}`."
+            raise fault("ambiguous", at, message, "Write it with `:=` to make it a definition.")
     if op == "hessian" and by.shape[1:] != (ONE,):
         raise fault("shape", at, r"`\nabla^2` needs a vector.", r"For a number, write `\frac{d^2}{dx^2}`.")
     moving = fresh(var(replace(by.symbol, integer=False), by.shape), body.free)
@@ -206,7 +215,7 @@ def _power(reader: Reader, syntax: Syntax) -> Node:
         if reader.name(swapped.args[0]):
             return reader.term(swapped)
     value = reader.term(base)
-    if syntax.text in _TRANSPOSES and (value.shape or syntax.text != "T" or not reader.name(exponent)):
+    if syntax.text in _TRANSPOSES and (value.shape or syntax.text != "T" or _is_matrix_product(reader, value)):
         is_tuple = base.kind == "group" and base.args[0].kind == "list"  # a tuple is a column either way
         return value if is_tuple else reader.shapes.transpose(value)
     if syntax.text in ("-T", r"-\top") and value.shape:
@@ -217,11 +226,17 @@ def _power(reader: Reader, syntax: Syntax) -> Node:
         return _complement(reader, value)
     if syntax.text == r"\circ":
         return reader.shapes.multiply([value, make("div", PI, num(180))])
-    if exponent.kind == "label" or syntax.text in (r"\ast", r"\star", r"\perp", r"\dagger"):
+    numbered = exponent.kind == "group" and exponent.args[0].kind in ("number", "name")  # x^{(2)} is a name
+    if numbered or exponent.kind == "label" or syntax.text in (r"\ast", r"\star", r"\perp", r"\dagger"):
         raise undeclared(reader, syntax)
     if value == E:
         return call("exp", reader.scalar(exponent))
     return reader.shapes.power(value, reader.term(exponent))
+
+
+def _is_matrix_product(reader: Reader, value: Node) -> bool:
+    """Only then is the T on a number a transpose, and not a letter that the author forgot to declare."""
+    return "T" not in reader.scope.names and any(node.op == "matmul" for node in value.walk())
 
 
 def _complement(reader: Reader, space: Node) -> Node:

@@ -229,8 +229,8 @@ class Walk:
         known |= {name.value.symbol for name in lasting.names.values() if name.value.op == "apply"}
         for key, name in self.scope.names.items():
             own = {variable.symbol for variable in (*name.parameters, *(index.variable for index in name.indices))}
-            if name.variable is None and name is not lasting.names.get(key) and name.value.free <= known | own:
-                lasting = lasting.declared(key, name)
+            if name.variable is None and name is not lasting.names.get(key):
+                lasting = lasting.declared(key, name) if name.value.free <= known | own else lasting.without(key)
         self.scope, self.lasting = replace(lasting, serials=self.scope.serials), None
 
     def _table(self, table: Element) -> None:

@@ -12,7 +12,7 @@ from . import atoms
 from .grammar import Grammar
 from .layout import BREAK, flatten
 from .lexer import Token, spelled, tokenize
-from .syntax import NOTHING, Syntax, fault, joined
+from .syntax import NOTHING, Syntax, Unreadable, fault, joined
 from .vocabulary import ARROWS, BIG, DECORATIONS, FUNCTIONS, OTHER_RELATIONS, QUANTIFIERS, RELATIONS
 
 MAX_OPERATORS = 90  # explicit products, quotients or postfixes in a row, each of which deepens the tree
@@ -186,6 +186,9 @@ class Parser(Grammar):
     def factor(self) -> Syntax:
         base = self.nested(lambda: atoms.atom(self))
         for _ in range(MAX_OPERATORS):
+            if self.peek() == "!" and self._is_not_a_factorial(base):
+                hint = r"Write `\ne` for unequal, `(n!)!` for two factorials, or a double factorial as a `\prod`."
+                raise Unreadable("ambiguous", "This `!` may not be a factorial.", *self.token[2:4], hint)
             if self.peek() in _POSTFIXES:
                 base = self.node(_POSTFIXES[self.take().text], base.start, base)
             elif self.peek() in ("^", "_"):
@@ -193,6 +196,10 @@ class Parser(Grammar):
             else:
                 return base
         raise self.too_deep()
+
+    def _is_not_a_factorial(self, base: Syntax) -> bool:
+        after = self.tokens[self.index + 1]
+        return after.text == "!" or (after.text == "=" and after.start == self.token.end > base.end + 1)
 
     def _scripted(self, base: Syntax) -> Syntax:
         scripts = self.scripts()

@@ -59,6 +59,9 @@ class Scope:
         spoiled = {other: why for other, why in self.spoiled.items() if other != key}
         return replace(self, names={**self.names, key: name}, spoiled=spoiled)
 
+    def without(self, key: str) -> Scope:
+        return replace(self, names={other: name for other, name in self.names.items() if other != key})
+
     def declared(self, key: str, name: Name) -> Scope:
         """A new meaning, which also hides the old one's components and powers: `s` hides `s^2`, and `s^2` hides `s`."""
         base, raised, exponent = key.rpartition("^{")

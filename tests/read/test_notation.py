@@ -43,6 +43,9 @@ def meaning(claim):
         (r"\lim_{x \downarrow 0} x = 0", r"\lim_{x \to 0^+} x = 0"),
         (r"\ddot f + \dot f(a) = 0", "f''(x) + f'(a) = 0"),
         (r"\left[ x^2 \right]_0^1 = \ln a / \ln 2", r"1^2 - 0^2 = \log_2 a"),
+        (r"\begin{gather} a = b \\ -c = x \end{gather}", "a = b, -c = x"),
+        (r"y_j > 0, \quad j = 1, \dots, n", "y_j > 0"),
+        (r"2\,\mathrm{min} = 120\,\mathrm{s}", r"2 \cdot 60 = 120"),
         (r"df/dx = f'", r"\frac{d}{dx} f(x) = f'(x)"),
         (r"\nabla_\beta J(d) = 0", r"\nabla J(d) = 0"),
         (r"\underset{x}{\operatorname{argmin}}\ x^2 = 0", r"\arg\min_x x^2 = \{0\}"),
@@ -72,6 +75,12 @@ def test_two_spellings_mean_the_same(written, plain):
         (r"\frac{d}{dx} f(2) = 0", "ambiguous"),
         (r"\frac{d}{da} \operatorname{E}[Z] = 0", "ambiguous"),
         (r"f^{-1}(a) = 1", "ambiguous"),
+        ("a != 0", "ambiguous"),
+        ("n!! = 1", "ambiguous"),
+        ("y_10 = 0", "ambiguous"),
+        (r"\sqrt 25 = 5", "ambiguous"),
+        ("(1 + a)^T = 1 + a", "undeclared"),
+        ("a^{(1)} = a", "undeclared"),
         ("q = 1", "undeclared"),
         ("X y = 0", "shape"),
         ("X + 1 = X", "shape"),
@@ -114,6 +123,11 @@ def test_a_family_can_be_declared_by_listing_it():
     (statement,) = read_statements(r"\sum_{k=1}^n z_k > 0", [r"z_1, z_2, \dots, z_n > 0"])
     assert [latex(variable) for variable in statement.context.variables] == ["n", "z"]
     assert [given.condition.op for given in statement.context.givens] == ["le", "each"]
+
+
+def test_a_condition_is_not_differentiated_as_a_constant_in_silence():
+    with pytest.raises(Unreadable, match="definition"):
+        read_statements(r"\frac{dy}{dx} = 0", [r"x \in \mathbb{R}", "y = x^2"])
 
 
 def test_a_name_declared_before_its_index_is_not_summed_as_a_constant():
