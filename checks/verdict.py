@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .falsify import falsify, instance
-from .prove import prove, to_sympy
+from .prove import prove, sympy_text
 from .reading import Premises
 from .report import Outcome, Problem, Role
 from .statement import Fact, Proof, Statement, Trial, Witness
@@ -23,7 +23,7 @@ def judge(statement: Statement, facts: Sequence[Fact] = (), role: Role = "claim"
     proof = prove(statement, facts, effort=CROSS_CHECK if trial.witness else 1) if role != "cite" else None
     if proof and trial.witness:
         raise Disagreement(f"It was proved by {proof.method}, yet fails at {dict(trial.witness.values)}.")
-    found = Outcome("undecided", sympy=str(to_sympy(statement.proposition)), cases=trial.cases, sizes=trial.sizes)
+    found = Outcome("undecided", sympy=sympy_text(statement.proposition), cases=trial.cases, sizes=trial.sizes)
     if trial.witness:
         return _refuted(found, trial.witness)
     if role == "cite":

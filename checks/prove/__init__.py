@@ -32,7 +32,7 @@ from . import (  # noqa: F401
 from .attempt import prove
 from .exact import NoValue, value
 
-__all__ = ["NoValue", "prove", "to_sympy", "value"]
+__all__ = ["NoValue", "prove", "sympy_text", "to_sympy", "value"]
 
 
 def to_sympy(node: Node) -> Any:
@@ -40,3 +40,9 @@ def to_sympy(node: Node) -> Any:
     from . import display
 
     return display.to_sympy(node)
+
+
+def sympy_text(node: Node) -> str:
+    from . import display
+
+    return display.text(display.to_sympy(node))

@@ -135,10 +135,15 @@ def to_sympy(node: Node) -> Any:
     try:
         converted = _converted(node)
         if any(part.shape and part.op != "var" for part in node.walk()):
-            str(converted)  # some matrix expressions are refused only when they are printed
+            text(converted)  # some matrix expressions are refused only when they are printed
     except (NotImplementedError, TypeError, ValueError, AttributeError, IndexError):
         return _as_calls(node)
     return converted
+
+
+def text(converted: Any) -> str:
+    """In the author's order. SymPy's own would evaluate every term, nested sums too, to sort them."""
+    return str(sympy.sstr(converted, order="none"))
 
 
 def _as_calls(node: Node) -> Any:
