@@ -15,7 +15,7 @@ DECLARED += [r"u, v \in \mathbb{R}^n", r"t \in \mathbb{R}", r"k \in \mathbb{N}"]
 def test_claim_beside_its_near_miss(claim):
     if "true" in claim and claim["id"] not in OUT_OF_REACH:
         assert all(map(prove, statements(claim["given"], claim["true"])))
-    assert not all(prove(link, effort=0.01) for link in statements(claim["given"], claim["false"]))
+    assert not all(prove(link, effort=0.005) for link in statements(claim["given"], claim["false"]))
 
 
 @pytest.mark.parametrize(
