@@ -8,7 +8,7 @@ from functools import partial
 
 from ...tree import ZERO, Node, call, make, substitute
 from ..algebra import cancel, reciprocal
-from ..build import add, div, eq, lt, mul, ne, power, replace, sub
+from ..build import HALF, add, div, eq, lt, mul, ne, power, replace, sub
 from ..goal import Goal
 from ..poly import Poly, read
 from ..rules import NoProof
@@ -69,11 +69,14 @@ def _inner_functions(integrand: Poly, x: Node) -> Iterator[tuple[Node, Callable[
                 yield power(inside, Fraction(1, n)), partial(_from_root, a, b, n)
             elif inside == x and part.args[1].value > 1:
                 yield part, lambda u: x
+            elif inside == x:
+                yield div(1, x), partial(div, 1)
         elif name == "pow" and (line := read(inside).linear(x)) and line[0]:
             yield inside, partial(_from_root, line[0].node, line[1].node, 1)
         elif name in ("exp", "ln", "sin", "cos", "arctan", "arcsin", "erf", "apply"):
             lower = integrated(part) if name == "apply" else None
             named = [part, *([inside] if not inside.shape and name != "exp" else []), *([lower] if lower else [])]
+            named += [call("cos", inside)] * (name == "sin")
             yield from ((inner, lambda u: x) for inner in named)
     for atom in integrand.atoms:
         if atom.is_compound and (line := atom.argument.linear(x)) and line[0]:
@@ -89,10 +92,10 @@ def _from_root(a: Node, b: Node, n: int, u: Node) -> Node:
 
 
 def _by_substitution(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
-    tried = {x}
+    tried = set()
     for inner, inverse in _inner_functions(integrand, x):
-        if inner not in tried and x.free <= inner.free <= integrand.free:
-            tried.add(inner)
+        if inner != x and (inner, inverse(ZERO)) not in tried and x.free <= inner.free <= integrand.free:
+            tried.add((inner, inverse(ZERO)))
             if (found := goal.attempt(_substituted, goal, integrand, x, inner, inverse, depth)) is not None:
                 return found
     return None
@@ -134,20 +137,25 @@ def _in_cosines(node: Node, sine: Node, cosine: Node) -> Node:
     return node.map(lambda arg: _in_cosines(arg, sine, cosine))
 
 
-def _by_half_angle(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
-    """With t the tangent of half the angle, a rational function of its sine and cosine becomes one of t."""
+def _by_tangent(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
+    """A rational function of a sine and a cosine is one of the tangent of the angle, or else of half of it."""
     angles = {part.args[0] for part in moving(integrand.node, x) if kind(part) in ("sin", "cos")}
     line = read(angle := angles.pop()).linear(x) if len(angles) == 1 else None
     if line is None:
         return None
     t, sine, cosine = real(goal, x, x, integrand.node), call("sin", angle), call("cos", angle)
     size = add(1, power(t, 2))
-    body = replace(replace(integrand.node, sine, div(mul(2, t), size)), cosine, div(sub(2, size), size))
-    if x.symbol in body.free:
-        return None
-    named = _supposing_defined(goal, body, t, positive=False)
-    found = of_rational(named, cancel(named.poly(div(mul(2, body), size))), t)
-    return div(substitute(found, {t.symbol: div(sine, add(1, cosine))}), line[0].node)
+    for tangent, parts, new_sine, new_cosine in (
+        (div(sine, cosine), 1, mul(t, power(size, -HALF)), power(size, -HALF)),
+        (div(sine, add(1, cosine)), 2, div(mul(2, t), size), div(sub(2, size), size)),
+    ):
+        body = replace(replace(integrand.node, sine, new_sine), cosine, new_cosine)
+        if x.symbol in body.free:
+            return None
+        named = _supposing_defined(goal, body, t, positive=False)
+        if found := named.attempt(of_rational, named, cancel(named.poly(div(mul(parts, body), size))), t):
+            return div(substitute(found, {t.symbol: tangent}), line[0].node)
+    return None
 
 
 def _by_parts(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
@@ -170,6 +178,6 @@ def _by_parts(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
 _WAYS: tuple[Callable[[Goal, Poly, Node, int], Node | None], ...] = (
     _by_substitution,
     _by_parts,
-    _by_half_angle,
+    _by_tangent,
     _termwise,
 )

@@ -102,6 +102,9 @@ def _whole_power(expand: Approach, a: Node, n: Node) -> Expansion:
 def _wave(expand: Approach, node: Node) -> Expansion:
     value = expand(node.args[0])
     if value.may_grow or STEADY in value.errors:
+        plain = expand.goal.assuming(expand.near).normal(node) if expand.x.symbol.integer else node  # whole turns go
+        if all(kind(part) not in ("sin", "cos") for part in moving(plain, expand.x)):
+            return expand(plain)
         return expand.zero.new(errors=[STEADY])
     return expand.at(value, lambda t: node.map(lambda _: t))
 

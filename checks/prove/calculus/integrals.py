@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ...tree import TRUE, ZERO, Node, Symbol, call, make, substitute
+from ...tree import PI, TRUE, ZERO, Node, Symbol, call, make, substitute
 from ..algebra import is_zero, reciprocal
 from ..build import add, at, between, conjuncts, div, either, eq, is_infinite, le, mul, neg, negation, sub, whole
 from ..defined import require_defined
 from ..goal import Goal
-from ..poly import Monomial, Poly
+from ..poly import Monomial, Poly, atom_of, read
 from ..rules import NoProof, rule
 from ..signs import is_comparison
 from .antiderivative import antiderivative
@@ -101,16 +101,7 @@ def _pieces(goal: Goal, body: Node, x: Node, span: Span) -> list[Span]:
         for test in conjuncts(span.contains(point)):
             if not goal.plainly(negation(test)) and not goal.plainly(le(*test.args)):
                 raise Fork(test)
-    # An antiderivative in the tangent of half an angle jumps where that tangent does.
-    angles = [
-        p.args[0]
-        for atom in inner.poly(integrand).atoms
-        if atom.is_compound
-        for p in moving(atom.node, x)
-        if kind(p) in ("sin", "cos")
-    ]
-    turns = [point for angle in angles[:1] for point in zeros(inner, add(1, call("cos", angle)), x)]
-    return cut(goal, span, corners + turns, loosely=True)
+    return cut(goal, span, corners, loosely=True)
 
 
 def _over(goal: Goal, body: Node, x: Node, span: Span) -> Poly:
@@ -126,7 +117,7 @@ def _over(goal: Goal, body: Node, x: Node, span: Span) -> Poly:
         or any(atom.kind == "exp" and "ln" in map(kind, moving(atom.node, x)) for atom in integrand.atoms)
     ):
         ways.reverse()
-    for way in (_by_exchange, *ways, _by_reflection):
+    for way in (_by_exchange, *ways, _by_reflection, _by_quadrants, _by_half_angles):
         if (found := goal.attempt(way, goal, integrand, x, span)) is not None:
             return goal.poly(found)
     terms = terms_of(integrand, x)
@@ -181,11 +172,40 @@ def _by_reflection(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | N
         return None
     mirror = neg(x) if is_infinite(span.low) else sub(add(span.low, span.high), x)
     total = goal.assuming(span.contains(x)).normal(add(integrand.node, substitute(integrand.node, {x.symbol: mirror})))
-    if x.symbol in total.free or (is_infinite(span.low) and total != ZERO):
+    # It helps if the sum is constant, or has lost a factor x.
+    simpler = atom_of(x) in integrand.atoms and atom_of(x) not in read(total).atoms
+    if (x.symbol in total.free and not simpler) or (is_infinite(span.low) and total != ZERO):
         return None
     _require_integrable(goal, integrand.node, x, span)
     goal.note("calculus", "{} and its mirror image add up to {}.", integrand.node, total)
-    return total if total == ZERO else div(mul(total, sub(span.high, span.low)), 2)
+    return goal.normal(make("integral", x, div(total, 2), span.low, span.high))
+
+
+def _by_quadrants(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | None:
+    """An antiderivative in the tangent of an angle, or of half of it, jumps where that tangent does."""
+    below_the_line = [part for atom in integrand.atoms if atom.is_compound for part in moving(atom.node, x)]
+    angles = [part.args[0] for part in below_the_line if kind(part) in ("sin", "cos")]
+    inner = goal.assuming(span.contains(x))
+    turns = [point for angle in angles[:1] for c in (0, 1) for point in zeros(inner, add(c, call("cos", angle)), x)]
+    pieces = cut(goal, span, turns)
+    if len(pieces) == 1:
+        return None
+    return add(*(_by_antiderivative(goal, integrand, x, piece) for piece in pieces))
+
+
+def _by_half_angles(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | None:
+    """The root of 1 + cos x, and its like, comes out once x is written 2u or 2u + pi."""
+    roots = [atom.node for monomial, _ in integrand for atom, k in monomial if k.denominator == 2]
+    if is_infinite(span.low) or is_infinite(span.high) or all(kind(p) != "cos" for r in roots for p in moving(r, x)):
+        return None
+    with goal.nested("half angles", 1):
+        for shift in (ZERO, PI):
+            body = mul(2, substitute(integrand.node, {x.symbol: add(mul(2, x), shift)}))
+            limits = (div(sub(end, shift), 2) for end in (span.low, span.high))
+            value = goal.attempt(goal.normal, make("integral", x, body, *limits))
+            if value and all(part.op != "integral" for part in value.walk()):
+                return value
+    return None
 
 
 def _require_integrable(goal: Goal, body: Node, x: Node, span: Span) -> None:

@@ -173,7 +173,7 @@ def _power(goal: Goal, monomial: Monomial, t: Node) -> Node:
 
 
 def _wave(goal: Goal, monomial: Monomial, t: Node) -> Node | None:
-    """One wave, damped by a Gaussian or by a power: the integrals of Laplace and Dirichlet."""
+    """One wave, damped by a power, by 1 + b t^2 or by a Gaussian: the integrals of Dirichlet and Laplace."""
     waves = [(atom, k) for atom, k in monomial if atom.kind in ("sin", "cos")]
     line = waves[0][0].argument.linear(t) if len(waves) == 1 else None
     if line is None or line[1]:
@@ -183,6 +183,10 @@ def _wave(goal: Goal, monomial: Monomial, t: Node) -> Node | None:
     goal.note("calculus", "The integral of {} is a classical Fourier integral.", Poly.term(monomial).node)
     if not rest and (shape, s.constant) in ((("sin", 1), 0), (("sin", 2), -1)):
         return mul(scale, HALF, PI, call("sign" if s == 0 else "abs", w))
+    if (shape, s.constant) == (("cos", 1), 1) and any(atom.is_compound for atom, _ in monomial):
+        c, z, b, r = _binomial(goal, tuple(part for part in monomial if part not in waves), t)
+        goal.require(eq(z, HALF), eq(r, -1), lt(0, b))  # so it is 2c / (1 + b t^2)
+        return div(mul(c, PI, call("exp", neg(div(call("abs", w), call("sqrt", b))))), call("sqrt", b))
     a = (-rest.pop(((atom_of(t), 2),), NOUGHT)).node
     if rest or (shape, s.constant) not in ((("cos", 1), 1), (("sin", 1), 2)):
         return None

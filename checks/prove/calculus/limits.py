@@ -12,8 +12,8 @@ from .scale import X, rate_of, trend
 from .slopes import kind, moving, plainly_defined, require_continuous
 from .spans import Span
 
-# Terms kept of each Taylor series, in the order tried. Textbook limits cancel to fifth order at most.
-ORDERS = (2, 4, 7)
+# Terms kept of each Taylor series, in the order tried. Textbook limits cancel to seventh order at most.
+ORDERS = (2, 4, 7, 10)
 
 
 def one_sided(goal: Goal, body: Node, x: Node, point: Node, side: int) -> Node:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from ...tree import PI, Node, call
-from ..algebra import cancel, reciprocal
+from ..algebra import cancel, factor, reciprocal
 from ..build import HALF, add, div, eq, mul, ne, power, sub
 from ..goal import Goal
 from ..poly import Monomial, Poly, atom_of, read
@@ -24,7 +24,8 @@ def vanishes(goal: Goal, value: Poly) -> bool:
     if sign(goal, value) == 0:
         return True
     if value.constant is None and not goal.plainly(ne(value.node, 0)):
-        raise Fork(eq(value.node, 0))
+        doubtful = [atom.node for atom, _ in factor(value)[1] if not goal.plainly(ne(atom.node, 0))]
+        raise Fork(eq(doubtful[0] if doubtful else value.node, 0))
     return False
 
 

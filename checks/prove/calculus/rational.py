@@ -8,7 +8,7 @@ from ..build import HALF, add, div, lt, mul, neg, power, sub
 from ..goal import Goal
 from ..poly import Poly, Rational, atom_of
 from ..rules import NoProof
-from .primitives import NOUGHT, by_powers, terms_of
+from .primitives import NOUGHT, by_powers, terms_of, vanishes
 
 
 def _coefficients(poly: Poly, x: Node) -> dict[int, Poly]:
@@ -31,7 +31,7 @@ def _divided(goal: Goal, top: Poly, bottom: Poly, x: Node) -> tuple[Poly, Poly]:
 def _bezout(goal: Goal, p: Poly, q: Poly, x: Node) -> tuple[Poly, Poly]:
     """s and t with s p + t q = 1."""
     if not q:
-        if x.symbol in p.free:
+        if x.symbol in p.free or vanishes(goal, p):
             raise NoProof("a common factor")
         return reciprocal(p), NOUGHT
     quotient, remainder = _divided(goal, p, q, x)

@@ -18,7 +18,7 @@ from .asymptotics import FAR
 from .families import by_family
 from .kernels import zeta
 from .limits import is_integrable, one_sided
-from .primitives import terms_of
+from .primitives import Fork, terms_of
 from .rational import partial_fractions
 from .slopes import moving
 from .spans import Span
@@ -62,10 +62,17 @@ def _summed(goal: Goal, term: Poly, k: Node, low: Node) -> Poly:
     return c * goal.atom(make("sum", k, kept.node, low, INFINITY))
 
 
+def _fractions(goal: Goal, value: Poly, k: Node) -> Poly:
+    try:
+        return partial_fractions(goal, value, k)
+    except Fork:
+        raise NoProof("two poles may coincide") from None
+
+
 def _apart(goal: Goal, term: Poly, k: Node) -> Poly:
     """A power or a factorial times a rational function, with that function in partial fractions."""
     groups = term.split(lambda atom: k.symbol in atom.node.free and atom.node != k and not atom.is_compound)
-    parts = Poly.sum(Poly.term(m) * (partial_fractions(goal, c, k) if m else c) for m, c in groups.items())
+    parts = Poly.sum(Poly.term(m) * (_fractions(goal, c, k) if m else c) for m, c in groups.items())
     goal.require(eq(parts.node, term.node))
     return parts
 
@@ -117,7 +124,7 @@ def _by_poles(goal: Goal, term: Poly, k: Node, low: Node) -> Node | None:
         return None  # zeta at an odd number has no other name
     inner = goal.assuming(le(0, k))
     shifted = _paired(goal, term.node, k, low) or inner.poly(substitute(term.node, {k.symbol: add(k, low)}))
-    parts = partial_fractions(inner, shifted, k)
+    parts = _fractions(inner, shifted, k)
     inner.require(eq(parts.node, shifted.node))
     values, residue = [], Poly({})
     for monomial, c in terms_of(parts, k).items():
