@@ -73,7 +73,10 @@ def _by_length(goal: Goal, p: Node) -> bool:
         return False
     ring = ring_of(goal)
     gap = difference(ring, *p.args)
-    if len("".join(gap.terms)) > MOST_SQUARED:
+    letters = "".join(gap.terms)
+    # The solver would be told an inverse of known size entry by entry, and the square of that is huge.
+    spelled_out = any(inverted_by(ring, letter) and ring.alphabet.rows(letter).op == "num" for letter in letters)
+    if len(letters) > MOST_SQUARED or spelled_out:
         return False
     goal.note("matrices", "The difference of the sides of {} has length zero.", p)
     return any(goal.plainly(le(ring.trace(gap.T @ metric @ gap).node, 0)) for metric in metrics(ring, gap))
