@@ -87,9 +87,7 @@ def against_sphinx() -> None:
     with (source / "index.md").open("a") as index:
         index.write("\n```{toctree}\n:glob:\n0*\n```\n")
     peer = median(run("sphinx", "-E", "-a", "-q", source, f"html{number}")[0] for number in range(3))
-    print(
-        f"Sphinx {peer:.2f} s; build, cached {cached:.2f} s ({cached / peer:.2f} of it), uncached {uncached / peer:.1f} times it"
-    )
+    print(f"Sphinx {peer:.2f} s; build, cached {cached / peer:.2f} times that, uncached {uncached / peer:.1f} times")
 
 
 GIVEN = "::: given\n$N \\in \\mathbb{N}$, $i = 1, \\dots, N$, $y_i \\in \\mathbb{R}$\n:::\n\n"
@@ -122,9 +120,7 @@ def growth() -> None:
                 (folder / f"{number}.md").write_text(page, encoding="utf-8")
             costs.append(run("stepcheck", "audit", "--no-cache", folder) if "book" in name else check(folder))
         (small, low), (large, high) = costs
-        print(
-            f"{count} to {10 * count} {name}: {small:.1f} to {large:.1f} s ({large / small:.1f} times), {low:.0f} to {high:.0f} MB"
-        )
+        print(f"{count} {name}, {small:.1f} s; ten times: {large / small:.1f} the time, {high / low:.1f} the memory")
 
 
 def script(name: str) -> Callable[[], object]:

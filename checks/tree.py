@@ -41,7 +41,7 @@ Propositions
     whole(a)                    a is an integer
     member(a, set)  subset(s, t)  same(s, t)    `argmax = b` is same(argmax, set(b))
     follows(a, law)
-    rounds(exact, printed)      `printed` is closed and holds nodes about(value, allowance); the claim is that some values
+    rounds(exact, printed)      `printed` is closed and holds nodes about(value, allowance); some values
                                 within those allowances, ends included, make it equal to `exact` (entry by entry)
     and(...)  or(...)  not(p)  implies(p, q)  iff(p, q)     and() is true; p may be assumed for q to be defined
     each(i, p, low, high)       for every whole i in the range

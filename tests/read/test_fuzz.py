@@ -15,7 +15,8 @@ from stepcheck.checks.tree import call, make, num
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1500))
 PIECE = re.compile(r"\\[A-Za-z]+|\\.|:::+|[0-9]+|.", re.DOTALL)
-EXTRA = r"\val \plug \pm \dots := =: \text{ \text{for} \forall \exists \\ & \begin{cases} \end{cases} \{ \} | ' % ² √".split()
+EXTRA = PIECE.findall(r"\val\plug\pm\dots\forall\exists\\&\{\}|'%²√")
+EXTRA += [":=", "=:", r"\text{", r"\text{for}", r"\begin{cases}", r"\end{cases}"]
 
 
 def damaged(text, pieces, chance):
