@@ -20,7 +20,6 @@ from .work import Undefined, Unknown, attempt, meter
 
 def distribution(name: str, parameters: list[Value], scope: Scope) -> Distribution:
     if name == "moments":
-        meter.estimated |= SKEW not in scope  # no law was chosen, so what is found may hold for one law only
         parameters = [*parameters, scope.get(SKEW, UNIT)]
     return NAMED[name](*parameters)
 
@@ -32,9 +31,15 @@ class Chance:
         # Each variable's key, its first source, and the function of its sources that it is.
         self._variables: list[tuple[str, int, Callable[[list[Value]], Value]]] = []
         self.random = {law.variable.symbol for law in scope.get(LAWS, ())}
+        # For each source whose law is a stand-in that nobody chose, the first of those that it need not be independent
+        # of. A result that needs more than the first two moments of such a group holds for the stand-in alone.
+        self._open: dict[int, int] = {}
         for law in scope.get(LAWS, ()):
             if law.variable.symbol in node.free:
-                self._variables.append((key(law.variable.symbol), len(self.sources), self._add(law)))
+                first = len(self.sources)
+                self._variables.append((key(law.variable.symbol), first, self._add(law)))
+                if law.law.data == "moments" and SKEW not in scope:
+                    self._open |= {k: k if law.index else first for k in range(first, len(self.sources))}
         self._unknowns = Polynomial.unknowns(max(1, len(self.sources)))
         self._moments: dict[int, Value] = {0: UNIT}
 
@@ -68,6 +73,8 @@ class Chance:
     def _moment(self, monomial: int) -> Value:
         if monomial not in self._moments:
             parts = list(exponents(monomial))
+            groups = [self._open[s] for s, k in parts if s in self._open for _ in range(k)]
+            meter.estimated |= any(groups.count(group) > 2 for group in groups)
             factors = [NIL] if any(k == 1 for _, k in parts) else [self.sources[s].moment(k) for s, k in parts]
             self._moments[monomial] = prod(factors[1:], start=factors[0])
         return self._moments[monomial]
@@ -83,6 +90,7 @@ class Chance:
             return total([c * moment for m, c in terms.items() if not is_zero(moment := self._moment(m))])
         if (form := self.linear(exponent)) is None:
             raise Unknown("it is not a polynomial")
+        meter.estimated |= bool(self._open)
         (tilts, constant), parts = form, []
         for monomial, c in terms.items():
             orders = dict(exponents(monomial))
@@ -108,6 +116,7 @@ class Chance:
 
         Sources that they do not depend on at all become constants.
         """
+        meter.estimated |= bool(self._open)
         with attempt():
             parts = self._parts(Node("and", tuple(nodes)), self.symbolic(), 2)
             if len(parts) == 1 and self._carry_quadratic(parts[0]):

@@ -64,6 +64,15 @@ def test_an_expectation_uses_the_laws_of_the_context():
     assert value(r"\operatorname{E}[K^3]", [r"K \sim \operatorname{Poisson}(2)"]) == 22
 
 
+def test_a_mean_and_a_variance_fix_moments_up_to_the_second_only():
+    given = [r"a \sim (0, 1)", r"b \sim (0, 4)"]
+    assert value(r"\operatorname{Var}((a + b) / 2)", given) == fmpq(5, 4)
+    assert value(r"\operatorname{E}[a^2 (b + 1)^2]", given) == 5
+    for open_moment in ("a^3", "a b^3", "|a|", "e^a"):
+        with pytest.raises(Unknown):
+            value(rf"\operatorname{{E}}[{open_moment}]", given)
+
+
 def test_values_are_written_in_for_letters():
     x = Symbol("x")
     assert evaluate(make("pow", var(x), num(2)), values={x: Fraction(2, 3)}) == fmpq(4, 9)
