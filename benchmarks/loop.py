@@ -65,7 +65,7 @@ def waits(steps: list[report.Result]) -> Iterator[float]:
                 time.sleep(PAUSE)
                 start = time.perf_counter()
                 file.write_text(edited(source, step.site, f" + {marker}" + f" - {marker}" * (number % 2)), "utf-8")
-                wait_for(url, f"{file.stem}.html", marker)
+                wait_for(url, f"{file.stem}.html", f"<mn>{marker}</mn>")
                 yield time.perf_counter() - start
                 file.write_text(source, encoding="utf-8")
         finally:
