@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy
+from sympy.printing.precedence import PRECEDENCE
 
 from ..tree import Node, Symbol
 from .symbolic import SYMPY_FUNCTIONS
@@ -16,6 +17,12 @@ class Statement(sympy.logic.boolalg.BooleanFunction):  # type: ignore[misc]
 
     def __new__(cls, *args: Any) -> Any:
         return sympy.Basic.__new__(cls, *args)
+
+
+class MatMul(sympy.MatMul):  # type: ignore[misc]
+    """To choose its brackets SymPy's printer would negate the product, which evaluates every inverse in it."""
+
+    precedence = PRECEDENCE["Mul"]
 
 
 def _kind(name: str, parent: type = sympy.Expr) -> Callable[..., Any]:
@@ -71,7 +78,7 @@ _SCALAR_OPS: dict[str, Callable[..., Any]] = {
     "neg": lambda a: -a if a.is_Number else sympy.Mul(-1, a, evaluate=False),
     "div": lambda a, b: sympy.Mul(*[a] * (a != 1), sympy.Pow(b, -1, evaluate=False), evaluate=False),
     "delta": _unevaluated(sympy.KroneckerDelta),
-    "matmul": lambda a, b: sympy.matrices.expressions.matexpr.MatrixElement(sympy.MatMul(a, b), 0, 0),
+    "matmul": lambda a, b: sympy.matrices.expressions.matexpr.MatrixElement(MatMul(a, b), 0, 0),
     "trace": sympy.Trace,
     "det": sympy.Determinant,
     "eq": _raw(sympy.Eq),
@@ -90,10 +97,10 @@ _SCALAR_OPS: dict[str, Callable[..., Any]] = {
 }
 _MATRIX_OPS: dict[str, Callable[..., Any]] = {
     "add": sympy.MatAdd,
-    "mul": sympy.MatMul,
-    "matmul": sympy.MatMul,
-    "neg": lambda a: sympy.MatMul(-1, a),
-    "div": lambda a, b: sympy.MatMul(sympy.Pow(b, -1, evaluate=False), a),
+    "mul": MatMul,
+    "matmul": MatMul,
+    "neg": lambda a: MatMul(-1, a),
+    "div": lambda a, b: MatMul(sympy.Pow(b, -1, evaluate=False), a),
     "transpose": sympy.Transpose,
     "inverse": sympy.Inverse,
 }
