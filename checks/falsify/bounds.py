@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from ..tree import Node
 from .compiler import Scope, compiled, key
@@ -36,9 +36,9 @@ class Range:
         return bool(above and (self.high is None or (x < self.high if self.high_open else x <= self.high)))
 
     def wholes(self) -> tuple[int | None, int | None]:
-        """The least and the greatest whole number within."""
-        low = None if self.low is None else midpoint(self.low)
-        high = None if self.high is None else midpoint(self.high)
+        """The least and the greatest whole number that may be within: an end such as log2 8 is only a ball."""
+        low = self.low if type(self.low) is not arb else midpoint(self.low.lower())
+        high = self.high if type(self.high) is not arb else midpoint(self.high.upper())
         return (
             None if low is None else int(low.floor() + 1 if self.low_open else low.ceil()),
             None if high is None else int(high.ceil() - 1 if self.high_open else high.floor()),

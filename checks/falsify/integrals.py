@@ -52,7 +52,7 @@ def integrate(function: Function, low: Value, high: Value, work: int, corners: l
         with attempt(), ctx.workprec(192):
             return added([_enclose(function, a, b, work, 0) for a, b in zip(ends, ends[1:])], "an integral")
         # Jets pass through an integral over a finite range on which the integrand is smooth.
-        with attempt(), suppress(_Singularity), ctx.workprec(192):
+        with attempt(), suppress(_Singularity, Undefined), ctx.workprec(192):
             if Infinite not in (type(low), type(high)):
                 return _adaptive(lambda s: function(low + (high - low) * s), NIL, UNIT, work) * (high - low)
     try:

@@ -32,7 +32,8 @@ def compare(a: Value, b: Value) -> tuple[int, Truth]:
     if type(a) is fmpq and type(b) is fmpq:
         return (0 if a == b else 1 if a > b else -1), TRUE
     if type(a) is Infinite or type(b) is Infinite:
-        return sign(fmpq(getattr(a, "direction", 0) - getattr(b, "direction", 0))), TRUE
+        left, right = (x.direction if type(x) is Infinite else 0 for x in (a, b))
+        return sign(left - right), TRUE
     gap = a - b
     if isinstance(gap, Extension) or gap == 0 or gap > 0 or gap < 0:
         return sign(gap), TRUE

@@ -126,7 +126,7 @@ class Searched(Set):
         return None
 
     def _point(self, coordinates: list[Value]) -> Value:
-        if not self.region.condition.equations:
+        if not (self.region.condition.equations or self.region.condition.holder):
             return like(self.model, [arb(t) if type(t) is float else t for t in coordinates])
         exact = [midpoint(arb(t)) if type(t) is float else t for t in coordinates]  # so the equations hold exactly
         return self.flat.at(exact)
@@ -249,7 +249,8 @@ def _minimisers(height: Function, condition: Condition, scope: Scope, work: int)
     model, region = filled(condition.x, scope, NIL), Region(condition, scope)
     flat = Affine(model, [])  # no search is made along equations that are not linear
     with attempt(), suppress(Undefined):
-        flat = found if isinstance(found := condition.flat(scope), Affine) else flat
+        found = domain if isinstance(domain, Affine) else condition.flat(scope)
+        flat = found if isinstance(found, Affine) else flat
         free = _quadratic(height, flat) if flat.directions else None
         if free is not None and isinstance(domain, Affine):
             return free

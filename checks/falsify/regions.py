@@ -12,7 +12,7 @@ from .building import Plan, Stage, met
 from .compiler import Code, Scope, bound, compiled, filled, key, rule, tie
 from .conditions import branches, conjuncts, core_of
 from .covers import doubtful, ends_of, near_end
-from .logic import FALSE, RELATIONS, TRUE, Truth, atomic, equal
+from .logic import FALSE, RELATIONS, TRUE, UNLIKELY, Truth, atomic, equal
 from .matrices import Matrix, cells, like
 from .polynomials import Polynomial, hessian, linear_parts
 from .pool import Draw
@@ -139,7 +139,10 @@ class Region(Set):
     def contains(self, x: Value) -> Truth:
         x = like(filled(self.condition.x, self.scope, NIL), cells(x))
         whole = make("whole", self.condition.x) if self.condition.x.symbol.integer else make("and")
-        return int(compiled(make("and", whole, self.condition.node))({**self.scope, self.condition.name: x}))
+        try:
+            return int(compiled(make("and", whole, self.condition.node))({**self.scope, self.condition.name: x}))
+        except Undefined:  # by custom {x : ln x > 0} just leaves such points out, so they are no witnesses
+            return UNLIKELY
 
     @cached_property
     def members(self) -> list[Value]:

@@ -29,6 +29,7 @@ def test_a_true_claim_stands_on_enough_cases(claim):
 
 REAL = [r"x \in \mathbb{R}"]
 NORMAL_SAMPLE = [r"n \in \mathbb{N}", r"i = 1, \dots, n", r"X_i \overset{\text{iid}}{\sim} \mathcal{N}(0, 1)"]
+DESIGN = [r"n, p \in \mathbb{N}", r"X \in \mathbb{R}^{n \times p}", r"y, v \in \mathbb{R}^n"]
 COLLISION = ["m > 0", "M > 0", r"u, v, w \in \mathbb{R}", "mu = mv + Mw", "mu^2 = mv^2 + Mw^2", r"w \neq 0"]
 
 
@@ -68,6 +69,11 @@ def test_a_claim_that_random_values_would_not_break_is_refuted(given, claim):
         ([], r"\int_0^\infty \frac{\sin x}{x} \, dx = \frac{\pi}{2}"),
         ([], r"\sum_{k=1}^\infty \frac1k = \infty"),
         ([r"k \in \mathbb{Z}"], r"\arg\min_k (2k - 1)^2 = \{0, 1\}"),
+        (DESIGN, r"\min_{v \in \operatorname{col}(X)} \|y - v\|^2 = \|y - X X^+ y\|^2"),
+        (REAL, r"\max_x \cos x < \infty"),
+        ([r"k \in \mathbb{Z}"], r"\exists k : k \ge 3 \land k \le \log_2 8"),
+        ([], r"\{x \in \mathbb{R} : \ln x > 0\} = (1, \infty)"),
+        (REAL, r"\frac{d}{dx} \int_0^x \frac{\sin t}{t} \, dt \le 1"),
     ],
 )
 def test_a_true_claim_that_is_easily_misjudged_is_not_refuted(given, claim):
