@@ -22,6 +22,7 @@ class Claim:
     supports: tuple[str, ...] = ()
     general: Statement | None = None  # in an example, the same link before the data were written in
     mirrored: bool = False  # it is a > b or a ≥ b, which the tree holds with its sides swapped
+    supposed: bool = False  # the words before it suggest that the author meant an assumption
 
 
 @dataclass(frozen=True)

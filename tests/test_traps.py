@@ -96,3 +96,8 @@ def test_a_citation_is_labelled_whether_or_not_it_is_read(tmp_path):
     page = given(r"$x \in \mathbb{R}$") + "::: {.cite #c}\n$x^2 \\ge 0$\n\n$a \\xrightarrow{d} b$\n:::\n"
     report = checked(tmp_path, page)
     assert [claim.verdict for claim in report.claims] == ["cited", "cited"] and report.passed
+
+
+def test_a_condition_that_was_not_marked_gets_a_hint(tmp_path):
+    first, second = checked(tmp_path, given(r"$x \in \mathbb{R}$") + "If $x > 1$ then $x > 0$.").claims
+    assert ["assumption" in " ".join(claim.outcome.hints) for claim in (first, second)] == [True, False]

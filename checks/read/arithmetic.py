@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ..tree import ONE, TRUE, Node, call, make, num
-from .names import applied, function
+from .names import CONSTANTS, applied, function
 from .reader import Reader, Rule
 from .syntax import NOTHING, Syntax, fault, joined
 
@@ -77,9 +77,21 @@ def _product(reader: Reader, syntax: Syntax) -> Node:
         if before.kind == "number" and after.kind == "frac" and all(part.kind == "number" for part in after.args):
             hint = r"Write `+` for a mixed number, or `\cdot` for a product."
             raise fault("ambiguous", joined("", before, after), "This is a mixed number to some readers.", hint)
+        if after.kind == "group" and after.text == "()" and before.key and after.args[0].kind == "name":
+            _refuse_as_function(reader, before, after)
     if not factors:
         raise fault("syntax", syntax, "These braces are empty.")
     return reader.shapes.multiply([reader.term(factor) for factor in factors])
+
+
+def _refuse_as_function(reader: Reader, head: Syntax, tail: Syntax) -> None:
+    """Nobody writes a product as `f(x)`."""
+    name = reader.name(head)
+    if head.kind == "name" and head.text not in CONSTANTS and not (name and name.value.shape):
+        hint = rf"Write `{head.key}(x) := …` or `{head.key} : \mathbb{{R}} \to \mathbb{{R}}` first, or use `\cdot`."
+        raise fault(
+            "ambiguous" if name else "undeclared", joined("", head, tail), f"`{head.key}` is not a function.", hint
+        )
 
 
 def _leading(syntax: Syntax) -> Syntax:
@@ -192,7 +204,7 @@ def _plus_or_minus(reader: Reader, syntax: Syntax) -> Node:
 
 def _dots(reader: Reader, syntax: Syntax) -> Node:
     raise fault(
-        "unsupported", syntax, "What the dots stand for cannot be checked.", r"Write it with `\sum` or `\prod`."
+        "unsupported", syntax, "What the dots stand for cannot be checked.", r"Use `\sum`, `\prod` or `\mathbb{N}_0`."
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from itertools import takewhile
 
@@ -26,6 +27,8 @@ def atom(parser: Grammar) -> Syntax:
     token = parser.token
     if token.kind in ("number", "letter", "word"):
         parser.take()
+        if token.kind == "number":
+            _refuse_other_numerals(parser, token)
         if token.text in ("d", r"\partial") and (slashed := _slashed_derivative(parser, token)):
             return slashed
         return parser.node("name" if token.kind == "letter" else token.kind, token.start, text=token.text)
@@ -34,6 +37,20 @@ def atom(parser: Grammar) -> Syntax:
     if parser.peek() not in ATOMS:
         raise parser.unexpected()
     return ATOMS[parser.peek()](parser, parser.take())
+
+
+def _refuse_other_numerals(parser: Grammar, number: Token) -> None:
+    """`1e-3` would be e - 3, and `6,25` at top level two statements."""
+    run = [number]
+    for token in parser.tokens[parser.index : parser.index + 3]:
+        run += [token] * (token.start == run[-1].end and token.kind != "stop")
+    text = "".join(token.text for token in run)
+    if re.match(r"[0-9.]+[eE][-+]?[0-9]", text):
+        hint = r"Write `\times 10^{…}` for a power of ten, or put spaces round Euler's number."
+        raise Unreadable("ambiguous", "This may be a number in scientific notation.", number.start, run[-1].end, hint)
+    if parser.depth == 1 and re.fullmatch(r"[0-9]+,[0-9]+[^,]*", text):
+        hint = r"Write a decimal point, and `\,` between thousands."
+        raise Unreadable("ambiguous", "This comma may be part of a number.", number.start, run[-1].end, hint)
 
 
 def starts_name(token: Token) -> bool:
@@ -135,8 +152,14 @@ def _derivative(parser: Grammar, token: Token) -> Syntax | None:
     marks = ("d", r"\partial")
     if parser.peek() != "{" or parser.peek(1) not in marks:
         return None
-    parser.raw_argument()
-    found = parser.peek() == "{" and parser.peek(1) in marks and parser.peek(2) not in ("}", "^", "_", "+", "-")
+    mark, numerator = parser.peek(1), [token.text for token in parser.raw_argument()]
+    slashed = ("/", mark) in zip(numerator, numerator[1:])  # a ratio of two derivatives
+    found = (
+        not slashed
+        and parser.peek() == "{"
+        and parser.peek(1) in marks
+        and parser.peek(2) not in ("}", "^", "_", "+", "-")
+    )
     parser.index = resume
     if not found:
         return None
@@ -150,7 +173,7 @@ def _derivative(parser: Grammar, token: Token) -> Syntax | None:
         variables.append(parser.factor())
     parser.expect("}")
     variables = _repeated(variables, order, parser.node("derivative", token.start))
-    return parser.node("derivative", token.start, _body(parser) if body.absent else body, *variables)
+    return parser.node("derivative", token.start, _body(parser) if body.absent else body, *variables, text=mark)
 
 
 def _repeated(variables: list[Syntax], order: str, at: Syntax) -> list[Syntax]:
@@ -170,7 +193,7 @@ def _slashed_derivative(parser: Grammar, token: Token) -> Syntax | None:
     body = parser.factor()
     if parser.peek() == "/" and parser.peek(1) == token.text and starts_name(parser.tokens[parser.index + 2]):
         parser.index += 2
-        return parser.node("derivative", token.start, body, parser.factor())
+        return parser.node("derivative", token.start, body, parser.factor(), text=token.text)
     parser.index = resume
     return None
 
@@ -178,7 +201,7 @@ def _slashed_derivative(parser: Grammar, token: Token) -> Syntax | None:
 def _partial(parser: Grammar, token: Token) -> Syntax:
     if parser.accept("_"):
         variable = parser.argument()
-        return parser.node("derivative", token.start, _body(parser), variable)
+        return parser.node("derivative", token.start, _body(parser), variable, text=token.text)
     if slashed := _slashed_derivative(parser, token):
         return slashed
     raise parser.unexpected(r"Write a derivative as `\frac{\partial f}{\partial x}`.")

@@ -20,7 +20,7 @@ def _derivative(reader: Reader, syntax: Syntax) -> Node:
         return elsewhere
     value = reader.shapes.alike([reader.term(body)], "differentiate")[0]
     for letter in reversed(letters):
-        value = _by(reader, value, letter, "hessian" if syntax.kind == "nabla" and syntax.text else "diff")
+        value = _by(reader, value, letter, syntax, "hessian" if syntax.kind == "nabla" and syntax.text else "diff")
     return value
 
 
@@ -42,10 +42,10 @@ def _at_another_point(reader: Reader, syntax: Syntax) -> Node | None:
     return reader.term(first._replace(args=(syntax._replace(args=(first.args[0], *letters)), first.args[1])))
 
 
-def _by(reader: Reader, body: Node, letter: Syntax, op: str) -> Node:
+def _by(reader: Reader, body: Node, letter: Syntax, at: Syntax, op: str) -> Node:
     by = reader.term(letter)
     if by.op == "var":
-        return differentiated(reader, body, by, letter, op)
+        return differentiated(reader, body, by, at, op)
     if op == "diff" and by.op == "entry" and by.args[0].op == "var" and not body.shape:
         return make("entry", differentiated(reader, body, by.args[0], letter), *by.args[1:])
     if op == "diff" and by.op == "pow" and by.args[1] == TWO and by.args[0].op == "var":
@@ -55,7 +55,8 @@ def _by(reader: Reader, body: Node, letter: Syntax, op: str) -> Node:
         square = fresh(root, body.free)
         body = _unsquared(reader.vary(body, root, call("sqrt", square), letter), square)
         return make("diff", square, body, by)
-    raise fault("unsupported", letter, "A derivative must be by a declared variable, its square or a component.")
+    hint = "Use the chain rule to make it one by a variable."
+    raise fault("unsupported", letter, "A derivative must be by a variable, its square or a component.", hint)
 
 
 def _unsquared(node: Node, square: Node) -> Node:

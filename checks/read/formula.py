@@ -30,7 +30,11 @@ def parsed(source: str, given: bool = False) -> Syntax | None:
         if has_relation(tokens) or under_brace or (given and error.code == "unknown-latex"):
             raise
         return None
-    return syntax if _asserts(syntax) else None
+    if _asserts(syntax):
+        return syntax
+    if has_relation([token for token in tokens if token.kind == "word"]):
+        raise fault("unsupported", syntax, r"A relation inside `\text` would go unchecked.", "Move it out.")
+    return None
 
 
 def _asserts(syntax: Syntax) -> bool:

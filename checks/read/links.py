@@ -13,7 +13,7 @@ from .meaning import reader_in
 from .reader import Reader
 from .scope import Scope
 from .syntax import Syntax, Unreadable, fault, joined
-from .units import as_node, has_units, unit_of
+from .units import as_node, check_units, has_units, unit_of
 
 _EQUAL = ("=", r"\approx")
 # A typed decimal may have been rounded only where it is reached through these.
@@ -58,7 +58,7 @@ def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader]
         proposition = _proposition(reader, meaning(reader))
         on_data = with_data(proposition, scope)
         if has_units(on_data):
-            unit_of(on_data)
+            check_units(on_data)
     except Unreadable as error:
         if not error.end:
             error.start, error.end = whole.start, whole.end

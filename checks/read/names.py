@@ -57,15 +57,8 @@ def differentiated(reader: Reader, body: Node, by: Node, at: Syntax, op: str = "
     """The derivative with respect to a variable, at that variable."""
     if counts_with(body, by):
         raise fault("unsupported", at, f"`{by.symbol.name}` counts something here, so it has no derivative.")
-    for given in reader.scope.givens if by.symbol not in body.free else ():
-        if (
-            given.condition.op == "eq"
-            and by.symbol in given.condition.free
-            and given.condition.args[0].op == "var"
-            and given.condition.args[0].symbol in body.free
-        ):
-            message = f"The given ${given.latex}$ is a condition, so nothing here varies with `{by.symbol.name}`."
-            raise fault("ambiguous", at, message, "Write it with `:=` to make it a definition.")
+    if at.text != r"\partial" or by.symbol not in body.free:
+        reader.refuse_ties(body, by, at)
     if op == "hessian" and by.shape[1:] != (ONE,):
         raise fault("shape", at, r"`\nabla^2` needs a vector.", r"For a number, write `\frac{d^2}{dx^2}`.")
     moving = fresh(var(replace(by.symbol, integer=False), by.shape), body.free)
@@ -268,7 +261,13 @@ def undeclared(reader: Reader, syntax: Syntax) -> Unreadable:
     ]
     close = difflib.get_close_matches(key, spellings, 1, 0.6) if len(key) > 1 else []
     close += [other for other in spellings if other == key.swapcase()]
-    hint = rf"Declare it in a `given`, as in `{key} \in \mathbb{{R}}`, or define it with `:=`."
+    hint = (
+        rf"Declare it before this, in a `given` still in scope, as in `{key} \in \mathbb{{R}}`, or define it with `:=`."
+    )
+    if dotted := _DOTTED.fullmatch(key):
+        hint = (
+            rf"For a derivative, define the function or declare it with `{dotted[2]} : \mathbb{{R}} \to \mathbb{{R}}`."
+        )
     if syntax.kind == "sub" and syntax.text.isalpha() and syntax.text[0] not in reader.scope.names:
         hint += rf" A family needs its index first, as in `{syntax.text[0]} = 1, \dots, N`."
     hint = f"Did you mean `{close[0]}`? {hint}" if close else hint

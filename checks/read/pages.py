@@ -22,11 +22,12 @@ from .scope import Scope
 from .supports import Unit, supports
 from .syntax import Syntax, Unreadable
 from .tables import BadCell, with_table
-from .unchecked import unchecked_numbers
+from .unchecked import split_formulas, unchecked_numbers
 from .units import Unit as Measure
 
 _ROLES: dict[str, Role] = {"refute": "refute", "tested": "tested", "cite": "cite"}
 _ANSWERS = {"proof", "solution"}
+_SUPPOSING = re.compile(r"\b(if|when|setting|suppose|assume|assuming|let|for|provided)( that)?\s*$", re.IGNORECASE)
 _DRAWINGS = ("points", "curve")
 _CLASSES = ["given", "mention", "figure", "theorem", "lemma", "example", "problem", "remark", "suppose"]
 _CLASSES += [*_ROLES, *sorted(_ANSWERS), *_DRAWINGS]
@@ -40,6 +41,7 @@ class Setting(NamedTuple):
     role: Role = "claim"
     block: Place | None = None
     axes: dict[int, Measure] | None = None  # inside a figure
+    supposed: bool = False  # it follows a word such as "if"
 
 
 class Ended(NamedTuple):
@@ -136,8 +138,9 @@ class Walk:
                 self._end_of_paragraph(self.lasting)
 
     def _children(self, element: Element, setting: Setting) -> None:
-        for child in element.children:
-            self.visit(child, setting)
+        self.course.problems += split_formulas(element) if setting.mode != "mention" else ()
+        for before, child in zip((element, *element.children), element.children):
+            self.visit(child, setting._replace(supposed=before.kind == "text" and bool(_SUPPOSING.search(before.text))))
 
     def _problem(self, place: Place, code: str, message: str, hint: str = "", end: Place | None = None) -> None:
         self.course.problems.append(Problem(place, code, message, hint, end))
@@ -279,7 +282,16 @@ class Walk:
                 outcome = Outcome("cited", "cited, not read", "Cited, not read: nothing rests on it.")
             claim = Claim(name, site, latex, setting.role, None, outcome)
         else:
-            claim = Claim(name, site, latex, setting.role, error, general=link.general, mirrored=link.mirrored)
+            claim = Claim(
+                name,
+                site,
+                latex,
+                setting.role,
+                error,
+                general=link.general,
+                mirrored=link.mirrored,
+                supposed=setting.supposed,
+            )
         self.claims.append(claim)
         self.homes[name] = setting.units
         for unit in setting.units:

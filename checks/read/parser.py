@@ -38,9 +38,13 @@ def has_relation(tokens: list[Token]) -> bool:
             scripts.append(before is not None and before.text in ("_", "^"))
         elif token.kind == "symbol" and token.text == "}":
             del scripts[-1:]
-        elif token.kind == "symbol" and not any(scripts) and token.text in _ASSERTING:
+        elif not any(scripts) and (token.text in _ASSERTING if token.kind == "symbol" else _is_stated(token)):
             return True
     return False
+
+
+def _is_stated(token: Token) -> bool:
+    return token.kind == "word" and any(sign in token.text for sign in "=<>≠≤≥≈")
 
 
 _ASSERTING = RELATIONS | OTHER_RELATIONS | ARROWS

@@ -107,6 +107,20 @@ class Reader:
         replaced = old.variable if old and old.variable is not None and old.variable.shape == shape else None
         return Binding(self.within(scope.named(letter.key, name)), variable, replaced, letter)
 
+    def refuse_ties(self, body: Node, old: Node, at: Syntax) -> None:
+        """Given `y = x^2`, y stays fixed while x varies, though many a reader would have it follow."""
+        for given in self.scope.givens if not old.shape else ():
+            letter, value = given.condition.args if given.condition.op == "eq" else (old, old)
+            if (
+                letter.op == "var"
+                and letter != old
+                and not letter.shape
+                and letter.symbol in body.free
+                and old.symbol in value.free
+            ):
+                message = f"The given ${given.latex}$ is a condition, so nothing varies with `{old.symbol.name}`."
+                raise fault("ambiguous", at, message, "Write it with `:=` to make it a definition.")
+
     def vary(self, body: Node, old: Node, new: Node, at: Syntax) -> Node:
         """The body with `new` for the variable `old`, which nothing else in it may depend on unseen."""
         symbol = old.symbol
@@ -145,4 +159,8 @@ class Binding:
     letter: Syntax
 
     def capture(self, body: Node) -> Node:
-        return body if self.replaced is None else self.reader.vary(body, self.replaced, self.variable, self.letter)
+        if self.replaced is None:
+            return body
+        if body.op not in PROPOSITIONS:
+            self.reader.refuse_ties(body, self.replaced, self.letter)
+        return self.reader.vary(body, self.replaced, self.variable, self.letter)

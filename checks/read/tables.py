@@ -32,6 +32,8 @@ def _with_column(scope: Scope, head: Element, cells: list[Element]) -> Scope:
     try:
         letter, unit = _header(scope, head)
         column = Node("matrix", tuple(values), shape=(num(len(values)), ONE))
+        family = scope.names.get(letter.args[0].key or "") if letter.kind == "sub" and letter.text.isalpha() else None
+        letter = letter.args[0] if family and family.indices else letter
         name = scope.names.get(letter.key or "")
         if name and name.runs:
             low = name.runs.low
@@ -81,16 +83,9 @@ def _value(scope: Scope, cell: Element) -> Node:
         if syntax.kind in ("list", "nothing"):
             hint = "Write one number, with a decimal point and no thousands separator."
             raise Unreadable("data", "This cell does not hold one number.", hint=hint)
-        value = with_data(reader_in(scope).scalar(_scientific(syntax)), scope)
+        value = with_data(reader_in(scope).scalar(syntax), scope)
         if value.free:
             raise Unreadable("data", "This cell does not hold a number.")
     except Unreadable as error:
         raise BadCell(cell, error) from None
     return value
-
-
-def _scientific(syntax: Syntax) -> Syntax:
-    """`2e-3` would otherwise be twice Euler's number, less 3."""
-    if any(part.text in ("e", "E") for factor in syntax.walk() if factor.kind == "product" for part in factor.args):
-        raise Unreadable("data", "A number with `e` in it is ambiguous.", hint=r"Write it as in `$2 \times 10^{-3}$`.")
-    return syntax

@@ -1,4 +1,4 @@
-"""Numbers that a page prints without a check."""
+"""Numbers and statements that a page prints without a check."""
 
 import re
 from collections.abc import Iterator
@@ -32,3 +32,15 @@ def unchecked_numbers(element: Element, computed: list[tuple[int, int]]) -> Iter
             )
         elif match.lastgroup is None:
             yield Note("whole-number", place, match[0])
+
+
+def split_formulas(paragraph: Element) -> Iterator[Problem]:
+    """A relation in prose beside a formula, or a display that carries on from another, would hide a claim."""
+    parts = paragraph.children
+    for at, part in enumerate(parts):
+        beside = any(other.kind == "math" for other in parts[max(at - 1, 0) : at + 2])
+        if (part.kind == "text" and beside and part.text.strip() in tuple("=<>≠≤≥≈")) or (
+            "display" in part.attributes and part.text.lstrip().startswith(("+", r"\times", r"\cdot "))
+        ):
+            hint = "Put the whole statement in one formula; `aligned` breaks it into rows."
+            yield Problem(part.place, "unsupported", "This statement is split across formulas.", hint)

@@ -112,6 +112,19 @@ def _common(units: Sequence[Unit]) -> Unit:
     return known[0] if known else None
 
 
+def check_units(proposition: Node) -> None:
+    """Raise if the dimensions differ, or if cycles meet radians with no π between them."""
+    unit_of(proposition)
+    parts = list(proposition.walk())
+    names = {_registry().get_name(part.data) for part in parts if part.op == "unit"}
+    cycles, angles = (
+        any(name.endswith(ends) for name in names) for ends in ("hertz", ("radian", "revolutions_per_minute", "turn"))
+    )
+    if cycles and angles and PI not in parts:
+        hint = r"Convert with `2\pi`, as in `\omega = 2\pi f`."
+        raise Unreadable("units", "Readers would disagree on whether hertz counts cycles or radians here.", hint=hint)
+
+
 def unit_of(node: Node, bound: dict[Node, Unit] | None = None) -> Unit:
     """The unit of a term. Raises where terms of different dimensions are added or compared."""
     op, args = node.op, node.args

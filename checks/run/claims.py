@@ -12,6 +12,8 @@ from ..verdict import judge, varied, with_facts
 from .jobs import Jobs
 from .workers import Failure
 
+_AS_ASSUMPTION = r"If this is an assumption, write `[$…$]{.given}`, or join it to its consequence with `\implies`."
+
 
 class Docket:
     """The outcomes of the claims that are asked for, and of those that they turn out to need."""
@@ -95,6 +97,8 @@ class Docket:
     def _settle(self, claim: Claim, outcome: Outcome) -> None:
         if claim.mirrored and outcome.witness:
             outcome = replace(outcome, witness=replace(outcome.witness, sides=outcome.witness.sides[::-1]))
+        if claim.supposed and claim.role == "claim" and outcome.verdict == "refuted":
+            outcome = replace(outcome, hints=(_AS_ASSUMPTION, *outcome.hints))
         self.outcomes[claim.id] = outcome
         for resume in self._waiting.pop(claim.id, ()):
             resume()

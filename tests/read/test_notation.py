@@ -46,6 +46,7 @@ def meaning(claim):
         (r"\begin{gather} a = b \\ -c = x \end{gather}", "a = b, -c = x"),
         (r"y_j > 0, \quad j = 1, \dots, n", "y_j > 0"),
         (r"2\,\mathrm{min} = 120\,\mathrm{s}", r"2 \cdot 60 = 120"),
+        (r"\frac{\partial f/\partial x}{\partial f/\partial x} = 1", "f'/f' = 1"),
         (r"df/dx = f'", r"\frac{d}{dx} f(x) = f'(x)"),
         (r"\nabla_\beta J(d) = 0", r"\nabla J(d) = 0"),
         (r"\underset{x}{\operatorname{argmin}}\ x^2 = 0", r"\arg\min_x x^2 = \{0\}"),
@@ -81,6 +82,11 @@ def test_two_spellings_mean_the_same(written, plain):
         (r"\sqrt 25 = 5", "ambiguous"),
         ("(1 + a)^T = 1 + a", "undeclared"),
         ("a^{(1)} = a", "undeclared"),
+        ("1e-3 < 0", "ambiguous"),
+        ("a^2 = 6,25", "ambiguous"),
+        ("a(x) = a x", "ambiguous"),
+        (r"1 + 1 \text{ = } 3", "unsupported"),
+        (r"60\,\mathrm{rpm} \approx 6.28\,\mathrm{Hz}", "units"),
         ("q = 1", "undeclared"),
         ("X y = 0", "shape"),
         ("X + 1 = X", "shape"),
@@ -125,9 +131,12 @@ def test_a_family_can_be_declared_by_listing_it():
     assert [given.condition.op for given in statement.context.givens] == ["le", "each"]
 
 
-def test_a_condition_is_not_differentiated_as_a_constant_in_silence():
+@pytest.mark.parametrize(
+    "term", [r"\frac{\partial y}{\partial x}", r"\frac{d}{dx} x y", r"\int_0^1 y\,dx", r"\max_x x y"]
+)
+def test_a_letter_tied_by_a_condition_is_not_held_fixed_in_silence(term):
     with pytest.raises(Unreadable, match="definition"):
-        read_statements(r"\frac{dy}{dx} = 0", [r"x \in \mathbb{R}", "y = x^2"])
+        read_statements(f"{term} = 0", [r"x \in \mathbb{R}", "y = x^2"])
 
 
 def test_a_name_declared_before_its_index_is_not_summed_as_a_constant():

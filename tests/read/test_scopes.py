@@ -113,3 +113,13 @@ def test_a_relation_in_a_label_is_not_passed_over():
 def test_comments_are_blanked_from_the_source_that_a_site_shows():
     (page,) = read("a <!-- exam\nanswer --> b `<!-- code -->` $5\\% < 1 % secret\n$").pages
     assert page.source.split() == ["a", "b", "`<!--", "code", "-->`", "$5\\%", "<", "1", "$"]
+
+
+@pytest.mark.parametrize("text", ["$(a + b)^2$ = $a^2 + b^2$", "$$1 = 1$$\n$$+ 1$$"])
+def test_a_statement_split_across_formulas_is_reported(text):
+    assert codes(read(text)) == ["unsupported"]
+
+
+def test_a_table_fills_a_family_that_was_declared_by_listing():
+    reading = read("::: given\n$x_1, \\dots, x_n > 0$\n\n| $x_i$ |\n|---|\n| 1 |\n| 2 |\n:::\n\n$n = 2$")
+    assert not reading.problems and latex(reading.claims[0].statement.proposition) == "2 = 2"

@@ -43,7 +43,7 @@ def _checked(findings: report.Report) -> str:
     intended = [claim.role == "refute" and claim.passed for claim in findings.claims]
     verdicts = Counter(claim.verdict for claim, meant in zip(findings.claims, intended) if not meant)
     parts = [f"{verdicts[name]:,} {name}" for name in _VERDICTS if verdicts[name]]
-    parts += [f"{sum(intended):,} in formulas refuted as intended"] * any(intended)
+    parts += [f"{sum(intended):,} in refutations"] * any(intended)
     notes = Counter(note.kind for note in findings.notes)
     extras = {"computed value": len(findings.values), "mention": notes["mention"]}
     extras["unchecked whole number"] = notes["whole-number"]
