@@ -14,8 +14,10 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _MODULAR = _words(
     r"[pb]?mod(?![a-z])|m[oó]dul[oi]\b|modular|modulaire|modulus\b(?! of)|congruen|kongruen|residue|restklasse|clock"
-    r"|finite field|galois|characteristic [0-9$]|GF ?[({]|(?-i:[ZF]\}*\s*_|Z\}*\s*/|[ℤ𝔽])|wraps? ?around|overflow"
+    r"|finite field|galois|characteristic [0-9$]|GF ?[({]|wraps? ?around|overflow"
+    r"|(?-i:[ZF](?:\}+\s*_|\s*_[\s{]*[0-9kmnpqN]+\b)|Z\}*\s*/|[ℤ𝔽])"
     r"|primitive root|cyclic group|cipher|по модулю|corps fini|endliche[nr]? körper"
+    r"|(?:8|16|32|64|eight|sixteen)[- ]bit (?:register|integer|arithmetic|signed|word)|u?int(?:8|16|32|64)"
 )
 _OTHER_ARITHMETIC = _words(
     r"binar(?:y|io|ia)|binaire|binär|dualsystem|[ot]ctal|oktal|hexade[cz]|hex\b|ternary|duodecimal|sexagesimal|radix"
@@ -23,6 +25,8 @@ _OTHER_ARITHMETIC = _words(
     r"|boole|xor\b|bitwise|exclusive.or|nim\b|nimber|tropical|m(?:ax|in).plus|semiring|integer division|floor division"
     r"|truncat|concatenat|permutation group|cycle notation|transposition|symmetric group|legendre|jacobi symbol|adic\b"
     r"|(?:define|new|binary) (?:\w+ ){0,3}operation|cayley table|cryptarithm|next in the pattern|unsigned"
+    r"|binári|dual(?:zahl|darstellung)|stellenwertsystem|base (?:dos|dois|deux|cinco|cinq|ocho|oito|huit|seize)"
+    r"|двоичн|восьмеричн|шестнадцатеричн|систем\w+ счисления|digital root|casting out|numerolog|quersumme"
 )
 _MACHINE = _words(
     r"floating.point|float(?:16|32|64)|round-?off|digit (?:\w+ )?(?:arithmetic|chopping|rounding)|chopping"
@@ -33,6 +37,10 @@ _SPURIOUS = _words(
     r"(?:\w+ )?(?:mistake|error|flaw)|what(?: is|'s| went) wrong|which of (?:the|these)|fallac|bogus|sophism|howler"
     r"|truth.value|common (?:\w+ )?(?:mistake|error)|misconception|wahr oder falsch|vrai ou faux|verdadero o falso"
     r"|vero o falso|richtig oder falsch|verdadeiro ou falso|finde den fehler"
+    r"|(?:which|whether|decide|determine|tell|circle) [^.?\n]{0,60}(?:is|are) (?:true|correct|right)\b"
+    r"|check (?:if|whether)"
+    r"|corri[gj][ea]\w* (?:l[oae]s?|os?) err|(?:encuentra|encontre|trouve[rz]?) (?:el |o |l['’]|l[oe]s )err"
+    r"|(?:si|se) (?:es|son|está|estão|é|são) (?:correc?t|verdade|cert)|верно ли|найди(?:те)? ошибк|stimmt das"
 )
 _FALSE = _words(
     r"(?<!questions )(?<!question )(?<!answers )(?:wrong|incorrect|false)(?!\w*[- ](?:pos|neg|alarm|disc|guess|reject))"
@@ -40,6 +48,7 @@ _FALSE = _words(
     r"|not (?:be )?(?:true|correct|valid|right|the case|hold|equal|a solution)|n't (?:true|correct|right)|invalid|tempt"
     r"|(?:the|an) error (?:in|is here)|misprint|typo|blunder|paradox|extraneous|naive|naïve|ridiculous|orwell"
     r"|(?:student|pupil|friend|someone|classmate)s? (?:\w+ )?(?:wr[io]te|claim|sa[yi]|think|argue|answer|compute)"
+    r"|(?:not|n't) (?:work|satisfy|check|balance)\b"
     r"|falsch|widerspruch|irrt|faux|fausse|erreur|erron|fals[oa]\b|errad|sbagli|contradi|onwaar|fout\b|неверн|ложн|ошиб"
     r"|[✗✘❌]|\\xmark|\\lightning"
 )
@@ -55,6 +64,30 @@ _ASKED = re.compile(r"[\s$]*(?:\\\))?\s*\?")
 _VECTORS = _words(r"ve[ck]t(?:or|eur|tor)")
 _LARGE = _words(r"thousand|[mb]illi[oaó]|tausend|milliers|000s\b|mio\b")
 _HUNDREDTHS = _words(r"per ?cent|pour ?cent|prozent|por ?cien|cents?\b|pence|in \\?%")
+_CARRIED = re.compile(
+    r"[\s$,;(]*(?:and |with )?(?:carry|carried|write down|übertrag|je retiens|retenue|me llevo|vai um)"
+)
+# Words just after a result that say what it is counted in, and the factors that they may stand for.
+_COUNTED_IN = (
+    (_HUNDREDTHS, (100,)),
+    (_words(r"tens\b|tenths|zehner|dizaines|de[cz]enas|десятк"), (10,)),
+    (
+        _words(
+            r"(?:a|an|per|each|every|pro|im|par|por|al|ao|в) (?:year|annum|month|week|day|hour|jahr|monat|woche|an\b"
+            r"|mois|semai?n|año|ano|m[eê]s|год|месяц)|annual|yearly|monthly|weekly|daily|p\.a\."
+        ),
+        (4, 7, 12, 24, 30, 52, 60, 365),
+    ),
+)
+_NEGATIVE = _words(
+    r"loss|decrease|decline|deficit|drop\b|reduction|below|lower|less\b|fewer|debt|short\b|verlust|perte|baisse|pérdida"
+    r"|prejuízo|убыт"
+)
+_ESTIMATED = _words(
+    r"about\b|roughly|approx|estimat|nearest|round(?:ed|ing)|etwa|ungefähr|gerundet|überschlag|environ\b|arrondi"
+    r"|aprox|redonde|arredond|примерно|около|округл"
+)
+_STAR_DEFINED = re.compile(r"\b[a-z] ?(?:\*|∗|\\ast) ?[a-z] ?:?=")
 _LAST_WORD = re.compile(r"([^\W\d_]+)\.?[ ~]#?\Z")
 _LEADING = SMALL_WORDS | {"hence", "since", "because", "here", "now", "therefore", "get", "have", "item"}
 _PI_AS_NAME = re.compile(r"(?:\\pi|π)\}?\s*(?:_|=\s*0?\.)|\\(?:hat|widehat|boldsymbol)\s*\{?\\pi")
@@ -96,9 +129,23 @@ class Cues:
         return bool(_VECTORS.search(self._around(start, end, FAR, NEAR)))
 
     def scales(self, start: int, end: int) -> list[Fraction]:
-        near, next_to = self._around(start, end, 2 * NEAR, NEAR), self._around(end, end, 0, 30)
+        near, next_to = self._around(start, end, 2 * NEAR, NEAR), self._around(end, end, 10, 30)
         large = [Fraction(1000) ** power for power in (1, 2, 3)] if _LARGE.search(near) else []
-        return large + [Fraction(100)] * bool(_HUNDREDTHS.search(next_to))
+        return large + [Fraction(factor) for cue, factors in _COUNTED_IN if cue.search(next_to) for factor in factors]
+
+    def own_operation(self, start: int, end: int) -> bool:
+        """Whether the calculation has a star, to which the text has given a meaning of its own."""
+        starred = re.search(r"[*∗]|\\ast", self.text[start:end])
+        return bool(starred and _STAR_DEFINED.search(self._around(start, start, FAR, 0)))
+
+    def negative(self, end: int) -> bool:
+        return bool(_NEGATIVE.search(self._around(end, end, 10, 15)))
+
+    def estimated(self, start: int, end: int) -> bool:
+        return bool(_ESTIMATED.search(self._around(start, end, 40, 40)))
+
+    def carried(self, end: int) -> bool:
+        return bool(_CARRIED.match(self.text, end))
 
     def word_before(self, start: int) -> str:
         """The word just before this offset, unless it is one that leads into a calculation."""

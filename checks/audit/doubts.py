@@ -7,11 +7,12 @@ from fractions import Fraction
 from itertools import pairwise
 
 from .labels import GUESSED
-from .measures import ZEROS, is_coherent, is_firm, is_metric, measure
+from .layout import OF
+from .measures import ZEROS, cancel, is_coherent, is_firm, is_metric, is_rate, measure
 from .mismatch import CLOSE, Mismatch, tens
 from .readings import readings
 from .rounding import Comparison
-from .spellings import CURRENCIES
+from .spellings import CURRENCIES, words
 from .values import Reading, Skip, value
 
 DIFFER = "The sides differ"
@@ -20,7 +21,13 @@ TABLES = Fraction(2, 1000)  # powers, roots and logarithms may come from a table
 ROUGH = (Fraction(1, 2), Fraction(6, 100), Fraction(2, 100))
 # Minutes, hours, days, weeks, months, inches, bytes, km/h, turns and degrees.
 _FACTORS = [*map(Fraction, (60, 3600, 60_000, 3_600_000, 24, 86400, 7, 12, 52, 365, 8, 1024, 2**20, 3.6, 6.283, 57.3))]
+_TIMES = [Fraction(1), *(Fraction(span) ** sign for span in (24, 60, 1440, 3600) for sign in (1, -1))]
 _LOST_POWER = re.compile(r"\.\d+ ?\\times ?10-?[1-9]\d?\b")
+_YEARS = re.compile(r"(?:1[5-9]|20)\d\d[-/](?:19|20)?\d\d")
+_NUMBERED = words("group item question row column equation grade stage phase level type class zone tier line")
+_PERIODS = {"°": 360, "h": 24, "hours": 12}
+_RAISED_POINT = re.compile(r"\b0·\d|\d·\d+ [-+−×÷/] .*= \d+·\d+\Z")
+_LEVEL = re.compile(r"\bdB|decibel|\bmag\b|magnitude|дБ")
 _DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(?:\d{4}|0\d)|0\d[-/]\d+|\d+[-/]0\d")
 
 
@@ -34,11 +41,46 @@ def _numbered(link: Mismatch) -> bool:
     if not first.prose or first.kind != "number" or link.derived or not (word := link.cues.word_before(first.start)):
         return False
     apart = bool(rest) and rest[0].gap > 0 and (rest[0].text == "-" or rest[0].kind == "number")
-    return (not rest and first.text.isdigit()) or (apart and word[0].isupper())
+    named = first.text.isdigit() and (not rest or word.lower().removesuffix("s") in _NUMBERED)
+    return named or (apart and word[0].isupper())
 
 
 def _other_mark(link: Mismatch) -> bool:
-    return link.has("other-mark")
+    return link.has("other-mark") or bool(_RAISED_POINT.search(link.cues.text[slice(*link.span)]))
+
+
+def _share_of_sum(link: Mismatch) -> bool:
+    """Words have no brackets: `15% of 40 + 20` may be a share of the sum."""
+    operators = [token for token in link.left.tokens if token.kind == "operator"]
+    worded = any(link.cues.text[token.start : token.end] in OF for token in operators)
+    return worded and any(token.text in ("+", "-") for token in operators)
+
+
+def _references(link: Mismatch) -> bool:
+    """`(4) - (5)` subtracts one numbered equation from another."""
+    tokens = link.left.tokens
+    numbered = [
+        token.text == "()" and len(token.parts[0]) == 1 and token.parts[0][0].text.isdigit() for token in tokens
+    ]
+    return len(tokens) > 2 and numbered[0] and numbered[-1] and tokens[1].text in ("+", "-") and link.whole
+
+
+def _sign_in_words(link: Mismatch) -> bool:
+    return link.best.computed < 0 and link.scaled_by([Fraction(-1)]) and link.cues.negative(link.span[1])
+
+
+def _estimate(link: Mismatch) -> bool:
+    best, zeros = link.best, link.best.result.numbers[0].zeros
+    rounded = best.result.lone and zeros > 0 and abs(best.computed - best.printed) < 10**zeros * best.scale
+    return rounded and link.cues.estimated(*link.span)
+
+
+def _wraps(link: Mismatch) -> bool:
+    """Bearings and hours of the day start again from zero."""
+    best = link.best
+    periods = [_PERIODS[label] for label in best.result.labels if label in _PERIODS]
+    printed, computed = best.printed / best.scale, best.computed / best.scale
+    return any(0 <= printed <= period and round(computed - printed, 6) in (period, -period) for period in periods)
 
 
 def _colon(link: Mismatch) -> bool:
@@ -66,13 +108,18 @@ def _idiom(link: Mismatch) -> bool:
     tokens, best = link.left.tokens, link.best
     if not all(token.prose for token in tokens) or any(token.gap for token in tokens[1:]):
         return False
+    spelled = "".join(token.text for token in tokens)
     if len(tokens) != 3 or len(best.work.numbers) != 2 or best.swapped:
-        return bool(_DATE.fullmatch("".join(token.text for token in tokens)))
+        return bool(_DATE.fullmatch(spelled))
+    if _YEARS.fullmatch(spelled) and not link.within(CLOSE):
+        return True
     first, second = (number.value for number in best.work.numbers)
     share = best.result.whole and best.computed < 1 <= best.printed and not link.has("percent")
     if tokens[1].text == "/":
         return share or first + second == 100
-    return tokens[1].text == "-" and best.computed < 0 <= best.printed
+    middle = best.work.whole and not best.result.whole  # no difference of whole numbers has decimals
+    score = bool({"point", "points", "goals"}.intersection(best.result.labels))
+    return tokens[1].text == "-" and (best.computed < 0 <= best.printed or middle or score)
 
 
 def _flattened(link: Mismatch) -> bool:
@@ -91,6 +138,8 @@ def _shapes(link: Mismatch) -> bool:
     ]
     if r"\binom" in texts[0]:
         return link.cues.vectors(*link.span)
+    if texts[1][:1] == [r"\times"] and {number.value for number in link.best.result.numbers} == {link.best.computed}:
+        return True  # the side of a square, given as the square's shape
     crosses = [side.count(r"\times") for side in texts]
     return link.whole and crosses[0] > 1 and crosses[1] > 0 and "()" in texts[0] and not {"+", "-", "/"} & {*texts[0]}
 
@@ -146,6 +195,21 @@ def _temperatures(link: Mismatch) -> bool:
     return offset or (work <= ZEROS.keys() and len((work | result) & ZEROS.keys()) > 1)
 
 
+def _reaction(link: Mismatch) -> bool:
+    """Moles and volumes of different substances do not add: `1 mol N2 + 3 mol H2 = 2 mol NH3`."""
+    labels = [token for token in link.left.tokens + link.right.tokens if token.kind == "label"]
+    spelled = {link.cues.text[token.start : token.end] for token in labels}
+    return len(spelled) > 2 and {token.text for token in labels} in ({"mol"}, {"L"}, {"mL"})
+
+
+def _levels(link: Mismatch) -> bool:
+    """Two sounds of 60 dB make one of 63 dB."""
+    return (
+        sum(bool(_LEVEL.search(label)) for label in link.best.work.labels) > 1
+        and link.best.printed < link.best.computed
+    )
+
+
 def _hidden_unit(link: Mismatch) -> bool:
     """The sides are in units that we cannot compare, and a conversion may lie between them."""
     work, result = (set(side.labels) for side in link.sides)
@@ -156,6 +220,10 @@ def _hidden_unit(link: Mismatch) -> bool:
         return False
     if link.best.converted:
         return not all(map(is_firm, labels))
+    if work and (result or any(label.startswith("/") for label in work)) and cancel(*link.sides):
+        return False
+    if result and result < work and not any(map(measure, labels)):  # 7 boxes × 12 eggs = 84 eggs
+        return not link.within(CLOSE) or any(token.text in ("+", "-") for token in link.left.tokens)
     metric = all(map(is_metric, labels))
     if (work and not metric) or (link.best.work.lone and not link.derived):
         return True
@@ -163,6 +231,8 @@ def _hidden_unit(link: Mismatch) -> bool:
         return False
     if metric:
         return link.scaled_by(tens(1 + all(map(is_coherent, labels)), 30) + _FACTORS)
+    if all(map(is_rate, labels)):
+        return link.scaled_by(ten * time for ten in [Fraction(1), *tens(1, 6)] for time in _TIMES)
     return any(map(measure, labels)) or link.scaled_by(tens(2, 12) + _FACTORS)
 
 
@@ -229,6 +299,14 @@ def _other_arithmetic(link: Mismatch) -> bool:
     return (link.whole or set("".join(numbers)) <= set("01.,")) and link.cues.other_arithmetic(*link.span)
 
 
+def _own_operation(link: Mismatch) -> bool:
+    return link.cues.own_operation(*link.span)
+
+
+def _carried(link: Mismatch) -> bool:
+    return link.whole and link.cues.carried(link.span[1])
+
+
 def _machine(link: Mismatch) -> bool:
     return not link.whole and link.cues.machine(*link.span)
 
@@ -242,6 +320,9 @@ def _not_asserted(link: Mismatch) -> bool:
 _DOUBTS: tuple[tuple[Callable[[Mismatch], bool], str, str], ...] = (
     (_partial, "partial", "one of them may be only a part of the calculation"),
     (_numbered, "partial", "the first number may be part of a name"),
+    (_share_of_sum, "ambiguous", "the share may be one of the whole sum"),
+    (_references, "notation", "the numbers in brackets may be those of equations"),
+    (_sign_in_words, "notation", "only in a sign that the words give"),
     (_other_mark, "number", "a comma or a point in them may not be a decimal mark"),
     (_colon, "notation", "the colon may mean a time or a ratio"),
     (_brackets, "notation", "the brackets may have a meaning of their own"),
@@ -255,13 +336,19 @@ _DOUBTS: tuple[tuple[Callable[[Mismatch], bool], str, str], ...] = (
     (_scale, "units", "by just the factor that the text counts in"),
     (_currencies, "units", "they are in different currencies"),
     (_temperatures, "units", "a change of temperature scale may lie between them"),
+    (_reaction, "units", "they may be amounts of different substances"),
+    (_levels, "units", "levels on a logarithmic scale do not add as numbers"),
     (_hidden_unit, "units", "a change of unit may lie between them"),
     (_no_calculation, "no-calculation", "one may be a name or a code for the other"),
     (_running, "running-total", "the right side goes on from the value of the left"),
     (_rough, "rough", "by no more than a rough calculation may"),
+    (_estimate, "rough", "the text says that the result is rounded"),
+    (_wraps, "other-arithmetic", "by a full turn of the compass or the clock"),
     (_modular, "other-arithmetic", "the text speaks of modular arithmetic"),
     (_bits, "other-arithmetic", "they may be binary numbers or truth values"),
     (_other_arithmetic, "other-arithmetic", "the text speaks of another base or another algebra"),
+    (_own_operation, "other-arithmetic", "the text defines the star as an operation"),
+    (_carried, "partial", "a digit is carried"),
     (_machine, "other-arithmetic", "the text speaks of machine arithmetic"),
     (_not_asserted, "not-asserted", "the text may be showing a false statement on purpose"),
 )

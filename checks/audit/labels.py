@@ -9,7 +9,7 @@ from .tokens import WIDE, Token
 SMALL_WORDS = words(
     "a an and are as at be but by for from gives if is it of on or out so than that the then thus to was we were when "
     "where which while with yields und oder ist sind also und für mit von der die das et ou est de du des le la les "
-    "donc soit pour y o es el los que por para con e è di il che och en"
+    "donc soit pour y o es el los que por para con e è di il che och en before after"
 )
 _SYMBOLS = "kg|cm|mm|km|Hz|Pa|rad|mol|m|s|g|N|J|W|K"
 # Where the book's own macros are not to hand, `\kg` is still recognisable. So is an italic m after a measurement.
@@ -18,6 +18,11 @@ _ITALIC = re.compile(rf"(?:{_SYMBOLS}|L|V|A|C)")
 _SURE = ("kg", "km", "cm", "mm", "ml", "mL", "Hz", "min")
 _VALUES = ("number", "bracket", "call", "script")
 _NAMING = ("word", "letter", "command", "mark", "call")
+_PRICED_BY = words("hour hr day week month year yr kg lb kWh mile gallon unit share person")
+_AMOUNT = re.compile("[mk]?(?:g|mol|L)")
+# Neither one capital nor Pa, which may be units.
+_SUBSTANCE = re.compile(r"(?!(?:[A-Z]|[MG]?Pa|Hz|[MG]?[JKNW]+)\Z)(?:[A-Z][a-z]?2?)+")
+LONGEST_FORMULA = 16  # tokens
 GUESSED = "?"
 
 
@@ -29,7 +34,7 @@ def label(tokens: list[Token], start: int) -> tuple[Token, int] | None:
     names: list[str] = []
     index = start
     while index < len(tokens):
-        joiner = tokens[index].text if names and tokens[index].text in ("/", r"\cdot", "-", "per") else ""
+        joiner = tokens[index].text if _joins(tokens, index, first=not names) else ""
         found = _name(tokens, index + bool(joiner), start)
         if not found or (names and not _belongs(tokens[index], joiner, names[-1], found[0])):
             break
@@ -38,12 +43,33 @@ def label(tokens: list[Token], start: int) -> tuple[Token, int] | None:
         if index < len(tokens) and (exponent := _exponent(tokens[index])):
             names.append(exponent)
             index += 1
+        if _AMOUNT.fullmatch(name):
+            index = _substance_end(tokens, index)
     if not names:
         return None
     text = " ".join(names)
     first = tokens[start]
     text = GUESSED * (GUESSED in text) + text.replace(GUESSED, "")
     return Token("label", text, first.start, tokens[index - 1].end, first.gap, first.prose, first.edge), index
+
+
+def _joins(tokens: list[Token], index: int, first: bool) -> bool:
+    """Whether this token joins two names, or starts the label of a price such as `$18.50/hour`."""
+    if first:
+        rate = any(token.kind == "word" and token.text in _PRICED_BY for token in tokens[index + 1 : index + 2])
+        return rate and tokens[index].text == "/"
+    return tokens[index].text in ("/", r"\cdot", "-", "per")
+
+
+def _substance_end(tokens: list[Token], start: int) -> int:
+    """The index after the chemical formula that starts here, as in `11.7 g NaCl`. It is no part of the unit."""
+    end, spelled = start, ""
+    for token in tokens[start : start + LONGEST_FORMULA]:
+        inner = token.text == "_" or (token.kind == "number" and token.prose and spelled)
+        if not (inner or token.kind in ("word", "letter")) or token.edge or (spelled and token.gap):
+            break
+        end, spelled = end + 1, spelled + ("2" if inner else token.text)
+    return end if _SUBSTANCE.fullmatch(spelled) else start
 
 
 def _belongs(token: Token, joiner: str, last: str, name: str) -> bool:
@@ -128,7 +154,7 @@ def labelled(tokens: list[Token]) -> list[Token]:
     while index < len(tokens):
         token = tokens[index]
         follows_value = found and (found[-1].kind in _VALUES or found[-1].text == r"\pi")
-        if follows_value and token.kind in _NAMING and (named := label(tokens, index)):
+        if follows_value and (token.kind in _NAMING or token.text == "/") and (named := label(tokens, index)):
             token, index = named[0], named[1] - 1
         if token.kind != "script":
             token.parts = [labelled(part) for part in token.parts]

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .spellings import CURRENCIES
+from .spellings import CURRENCIES, words
 from .tokens import SPACE, Token
 
 # The kinds of token that end a calculation. After a SOFT end it may in truth run on, so its neighbours are doubted.
 HARD, SOFT = "hard", "soft"
 JOINING = ("operator", "equals", "relation")
 _VALUES = ("number", "bracket", "call", "script", "mark")
+_DOLLARS = words("R US AU NZ HK CA MX NT")  # the letters in R$ and US$
+OF = words("of de von di van от")
 
 
 def flowed(tokens: list[Token]) -> list[Token]:
@@ -140,6 +142,10 @@ def _punctuated(tokens: list[Token]) -> list[Token]:
         if token.text in CURRENCIES and token.kind == "mark":
             if after and not (before and before.kind == "number" and after.kind != "number"):
                 after.gap, after.edge = token.gap, token.edge or after.edge
+        elif token.text in _DOLLARS and after and after.text == "$" and not after.gap:
+            after.gap, after.edge = token.gap, token.edge
+        elif token.text in OF and before and after and _is_share(found) and after.kind in ("number", "mark"):
+            found.append(replace(token, kind="operator", text=r"\times"))
         elif token.text == r"\dots" and before and before.kind == "number" and not before.text.isdigit():
             continue  # 0.333…
         elif token.kind == "layout" and (before and before.kind in JOINING or after and after.kind == "equals"):
@@ -150,8 +156,17 @@ def _punctuated(tokens: list[Token]) -> list[Token]:
     return found
 
 
+def _is_share(tokens: list[Token]) -> bool:
+    """Whether these tokens end with a percentage or a fraction that is not a result, as it is in `= 15% of 240`."""
+    slashed = len(tokens) > 2 and tokens[-2].text == "/" and tokens[-1].kind == "number" and not tokens[-1].gap
+    start = -3 if slashed else {"%": -2, r"\frac": -1}.get(tokens[-1].text, 0)
+    return start < 0 and not any(token.kind == "equals" for token in tokens[start - 1 : start])
+
+
 def _punctuation(before: Token | None, token: Token, after: Token | None) -> str | None:
     close = after is not None and not after.gap and not after.edge
+    if token.text == "." and token.prose and after and after.text == "^":
+        return HARD  # a footnote's mark follows
     if token.text == "." and after and close and after.kind not in ("layout", "stop", HARD, SOFT):
         return "other"  # a product, a repeating decimal or a name
     if token.kind in ("stop", "layout"):

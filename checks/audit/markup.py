@@ -34,7 +34,7 @@ _INLINE = re.compile(
     r"|(?P<quote>\n[ \t]*(?:>[ \t]?)+)"
     r"|(?P<entity>&#?\w{2,8};)"
     r"|(?P<html></?(?P<name>[a-zA-Z][a-zA-Z0-9]*)(?:\s+[\w:-]+\s*=\s*(?:\"[^\"]*\"|'[^']*'|[\w%#.]+))*\s*/?>)"
-    r"|(?P<target>(?<=\])\([^()\s]*[a-zA-Z][/.#][^()\s]*\))"
+    r"|(?P<target>(?<=\])\([^()\s]*[a-zA-Z][/.#][^()\s]*\)|\[\^[\w-]{1,50}\])"
 )
 _TAGS = {end + name: "" for name in ("b", "i", "u", "em", "strong", "span", "mark", "font") for end in ("", "/")}
 _TAGS |= {"sup": "^{", "/sup": "}", "sub": "_{", "/sub": "}"}

@@ -3,13 +3,14 @@
 import re
 from fractions import Fraction
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from ..read import units
 from ..read.syntax import Unreadable
 from ..tree import Node, make, num
 from .labels import GUESSED
-from .values import Reading, filled, value_of
+from .values import Reading, filled, value, value_of
 
 _POWERS = {"percent": -2, "hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 SCALES = {word: Fraction(10) ** power for word, power in _POWERS.items()} | {"dozen": Fraction(12)}
@@ -17,15 +18,24 @@ SCALES = {word: Fraction(10) ** power for word, power in _POWERS.items()} | {"do
 ZEROS = {"°C": Fraction("273.15"), "°F": Fraction("459.67") * 5 / 9, "K": Fraction(0)}
 _RESPELLED = {"°C": "K", "°F": "degR", "°K": "K", "°": "degree", "Cal": "kcal", "rev": "turn", "lbs": "lb"}
 _PHRASES = {r"\bmm Hg\b": "mmHg", r"\bsquare (\w+)": r"\1 ^2", r"\bcubic (\w+)": r"\1 ^3", r"\b([kM]) Ω": r"\1Ω"}
+_CYRILLIC = {
+    prefix + unit: latin_prefix + latin
+    for prefix, latin_prefix in zip(("", "н", "мк", "м", "с", "д", "к", "М", "Г"), ("", *"nµmcdkMG"))
+    for unit, latin in zip(
+        ("м", "г", "с", "А", "К", "моль", "Н", "Дж", "Вт", "Па", "Гц", "В", "Ом", "л"),  # noqa: RUF001
+        ("m", "g", "s", "A", "K", "mol", "N", "J", "W", "Pa", "Hz", "V", "Ω", "L"),
+    )
+} | {"ч": "h", "мин": "min"}
 _METRIC = re.compile(
     r"(?:[pnµμumcdhkMG]|pico|nano|micro|milli|centi|kilo|mega|giga)?"
-    r"(?:m|g|s|A|K|mol|N|J|W|Pa|Hz|V|Ω|L|l|(?:met(?:er|re)|lit(?:er|re)|gram|second|volt|ampere|ohm|watt|joule|newton)s?)"
-    r"|°C|hertz|pascal|kelvin|mole"
+    r"(?:m|g|s|A|K|mol|N|J|W|Pa|Hz|V|Ω|L|l|(?:met(?:er|re)|lit(?:er|re)|gram|second|volt|ampere|ohm|watt|joule|newton"
+    r"|hertz|pascal|mole)s?)|°C|kelvin"
 )
 # Units with one meaning. Only these can show a link to be wrong; a ton, a month or a kilobyte can only confirm one.
 _FIRM = re.compile(
     rf"{_METRIC.pattern}|h|hr|hours?|min|minutes?|ft|feet|inch(?:es)?|mi|miles?|atm|mmHg|[kM]?(?:eV|Wh)|°F"
 )
+_NOUNS = frozenset({"unit", "point", "count", "bag", "grade"})  # tables of units have them, but books count with them
 _COHERENT = re.compile("m|kg|s|A|K|mol|N|J|W|Pa|Hz|V|Ω|rad")
 
 
@@ -39,10 +49,13 @@ def _factors(label: str) -> list[tuple[str, int]]:
     """Names and their powers. Everything after a slash is below it: J/kg·K is J/(kg·K)."""
     for phrase, spelling in _PHRASES.items():
         label = re.sub(phrase, spelling, label)
-    found, sign = [], 1
+    found: list[tuple[str, int]] = []
+    sign = 1
     for slash, name, power in re.findall(r"(/ )?([^ /^]+)(?: \^(-?[0-9]))?", label):
         sign = -1 if slash else sign
-        found.append((name, sign * int(power or 1)))
+        exponent = sign * int(power or 1)
+        molar = name in ("M", "mM", "µM")
+        found += [(f"{name[:-1]}mol", exponent), ("L", -exponent)] if molar else [(_CYRILLIC.get(name, name), exponent)]
     return found
 
 
@@ -52,6 +65,12 @@ def is_coherent(label: str) -> bool:
 
 def is_metric(label: str) -> bool:
     return all(_METRIC.fullmatch(name) for name, _ in _factors(label))
+
+
+def is_rate(label: str) -> bool:
+    """Whether this is a metric unit for each minute or hour."""
+    above, _, below = label.rpartition(" / ")
+    return bool(above) and below in ("min", "h", "hr") and is_metric(above)
 
 
 def is_firm(label: str) -> bool:
@@ -64,7 +83,7 @@ def measure(label: str) -> Measure | None:
     nodes = []
     for name, power in _factors(label.lstrip(GUESSED)):
         node = num(SCALES[name]) if name in SCALES else units.unit(_RESPELLED.get(name, name))
-        if node is None:
+        if node is None or name.removesuffix("s") in _NOUNS:
             return None
         nodes.append(make("pow", node, num(power)))
     node = make("mul", num(1), *nodes)
@@ -80,6 +99,26 @@ def commensurable(left: Reading, right: Reading) -> bool:
         return units.unit_of(make("eq", _dimensional(left), _dimensional(right))) is not None
     except Unreadable:
         return False
+
+
+def cancel(left: Reading, right: Reading) -> bool:
+    """Whether the labels cancel as mere names, so that no conversion is needed, whatever they mean.
+
+    Each name is given a size of its own. If they cancel, both sides change by the same factor.
+    """
+    names = sorted({name for label in left.labels + right.labels for name, _ in _factors(label)})
+    singulars = [name.removesuffix("s") if len(name) > 3 else name for name in names]
+    sizes = {name: Fraction(1009 + singulars.index(singular), 997) for name, singular in zip(names, singulars)}
+
+    def growth(side: Reading) -> Fraction:
+        plain = [slot.number.value if slot.number else Fraction(1) for slot in side.slots]
+        sized = [
+            x if slot.number else prod((sizes[name] ** power for name, power in _factors(slot.role)), start=x)
+            for x, slot in zip(plain, side.slots)
+        ]
+        return value(side, sized) / (value(side, plain) or 1)
+
+    return abs(growth(left) - growth(right)) < Fraction(1, 10**30)
 
 
 def _dimensional(reading: Reading) -> Node:

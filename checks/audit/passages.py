@@ -62,7 +62,7 @@ def formulas(text: str, dialect: Dialect) -> Iterator[Formula]:
 def _is_money(match: re.Match[str]) -> bool:
     """Whether these two dollar signs are amounts. This is Pandoc's rule, with the padding that Jupyter allows."""
     body, text = match["inline"], match.string
-    if text[match.end() : match.end() + 1].isdigit():
+    if text[match.end() : match.end() + 1].isdigit() or (body.endswith(" R") and text.endswith("R", 0, match.start())):
         return True
     if "\\" in body or body == body.strip():
         return False

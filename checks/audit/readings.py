@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from .numerals import LARGEST_EXPONENT, Numeral, numeral
+from .spellings import CURRENCIES
 from .tokens import Token
 from .values import Reading, Skip, Slot, placeholder
 
@@ -89,7 +90,8 @@ class _Speller:
     def reading(self, tokens: list[Token]) -> Reading:
         tokens = self._trimmed(tokens)
         labels = [part for token in tokens for part in token.walk() if part.kind == "label"]
-        if len(labels) == 1 and labels[0] is tokens[-1]:  # a last unit covers all that is before it
+        angle = tokens[-1].text == "°" and any(token.text in _TRIGONOMETRIC for token in tokens)
+        if len(labels) == 1 and labels[0] is tokens[-1] and not angle:  # a last unit covers all that is before it
             shape = rf"({self.spell(tokens[:-1])})\cdot{self._slot(Slot(None, labels[0].text))}"
         else:
             shape = self.spell(tokens)
@@ -175,9 +177,9 @@ class _Speller:
             elif token.text in ("^", "!") and not (token.parts and rest and rest[-1].text == "^"):
                 if token.prose and rest and rest[-1].text == "/" and not rest[-1].gap:
                     self.traits.add("unbracketed")
-                self.traits.update(("operation", "tabled"))
+                self.traits.update(("operation", "tabled", "power"))
                 text = f"({text}^{{{self.spell(token.parts[0], True)}}})" if token.parts else f"({text}!)"
-            elif token.text not in "$€£¥₹₩":
+            elif token.text not in CURRENCIES:
                 raise Skip("notation", "A subscript or a mark may change what a number means.")
         return text
 
@@ -185,7 +187,7 @@ class _Speller:
         token = rest.pop()
         if token.kind == "number":
             return self._number(token, rest, exact, divisor)
-        if token.kind == "mark" and token.text in "$€£¥₹₩" and rest:
+        if token.kind == "mark" and token.text in CURRENCIES and rest:
             return self.spell([rest.pop()]) if rest[-1].kind == "operator" else self._base(rest, exact, divisor)
         if token.kind == "bracket" and token.text in ("()", "[]", r"\{\}"):
             inside = self.spell(token.parts[0], exact)

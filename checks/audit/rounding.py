@@ -14,7 +14,8 @@ MACHINE = Fraction(1, 10**7)  # calculators and single precision are good to abo
 PI_SLACK = Fraction(16, 10_000)  # takes in 3.14 and 22/7
 CONVERSION_SLACK = Fraction(5, 1000)  # books take 1 atm as 1.01e5 Pa, and 1 kg as 2.2 lb
 KELVIN_SLACK = Fraction(15, 100)  # and 273 for 273.15
-CLOSE = Fraction(1, 100)
+CLOSE = CENT = Fraction(1, 100)
+GROWTH = Fraction(6, 5)  # rates of interest stay within 20%
 NOISE = Fraction(1, 10**60)  # irrational values are held to 70 digits
 
 
@@ -49,7 +50,7 @@ class Comparison:
     @property
     def exact(self) -> bool:
         """Whether this is arithmetic on whole numbers, in which nothing needed rounding."""
-        plain = self.work.whole and self.result.whole and not self.work.labels and not self.result.labels
+        plain = self.work.whole and self.result.whole and not any(map(measure, self.work.labels + self.result.labels))
         return plain and (self.computed / self.scale).denominator == 1
 
     def agrees(self, generous: bool = False) -> bool:
@@ -81,11 +82,26 @@ class Comparison:
         number = slot.number
         if number is None or slot.role != "operand":
             return self._constant(slot)
+        if self._is_growth(number):
+            return NONE
         if not number.whole:
             return number.step * HALF if number.figures > 1 or self.work.lone else NONE
         if self.work.lone:
             return _whole_allowance(number) if self.work.labels else NONE
         return _whole_allowance(number) if generous and self._measured else NONE
+
+    def _is_growth(self, number: Numeral) -> bool:
+        """In `1000(1.05)^{10} = 1628.89`, a sum to the cent, 1.05 is one plus a one-digit rate, and so exact."""
+        result = self.result.numbers[0]
+        to_the_cent = self.result.lone and result.step == CENT and result.figures > 4
+        rate = (number.value - 1) / number.step
+        return (
+            to_the_cent
+            and "power" in self.work.traits
+            and not number.whole
+            and 0 < rate < 10
+            and number.value <= GROWTH
+        )
 
     @property
     def _measured(self) -> bool:

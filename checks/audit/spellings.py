@@ -15,6 +15,7 @@ def _each(table: dict[str, list[str]]) -> dict[str, str]:
     return {name: value for value, names in table.items() for name in names}
 
 
+_OTHER_NAMES = {"sin": "sen", "tan": "tg", "cot": "ctg cotg", "arcsin": "arcsen", "arctan": "arctg"}
 ALIASES = vocabulary.ALIASES | _each(
     {
         "=": ["＝"],
@@ -34,13 +35,15 @@ ALIASES = vocabulary.ALIASES | _each(
         ")": ["）", r"\rparen"],
         ",": ["，", "、"],
         r"\frac": [r"\sfrac"],
+        **{"\\" + name: _commands(others) for name, others in _OTHER_NAMES.items()},
         r"\textbf": [r"\textbf"],
         r"\overline": [r"\overline"],
     }
 )
-CURRENCIES = frozenset("$€£¥₹₩")
+CURRENCIES = frozenset("$€£¥₹₩₽")
 FUNCTIONS = _commands("ln log lg exp sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh")
 FUNCTION_WORDS = {name[1:]: name for name in FUNCTIONS if name not in (r"\sec", r"\cot")} | {"sqrt": "√"}
+FUNCTION_WORDS |= {other: "\\" + name for name, others in _OTHER_NAMES.items() for other in others.split()}
 KINDS = _each(
     {
         "operator": ["+", "-", "/", ":", r"\times", r"\cdot", r"\div"],
@@ -83,6 +86,7 @@ WITH_ARGUMENT = _each(
         "unit": _commands("si unit"),
         "quantity": _commands("SI qty"),
         "angle": _commands("ang"),
+        "substance": _commands("ce ch"),
         "raised": _commands("textsuperscript"),
     }
 )

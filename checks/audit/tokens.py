@@ -185,6 +185,9 @@ class _Lexer:
             number = "" if treatment == "unit" else content + "°" * (treatment == "angle")
             units = content if treatment == "unit" else self.text[unit[0] : unit[1]] if unit else ""
             self._respell(f"{number} {_SI.sub(_si_word, units)}".strip(), start, end, prose=True)
+        elif treatment == "substance":
+            self.gap = max(self.gap, SPACE)
+            self.add("letter", re.sub(r"[0-9]+", "2", re.sub(r"[()_{}]", "", content)), start, end, prose)
         elif treatment == "raised":
             self._respell(f"^{{{content}}}", start, end)
         elif treatment == "cancel":
