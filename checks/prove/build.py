@@ -9,6 +9,8 @@ Operand = Node | int | Fraction
 FALSE = Node("or")
 MINUS_INFINITY = make("neg", INFINITY)
 HALF = Fraction(1, 2)
+# These speak of laws: their own value is not random, and what is known of a random letter's value stops at them.
+AVERAGES = frozenset({"expect", "cov", "prob", "follows"})
 _number = lru_cache(maxsize=1 << 10)(num)
 
 
@@ -79,6 +81,18 @@ def implies(p: Node, q: Node) -> Node:
 
 def is_infinite(node: Node) -> bool:
     return node in (INFINITY, MINUS_INFINITY)
+
+
+def may_be_infinite(node: Node) -> bool:
+    if node.op in ("neg", "add", "mul", "div", "cases"):
+        return any(map(may_be_infinite, node.args))
+    endless = node.op in ("sum", "prod") and any(map(is_infinite, node.args))
+    return endless or is_infinite(node) or node.op in ("limit", "integral", "expect", "cov")
+
+
+def finite(a: Node) -> Node:
+    """That a term has a value. An infinite limit equals itself too."""
+    return lt(a, add(a, 1)) if may_be_infinite(a) and not a.shape else eq(a, a)
 
 
 def between(low: Node, x: Node, high: Node) -> Node:

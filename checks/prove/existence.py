@@ -5,7 +5,25 @@ from itertools import chain, combinations, islice
 
 from ..tree import ONE, TWO, ZERO, Node, call, make, num
 from .algebra import fraction, reciprocal
-from .build import HALF, add, at, between, both, conjuncts, div, either, eq, implies, le, mul, neg, power, sub, whole
+from .build import (
+    HALF,
+    add,
+    at,
+    between,
+    both,
+    conjuncts,
+    div,
+    either,
+    eq,
+    finite,
+    implies,
+    le,
+    mul,
+    neg,
+    power,
+    sub,
+    whole,
+)
 from .goal import Goal
 from .hypotheses import unfolded
 from .matching import match, subterms
@@ -93,7 +111,8 @@ def witnesses(goal: Goal, binder: Node) -> list[Node]:
     else:
         found += _scalar_guesses(goal, x, extent, conditions)
     others = (part for part in chain(subterms(binder), known) if part.shape == x.shape and _is_term(part))
-    return list(islice(dict.fromkeys(chain(found, others)), MOST_WITNESSES))
+    allowed = (w for w in dict.fromkeys(chain(found, others)) if not goal.captures(binder, w))
+    return list(islice(allowed, MOST_WITNESSES))
 
 
 def _is_term(node: Node) -> bool:
@@ -118,7 +137,7 @@ def _scalar_guesses(goal: Goal, x: Node, extent: Node, conditions: list[Node]) -
 
 def _fits(binder: Node, witness: Node) -> Node:
     body, extent = at(binder, witness)
-    return both(eq(witness, witness), *[whole(witness)] * binder.args[0].symbol.integer, extent, body)
+    return both(finite(witness), *[whole(witness)] * binder.args[0].symbol.integer, extent, body)
 
 
 def _witness(goal: Goal, p: Node) -> Node | None:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ..statement import Context, Law, Statement
 from ..tree import ONE, TWO, ZERO, Node, Symbol, make, num, substitute
-from .build import HALF, alike, conjuncts, is_infinite, whole
+from .build import AVERAGES, HALF, alike, conjuncts, is_infinite, whole
 from .defined import is_defined
 from .goal import Goal
 from .hypotheses import with_domain
@@ -17,7 +17,6 @@ FACTS = "facts"
 MOST_MATCHES = 6
 # Deeper down are side conditions, too many to match against every fact.
 DEEPEST_USE = 4
-_RANDOM = ("expect", "cov", "prob", "follows")
 _CONNECTIVES = ("and", "or", "not", "implies", "iff")
 _RELATIONS = ("eq", "ne", "lt", "le", "same", "subset", "member")
 
@@ -101,10 +100,14 @@ def instance_at(goal: Goal, fact: Statement, values: Values) -> Node | None:
         if (value := next(fitting, None)) is None:
             return None
         values = values | {x.symbol: value}
-    closed = (given.condition for given in fact.context.givens if not given.condition.free & values.keys())
+    closed = (given for given in _givens(fact) if not given.free & values.keys())
     if not _same_laws(goal, fact, values) or not all(map(goal.holds, closed)):
         return None
     return substitute(fact.proposition, values)
+
+
+def _givens(fact: Statement) -> list[Node]:
+    return [part for given in fact.context.givens for part in conjuncts(given.condition)]
 
 
 def _by_laws(goal: Goal, context: Context, values: Values) -> Values:
@@ -136,8 +139,7 @@ def _admits(goal: Goal, fact: Statement, values: Values, x: Node) -> bool:
         return False
     if not is_defined(goal, value):
         return False
-    givens = (part for given in fact.context.givens for part in conjuncts(given.condition))
-    due = [substitute(p, values) for p in givens if x.symbol in p.free and p.free.isdisjoint(later)]
+    due = [substitute(p, values) for p in _givens(fact) if x.symbol in p.free and p.free.isdisjoint(later)]
     known = goal.remember("alike", lambda: frozenset(map(alike, goal.hypotheses)))
     return all(alike(p) in known or goal.holds(p) for p in [whole(value)] * x.symbol.integer + due)
 
@@ -151,10 +153,10 @@ def _same_laws(goal: Goal, fact: Statement, values: Values) -> bool:
 
     A random letter that nothing mentions needs no counterpart: it is independent of the rest.
     """
-    stated = [fact.proposition, *(given.condition for given in fact.context.givens)]
+    stated = [fact.proposition, *_givens(fact)]
     mentioned = frozenset[Symbol]().union(*(p.free for p in stated))
     laws = [law for law in fact.context.laws if law.variable.symbol in mentioned]
-    if not laws and not any(node.op in _RANDOM for p in stated for node in p.walk()):
+    if not laws and not any(node.op in AVERAGES for p in stated for node in p.walk()):
         return True
     unused = {law.variable: alike(_whole_law(law)) for law in goal.context.laws}
     random = {law.variable.symbol for law in fact.context.laws}

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar, cast
 
 from ..statement import Context
-from ..tree import Node, Symbol, fresh, var
+from ..tree import BINDERS, Node, Symbol, fresh, var
 from .algebra import cancel
-from .build import FALSE, alike, between, conjuncts, negation, rebind
+from .build import AVERAGES, FALSE, alike, between, conjuncts, negation, rebind
 from .poly import Poly
 from .rules import PLAIN, NoProof, OutOfBudget, method, reader, rule
 
@@ -56,6 +56,16 @@ class Goal:
     @property
     def random(self) -> frozenset[Symbol]:
         return frozenset(law.variable.symbol for law in self.context.laws)
+
+    def is_random(self, node: Node) -> bool:
+        if node.op in AVERAGES or node.free.isdisjoint(self.random):
+            return False
+        return node.op == "var" or any(map(self.is_random, node.args))
+
+    def captures(self, binder: Node, *values: Node) -> bool:
+        """Whether a value, written for the bound letter, would be averaged over where that letter is held fixed."""
+        x = binder.args[0].symbol
+        return any(map(self.is_random, values)) and any(p.op in AVERAGES and x in p.free for p in binder.walk())
 
     def links(self) -> Iterator[tuple[Goal, Node]]:
         """Each hypothesis, the latest first, after the goal in which to read it."""
@@ -194,6 +204,8 @@ class Goal:
         return self.remember(("lower", node), lambda: self._lower(node))
 
     def _lower(self, node: Node) -> Node | Poly:
+        if node.op in BINDERS and self.captures(node, *node.args[BINDERS[node.op] + 1 :]):
+            raise NoProof("a random limit or point for a letter that stands in an average")
         failure = NoProof(f"no rule for {node.op}")
         for row in rule.of(node):
             start = len(self.work.notes)

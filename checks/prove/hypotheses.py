@@ -5,7 +5,7 @@ from itertools import count, islice, product
 
 from ..statement import Context
 from ..tree import BINDERS, ZERO, Node, Symbol, make, substitute
-from .build import alike, between, conjuncts, eq, is_infinite, le, lt, ne
+from .build import AVERAGES, alike, between, conjuncts, eq, finite, is_infinite, le, lt, may_be_infinite, ne
 from .goal import BUDGET, Goal, Work
 from .rules import reader, unfold
 
@@ -37,7 +37,7 @@ def domain(node: Node) -> Iterator[Node]:
     elif node.op in ("each", "sum", "prod", "tabulate"):
         i, body, low, high = node.args
         yield from (make("each", i, condition, low, high) for condition in domain(body))
-    elif node.op not in BINDERS and node.op not in ("cases", "implies", "iff", "or", "expect", "cov", "prob"):
+    elif node.op not in BINDERS and node.op not in ("cases", "implies", "iff", "or", *AVERAGES):
         for arg in _finite_parts(node):
             yield from domain(arg)
         yield from (condition for condition in _own_domain(node) if condition.free)
@@ -47,15 +47,8 @@ def _finite_parts(node: Node) -> list[Node]:
     """A side of a relation may be an infinite limit, sum or integral, unless it equals something finite."""
     if node.op not in ("eq", "ne", "lt", "le", "member", "set", "interval"):
         return list(node.args)
-    finite = [arg for arg in node.args if not _may_be_infinite(arg)]
+    finite = [arg for arg in node.args if not may_be_infinite(arg)]
     return list(node.args) if node.op == "eq" and finite else finite
-
-
-def _may_be_infinite(node: Node) -> bool:
-    if node.op in ("neg", "add", "mul", "div", "cases"):
-        return any(map(_may_be_infinite, node.args))
-    endless = node.op in ("sum", "prod") and any(map(is_infinite, node.args))
-    return endless or is_infinite(node) or node.op in ("limit", "integral", "expect", "cov")
 
 
 def _own_domain(node: Node) -> Iterator[Node]:
@@ -127,8 +120,9 @@ def _instances(goal: Goal, home: Goal, hypothesis: Node, ground: list[Node]) -> 
     x, body, *limits = hypothesis.args
     for value in _candidates(goal, x, body, ground):
         extent = between(limits[0], value, limits[1]) if limits[1:] else substitute(limits[0], {x.symbol: value})
-        needs = [make("whole", value)] * (x.symbol.integer and not x.shape) + conjuncts(extent)
-        if all(map(goal.plainly, needs)):
+        # The value may come from a branch that is not taken, and so be undefined.
+        typed = [make("whole", value)] if x.symbol.integer and not x.shape else [finite(value)] * bool(value.args)
+        if not goal.captures(hypothesis, value) and all(map(goal.plainly, typed + conjuncts(extent))):
             instance = substitute(body, {x.symbol: value})
             for part in conjuncts(instance):
                 yield from _instances(goal, home.assuming(extent, *domain(part)), part, ground)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..statement import Statement
 from ..tree import BINDERS, Node, make
-from .build import alike, conjuncts
+from .build import AVERAGES, alike, conjuncts
 from .facts import instance_at
 from .goal import Goal
 from .hypotheses import OPAQUE
@@ -14,8 +14,6 @@ from .rules import method, rule
 
 EQUIVALENCES = ("eq", "iff", "same")
 MOST_REWRITTEN = 12
-# Under these, a hypothesis about a random letter does not hold.
-_RANDOM = ("expect", "cov", "prob", "follows")
 
 
 @rule(*OPAQUE, cost=99)
@@ -68,7 +66,7 @@ def rewritten(goal: Goal, node: Node, facts: Sequence[Statement]) -> Iterator[No
     """The node with one part replaced by an equal. It is defined and true if one of these is."""
     goal.spend()
     yield from _replacements(goal, node, facts)
-    if node.op in _RANDOM:
+    if node.op in AVERAGES:
         goal = goal.without(goal.random)
     if node.op in BINDERS:
         node = goal.bind(node)

@@ -1,7 +1,7 @@
 """Membership, inclusion and equality of sets, in terms of logic."""
 
 from ..tree import TRUE, Node, Symbol, make, var
-from .build import at, both, either, eq, is_infinite, le, lt, whole
+from .build import at, both, either, eq, finite, is_infinite, le, lt, may_be_infinite, whole
 from .defined import require_defined
 from .goal import Goal
 from .rules import unfold
@@ -18,12 +18,12 @@ def _member(goal: Goal, p: Node) -> Node | None:
         low, high = collection.args
         left, right = (le if bracket in "[]" else lt for bracket in str(collection.data))
         ends = [left(low, a)] * (low.op != "neg" or not is_infinite(low)) + [right(a, high)] * (high.data != "inf")
-        return both(*ends) if ends else eq(a, a)
+        return both(*ends, finite(a)) if not ends or (len(ends) == 1 and may_be_infinite(a)) else both(*ends)
     if collection.op == "builder":
         require_defined(goal, both(collection, a))
         x = goal.fresh(collection.args[0], p)
         member, condition = at(collection, x)
-        if member == x:
+        if member == x and not goal.captures(collection, a):
             return both(*[whole(a)] * x.symbol.integer, at(collection, a)[1], eq(a, a))
         return make("exists", x, eq(member, a), condition)
     return None

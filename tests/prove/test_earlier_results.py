@@ -91,6 +91,13 @@ def test_a_given_about_an_arbitrary_function_is_kept():
     assert not proof([], "f(0) > 0", fact)
 
 
+def test_a_law_says_nothing_of_values_that_have_no_chance():
+    uniform = [r"U \sim \operatorname{Uniform}(0, 1)"]
+    fact = (uniform, r"-\ln U \sim \operatorname{Exponential}(1)")
+    assert proof(uniform, r"U \ge 0", fact)
+    assert not proof(uniform, "U > 0", fact)
+
+
 def test_an_infinite_limit_is_not_taken_for_a_number():
     limit = r"\lim_{x \to \infty} f(x)"
     assert prove(*statements([FUNCTION, REAL, f"{limit} = 2"], f"{limit} + 1 > {limit}"))

@@ -19,6 +19,7 @@ def identify(quantity: Node, world: World) -> tuple[Node, Node]:
     The mean and variance propose a law, which then has to be proved.
     """
     if world.is_site(quantity):
+        world.require_defined(quantity)
         return world.law(quantity), ONE
     goal = world.goal
     mean, variance = goal.normal(make("expect", quantity)), goal.normal(make("cov", quantity, quantity))

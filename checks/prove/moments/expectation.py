@@ -6,12 +6,12 @@ from math import factorial
 from typing import TypeVar
 
 from ...tree import ZERO, Node, Symbol, make, substitute
-from ..build import add, both, eq, is_infinite, mul, negation, whole
+from ..build import add, both, eq, is_infinite, le, mul, negation, whole
 from ..rules import NoProof
 from .single import average
 from .terms import Term, expand
 from .vectors import assemble, contract, plug_entries
-from .world import World
+from .world import Range, World
 
 MOST_ENTRIES = 6  # 203 partitions, for each of a product's terms
 T = TypeVar("T")
@@ -36,6 +36,8 @@ def partitions(items: Sequence[T]) -> Iterator[list[list[T]]]:
 
 def _term(term: Term, shape: tuple[Node, ...], world: World) -> Node:
     inner = world.within(*term.ranges)
+    for factor in term.factors:
+        _require_beside_empty_sums(factor, term.ranges, world)
     term = plug_entries(term, inner)
     means = [_group(group, inner) for group in _independent(term.factors, inner)]
     paired = add(*(assemble(part, shape, inner) for part in contract(term, inner)))
@@ -47,6 +49,21 @@ def _term(term: Term, shape: tuple[Node, ...], world: World) -> Node:
     for index, low, high in reversed(term.ranges):
         value = make("sum", index, value, low, high)
     return value
+
+
+def _require_beside_empty_sums(factor: Node, ranges: Sequence[Range], world: World) -> None:
+    """A factor that was drawn into a sum must be defined even if that sum has no terms."""
+    if world.is_site(factor):
+        return
+    letters, own = factor.free, list[Range]()
+    for span in reversed(ranges):
+        if span[0].symbol in letters:
+            letters, own = letters | span[1].free | span[2].free, [span, *own]
+    outer = inner = world.within(*own)
+    for span in (span for span in ranges if span not in own):
+        if not inner.goal.plainly(le(*span[1:])):
+            outer.require_defined(make("expect", factor))
+        inner = inner.within(span)
 
 
 def _independent(factors: Sequence[Node], world: World) -> list[list[Node]]:
@@ -103,6 +120,7 @@ def _by_cumulants(factors: dict[Node, Node], world: World) -> Node:
 
 def _cumulant(block: dict[Node, Node], world: World) -> Node:
     first, *others = block
+    world.require_defined(first)
     same = [eq(first.args[1], site.args[1]) for site in others]
     moved = [world.swap(factor, site, first) for site, factor in block.items()]
     if any(world.only_site(factor) != first for factor in moved):

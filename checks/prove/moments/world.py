@@ -7,13 +7,11 @@ from dataclasses import dataclass, replace
 
 from ...statement import Law
 from ...tree import BINDERS, ONE, Node, Symbol, substitute, var
-from ..build import between, eq
+from ..build import AVERAGES, between, eq
 from ..goal import Goal
 from ..rules import NoProof
 
 Range = tuple[Node, Node, Node]  # index, low, high
-# These speak of laws, so their own value is not random.
-AVERAGES = frozenset({"expect", "cov", "prob", "follows"})
 INDEX, VALUE = var(Symbol("j", integer=True)), var(Symbol("u"))
 
 

@@ -48,6 +48,8 @@ def _missing(span: Range, offset: Poly, n: Poly) -> list[Poly] | None:
 def _bases(span: Range, factors: Monomial) -> tuple[Poly, Poly] | None:
     """A proposal for a and b."""
     falling = [(atom, k) for atom, k in factors if atom.kind == "pow" and k > 0 and falls(span, atom)]
+    if any(span.index.symbol in atom.node.args[0].free for atom, _ in falling):
+        return None
     a = ratio_of(span, tuple(factor for factor in factors if factor[0].kind != "gamma" and factor not in falling))
     return None if a is None else (a, span.goal.poly(mul(*(power(atom.node.args[0], k) for atom, k in falling))))
 

@@ -52,6 +52,8 @@ def stated_terms(piece: Piece) -> Poly | None:
     """A family whose entries are given by a formula in other things is replaced by it."""
     inner = piece.range.inner
     for _, equation in instances(inner, [piece.body]):
+        if inner.is_random(equation):  # it says nothing of the letter within an average
+            continue
         entry, value = equation.args if equation.op == "eq" else (equation, equation)
         if entry.op == "entry" and entry.args[0].op == "var" and _is_simpler(value, entry, piece):
             body = replace(piece.body, inner.normal(entry), value)

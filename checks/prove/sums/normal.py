@@ -8,7 +8,7 @@ from ..algebra import cancel
 from ..build import between, both, eq, implies, negation, whole
 from ..goal import Goal
 from ..poly import Poly
-from ..rules import facts, rule
+from ..rules import NoProof, facts, rule
 from . import closed, limits, nested
 from .binomial import binomial
 from .fractions import divided, parted
@@ -71,7 +71,10 @@ def sources(goal: Goal) -> dict[Node, frozenset[Node]]:
 def _normal(goal: Goal, node: Node, reorder: bool) -> Poly:
     if reorder:
         return goal.poly(node)
-    return goal.remember(("in this order", node), lambda: finite_sum(goal, node, reorder=False)) or Poly({})
+    total = goal.remember(("in this order", node), lambda: finite_sum(goal, node, reorder=False))
+    if total is None:
+        raise NoProof("not a finite sum")
+    return total
 
 
 def _pulled_out(span: Range, piece: Piece, factor: Poly, reorder: bool) -> Poly:
@@ -87,7 +90,8 @@ def _pulled_out(span: Range, piece: Piece, factor: Poly, reorder: bool) -> Poly:
 def _piece(piece: Piece, reorder: bool) -> Poly:
     goal = piece.range.goal
     for step in STEPS:
-        if (result := goal.attempt(step, piece)) is not None:
+        # A step that took a part of the term for a constant would leave the index in its result.
+        if (result := goal.attempt(step, piece)) is not None and piece.range.index.symbol not in result.free:
             return result
     itself = goal.atom(piece.node)
     return nested.least(piece, itself, partial(_normal, goal, reorder=False)) if reorder else itself
@@ -105,7 +109,7 @@ def by_branch(goal: Goal, node: Node) -> Iterator[Node]:
 def tabulated(goal: Goal, node: Node) -> Node | None:
     """An entry of a family that is defined by a formula."""
     table, index, *rest = node.args
-    if table.op != "tabulate":
+    if table.op != "tabulate" or goal.captures(table, index):
         return None
     bound, body, low, high = table.args
     if rest and not body.shape:

@@ -48,6 +48,8 @@ class Range:
         return not self.is_occupied and self.goal.plainly(lt(self.high.node, self.low.node))
 
     def holds(self, place: Node) -> bool:
+        if self.goal.is_random(place):  # an average within the term would take it for its own
+            return False
         return self.goal.plainly(both(between(self.low.node, place, self.high.node), whole(place)))
 
     def varies(self, atom: Atom) -> bool:

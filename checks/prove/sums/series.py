@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...tree import BINDERS, Node, Symbol, var
 from ..algebra import reciprocal
-from ..build import alike, replace
+from ..build import AVERAGES, alike, replace
 from ..goal import Goal
 from ..poly import Atom, Poly, atom_of
 from ..signs import gap
@@ -41,7 +41,7 @@ def visible(node: Node, *ops: str) -> Iterator[Node]:
     if node.op in ops:
         yield node
     bound = node.args[0].symbol if node.op in BINDERS else None
-    for arg in node.args if node.op not in ("expect", "cov", "prob", "follows") else ():
+    for arg in node.args if node.op not in AVERAGES else ():
         yield from (part for part in visible(arg, *ops) if bound not in part.free)
 
 
