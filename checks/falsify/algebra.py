@@ -104,6 +104,11 @@ def _divide(node: Node) -> Code:
     return run
 
 
+def _is_plain(x: Value) -> bool:
+    """Whether x times x is a quick and tight way to its square."""
+    return bool(x.height_bits() < 9999 if type(x) is fmpq else type(x) is arb and x.rel_accuracy_bits() > 20)
+
+
 @rule("pow")
 def _power(node: Node) -> Code:
     a, b = map(scalar, node.args)
@@ -114,7 +119,7 @@ def _power(node: Node) -> Code:
         return lambda scope: squared_norm(as_matrix(inside(scope)))
     if node.args[1] == TWO:
         two = fmpq(2)
-        return lambda scope: x * x if type(x := a(scope)) is fmpq and x.height_bits() < 9999 else power(x, two)
+        return lambda scope: x * x if _is_plain(x := a(scope)) else power(x, two)
     return lambda scope: power(a(scope), b(scope))
 
 
@@ -206,7 +211,7 @@ _OF_A_MATRIX: dict[str, Callable[[Matrix], Value]] = {
 
 
 def squared_norm(a: Matrix) -> Value:
-    return total([x * x if type(x) is fmpq else power(x, fmpq(2)) for x in a.entries])
+    return total([x * x if _is_plain(x) else power(x, fmpq(2)) for x in a.entries])
 
 
 @rule(*_OF_A_MATRIX)

@@ -12,6 +12,7 @@ from . import quadrature
 from .compiler import Code, Scope, bound, compiled, cost, filled, rule
 from .germs import Germ
 from .jets import leaves, magnitude, taylor
+from .kernels import in_closed_form, stretches
 from .limits import approach
 from .logic import compare
 from .polynomials import coefficients
@@ -44,19 +45,21 @@ def integrate(function: Function, low: Value, high: Value, work: int, corners: l
         return -integrate(function, high, low, work, corners)
     if not varying and low == high:
         return NIL
-    inside = [] if varying else sorted((x for x in corners if compare(low, x)[0] < 0 < compare(high, x)[0]), key=float)
-    if not inside and type(low) is type(high) is Infinite:
-        inside = [NIL]
-    ends = [low, *inside, high]
+    pieces = stretches(low, high, [] if varying else corners)
+    with attempt(), suppress(Undefined):
+        if not varying:
+            return total([in_closed_form(function, piece) for piece in pieces])
+    if len(pieces) == 1 and type(low) is type(high) is Infinite:
+        pieces = stretches(low, high, [NIL])
     if meter.effort:
         with attempt(), ctx.workprec(192):
-            return added([_enclose(function, a, b, work, 0) for a, b in zip(ends, ends[1:])], "an integral")
+            return added([_enclose(function, a, b, work, 0) for a, b in pieces], "an integral")
         # Jets pass through an integral over a finite range on which the integrand is smooth.
         with attempt(), suppress(_Singularity, Undefined), ctx.workprec(192):
             if Infinite not in (type(low), type(high)):
                 return _adaptive(lambda s: function(low + (high - low) * s), NIL, UNIT, work) * (high - low)
     try:
-        return total([quadrature.estimate(function, a, b, work) for a, b in zip(ends, ends[1:])])
+        return total([quadrature.estimate(function, a, b, work) for a, b in pieces])
     except Undefined as error:  # perhaps at one point only
         raise Unknown(f"an integrand involves {error}") from error
 

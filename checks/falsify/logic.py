@@ -156,6 +156,8 @@ def _negated(part: Code, scope: Scope) -> Truth:
 @rule("and")
 def _and(node: Node) -> Code:
     parts = arguments(node)
+    if len(parts) == 1:
+        return parts[0]
     return lambda scope: every(partial(part, scope) for part in parts)
 
 

@@ -12,6 +12,7 @@ from .boxes import boxed
 from .chance import Chance, distribution
 from .compiler import SKEW, Code, Scope, arguments, compiled, dimensions, fitted, rule
 from .integrals import corners_of, integrate, switches
+from .kernels import Stretch, stretches
 from .laws import Distribution
 from .logic import FALSE, LIKELY, TRUE, Truth, atomic, equal
 from .matrices import Matrix, as_matrix, cells, entrywise
@@ -131,14 +132,24 @@ def _covariance(node: Node) -> Code:
     return lambda scope: fitted(node, covariance(node.args[0], node.args[1], scope))
 
 
+def _mass(cdf: Function, piece: Stretch) -> Value:
+    return piece.across(cdf) + (type(piece.high) is Infinite) * UNIT
+
+
 @rule("prob")
 def _probability(node: Node) -> Code:
     (event,) = arguments(node)
+    bends = [compiled(switch) for switch in dict.fromkeys(switches(node)) if not switch.shape]
 
     def indicator(scope: Scope) -> Value:
         return {TRUE: UNIT, FALSE: NIL}.get(event(scope), hull(NIL, UNIT))
 
     def rest(joint: Joint, sources: list[Distribution]) -> Value:
+        if len(sources) == 1 and (cdf := sources[0].cdf) is not None:
+            with attempt(), suppress(Undefined):
+                corners = corners_of([lambda z, bend=bend: bend(joint([z])) for bend in bends])  # type: ignore[misc]
+                pieces = stretches(*sources[0].ends, corners)
+                return total([_mass(cdf, piece) * indicator(joint([piece.unknown()])) for piece in pieces])
         return boxed(lambda zs: indicator(joint(zs)), sources, hull(NIL, UNIT), node.size)
 
     def run(scope: Scope) -> Value:

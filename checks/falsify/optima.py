@@ -12,7 +12,7 @@ from .bounds import Range
 from .compiler import Code, Scope, bound, cost, filled, rule
 from .covers import doubtful, ends_of, near_end
 from .jets import taylor
-from .limits import approach, gradient, one_sided
+from .limits import approach, one_sided
 from .logic import FALSE, LIKELY, TRUE, Truth, compare
 from .matrices import Matrix, cells, like
 from .minimising import blurred, grid, in_space, on_a_line
@@ -132,7 +132,11 @@ class Searched(Set):
         return self.flat.at(exact)
 
     def _slope(self, coordinates: list[float]) -> list[Value]:
-        return gradient(lambda t: self.height(self._point(t.entries)), Matrix.column([arb(t) for t in coordinates]))
+        """By differences, which are cheaper than jets and, with this many bits to spare, as good as a float."""
+        point = [arb(t) for t in coordinates]
+        here, step = self.height(self._point(point)), arb((max(map(abs, coordinates)) + 1e-6) / 2**56)
+        moved = ([*point[:k], t + step, *point[k + 1 :]] for k, t in enumerate(point))
+        return [(self.height(self._point(entries)) - here) * (1 / step) for entries in moved]
 
     def _height(self, entries: list[float]) -> Value | None:
         return None if (y := self._at(self._point(entries))) is None else ball(y)

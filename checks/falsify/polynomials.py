@@ -13,6 +13,7 @@ from .work import Unknown, meter
 # A monomial is one integer that holds each unknown's exponent in this many bits, so that products are sums.
 WIDTH = 8
 HIGHEST_DEGREE = 120  # of any product, so that no exponent overflows into its neighbour
+Signs = Callable[[dict[int, Value]], int]
 
 
 class NotPolynomial(Unknown):
@@ -21,21 +22,24 @@ class NotPolynomial(Unknown):
 
 
 class Polynomial(Extension):
-    """`degree` is an upper bound, and `highest` the degree past which it is not worth going on."""
+    """`degree` is an upper bound, and `highest` the degree past which it is not worth going on.
 
-    __slots__ = ("degree", "highest", "terms")
+    `signs` tells the sign from the terms, where the unknowns are confined to a range.
+    """
 
-    def __init__(self, level: int, terms: dict[int, Value], degree: int, highest: int) -> None:
-        self.level, self.terms, self.degree, self.highest = level, terms, degree, highest
+    __slots__ = ("degree", "highest", "signs", "terms")
+
+    def __init__(self, level: int, terms: dict[int, Value], degree: int, highest: int, signs: Signs | None) -> None:
+        self.level, self.terms, self.degree, self.highest, self.signs = level, terms, degree, highest, signs
 
     @classmethod
-    def unknowns(cls, count: int, highest: int = HIGHEST_DEGREE) -> list["Polynomial"]:
+    def unknowns(cls, count: int, highest: int = HIGHEST_DEGREE, signs: Signs | None = None) -> list["Polynomial"]:
         level = new_level()
         meter.charge(count + (count * count >> 6))
-        return [cls(level, {1 << WIDTH * k: UNIT}, 1, highest) for k in range(count)]
+        return [cls(level, {1 << WIDTH * k: UNIT}, 1, highest, signs) for k in range(count)]
 
     def _with(self, terms: dict[int, Value], degree: int) -> "Polynomial":
-        return Polynomial(self.level, terms, degree, self.highest)
+        return Polynomial(self.level, terms, degree, self.highest, self.signs)
 
     def terms_of(self, value: Value) -> dict[int, Value]:
         """The terms of a value computed from these unknowns."""
@@ -84,12 +88,16 @@ class Polynomial(Extension):
         return result
 
     def apply(self, name: str) -> Value:
+        if name in ("abs", "sign"):
+            return self.scaled(fmpq(self.sign())) if name == "abs" else fmpq(self.sign())
         if name != "exp":
             raise NotPolynomial
         return Exponential(self.level, [(UNIT, self)])
 
     def sign(self) -> int:
-        raise NotPolynomial
+        if self.signs is None:
+            raise NotPolynomial
+        return self.signs(self.terms)
 
 
 class Exponential(Extension):

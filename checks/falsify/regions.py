@@ -45,7 +45,7 @@ class Condition:
         self.stage = Stage(x, self.parts, is_size=False)
         only = condition.args[0] if len(condition.args) == 1 and not x.symbol.integer else condition
         self.holder = holder(x, only) if only.op == "member" else None
-        self.test = bound(x, condition)
+        self.test = bound(x, make("and", make("whole", x), condition) if x.symbol.integer else condition)
 
     @cached_property
     def plans(self) -> list[Plan]:
@@ -135,12 +135,11 @@ def _relations(node: Node) -> list[Node] | None:
 class Region(Set):
     def __init__(self, condition: Condition, scope: Scope) -> None:
         self.condition, self.scope = condition, scope.copy()
+        self._model, self._test = filled(condition.x, scope, NIL), condition.test(scope)
 
     def contains(self, x: Value) -> Truth:
-        x = like(filled(self.condition.x, self.scope, NIL), cells(x))
-        whole = make("whole", self.condition.x) if self.condition.x.symbol.integer else make("and")
         try:
-            return int(compiled(make("and", whole, self.condition.node))({**self.scope, self.condition.name: x}))
+            return int(self._test(like(self._model, cells(x))))
         except Undefined:  # by custom {x : ln x > 0} just leaves such points out, so they are no witnesses
             return UNLIKELY
 
@@ -180,10 +179,10 @@ class Region(Set):
             return True
         if self.members or self.condition.x.shape or not meter.effort:
             return False
-        test, within = self.condition.test(self.scope), self.condition.bounds(self.scope)
+        within = self.condition.bounds(self.scope)
 
         def fails(x: Value) -> bool:
-            return bool(test(x) == FALSE)
+            return bool(self._test(x) == FALSE)
 
         with attempt(), suppress(Undefined):
             inside = near_end(fails, within, 1), near_end(fails, within, -1)

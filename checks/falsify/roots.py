@@ -29,11 +29,13 @@ def all_roots(function: Function) -> list[Value] | None:
     with attempt(), suppress(Undefined):
         terms = coefficients(function, HIGHEST_DEGREE)
         if all(type(c) is fmpq for c in terms.values()) and any(terms.values()):
-            return list(_polynomial_roots(fmpq_poly([terms.get(k, NIL) for k in range(max(terms) + 1)])))
+            return list(real_roots(terms))
     return None
 
 
-def _polynomial_roots(polynomial: fmpq_poly) -> Iterator[Value]:
+def real_roots(terms: dict[int, Value]) -> Iterator[Value]:
+    """Of the polynomial with these rational coefficients."""
+    polynomial = fmpq_poly([terms.get(k, NIL) for k in range(max(terms) + 1)])
     meter.charge(20 * polynomial.length())
     for factor, _ in polynomial.factor()[1]:
         if factor.degree() == 1:

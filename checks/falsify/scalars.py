@@ -216,6 +216,8 @@ def simplest(low: Value, high: Value) -> Value:
 def divide(a: Value, b: Value) -> Value:
     if type(a) is fmpq and type(b) is fmpq and b:
         return a / b
+    if type(b) is arb and b != 0 and is_real(a):  # a ball is unequal to 0 only if it certainly is
+        return a / b
     if not is_real(b):
         return a * power(b, -UNIT)
     if sign(b) == 0:
