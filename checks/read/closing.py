@@ -9,11 +9,13 @@ from .sizes import tidy
 from .units import has_units, in_base_units
 
 
-@lru_cache(maxsize=4096)
 def with_data(node: Node, scope: Scope) -> Node:
     """The node on the scope's data, units kept."""
-    if node.free.isdisjoint(scope.data):
-        return node
+    return _with_data(node, scope) if any(symbol in scope.data for symbol in node.free) else node
+
+
+@lru_cache(maxsize=4096)
+def _with_data(node: Node, scope: Scope) -> Node:
     values = {symbol: name.value for symbol, name in scope.data.items() if not name.parameters}
     return _tidied(substitute(substitute(_applied(node, scope), values), values))  # a value may have a size to fill in
 
@@ -69,6 +71,8 @@ def outside_moments(node: Node) -> frozenset[Symbol]:
 
 @lru_cache(maxsize=256)
 def context_of(scope: Scope) -> Context:
+    if not scope.data and not scope.laws and not any(has_units(given.condition) for given in scope.givens):
+        return Context(scope.variables, scope.givens)
     return Context(
         tuple(closed(variable, scope) for variable in scope.variables if variable.symbol not in scope.data),
         tuple(Given(closed(given.condition, scope), given.latex) for given in scope.givens),

@@ -75,7 +75,10 @@ class Scope:
                 or (part != other and part[2:-1].isdigit() and (part[0] == "^" or (part[0] == "_" and vector)))
             )
 
-        names = {other: old for other, old in self.names.items() if not hidden(other, old)}
+        gone = [
+            o for o, old in self.names.items() if (old.component or o.startswith((key, base or key))) and hidden(o, old)
+        ]
+        names = {other: old for other, old in self.names.items() if other not in gone} if gone else self.names
         return replace(self, names=names).named(key, replace(name, depth=self.depth))
 
     def assuming(self, condition: Node, latex: str, place: Place) -> Scope:
