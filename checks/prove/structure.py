@@ -56,7 +56,7 @@ def _terms(node: Node, sign: int = 1) -> Iterator[tuple[Node, int]]:
 def is_hiding(node: Node) -> bool:
     """Whether the term holds a length, or a power that the normal form multiplies out."""
     if node.op == "pow" and node.args[1].op == "num" and node.args[1].value > 1:
-        return node.args[0].op in ("add", "mul", "div", "neg", "matmul")
+        return node.args[0].op in ("add", "mul", "div", "neg", "matmul", "diff")
     return node.op == "norm" or (node.op != "entry" and any(map(is_hiding, node.args)))
 
 

@@ -4,11 +4,12 @@ from fractions import Fraction
 from functools import reduce
 from math import lcm, prod
 
-from ..tree import PI, ZERO, Node, call, num
+from ..tree import PI, ZERO, Node, Symbol, call, num, var
 from .algebra import base, cancel, is_zero
-from .build import HALF, add, between, both, div, eq, lt, mul, neg, power, sub
+from .build import HALF, add, between, both, div, eq, lt, mul, neg, power, replace, sub
 from .goal import Goal
 from .integers import is_whole
+from .matching import subterms
 from .poly import Atom, Monomial, Poly, Rational, atom_of, size_of
 from .powers import alternation
 from .rules import method, rule
@@ -21,6 +22,7 @@ HIGHEST_MULTIPLE = 24
 LONGEST_EXPANSION = 128
 _NO_TURN = Poly.number(1), Poly({})
 _PI = atom_of(PI)
+_WAVE = var(Symbol("w"))
 
 
 def _root(n: int) -> Poly:
@@ -166,6 +168,21 @@ def _common_angles(goal: Goal, p: Node) -> bool:
     if rewritten:
         goal.note("algebra", "Write every angle as a multiple of the smallest.")
     return bool(rewritten and goal.plainly(Node(p.op, (ZERO, rewritten))))
+
+
+@method("le", "lt", "ne", cost=40)
+def _on_the_circle(goal: Goal, p: Node) -> bool:
+    """The addition formulas hide the size of cos(a + b), so it and its sine are taken as a point of the circle."""
+    angles = dict.fromkeys(node.args[0] for node in subterms(p) if node.op == "call" and node.data in ("sin", "cos"))
+    general, inner = p, goal
+    for angle in angles if is_comparison(p) else ():
+        if sum(len(part.terms) for part in turn(goal, goal.poly(angle))) > 2 and not goal.is_random(angle):
+            cosine = inner.fresh(_WAVE, p)
+            sine = inner.fresh(_WAVE, p, cosine)
+            general = replace(replace(general, call("cos", angle), cosine), call("sin", angle), sine)
+            inner = inner.assuming(eq(add(power(cosine, 2), power(sine, 2)), 1))
+    goal.explain("order", "A sine and a cosine lie between $-1$ and $1$, and their squares add up to $1$.")
+    return general != p and inner.plainly(general)
 
 
 @method("eq", cost=75)
