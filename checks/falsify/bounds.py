@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from ..tree import Node
+from ..tree import Node, make
 from .compiler import Scope, compiled, key
 from .logic import indices
 from .matrices import Matrix, cells
@@ -85,11 +85,21 @@ def narrowing(x: Node, condition: Node) -> Narrow | None:
         inner = narrowing(x, condition.args[1])
         return None if inner is None or x.symbol in condition.args[2].free | condition.args[3].free else (
             _for_each(condition, inner))  # fmt: skip
+    condition = _as_membership(condition)
     for side, (place, *limit) in enumerate(_readings(condition)):
         named = place == x and not x.shape or place.op == "entry" and place.args[0] == x
         if named and x.op == "var" and all(x.symbol not in node.free for node in (*limit, *place.args[1:])):
             return _bounding(condition.op, side, place, limit)
     return None
+
+
+def _as_membership(condition: Node) -> Node:
+    """x = a or x = b, as x in {a, b}."""
+    if condition.op != "or" or any(part.op != "eq" for part in condition.args):
+        return condition
+    subjects = {part.args[0] for part in condition.args}
+    options = make("set", *(part.args[1] for part in condition.args))
+    return make("member", *subjects, options) if len(subjects) == 1 else condition
 
 
 def _readings(condition: Node) -> Iterator[tuple[Node, ...]]:

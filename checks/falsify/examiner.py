@@ -26,14 +26,16 @@ class Failure:
 
 
 class Examiner:
-    def __init__(self, proposition: Node, closed: bool, defined_only: bool) -> None:
-        self.proposition, self.closed, self.defined_only = proposition, closed, defined_only
+    def __init__(self, proposition: Node, closed: bool, counted: bool, defined_only: bool) -> None:
+        """`closed` if nothing varies; `counted` if only one whole number does, which must then be let grow."""
+        self.proposition, self.closed, self.counted, self.defined_only = proposition, closed, counted, defined_only
         self.efforts = (0, 1) if is_estimated(proposition) else (0, 1, 2, EXACTLY)
         self.obstacle = ""  # the last reason why a case could not be settled
         self.closer = 0  # the work spent on closer looks
 
     def working(self, effort: int) -> AbstractContextManager[None]:
-        allowance = (ALLOWANCE if self.closed else CLOSER_LOOK if effort else GLANCE) + for_data(self.proposition)
+        usual = ALLOWANCE if self.closed else CLOSER_LOOK if effort or self.counted else GLANCE
+        allowance = usual + for_data(self.proposition)
         return working(1, allowance, of_rational) if effort == EXACTLY else working(effort, allowance)
 
     def _look(self, scope: Scope, effort: int) -> tuple[Truth | Failure, bool]:
@@ -60,7 +62,8 @@ class Examiner:
             start = meter.spent
             closer, spare = self._look(scope, effort)
             self.closer += meter.spent - start + 100 * effort  # high precision costs time that visits do not count
-            result = result if closer == UNKNOWN else closer
+            # Fewer methods work on exact forms, so a search that finds nothing with them raises no new doubt.
+            result = result if closer == UNKNOWN or closer == UNLIKELY and effort == EXACTLY else closer
         return result
 
     def _deserves_more(self, truth: Truth) -> bool:

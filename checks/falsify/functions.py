@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from math import comb
 
 from flint import arb, fmpq
 
@@ -27,8 +28,15 @@ def _root(x: Value, degree: Value) -> Value:
 def _binomial(n: Value, k: Value) -> Value:
     if is_real(k):
         factors = integer(k, "a binomial coefficient with a lower index")
-        if type(n) is fmpq and (top := whole(n)) is not None and top >= 0:
+        if (
+            (type(n) is fmpq or type(n) is arb and n.is_exact() and 0 < n < 2**64)
+            and (top := whole(n)) is not None
+            and top >= 0
+        ):
             factors = min(factors, top - factors)
+            if 0 <= factors <= LONGEST_PRODUCT:
+                meter.charge(4 + (factors * top.bit_length() >> 6))
+                return fmpq(comb(top, factors))
         if factors < 0:
             return NIL
         if factors <= LONGEST_PRODUCT:

@@ -25,11 +25,29 @@ def _faster(term: Term, other: Term) -> int | None:
     return rates.direction(rates.ratio(term.growth, other.growth))
 
 
+@dataclass
+class Phase:
+    """Confines u to those values at which one quantity is this share of a period past a whole number of periods.
+
+    That is the first exact germ, tending to infinity, of which a periodic function is taken. It is continuous, so there
+    are such u however far out one goes.
+    """
+
+    share: Value
+    anchor: tuple[bool, list[Term]] | None = None  # whether the period is 1 rather than 2 pi, and the quantity
+
+    def fixes(self, unit: bool, terms: list[Term]) -> bool:
+        if self.anchor is None and not terms[-1].rough:
+            self.anchor = unit, terms
+        return self.anchor == (unit, terms)  # balls compare equal only if they are exact, or the very same ball
+
+
 @dataclass(frozen=True)
 class Frame:
     start: Value  # a ball, at least 16
     depth: int  # how many terms are kept
     whole: bool  # u takes only whole values
+    phase: Phase | None = None
 
 
 class Germ(Extension):
@@ -41,8 +59,8 @@ class Germ(Extension):
         self.level, self.frame, self.terms = level, frame, terms
 
     @classmethod
-    def variable(cls, start: Value, depth: int, whole: bool = False) -> "Germ":
-        return cls(new_level(), Frame(arb(start), depth, whole), [Term(UNIT, rates.of_power(UNIT))])
+    def variable(cls, start: Value, depth: int, whole: bool = False, phase: Phase | None = None) -> "Germ":
+        return cls(new_level(), Frame(arb(start), depth, whole, phase), [Term(UNIT, rates.of_power(UNIT))])
 
     def of(self, value: Value) -> "Germ":
         """A value computed from this variable, as a germ even if it is constant."""
@@ -217,6 +235,9 @@ class Germ(Extension):
         return self._sum(large) + rest._composed(lambda x: apply("ln", x))
 
     def _at_infinity(self, name: str) -> Value:
+        phase = self.frame.phase
+        if name in ("sin", "cos", "floor") and phase and self.sign() and phase.fixes(name == "floor", self.terms):
+            return self - phase.share if name == "floor" else apply(name, 2 * arb.pi() * phase.share)
         if name in ("sin", "cos"):
             return self._single(arb(0, 1), (), True)
         share = self._single(hull(NIL, UNIT), (), True)

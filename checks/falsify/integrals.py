@@ -12,14 +12,15 @@ from . import quadrature
 from .compiler import Code, Scope, bound, compiled, cost, filled, rule
 from .germs import Germ
 from .jets import leaves, magnitude, taylor
-from .kernels import in_closed_form, stretches
+from .kernels import Stretch, in_closed_form, stretches
 from .limits import approach
 from .logic import compare
 from .polynomials import coefficients
 from .roots import roots
-from .scalars import NIL, UNIT, Extension, Infinite, Value, ball, divide, hull, midpoint, power, simplest, total
+from .scalars import NIL, UNIT, Extension, Infinite, Value, apply, ball, divide, hull, midpoint, power, simplest, total
 from .series import added, each_entry
 from .tails import tail
+from .waves import split, wave_by_parts, wave_tail
 from .work import Undefined, Unknown, attempt, meter
 
 Function = Callable[[Value], Value]
@@ -27,6 +28,7 @@ ORDER = 8  # even, so that the remainder's weight has one sign
 TOLERANCES = (1e-7, 1e-9, 1e-14)  # relative, by effort
 MOST_PIECES = (100, 300, 1200)
 MOST_SINGULARITIES = 6
+WAVE_START = 16  # the least start that a germ may have
 NARROWEST = fmpq(1, 2**34)
 
 
@@ -47,8 +49,7 @@ def integrate(function: Function, low: Value, high: Value, work: int, corners: l
         return NIL
     pieces = stretches(low, high, [] if varying else corners)
     with attempt(), suppress(Undefined):
-        if not varying:
-            return total([in_closed_form(function, piece) for piece in pieces])
+        return total([in_closed_form(function, piece) for piece in pieces])
     if len(pieces) == 1 and type(low) is type(high) is Infinite:
         pieces = stretches(low, high, [NIL])
     if meter.effort:
@@ -175,8 +176,7 @@ def switches(body: Node) -> Iterator[Node]:
 
 
 def corners_of(functions: list[Function]) -> list[Value]:
-    found = [root for function in functions for root in islice(roots(function, [UNIT]), 8)]
-    return list({str(root): root for root in found}.values())
+    return [root for function in functions for root in islice(roots(function, [UNIT]), 8)]
 
 
 def _peaks(exponent: Function) -> list[Value]:
@@ -187,6 +187,23 @@ def _peaks(exponent: Function) -> list[Value]:
     return []
 
 
+def _oscillating(name: str, angle: Function, amplitude: Function, ends: Stretch, work: int, cuts: list[Value]) -> Value:
+    """In closed form over a finite range; else a tail at each infinite end, and the part between."""
+    if Infinite not in map(type, ends):
+        if not ends.low < ends.high:
+            raise Unknown("a range may be reversed")
+        return total([wave_by_parts(name, angle, amplitude, piece) for piece in stretches(*ends, cuts)])
+    start = fmpq(max([WAVE_START, *(2 * abs(midpoint(end)).ceil() for end in ends if type(end) is not Infinite)]))
+    tails = [
+        wave_tail(name, angle, amplitude, start, end.direction) * (end.direction * side)
+        for end, side in zip(ends, (-1, 1))
+        if type(end) is Infinite
+    ]
+    low, high = (start * end.direction if type(end) is Infinite else end for end in ends)
+    cuts = cuts + [fmpq(k) for k in (-4, 0, 4)]  # an amplitude changes fastest near the origin
+    return total([*tails, integrate(lambda x: apply(name, angle(x)) * amplitude(x), low, high, work, cuts)])
+
+
 @rule("integral")
 def _integral(node: Node) -> Code:
     x, body = node.args[:2]
@@ -194,8 +211,14 @@ def _integral(node: Node) -> Code:
     bends = [bound(x, switch) for switch in dict.fromkeys(switches(body)) if x.symbol in switch.free]
     exponents = [bound(x, part.args[0]) for part in body.walk() if part.data == "exp" and x.symbol in part.free]
 
+    wave = split(body, x)
+
     def run(scope: Scope) -> Value:
         a, b, corners = low(scope), high(scope), corners_of([bend(scope) for bend in bends])
+        if wave and a != b and not any(isinstance(end, Extension) for end in (a, b)):
+            with attempt():
+                trig, angle, amplitude = str(wave[0].data), bound(x, wave[0].args[0]), bound(x, wave[1])
+                return _oscillating(trig, angle(scope), amplitude(scope), Stretch(a, b), cost(body), corners)
         if Infinite in (type(a), type(b)):
             corners += [peak for exponent in exponents for peak in _peaks(exponent(scope)) if peak not in corners][:1]
         return each_entry(lambda f: integrate(f, a, b, cost(body), corners), close(scope), filled(node, scope, NIL))

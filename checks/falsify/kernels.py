@@ -1,6 +1,7 @@
-"""Integrals in closed form, of sums of terms p(x) exp(q(x)) with polynomials p and q, where q is at most quadratic."""
+"""Closed forms for integrals and series of terms p(x) exp(q(x)), with polynomials p and q, q at most quadratic."""
 
 from collections.abc import Callable
+from math import comb
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -8,7 +9,7 @@ from flint import arb, fmpq
 from .logic import compare
 from .polynomials import Polynomial, exponential_terms
 from .roots import real_roots
-from .scalars import NIL, UNIT, Infinite, Value, apply, divide, is_real, is_zero, power, sign, total
+from .scalars import HALF, NIL, UNIT, Infinite, Value, apply, divide, is_real, is_zero, power, sign, total
 from .work import Unknown, meter
 
 Terms = dict[int, Value]  # coefficients by degree
@@ -43,7 +44,8 @@ class Stretch(NamedTuple):
 
 def stretches(low: Value, high: Value, corners: list[Value]) -> list[Stretch]:
     """The range, cut at those of the corners that are inside it."""
-    ends = [low, *sorted((x for x in corners if compare(low, x)[0] < 0 < compare(high, x)[0]), key=float), high]
+    inside = {str(x): x for x in corners if compare(low, x)[0] < 0 < compare(high, x)[0]}
+    ends = [low, *sorted(inside.values(), key=float), high]
     return list(map(Stretch, ends, ends[1:]))
 
 
@@ -54,12 +56,38 @@ def _at(terms: Terms, x: Value) -> Value:
 def in_closed_form(function: Callable[[Value], Value], stretch: Stretch) -> Value:
     """Raises Unknown unless the function is of this kind, and each of its terms has a finite integral."""
     x = stretch.unknown()
+    return accurate(total([_of_term(p, q, stretch) for p, q in _parts(function, x)]))
+
+
+def geometric(term: Callable[[Value], Value], first: int) -> Value:
+    """The series from the first term on, if q is linear and falls.
+
+    Shifting k by one shows that the sums S_j of k^j r^k meet (1 - r) S_j = first^j r^first + r sum C(j, i) S_i, i < j.
+    """
+    parts = []
+    for p, q in _parts(term, Polynomial.unknowns(1)[0]):
+        if max(q) != 1 or sign(q[1]) >= 0:
+            raise Unknown("a series is not geometric")
+        ratio, lead, sums = apply("exp", q[1]), apply("exp", _at(q, fmpq(first))), list[Value]()
+        meter.charge(10 * (max(p) + 1) ** 2)
+        for j in range(max(p) + 1):
+            sums.append(
+                divide(lead * first**j + ratio * total([s * comb(j, i) for i, s in enumerate(sums)]), 1 - ratio)
+            )
+        parts += [sums[j] * coefficient for j, coefficient in p.items()]
+    return accurate(total(parts))
+
+
+def _parts(function: Callable[[Value], Value], x: Polynomial) -> list[tuple[Terms, Terms]]:
     parts = [(x.terms_of(p), x.terms_of(q)) for p, q in exponential_terms(function(x), x.level)]
-    if not all(is_real(c) for part in parts for terms in part for c in terms.values()):
-        raise Unknown("an integrand depends on another varying quantity")
-    result = total([_of_term(p, q, stretch) for p, q in parts])
+    if any(type(c) is Infinite for part in parts for terms in part for c in terms.values()):
+        raise Unknown("it does arithmetic with infinity")
+    return parts
+
+
+def accurate(result: Value) -> Value:
     if type(result) is arb and not result.rad() < abs(result.mid()).max(arb(1)) / 2**ACCURATE_BITS:
-        raise Unknown("an integral is known too roughly")
+        raise Unknown("a closed form is known too roughly")
     return result
 
 
@@ -69,7 +97,8 @@ def _of_term(p: Terms, q: Terms, stretch: Stretch) -> Value:
         return NIL
     degree = max((k for k, c in q.items() if not is_zero(c)), default=0)
     infinite = [end.direction for end in stretch if type(end) is Infinite]
-    if degree > 2 or any(not degree or sign(q[degree]) * side**degree > 0 for side in infinite):
+    lead = sign(q[degree]) if degree else 0  # which also shows that it is never zero, if it varies
+    if degree > 2 or degree == 2 and lead > 0 or any(lead * side**degree >= 0 for side in infinite):
         raise Unknown("an integrand does not fall away")
     a, b, c = (q.get(k, NIL) for k in (2, 1, 0))
     meter.charge(20 * (max(p) + 1))
@@ -82,21 +111,19 @@ def _of_term(p: Terms, q: Terms, stretch: Stretch) -> Value:
         if degree == 2:
             moments.append(divide(rise(k) - moments[-2] * k - moments[-1] * b, a * 2))
         else:
-            moments.append(divide(rise(k) - moments[-1] * k, b) if degree else rise(k + 1) / (k + 1))
+            moments.append(divide(rise(k) - moments[-1] * k, b) if degree else rise(k + 1) * fmpq(1, k + 1))
     return total([moments[k + 1] * coefficient for k, coefficient in p.items()])
 
 
 def _gaussian(a: Value, b: Value, c: Value, stretch: Stretch) -> Value:
-    if sign(a) > 0:
-        raise Unknown("an integrand does not fall away")
     centre, scale = divide(b, a * -2), apply("sqrt", a * -2)
     # Far to the right both values of Phi are nearly 1, so the mirror image is taken.
-    side = -1 if type(stretch.low) is not Infinite and stretch.low > centre else 1
+    side = -1 if is_real(stretch.low) and is_real(centre) and stretch.low > centre else 1
 
     def below(end: Value) -> Value:
         if type(end) is Infinite:
             return UNIT if end.direction == side else NIL
         return apply("Phi", (end - centre) * scale * side)
 
-    height = apply("exp", c + b * centre / 2) * (2 * arb.pi()).sqrt()
+    height = apply("exp", c + b * centre * HALF) * (2 * arb.pi()).sqrt()
     return divide((below(stretch.high) - below(stretch.low)) * side * height, scale)

@@ -106,10 +106,19 @@ def gamma(shape: Value, scale: Value) -> Distribution:
             raise NotPolynomial  # the term diverges, but the sum that it is part of may not
         return power(1 - t * scale, -shape)
 
+    moments = [UNIT, NIL]
+
+    def central(k: int) -> Value:
+        """By Stein's identity for this law, E (X - mean) f(X) = scale E X f'(X)."""
+        for j in range(len(moments) - 1, k):
+            moments.append((moments[j] + moments[j - 1] * shape * scale) * scale * j)
+        return moments[k]
+
     return Distribution(
         scale * shape,
         scale * scale * shape,
         generating,
+        central,
         value=lambda z: z * scale,
         density=lambda z: divide(power(z, shape - 1) * apply("exp", -z), apply("gamma", shape)),
         cdf=lambda z: ball(z).gamma_lower(ball(shape), regularized=1) if z > 0 else NIL,

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from flint import arb, ctx, fmpq
 
-from ..tree import INFINITY, Node
+from ..tree import BINDERS, INFINITY, Node
 from . import growth as rates
 from .compiler import FINITE, Code, Scope, bound, compiled, cost, fitted, rule
-from .germs import Germ
+from .conditions import is_estimated
+from .germs import Germ, Phase
 from .jets import Jet
 from .logic import compare
 from .matrices import Matrix, cells, entrywise, like
@@ -18,6 +19,7 @@ from .work import Undefined, Unknown, attempt, meter
 Function = Callable[[Value], Value]
 FAR = fmpq(2**200)  # where a limit's expansion starts: past any constant that a page is likely to hold
 DEPTHS = (3, 6, 10)
+SHARES = (fmpq(1, 7), fmpq(4, 11), fmpq(9, 13))  # of a period, with no symmetry between them
 
 
 def approach(point: Value, side: int) -> Function:
@@ -52,10 +54,20 @@ def one_sided(function: Function, whole: bool = False, finite: bool = False) -> 
     raise Unknown("a limit cannot be found")
 
 
-def _estimate(function: Function) -> Value:
-    """The value far out, if going much further changes it little."""
+def _oscillates(function: Function) -> bool:
+    """Whether it certainly has different limits along two sequences."""
+    found: list[Value] = []
+    for share in SHARES:
+        with attempt(), suppress(Undefined):
+            u = Germ.variable(FAR, DEPTHS[1], phase=Phase(share))
+            found.append(end_value(u.of(function(u))))
+    return any(compare(found[0], other)[0] for other in found[1:])
+
+
+def _estimate(function: Function, whole: bool) -> Value:
+    """The value far out, if going much further changes it little. Whole numbers alone would hide some oscillations."""
     with ctx.workprec(1024):
-        near, far = (function(fmpq(2**bits)) for bits in (90, 120))
+        near, far = (function(fmpq(2**bits) + (0 if whole else share)) for bits, share in zip((90, 120), SHARES))
         gaps = [abs(ball(a) - ball(b)) for a, b in zip(cells(near), cells(far))]
     if not all(gap < 1e-10 for gap in gaps):
         raise Unknown("a limit cannot be estimated")
@@ -63,14 +75,21 @@ def _estimate(function: Function) -> Value:
     return like(far, [ball(y) + arb(0, gap.upper() + 1e-30) for y, gap in zip(cells(far), gaps)])
 
 
-def limit(paths: list[Function], what: str, whole: bool = False, finite: bool = False) -> Value:
-    """The common limit along several paths, of which one may lie outside the function's domain."""
+def limit(paths: list[Function], what: str, whole: bool = False, finite: bool = False, plain: bool = False) -> Value:
+    """The common limit along several paths, of which one may lie outside the function's domain.
+
+    A `plain` function is evaluated at single points only, never over a range of an inner variable.
+    """
     values, faults = [], []
     for path in paths:
         try:
             values.append(_along(path, whole, finite))
         except Undefined as error:
             faults.append(error)
+        except Unknown:
+            if plain and not whole and _oscillates(path):
+                raise Undefined(f"{what} of something that oscillates") from None
+            raise
     if faults and (whole or not values):
         raise faults[0]
     meter.presumed |= bool(faults)
@@ -82,10 +101,10 @@ def limit(paths: list[Function], what: str, whole: bool = False, finite: bool = 
 def _along(path: Function, whole: bool, finite: bool) -> Value:
     if meter.effort == 0:
         with attempt(), suppress(Undefined):
-            return _estimate(path)
+            return _estimate(path, whole)
     with attempt():
         return one_sided(path, whole, finite)
-    return _estimate(path)
+    return _estimate(path, whole)
 
 
 @rule("limit")
@@ -96,6 +115,9 @@ def _limit(node: Node) -> Code:
         if x.symbol not in endless.free:
             return compiled(endless)
     close, where = bound(x, body), compiled(goal)
+    plain = (
+        not body.shape and not is_estimated(body) and all(n.op == "diff" or n.op not in BINDERS for n in body.walk())
+    )
 
     def run(scope: Scope) -> Value:
         function, point, finite = close(scope), where(scope), scope.get(FINITE) == node
@@ -105,9 +127,9 @@ def _limit(node: Node) -> Code:
 
         if type(point) is not Infinite:
             sides = {"+": [1], "-": [-1]}.get(str(node.data), [1, -1])
-            return limit([along(approach(point, side)) for side in sides], "a limit", finite=finite)
+            return limit([along(approach(point, side)) for side in sides], "a limit", finite=finite, plain=plain)
         if not x.symbol.integer:
-            return limit([along(approach(point, 1))], "a limit", finite=finite)
+            return limit([along(approach(point, 1))], "a limit", finite=finite, plain=plain)
         with attempt():
             if meter.effort:
                 return one_sided(along(approach(point, 1)), whole=True, finite=finite)

@@ -12,7 +12,7 @@ from .work import Unknown, meter
 
 # A monomial is one integer that holds each unknown's exponent in this many bits, so that products are sums.
 WIDTH = 8
-HIGHEST_DEGREE = 120  # of any product, so that no exponent overflows into its neighbour
+HIGHEST_DEGREE = 250  # of any product, so that no exponent overflows into its neighbour
 Signs = Callable[[dict[int, Value]], int]
 
 

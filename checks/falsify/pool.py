@@ -104,7 +104,7 @@ class Draw:
         if self.modest and self.reach < POOL:
             return int(self.pick(_SIZES))
         if self.modest:
-            return 1 + self.below(4 + self.reach // POOL * 2)
+            return 1 + self.below(4 + 2 * (self.reach // POOL) ** 2)
         if self.reach:
             return 1 + self.below(4 + self.reach)
         if self.number in _LARGER:

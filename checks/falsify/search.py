@@ -33,6 +33,8 @@ TOTAL, COSTLY = 1_500_000, 1000
 # Work for the searches that follow the ordinary cases.
 EDGES, DESCENT, SHRINKING = 15_000, 6_000, 100_000
 MOST_EDGES = 24
+COUNTING_FROM = 32  # the try from which a lone whole number is counted up, not drawn
+OVERDRAFT = 5  # a claim may spend this many times the total, at a rate that still brings it all its cases
 PATIENCE = 8  # how many more failures than successes a plan may have
 _SKEWS = [fmpq(n) for n in (1, 2, -3, 5)] + [fmpq(1, 2)]
 _LANDMARKS = (
@@ -51,7 +53,8 @@ class Search:
         self.premise = _premise(self.proposition)
         self.seen: set[tuple[object, ...]] = set()
         self.passed: list[Scope] = []
-        self.examiner = Examiner(self.proposition, not self.names, defined_only)
+        counted = [v.op == "var" and v.symbol.integer and not v.shape for v in self.core.variables] == [True]
+        self.examiner = Examiner(self.proposition, not self.names, counted, defined_only)
         self.instance, self.exhaustive, self.obstacle = False, False, ""
         self.extra = sum(map(for_data, self.core.conditions))
         self.begun, self.repeats, self.doubts = meter.spent, 0, 0
@@ -60,6 +63,10 @@ class Search:
     def spent(self) -> int:
         """The work on cases so far, closer looks aside."""
         return meter.spent - self.begun - self.examiner.closer
+
+    @property
+    def budget(self) -> int:
+        return max(TOTAL, OVERDRAFT * TOTAL * min(len(self.passed), CASES) // CASES)
 
     @property
     def modest(self) -> bool:
@@ -137,6 +144,8 @@ class Search:
         for number in range(MOST_TRIES):
             if len(self.passed) >= CASES or self.hopeless or self.doubtful:
                 return
+            if number == COUNTING_FROM and self.examiner.counted:
+                yield from self._counting()
             for plans in (plain, aimed):
                 best = [max(plans, key=credit.__getitem__)] if plans is plain or plans and not self.instance else []
                 if live := [plan for plan in plans if credit[plan] > 0] or best:
@@ -144,6 +153,15 @@ class Search:
                     yield (scope := self.build(plan, number, DRAWS if plans is plain else 2))
                     credit[plan] += 1 if len(self.seen) > seen else -1
                     self.repeats += plans is plain and scope is not None and len(self.seen) == seen
+
+    def _counting(self) -> Iterator[Scope]:
+        """Where one whole number is all that varies, the cheapest hundred cases are its least values."""
+        skews = _SKEWS if self.scene.unnamed else _SKEWS[:1]
+        for n, skew in product(range(1, 2 * CASES), skews):
+            if len(self.passed) >= CASES or self.hopeless or self.doubtful:
+                return
+            if self.admits(scope := {**self.scene.start, SKEW: skew, self.names[0]: fmpq(n)}):
+                yield scope
 
     def _at_edges(self, plans: list[Plan]) -> Iterator[Scope | None]:
         stop = meter.spent + EDGES
@@ -253,7 +271,7 @@ def falsify(statement: Statement, *, defined_only: bool = False, hints: Sequence
     for scope in search.cases(hints):
         if (failure := search.attempt(scope)) is not None:
             return search.trial(failure)
-        if search.names and search.spent + search.scene.spent > TOTAL:
+        if search.names and search.spent + search.scene.spent > search.budget:
             search.exhaustive = False
             search.obstacle = "it takes too much work to evaluate"
             break

@@ -1,6 +1,7 @@
 """Rules for sums, products and tables, however long."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from math import prod
 
 from flint import arb, fmpq, fmpq_poly
@@ -9,6 +10,7 @@ from ..tree import Node
 from .compiler import Code, Scope, bound, compiled, cost, filled, fitted, rule
 from .germs import Germ
 from .jets import blurred, magnitude
+from .kernels import geometric
 from .limits import end_value
 from .logic import indices
 from .matrices import Matrix, cells, like
@@ -29,6 +31,8 @@ GLANCE = 400  # terms that an estimate may take
 
 def series(term: Function, first: int, work: int) -> Value:
     """The sum of the terms from the first on."""
+    with attempt(), suppress(Undefined):
+        return geometric(term, first)
     if meter.effort == 0:
         with attempt():
             return _estimate(term, first, work)

@@ -7,12 +7,12 @@ from .germs import Germ, Term
 from .scalars import NIL, UNIT, Infinite, Value, hull
 from .work import Unknown
 
-_HARMONIC = rates.of_power(-UNIT)
+_DIVERGENT = ((rates.POWER, -UNIT), (rates.LOGARITHM, -UNIT))  # 1 / (u ln u)
 
 
 def tail(germ: Germ, summed: bool) -> Value:
     """Infinite if it diverges; else a ball, and the convergence is absolute."""
-    if germ.terms and rates.direction(rates.ratio(germ.terms[0].growth, _HARMONIC)) in (0, 1):
+    if germ.terms and rates.direction(rates.ratio(germ.terms[0].growth, _DIVERGENT)) in (0, 1):
         return Infinite(germ.sign())
     return sum((_of_term(term, germ.frame.start, summed) for term in germ.terms), arb(0))
 

@@ -48,6 +48,12 @@ COLLISION = ["m > 0", "M > 0", r"u, v, w \in \mathbb{R}", "mu = mv + Mw", "mu^2 
         ([r"S \sim \operatorname{Exponential}(1)", r"T \sim \operatorname{Exponential}(2)"], r"\Pr(S < T) = 2/3"),
         (["x > 0", "y > 0"], r"\max_{x, y : x + y = 2} x^2 y = 2"),
         ([r"f : \mathbb{R} \to \mathbb{R}", "f(0) = 0"], r"\lim_{h \to 0} f(h) / h = 0"),
+        ([], r"\lim_{x \to \infty} (1 + \cos x) = 1"),
+        ([], r"\lim_{x \to \infty} (x - \lfloor x \rfloor) = 0"),
+        ([], r"\int_0^\infty \cos x \, dx = 0"),
+        ([], r"\int_2^\infty \frac{dx}{x \ln x} < \infty"),
+        ([r"a \neq 0"], r"\int_0^\infty \frac{\sin(a x)}{x} \, dx = \frac{\pi}{2}"),
+        (["a > 0"], r"\frac{d}{da} \int_0^\infty e^{-a x} \, dx = \frac{1}{a^2}"),
         (COLLISION, r"w = \frac{mu}{m + M}"),
         (["a > 0", r"b, c, x \in \mathbb{R}"], r"(\forall x : ax^2 + bx + c \ge 0) \iff b^2 < 4ac"),
         ([r"n \in \mathbb{N}", r"i = 1, \dots, n", r"y_i \in \{0, 1\}"], r"\sum_i y_i^2 = (\sum_i y_i)^2"),
@@ -69,6 +75,8 @@ def test_a_claim_that_random_values_would_not_break_is_refuted(given, claim):
         ([], r"\int_0^\infty \frac{\sin x}{x} \, dx = \frac{\pi}{2}"),
         ([], r"\sum_{k=1}^\infty \frac1k = \infty"),
         ([r"k \in \mathbb{Z}"], r"\arg\min_k (2k - 1)^2 = \{0, 1\}"),
+        ([], r"\int_0^\infty (2 + \sin x) \sin x \, dx = \infty"),
+        ([], r"\lim_{x \to \infty} x (2 + \sin x) = \infty"),
         (DESIGN, r"\min_{v \in \operatorname{col}(X)} \|y - v\|^2 = \|y - X X^+ y\|^2"),
         (REAL, r"\max_x \cos x < \infty"),
         ([r"k \in \mathbb{Z}"], r"\exists k : k \ge 3 \land k \le \log_2 8"),
@@ -78,3 +86,18 @@ def test_a_claim_that_random_values_would_not_break_is_refuted(given, claim):
 )
 def test_a_true_claim_that_is_easily_misjudged_is_not_refuted(given, claim):
     assert not any(trial.witness for trial in trials(given, claim))
+
+
+@pytest.mark.parametrize(
+    ("given", "claim"),
+    [
+        ([r"n \in \mathbb{N}"], r"\int_{-\pi}^\pi x \sin(n x) \, dx = \frac{2 \pi (-1)^{n+1}}{n}"),
+        ([r"n \in \mathbb{N}"], r"\det(I_n - \frac1n \mathbf{1}\mathbf{1}^T) = 0"),
+        ([r"n \in \mathbb{N}", r"i = 1, \dots, n", r"y_i \in \{0, 1\}"], r"\sum_i y_i^2 = \sum_i y_i"),
+        ([r"k \in \mathbb{N}", r"T \sim \operatorname{Exponential}(1)"], r"\operatorname{E}[T^k] = k!"),
+    ],
+)
+def test_a_claim_with_few_cheap_cases_still_gets_a_hundred(given, claim):
+    (trial,) = trials(given, claim)
+    assert trial.witness is None
+    assert trial.cases >= 100

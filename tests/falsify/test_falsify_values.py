@@ -50,6 +50,12 @@ def test_a_value_is_exact_where_it_can_be(latex, exact):
         (r"\sum_{k=0}^\infty \frac{k \, 3^k}{k!}", lambda: 3 * arb(3).exp()),
         (r"\lim_{x \to \infty} (1 + 2/x)^x", lambda: arb(2).exp()),
         (r"\lim_{x \to \infty} x \, e^{x^2/2} (1 - \Phi(x)) e^{-x}", lambda: arb(0)),
+        (r"\int_0^\infty \frac{\sin x}{x} \, dx", lambda: arb.pi() / 2),
+        (r"\int_{-\infty}^\infty \frac{x \sin(x + 1)}{1 + x^2} \, dx", lambda: arb.pi() * arb(1).cos() / arb(1).exp()),
+        (r"\int_{-1}^1 |x| \cos(99 \pi x) \, dx", lambda: -4 / (99 * arb.pi()) ** 2),
+        (r"\int_1^\infty x^2 e^{-x^2} \, dx", lambda: arb(-1).exp() / 2 + arb.pi().sqrt() * arb(1).erfc() / 4),
+        (r"\int_{-1}^\infty |x| e^{-x} \, dx", lambda: arb(2)),
+        (r"\sum_{k=-1}^\infty k^2 2^{-k}", lambda: arb(8)),
         (r"\max_t (t e^{-t^2})", lambda: (2 * arb.const_e()).rsqrt()),
     ],
 )
@@ -86,7 +92,7 @@ def test_what_has_no_value_is_undefined(latex):
         value(latex)
 
 
-@pytest.mark.parametrize("latex", ["9^{9^{9^9}}", "9^{9^9}", "1000000!", r"\int_0^\infty \frac{\sin x}{x} \, dx"])
+@pytest.mark.parametrize("latex", ["9^{9^{9^9}}", "9^{9^9}", "1000000!", r"\sum_{k=1}^\infty \frac{\sin k}{k}"])
 def test_what_is_out_of_reach_is_refused(latex):
     with pytest.raises(Unknown):
         value(latex)
