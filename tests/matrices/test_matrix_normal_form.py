@@ -51,7 +51,7 @@ WORLDS = {
 }
 LEAVES = ["A", "A", "B", "B", "I_n", "X X^T", "X X^+", "u v^T", "u u^T", r"\operatorname{diag}(v)"]
 LEAVES += [r"\mathbf{1}_n \mathbf{1}_n^T", r"X (X^T X + I_p)^{-1} X^T"]
-SQUARES = ["(# + #)", "(# - #)", "(#) (#)", "(#) (#)", "(#)^T", "t (#)", "(#)^{-1}", "(#)^+", "(I_n + #)"]
+SQUARES = ["(# + #)", "(# - #)", "(#) (#)", "(#) (#)", "(#)^T", r"t \cdot (#)", "(#)^{-1}", "(#)^+", "(I_n + #)"]
 SCALARS = [r"\operatorname{tr}(#)", r"\det(#)", r"\operatorname{rank}(#)", "u^T (#) v", "u^T (#) u", "(#)_{k1}"]
 FORMS = ["#", "# - #", "(@)^T (#) (@)", "(@)^T (@) - #", "I_n - #", "(@) + (@)^T + #"]
 ROUNDS = 20

@@ -39,6 +39,15 @@ def _integrals(goal: Goal, claim: Node) -> list[Node]:
     return [atom.node for atom in atoms if atom.kind == "integral"]
 
 
+@method("eq", "ne", "le", "lt", cost=87)
+def by_exceptional_values(goal: Goal, claim: Node) -> bool:
+    """An integral or a limit may come out in cases that the claim does not show. Written out, they can be split."""
+    if not is_comparison(claim) or all(part.op not in ("integral", "limit") for part in claim.walk()):
+        return False
+    value = gap(goal, claim)
+    return any(atom.kind == "cases" for atom in value.atoms) and goal.holds(Node(claim.op, (ZERO, value.node)))
+
+
 @method("eq", cost=76)
 def additivity(goal: Goal, claim: Node) -> bool:
     """Write each integral from one common point."""

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ...tree import ONE, TRUE, ZERO, E, Node, Symbol, call, fresh, make, num, substitute, var
-from ..build import between, eq, is_infinite, le, lt, ne
+from ..build import between, eq, finite, is_infinite, le, lt, ne
 from ..rules import NoProof
 from .elementary import DERIVATIVES
 from .partials import arguments, partial, rank_of
@@ -49,7 +49,7 @@ def expand_derivative(node: Node, close: Closer = _refuse, *, outermost: bool = 
     x = fresh(old, _symbols(node))
     x = var(replace(x.symbol, integer=False), x.shape)
     body = substitute(body, {old.symbol: x})
-    conditions = [eq(point, point)] if point.op not in ("var", "num") else []
+    conditions = [finite(point)] if point.op not in ("var", "num") else []
     if whole.op == "hessian":
         body = make("entry", make("diff", x, body, x), indices[0])
         indices = indices[1:]
@@ -113,8 +113,8 @@ class _Tangent:
 
     def __call__(self, node: Node) -> Node:
         if not self.moves(node):
-            if node.op not in ("num", "const", "var"):
-                self.need(eq(node, node))
+            if node.op not in ("num", "const", "var") or is_infinite(node):
+                self.need(finite(node))
             return zero(node.shape)
         return _RULES.get(node.op, _closed)(self, node)
 
@@ -243,7 +243,7 @@ def _integral(d: _Tangent, node: Node) -> Node:
         d.need(make("forall", t, both(regular, condition), inside))
         terms.append(make("integral", t, change, low, high))
     else:
-        d.need(eq(node, node))
+        d.need(finite(node))
     for end, sign in ((high, ONE), (low, num(-1))):
         speed = d(end) if not is_infinite(end) else ZERO
         if d.moves(end):

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import product
 
 from ...tree import ONE, ZERO, Node, call, num, substitute
-from ..build import both, eq, is_infinite, le, lt, ne, replace, sub
+from ..build import AVERAGES, both, eq, is_infinite, le, lt, ne, replace, sub
 from ..goal import Goal
 from ..poly import Poly
 from ..rules import NoProof, method
@@ -61,7 +61,7 @@ def _along(goal: Goal, form: Node, x: Node, claim: Node) -> bool:
     """The gap is taken as a function of a new letter t, on an interval that holds x, and t = x is a special case."""
     t = real(goal, x, claim)
     body = replace(form, x, t)
-    if not moving(body, t):
+    if not (parts := moving(body, t)) or any(part.op in AVERAGES for part in parts):  # there t would not be x
         return False
     guesses = [p for c in (num(-1), ZERO, ONE) for p in (le(c, x), lt(c, x), le(x, c), lt(x, c)) if goal.plainly(p)]
     span = bounds(goal, t, [replace(p, x, t) for p in (*guesses, *goal.hypotheses) if p.op in ("lt", "le", "member")])

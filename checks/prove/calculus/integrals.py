@@ -4,12 +4,28 @@ from __future__ import annotations
 
 from ...tree import PI, TRUE, ZERO, Node, Symbol, call, make, substitute
 from ..algebra import is_zero, reciprocal
-from ..build import add, at, between, conjuncts, div, either, eq, is_infinite, le, mul, neg, negation, sub, whole
+from ..build import (
+    add,
+    at,
+    between,
+    conjuncts,
+    div,
+    either,
+    eq,
+    is_infinite,
+    le,
+    may_be_infinite,
+    mul,
+    neg,
+    negation,
+    sub,
+    whole,
+)
 from ..defined import require_defined
 from ..goal import Goal
+from ..hypotheses import domain
 from ..poly import Monomial, Poly, atom_of, read
 from ..rules import NoProof, rule
-from ..signs import is_comparison
 from .antiderivative import antiderivative
 from .kernels import by_kernels
 from .limits import is_integrable, toward
@@ -47,10 +63,10 @@ def _forked(goal: Goal, body: Node, x: Node, low: Node, high: Node, forks: int) 
 
 
 def _solved(goal: Goal, condition: Node) -> dict[Symbol, Node]:
-    """The value that an equation gives to one of its letters."""
+    """The value that an equation gives to one of its letters. Inside an average, a random one would not have it."""
     value = goal.poly(sub(*condition.args))
     for atom in value.atoms if condition.op == "eq" else ():
-        line = value.linear(atom.node) if atom.kind == "var" else None
+        line = value.linear(atom.node) if atom.kind == "var" and not goal.is_random(atom.node) else None
         if line and line[0].constant:
             solution = (-line[1] * reciprocal(line[0])).node
             if not atom.node.symbol.integer or goal.plainly(whole(solution)):
@@ -215,11 +231,16 @@ def _require_integrable(goal: Goal, body: Node, x: Node, span: Span) -> None:
 
 
 def _is_given(goal: Goal, body: Node, x: Node, span: Span) -> bool:
-    """Whether a given, which is assumed to be defined, has this very integral for one side."""
-    conditions = [p for given in goal.context.givens for p in conjuncts(given.condition) if is_comparison(p)]
-    known = [side for p in conditions for side in p.args if side.op == "integral"]
+    """Whether a given makes this very integral finite. A side of a relation can be defined and yet infinite."""
     inner = goal.assuming(span.contains(x))
-    return any(side.args[2:] == (span.low, span.high) and inner.plainly(eq(at(side, x)[0], body)) for side in known)
+    givens = [p for given in goal.context.givens for p in conjuncts(given.condition)]
+    known = [p.args[0] for given in givens for p in domain(given) if p.op == "eq"]
+    capped = [p.args[0] for p in givens if p.op == "lt" or (p.op == "le" and not may_be_infinite(p.args[1]))]
+    return any(
+        inner.plainly(eq(at(side, x)[0], body)) and (side in known or inner.plainly(le(0, body)))
+        for side in known + capped
+        if side.op == "integral" and side.args[2:] == (span.low, span.high)
+    )
 
 
 def _atom(goal: Goal, integrand: Poly, x: Node, low: Node, high: Node) -> Poly:

@@ -1,7 +1,9 @@
 """Limits, read off expansions with a remainder."""
 
-from ...tree import INFINITY, TRUE, ZERO, Node, make, substitute
-from ..build import MINUS_INFINITY, eq, is_infinite, lt, replace
+from collections.abc import Iterator
+
+from ...tree import INFINITY, ONE, TRUE, ZERO, Node, make, substitute
+from ..build import MINUS_INFINITY, eq, finite, is_infinite, lt, replace, sub
 from ..goal import Goal
 from ..rules import NoProof, rule
 from ..signs import signs
@@ -81,6 +83,7 @@ def _from_each_side(goal: Goal, node: Node) -> Node:
     elif x.symbol.integer:
         raise NoProof("whole numbers do not approach a finite point")
     else:
+        goal.poly(point)  # a body without x would never ask for it
         value, *others = (one_sided(goal, body, x, point, side) for side in _SIDES[str(node.data or "")])
         for other in others:
             if other != value and (is_infinite(value) or is_infinite(other) or not goal.holds(eq(value, other))):
@@ -103,18 +106,33 @@ def by_continuity(goal: Goal, node: Node) -> Node | None:
     x, body, point = goal.bind(node).args
     if is_infinite(point) or x.symbol.integer:
         return None
-    goal.require(eq(point, point), *(substitute(c, {x.symbol: point}) for c in continuity(body, x)))
+    goal.require(finite(point), *(substitute(c, {x.symbol: point}) for c in continuity(body, x)))
     goal.note("calculus", "{} is continuous at the point.", body)
     return substitute(body, {x.symbol: point})
 
 
 @rule("limit", cost=85)
 def by_sign_of_rate(goal: Goal, node: Node) -> Node | None:
-    """Where an exponential grows or decays by the sign of one letter, each sign is a case."""
-    x, body, _ = node.args
-    inside = [part for term in moving(body, x) if kind(term) in ("exp", "tanh") for part in term.walk()]
-    letters = dict.fromkeys(p for p in inside if p.op in ("var", "entry") and not p.shape and p.free <= node.free)
-    unsigned = [letter for letter in letters if len(signs(goal, goal.poly(letter))) > 1]
-    if len(unsigned) != 1 or goal.latest in (lt(0, unsigned[0]), lt(unsigned[0], 0)):
+    """Where one letter decides whether an exponential grows or decays, each side of the turning value is a case."""
+    undecided = [
+        (letter, turn)
+        for letter, turn in dict.fromkeys(_turns(*node.args[:2]))
+        if letter.op in ("var", "entry") and not letter.shape and letter.free <= node.free
+        if len(signs(goal, goal.poly(sub(letter, turn)))) > 1
+    ]
+    if len(undecided) != 1:
         return None
-    return make("cases", node, lt(0, unsigned[0]), node, lt(unsigned[0], 0), replace(node, unsigned[0], ZERO), TRUE)
+    ((letter, turn),) = undecided
+    above, below = lt(turn, letter), lt(letter, turn)
+    if goal.is_random(letter) or above in goal.hypotheses or below in goal.hypotheses:
+        return None
+    return make("cases", node, above, node, below, replace(node, letter, turn), TRUE)
+
+
+def _turns(x: Node, body: Node) -> Iterator[tuple[Node, Node]]:
+    """What may set a rate of growth, each with the value at which there is none."""
+    for term in moving(body, x):
+        if kind(term) in ("exp", "tanh"):
+            yield from ((part, ZERO) for part in term.walk())
+        elif term.op == "pow" and x.symbol in term.args[1].free:
+            yield term.args[0], ONE

@@ -4,12 +4,11 @@ from contextlib import suppress
 from functools import partial
 
 from ...tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, make, substitute, var
-from ..build import add, conjuncts, eq, is_infinite, le, lt, mul, ne, neg, power, sub
+from ..build import AVERAGES, add, conjuncts, eq, is_infinite, le, lt, mul, ne, neg, power, sub
 from ..goal import Goal
 from ..rules import NoProof, rule
 from .derivative import Closer, Lowered, continuity, differential, expand_derivative
 
-RANDOM = ("expect", "cov", "prob")
 # These are continuous on their domains, so continuous wherever they are shown to be defined.
 _CONTINUOUS = {
     *("var", "add", "neg", "mul", "div", "apply", "entry", "matrix", "matmul", "transpose", "trace", "det", "inverse"),
@@ -19,7 +18,8 @@ _CONTINUOUS = {
 
 
 def kind(node: Node) -> str:
-    return str(node.data) if node.op == "call" else node.op
+    """The name of a function, or else the op. Only the greater or lesser of two numbers is a "max" or a "min"."""
+    return str(node.data) if node.op == "call" else "optimum" if node.op in ("max", "min") else node.op
 
 
 def moving(node: Node, x: Node) -> list[Node]:
@@ -64,7 +64,7 @@ def by_components(goal: Goal, node: Node) -> Node | None:
 def _differentiated(goal: Goal, node: Node) -> Node:
     whole = node.args[0] if node.op == "entry" else node
     parameters = frozenset[Symbol]().union(*(law.law.free for law in goal.context.laws))
-    if whole.args[2].free & parameters and any(part.op in RANDOM for part in whole.args[1].walk()):
+    if whole.args[2].free & parameters and any(part.op in AVERAGES for part in whole.args[1].walk()):
         raise NoProof("the variable is a parameter of the law: readers would disagree on whether the law moves")
     value = goal.attempt(_expanded, goal, node)
     if value is None and (piecewise := _by_pieces(node)) == node:
@@ -123,9 +123,14 @@ def closer(goal: Goal, origin: Node) -> Closer:
 
 
 def _close(goal: Goal, origin: Node, node: Node, x: Node, scope: tuple[Node, ...]) -> Lowered:
-    bound = {part.args[0].symbol for part in origin.walk() if part.op in BINDERS}
+    binders = [part for part in origin.walk() if part.op in BINDERS]
+    bound = {binder.args[0].symbol for binder in binders}
     if bound & goal.random:
         raise NoProof("a random letter is also bound")
+    # The rules write points and limits into the body, where an average would take them for part of what it averages.
+    places = (place for binder in binders for place in binder.args[BINDERS[binder.op] + 1 :])
+    if any(part.op in AVERAGES for part in node.walk()) and any(map(goal.is_random, places)):
+        raise NoProof("an average is differentiated at a random point")
     names: dict[Symbol, Node] = {}
     back: dict[Symbol, Node] = {}
     for part in (part for tree in (x, node, *scope) for part in tree.walk() if part.op == "var"):

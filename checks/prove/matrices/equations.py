@@ -56,7 +56,7 @@ def _by_multiplying_out(goal: Goal, p: Node) -> bool:
 
 
 def _clears(ring: Ring, gap: Matrix, steps: int) -> bool:
-    if ring.vanishes(gap):
+    if ring.vanishes(gap.like(ring.rules.unstick(gap.terms).items())):
         return True
     for side in (gap, ring.normal(gap.T)) if steps else ():
         starts = sorted({word[0] for word in side.terms if word}, reverse=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...tree import ONE, ZERO, Node, Symbol, call, make, var
-from ..build import at, div, eq, le, lt, mul, power
+from ..build import AVERAGES, at, div, eq, le, lt, mul, power
 
 
 def _index(*beside: Node) -> Node:
@@ -27,7 +27,7 @@ def _twice(op: str, node: Node, shape: tuple[Node, ...], body: Callable[[Node, N
 
 def written_out(node: Node) -> Node:
     """A scalar or a proposition, with as few matrices in it as can be."""
-    if node.shape or not node.args or node.op in ("expect", "cov", "prob"):
+    if node.shape or not node.args or node.op in AVERAGES:
         return node
     a = node.args[0]
     match node.op:

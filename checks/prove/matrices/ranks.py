@@ -43,13 +43,14 @@ def rank(ring: Ring, matrix: Matrix) -> Poly:
 
 
 def _of_equal_rank(ring: Ring, matrix: Matrix, transposed: Matrix) -> Iterator[Matrix]:
-    lead = matrix.terms[matrix.words[0]]
+    word = matrix.words[0]
+    lead = matrix.terms[word]
     if lead != 1 and ring.nonzero(lead):
         yield matrix * reciprocal(lead)
     yield from (side for middle, side in sandwiches(ring, matrix) if level(ring, middle, 1) == Level.DEFINITE)
     for side in (matrix, transposed):
         yield from (rest for start, rest in splittings(ring, side) if is_injective(ring, start))
-    if len(matrix.terms) == 1 and len(word := matrix.words[0]) == 1 and ring.alphabet.base(word).op == "pinv":
+    if matrix.terms == {word: 1} and len(word) == 1 and ring.alphabet.base(word).op == "pinv":
         yield matrix_of(ring, ring.alphabet.base(word).args[0])
     if is_lesser_transposed(ring, matrix):
         yield transposed

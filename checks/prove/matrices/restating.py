@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 from ...tree import ONE, ZERO, Node, Symbol, make, substitute, var
-from ..build import eq, ne
+from ..build import AVERAGES, eq, ne
 from ..defined import require_defined
 from ..goal import Goal
 from ..rules import NoProof, method
@@ -151,6 +151,8 @@ def _diagonalised(goal: Goal, square: Node, metrics: list[Node], p: Node) -> boo
         return written_out(claim)
 
     def in_basis(claim: Node) -> Node:
+        if any(node.op in AVERAGES for node in claim.walk()):
+            raise NoProof("the basis is chosen for one value of a random letter, not for all of them")
         claim = substitute(claim, changed)
         if is_comparison(claim):
             return plain(make(claim.op, ZERO, gap(inner, claim).node))

@@ -8,7 +8,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Iterator
 
-from ..algebra import reciprocal
+from ..algebra import cancel, fraction, reciprocal
 from ..poly import Poly
 from .words import UNIT, Terms, collect, flip, order, weight
 
@@ -45,6 +45,19 @@ class Rules:
                 before, _, after = word.partition(left)
                 self._reduced[word] = self.reduce(_between(before, self.rules[left], after))
         return self._reduced[word]
+
+    def unstick(self, terms: Terms) -> Terms:
+        """Reduce by the stuck relations too, in terms whose coefficient is a multiple of the one that may vanish."""
+        for word in sorted(terms, key=order, reverse=True):
+            for relation in self.stuck:
+                if (left := max(relation, key=order)) and left in word:
+                    self._spend(weight(relation.values()))
+                    quotient = cancel(terms[word] * reciprocal(relation[left]))
+                    if self._nonzero(Poly.term(fraction(quotient)[1])):
+                        before, _, after = word.partition(left)
+                        multiple = ((new, -quotient * c) for new, c in _between(before, relation, after).items())
+                        return self.unstick(self.reduce(collect([*terms.items(), *multiple])))
+        return terms
 
     def relate(self, *relations: Terms) -> None:
         """Record that each polynomial, and so its transpose, is zero."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...tree import ONE, ZERO, Node, make, substitute
+from ...tree import ONE, TRUE, ZERO, Node, make, substitute
 from ..algebra import is_zero
 from ..build import add, both, conjuncts, div, eq, lt, ne, sub
 from ..defined import require_defined
@@ -22,7 +22,7 @@ from .words import Matrix, flip
 
 
 class System(NamedTuple):
-    """The equations `matrix` x = `right`."""
+    """The equations `matrix` x = `right`. If x is a row, the matrix is a number."""
 
     matrix: Node
     right: Node
@@ -36,7 +36,7 @@ class System(NamedTuple):
 
     @property
     def determined(self) -> Node:
-        return eq(make("rank", self.matrix), self.matrix.shape[1])
+        return eq(make("rank", self.matrix), self.matrix.shape[1]) if self.matrix.shape else ne(self.matrix, 0)
 
 
 def zeros(rows: Node, columns: Node = ONE) -> Node:
@@ -140,6 +140,11 @@ def _plain(goal: Goal, condition: Node) -> Iterator[Node]:
             yield part
 
 
+def _is_witness(goal: Goal, p: Node, value: Node) -> bool:
+    x, conditions = _posed(goal, p)
+    return not goal.captures(p, value) and goal.holds(substitute(both(*conditions), {x.symbol: value}))
+
+
 @unfold("unique", "exists", cost=40)
 def _solvability(goal: Goal, p: Node) -> Node | None:
     if not p.args[0].shape:
@@ -148,6 +153,8 @@ def _solvability(goal: Goal, p: Node) -> Node | None:
     equations = [part for part in conditions if part not in (ne(x, zeros(*x.shape)), ne(zeros(*x.shape), x))]
     if len(equations) != 1 or not (system := system_of(goal, x, equations[0])):
         return None
+    if not system.matrix.shape:
+        return TRUE if len(conditions) == 1 and goal.plainly(system.determined) else None
     if len(conditions) > 1:
         homogeneous = p.op == "exists" and system.right == zeros(system.matrix.shape[0], x.shape[1])
         return lt(*system.determined.args) if homogeneous else None
@@ -164,7 +171,7 @@ def _by_projecting(goal: Goal, p: Node) -> bool:
         witness = div(inner(step, start), inner(step, step))
         require_defined(goal, p)
         goal.note("matrices", "Take {}.", eq(t, goal.normal(witness)))
-        return not t.symbol.integer and goal.holds(substitute(both(*conditions), {t.symbol: witness}))
+        return not t.symbol.integer and _is_witness(goal, p, witness)
     return False
 
 
@@ -180,7 +187,7 @@ def _by_solving(goal: Goal, p: Node) -> bool:
     x, conditions = _posed(goal, p)
     for system in filter(None, (goal.attempt(system_of, goal, x, part) for part in conditions)):
         witness = ring.alphabet.node(solution(ring, *(matrix_of(ring, side) for side in system)))
-        if goal.holds(substitute(both(*conditions), {x.symbol: witness})):
+        if _is_witness(goal, p, witness):
             goal.note("matrices", "Take {}.", eq(x, witness))
             return True
     return False

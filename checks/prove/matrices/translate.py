@@ -7,7 +7,7 @@ from itertools import product
 
 from ...tree import BINDERS, ONE, ZERO, Node, make, num
 from ..arithmetic import one_over
-from ..build import at, between, eq, le, lt, ne, whole
+from ..build import AVERAGES, at, between, eq, le, lt, ne, whole
 from ..defined import require_defined
 from ..goal import Goal
 from ..poly import Poly
@@ -21,7 +21,7 @@ from .ring import INDEX, Ring
 from .words import Matrix, constant, identity, total
 
 # Inside these, a letter does not mean what the hypotheses say of it, or a term need not be defined.
-SEALED = frozenset({*BINDERS, "expect", "cov", "prob", "cases", "implies"})
+SEALED = frozenset({*BINDERS, *AVERAGES, "cases", "implies"})
 
 
 def ring_of(goal: Goal) -> Ring:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from ...tree import Node, call, substitute
+from ...tree import Node, call, make
 from ..algebra import factor
 from ..build import at, both, le, lt, neg, power, whole
 from ..calculus.scale import sign
 from ..defined import require_defined
 from ..goal import Goal
 from ..poly import Atom, Poly, Rational
+from ..rules import NoProof
 
 _INCREASING = ("exp", "ln", "arctan", "arcsin", "erf", "Phi")
 # Each round undoes one function or one factor.
@@ -29,6 +30,8 @@ class Problem:
     @staticmethod
     def of(goal: Goal, node: Node, x: Node | None = None) -> Problem:
         """From a max, min, argmax or argmin, whose body is shown to be defined on the whole range."""
+        if goal.captures(node, node):
+            raise NoProof("the optimum is at a random point, for a letter that stands in an average")
         x = x or goal.fresh(node.args[0], node)
         body, extent = at(node, x)
         require_defined(goal, extent)
@@ -41,11 +44,17 @@ class Problem:
         return self.goal.assuming(self.extent)
 
     def cost_at(self, point: Node) -> Node:
-        return substitute(self.cost, {self.x.symbol: point})
+        return self._at(point)[0]
 
     def allows(self, point: Node) -> Node:
         typed = [whole(point)] * self.x.symbol.integer
-        return both(*typed, substitute(self.extent, {self.x.symbol: point}))
+        return both(*typed, self._at(point)[1])
+
+    def _at(self, point: Node) -> tuple[Node, ...]:
+        optimum = make("min", self.x, self.cost, self.extent)
+        if self.goal.captures(optimum, point):
+            raise NoProof("a random point for a letter that stands in an average")
+        return at(optimum, point)
 
     def moves(self, atom: Atom) -> bool:
         return self.x.symbol in atom.node.free
