@@ -101,3 +101,17 @@ def test_a_citation_is_labelled_whether_or_not_it_is_read(tmp_path):
 def test_a_condition_that_was_not_marked_gets_a_hint(tmp_path):
     first, second = checked(tmp_path, given(r"$x \in \mathbb{R}$") + "If $x > 1$ then $x > 0$.").claims
     assert ["assumption" in " ".join(claim.outcome.hints) for claim in (first, second)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\lim_{t \to \infty} t \in \mathbb{R}",
+        r"\lim_{t \to \infty} t \in (0, \infty)",
+        r"g(c) := \operatorname{E}[(Z - c)^2], g(Z) = 0",
+        r"\left. \operatorname{E}[c Z] \right|_{c = Z} = 1",
+    ],
+)
+def test_neither_infinity_nor_a_random_value_passes_for_a_number(tmp_path, claim):
+    report = checked(tmp_path, given(r"$Z \sim \mathcal{N}(0, 1)$") + f"${claim}$")
+    assert [found.verdict in ("refuted", "unread", "undecided") for found in report.claims] == [True]

@@ -1,6 +1,6 @@
 """The meaning of derivatives, integrals and limits."""
 
-from ..tree import TWO, ZERO, Node, call, fresh, make, substitute
+from ..tree import TWO, ZERO, Node, call, fresh, make
 from .arithmetic import resolved
 from .names import CONSTANTS, at_own_parameters, differentiated, function
 from .reader import Reader, Rule
@@ -99,7 +99,7 @@ def _evaluated(reader: Reader, body: Syntax, settings: list[tuple[Syntax, Syntax
     found = inner.term(body)
     for binding in bindings:
         found = binding.capture(found)
-    return substitute(found, values)
+    return reader.written_in(found, values, body)
 
 
 def _integral(reader: Reader, syntax: Syntax) -> Node:

@@ -91,9 +91,15 @@ def _holding(reader: Reader, found: Node, member: Node) -> Node:
 
 def membership(reader: Reader, value: Node, syntax: Syntax) -> Node:
     (value,) = reader.shapes.alike([value], "look for")
+    may_be_infinite = any(
+        node.op in ("limit", "integral", "expect", "cov") or is_infinite(node) for node in value.walk()
+    )
     if kind := type_of(syntax):
         _holding(reader, Node("span", shape=kind.shape(reader)), value)
-        return conjoined([make("whole", value) if kind.integer else make("eq", value, value), *kind.conditions(value)])
+        defined = (
+            make("eq", make("add", value, make("neg", value)), ZERO) if may_be_infinite else make("eq", value, value)
+        )
+        return conjoined([make("whole", value) if kind.integer else defined, *kind.conditions(value)])
     if syntax.kind == "set" and len(items := syntax.args[0].items) > 2 and items[-2].kind == "dots":
         low, high = steps(reader, items)
         return conjoined([make("whole", value), make("le", low, value), make("le", value, high)])
@@ -102,7 +108,7 @@ def membership(reader: Reader, value: Node, syntax: Syntax) -> Node:
         raise fault("shape", syntax, r"A set must follow `\in`.")
     found = _as_set(reader, syntax, found, value.shape)
     found = _holding(reader, found, Node("zeros", shape=found.shape) if value == ZERO and found.shape else value)
-    if found.op == "interval":
+    if found.op == "interval" and not may_be_infinite:
         (low, high), (opening, closing) = found.args, tuple(str(found.data))
         above = [make("le" if opening == "[" else "lt", low, value)] * (not is_infinite(low))
         return conjoined(above + [make("le" if closing == "]" else "lt", value, high)] * (not is_infinite(high)))

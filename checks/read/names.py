@@ -76,7 +76,7 @@ def applied(reader: Reader, found: Function, arguments: list[Node], at: Syntax) 
         if not is_whole(argument) and counts_with(found.body, parameter):
             raise fault("not-whole", at, f"The argument for `{parameter.symbol.name}` must be a whole number.")
         values[parameter.symbol] = reader.shapes.matrix(argument, "pass") if parameter.shape else argument
-    return substitute(found.body, values)
+    return reader.written_in(found.body, values, at)
 
 
 def at_own_parameters(reader: Reader, found: Function, at: Syntax) -> Node:

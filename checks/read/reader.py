@@ -17,6 +17,7 @@ PROPOSITIONS = frozenset(
     {"eq", "ne", "lt", "le", "pd", "psd", "whole", "member", "subset", "same", "follows"}
     | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique"}
 )
+_MOMENTS = ("expect", "cov", "prob")
 Rule = Callable[["Reader", Syntax], Node]
 
 
@@ -121,13 +122,21 @@ class Reader:
                 message = f"The given ${given.latex}$ is a condition, so nothing varies with `{old.symbol.name}`."
                 raise fault("ambiguous", at, message, "Write it with `:=` to make it a definition.")
 
+    def written_in(self, body: Node, values: Mapping[Symbol, Node], at: Syntax) -> Node:
+        """The body at these values. An expectation in it would take a random one for its own, and average it too."""
+        random = {symbol for symbol, value in values.items() if value.free & self.scope.random}
+        if random and any(node.op in _MOMENTS and node.free & random for node in body.walk()):
+            hint = "Work out the expectation in a step of its own."
+            raise fault("ambiguous", at, "A random value cannot be written into an expectation.", hint)
+        return substitute(body, values)
+
     def vary(self, body: Node, old: Node, new: Node, at: Syntax) -> Node:
         """The body with `new` for the variable `old`, which nothing else in it may depend on unseen."""
         symbol = old.symbol
         if symbol not in body.free and not self.scope.laws:
             return body
         laws = [law for law in self.scope.laws if law.variable.symbol in body.free]
-        if any(node.op in ("expect", "cov", "prob") for node in body.walk()) and any(
+        if any(node.op in _MOMENTS for node in body.walk()) and any(
             symbol in law.law.free | law.variable.free for law in laws
         ):
             message = f"`{symbol.name}` cannot vary here, because a distribution is declared in terms of it."
