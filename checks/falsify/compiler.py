@@ -125,8 +125,17 @@ def tied(pair: frozenset[Node], scope: Scope) -> bool:
     return values is not None and all(scope.get(name) is value for name, value in values.items())
 
 
+def _size(node: Node, scope: Scope) -> int:
+    """Most sizes are plain numbers or letters, which are quicker read than compiled."""
+    if node.op == "num" and node.value.denominator == 1:
+        return node.value.numerator
+    value = scope.get(key(node.symbol)) if node.op == "var" else None
+    return integer(compiled(node)(scope) if value is None else value, "a size")
+
+
 def dimensions(node: Node, scope: Scope) -> tuple[int, int]:
-    rows, columns = (integer(compiled(size)(scope), "a size") for size in node.shape)
+    height, width = node.shape
+    rows, columns = _size(height, scope), _size(width, scope)
     if not (0 < rows <= LARGEST_SIZE and 0 < columns <= LARGEST_SIZE):
         raise Unknown("a size is out of range")
     return rows, columns

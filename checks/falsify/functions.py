@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from math import comb
 
 from flint import arb, fmpq
@@ -74,6 +74,17 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
 }
 
 
+@lru_cache(maxsize=256)
+def _terms(digits: tuple[int, ...], degree: int, arity: int, component: int) -> list[tuple[int, int, list[int]]]:
+    def digit(k: int, place: int) -> int:
+        return digits[(7 * k + 3 * component + place) % len(digits)]
+
+    return [
+        (digit(k, 0) or 1, digit(k, 1), [digit(k, 2 + place) or 1 for place in range(arity)])
+        for k in range(1, degree + 1)
+    ]
+
+
 @dataclass(frozen=True)
 class Smooth:
     """A stand-in for an arbitrary smooth function: the sum of c_k (u_k + d_k)^k, each u_k linear in the arguments.
@@ -85,27 +96,18 @@ class Smooth:
     degree: int
     line: tuple[Value, Value] = (NIL, NIL)  # a constant and a multiple of the first argument, added to meet givens
 
-    def _terms(self, arity: int, component: int) -> list[tuple[int, int, list[int]]]:
-        def digit(k: int, place: int) -> int:
-            return self.digits[(7 * k + 3 * component + place) % len(self.digits)]
-
-        return [
-            (digit(k, 0) or 1, digit(k, 1), [digit(k, 2 + place) or 1 for place in range(arity)])
-            for k in range(1, self.degree + 1)
-        ]
-
     def __call__(self, arguments: list[Value], component: int = 0) -> Value:
         meter.charge(4 * self.degree * len(arguments))
         return arguments[0] * self.line[1] + self.line[0] + total([
             power(total([x * weight for x, weight in zip(arguments, weights)]) + shift, fmpq(k)) * factor
-            for k, (factor, shift, weights) in enumerate(self._terms(len(arguments), component), 1)
+            for k, (factor, shift, weights) in enumerate(_terms(self.digits, self.degree, len(arguments), component), 1)
         ])  # fmt: skip
 
     def describe(self, arity: int) -> str:
         letters = ["t"] if arity == 1 else [f"t{place + 1}" for place in range(arity)]
         terms = [
             f"{factor}({' + '.join(f'{w}{t}' for w, t in zip(weights, letters))} + {shift})^{k}"
-            for k, (factor, shift, weights) in enumerate(self._terms(arity, 0), 1)
+            for k, (factor, shift, weights) in enumerate(_terms(self.digits, self.degree, arity, 0), 1)
         ]
         terms += [f"{c}{t}" for c, t in zip(self.line, ("", letters[0])) if c]
         return f"({', '.join(letters)}) ↦ {' + '.join(terms)}".replace("+ -", "- ")

@@ -164,7 +164,8 @@ class Matrix:
             diagonal.append(rows[j][j])
             for i in range(j + 1, n if side else 0):
                 lower[i][j] = factor = divide(rows[i][j], rows[j][j])
-                rows[i] = [a - b * factor for a, b in zip(rows[i], rows[j])]
+                if not is_zero(factor):
+                    rows[i][j + 1 : i + 1] = [rows[i][k] - rows[k][j] * factor for k in range(j + 1, i + 1)]
         return Matrix(n, n, [entry for row in lower for entry in row]), diagonal
 
 

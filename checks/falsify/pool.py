@@ -1,6 +1,7 @@
 """The raw cases that Hypothesis draws, once a process, and the numbers that are read from one."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, cached_property
 from random import Random
 
 from flint import fmpq
@@ -21,7 +22,7 @@ _FIRST_SIZES = ((1,), (1, 2), (2,), (1, 2, 2), (2, 3), (1, 2, 3, 3))
 _SIZES = (1, 2, 2, 2, 3, 3, 3, 4)
 # Every so often a case goes further, in size or in magnitude.
 _LARGER = {23: 5, 31: 6, 39: 7, 55: 9, 71: 12}
-_EXTREME_EVERY = 12
+_EXTREME_EVERY, _SIZED_BY_CLAIM = 12, 32
 FIRST = 12  # cases of the least sizes and the plainest numbers, so that a witness is usually small already
 
 
@@ -58,8 +59,6 @@ class Draw:
     """
 
     def __init__(self, number: int, constants: list[Value], reach: int = 0, modest: bool = False) -> None:
-        lap, place = divmod(number, len(seeds()))
-        self.random = Random(seeds()[place] + (lap << BITS)).random
         self.number, self.constants, self.reach = number, constants, reach
         self.style = "tiny" if number < FIRST else _STYLES[number % len(_STYLES)]
         self.modest = modest
@@ -75,6 +74,17 @@ class Draw:
             "extreme": _EXTREME,
             "constants": constants + _SPECIAL,
         }.get(self.style, _FRACTIONS)
+
+    @cached_property
+    def random(self) -> Callable[[], float]:
+        lap, place = divmod(self.number, len(seeds()))
+        return Random(seeds()[place] + (lap << BITS)).random
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """All that its choices depend on."""
+        uses_constants = self.style == "constants" or self.number % _SIZED_BY_CLAIM == 14
+        return self.number, self.reach, self.modest, str(self.constants) if uses_constants else ""
 
     def below(self, count: int) -> int:
         return int(self.random() * count)
@@ -109,7 +119,11 @@ class Draw:
             return 1 + self.below(4 + self.reach)
         if self.number in _LARGER:
             return _LARGER[self.number] - self.below(2) * self.below(_LARGER[self.number])
-        wholes = [int(c.p) for c in self.constants if c.q == 1 and 4 < c <= 64] if self.number % 32 == 14 else []
+        wholes = (
+            [int(c.p) for c in self.constants if c.q == 1 and 4 < c <= 64]
+            if self.number % _SIZED_BY_CLAIM == 14
+            else []
+        )
         return int(self.pick(wholes or _SIZES))
 
     def degree(self) -> int:

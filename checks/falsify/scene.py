@@ -31,6 +31,7 @@ class Group:
     conditions: tuple[Node, ...]
     sizes: frozenset[Symbol]
 
+    @lru_cache(maxsize=256)  # noqa: B019  # the steps of a derivation share their givens, and so their plans
     def plans(self, conditions: tuple[Node, ...] = (), variables: tuple[Node, ...] = ()) -> list[Plan]:
         """Ways to build cases that also meet more conditions: each solves the last of them for another variable."""
         everything = (*self.variables, *variables)

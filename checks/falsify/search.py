@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, product
 
 from flint import fmpq
 
-from ..statement import Context, Given, Statement, Trial, Witness
+from ..statement import Context, Given, Law, Statement, Trial, Witness
 from ..tree import TRUE as TRUTH
 from ..tree import Node, make, num
 from . import exact
@@ -43,6 +44,15 @@ _LANDMARKS = (
 )
 
 
+Built = dict[object, tuple[Scope | None, int]]  # by recipe, a case and the work of building it
+
+
+@lru_cache(maxsize=256)
+def _built(plan: Plan, laws: tuple[Law, ...]) -> Built:
+    """The cases that earlier claims with the same givens have built."""
+    return {}
+
+
 class Search:
     def __init__(self, statement: Statement, defined_only: bool) -> None:
         self.proposition, self.givens = statement.proposition, statement.context.givens
@@ -52,6 +62,7 @@ class Search:
         self.names = [key(v.symbol) for v in self.core.variables] + [SKEW] * bool(self.scene.unnamed)
         self.premise = _premise(self.proposition)
         self.seen: set[tuple[object, ...]] = set()
+        self._built: dict[Plan, Built] = {}
         self.passed: list[Scope] = []
         counted = [v.op == "var" and v.symbol.integer and not v.shape for v in self.core.variables] == [True]
         self.examiner = Examiner(self.proposition, not self.names, counted, defined_only)
@@ -88,7 +99,8 @@ class Search:
         """Try a case that meets the claim's own givens."""
         if scope is None:
             return None
-        mark = tuple(x if type(x) in (Smooth, exact.Exact) else str(x) for n in self.names for x in cells(scope[n]))
+        values = map(scope.__getitem__, self.names)
+        mark = tuple(x if type(x) in (Smooth, exact.Exact) else str(cells(x)) for x in values)
         if mark in self.seen:
             return None
         self.seen.add(mark)
@@ -108,9 +120,17 @@ class Search:
 
     def build(self, plan: Plan, number: int, draws: int = DRAWS, allowance: int = GLANCE) -> Scope | None:
         draw = Draw(number, self.scene.constants, max(0, self.repeats - FIRST), self.modest)
-        with suppress(Unknown), working(0, allowance + self.extra):
-            return plan.build({**self.scene.start, SKEW: draw.pick(_SKEWS[: 1 + number])}, draw, draws)
-        return None
+        if plan not in self._built:
+            self._built[plan] = _built(plan, self.scene.laws)
+        known, recipe, start = self._built[plan], (draw.identity, draws, allowance + self.extra), meter.spent
+        if recipe not in known:
+            scope = None
+            with suppress(Unknown), working(0, allowance + self.extra):
+                scope = plan.build({**self.scene.start, SKEW: draw.pick(_SKEWS[: 1 + number])}, draw, draws)
+            known[recipe] = scope, meter.spent - start
+        scope, work = known[recipe]
+        meter.spent = start + work  # a remembered case costs the same, or a verdict would depend on what came before
+        return scope
 
     def admits(self, scope: Scope) -> bool:
         with suppress(Unknown), working(0, GLANCE + self.extra):
