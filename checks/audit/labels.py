@@ -84,7 +84,7 @@ def _name(tokens: list[Token], index: int, start: int) -> tuple[str, int] | None
     if index >= len(tokens):
         return None
     token, after = tokens[index], tokens[index + 1] if index + 1 < len(tokens) else None
-    if token.text == r"\frac" and token.parts:
+    if token.text == r"\frac" and len(token.parts) == 2:
         above, below = map(_whole, token.parts)
         return (f"{above} / {below}", index + 1) if above and below else None
     if after and after.text == "_":
