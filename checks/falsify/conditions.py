@@ -26,6 +26,10 @@ def conjuncts(node: Node) -> list[Node]:
         return [
             make("le" if bracket in "[]" else "lt", *pair) for bracket, pair in zip(brackets, ((low, x), (x, high)))
         ]
+    if node.op in ("lt", "le") and node.args[0].op == "call" and node.args[0].data == "abs":
+        (inside,), limit = node.args[0].args, node.args[1]
+        if inside.op in ("var", "entry") and not inside.shape:
+            return [make(node.op, make("neg", limit), inside), make(node.op, inside, limit)]
     if node.op == "member" and node.args[1].op == "kernel":
         image = make("matmul", node.args[1].args[0], node.args[0])
         return [make("eq", image, Node("zeros", shape=image.shape))]

@@ -194,9 +194,19 @@ class Germ(Extension):
             if not abs(self.range() - level) < 1:
                 raise Unknown("a floor cannot be told")
             return level - 1 if self.of(self - level).sign() < 0 else level
+        if name in ("arcsin", "arccos") and self.trend() == 0 and abs(self.terms[0].coefficient) == 1:
+            return self._arc_at_edge(name)
         if name == "gamma" and self.trend() < 0:
             return divide(apply("gamma", self + 1), self)
         return self._composed(lambda x: apply(name, x))
+
+    def _arc_at_edge(self, name: str) -> Value:
+        """By the half angle, as there is no Taylor series at 1 or -1."""
+        side = fmpq(self.sign())
+        angle = apply("arctan", apply("sqrt", divide(1 - self * side, 1 + self * side))) * 2
+        if name == "arcsin":
+            return (arb.pi() / 2 - angle) * side
+        return angle if side > 0 else arb.pi() - angle
 
     def _exponential(self) -> Value:
         large, factor = [], self.of(UNIT)

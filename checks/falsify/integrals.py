@@ -21,7 +21,7 @@ from .scalars import NIL, UNIT, Extension, Infinite, Value, apply, ball, divide,
 from .series import added, each_entry
 from .tails import tail
 from .waves import split, wave_by_parts, wave_tail
-from .work import Undefined, Unknown, attempt, meter
+from .work import Undefined, Unknown, attempt, grazing, meter
 
 Function = Callable[[Value], Value]
 ORDER = 8  # even, so that the remainder's weight has one sign
@@ -37,8 +37,13 @@ class _Singularity(Exception):
         self.point = point
 
 
-def integrate(function: Function, low: Value, high: Value, work: int, corners: list[Value]) -> Value:
-    """The improper integral. `corners` are points at which the function may not be smooth."""
+def integrate(
+    function: Function, low: Value, high: Value, work: int, corners: list[Value], rooted: bool = False
+) -> Value:
+    """The improper integral. `corners` are points at which the function may not be smooth.
+
+    A `rooted` function has square roots, which in the last resort are presumed to be defined where they graze zero.
+    """
     varying = isinstance(low, Extension) or isinstance(high, Extension)
     if Infinite not in (type(low), type(high)):
         with attempt(), suppress(Undefined):
@@ -59,6 +64,9 @@ def integrate(function: Function, low: Value, high: Value, work: int, corners: l
         with attempt(), suppress(_Singularity, Undefined), ctx.workprec(192):
             if Infinite not in (type(low), type(high)):
                 return _adaptive(lambda s: function(low + (high - low) * s), NIL, UNIT, work) * (high - low)
+        with attempt(), grazing(), ctx.workprec(192):
+            if rooted:
+                return added([_enclose(function, a, b, work, 0) for a, b in pieces], "an integral")
     try:
         return total([quadrature.estimate(function, a, b, work) for a, b in pieces])
     except Undefined as error:  # perhaps at one point only
@@ -211,7 +219,8 @@ def _integral(node: Node) -> Code:
     bends = [bound(x, switch) for switch in dict.fromkeys(switches(body)) if x.symbol in switch.free]
     exponents = [bound(x, part.args[0]) for part in body.walk() if part.data == "exp" and x.symbol in part.free]
 
-    wave = split(body, x)
+    wave, parts = split(body, x), list(body.walk())
+    rooted = any(p.op == "call" and p.data == "sqrt" for p in parts) and all(p.op not in BINDERS for p in parts)
 
     def run(scope: Scope) -> Value:
         a, b, corners = low(scope), high(scope), corners_of([bend(scope) for bend in bends])
@@ -221,6 +230,7 @@ def _integral(node: Node) -> Code:
                 return _oscillating(trig, angle(scope), amplitude(scope), Stretch(a, b), cost(body), corners)
         if Infinite in (type(a), type(b)):
             corners += [peak for exponent in exponents for peak in _peaks(exponent(scope)) if peak not in corners][:1]
-        return each_entry(lambda f: integrate(f, a, b, cost(body), corners), close(scope), filled(node, scope, NIL))
+        model = filled(node, scope, NIL)
+        return each_entry(lambda f: integrate(f, a, b, cost(body), corners, rooted), close(scope), model)
 
     return run

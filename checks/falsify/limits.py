@@ -69,6 +69,9 @@ def _estimate(function: Function, whole: bool) -> Value:
     with ctx.workprec(1024):
         near, far = (function(fmpq(2**bits) + (0 if whole else share)) for bits, share in zip((90, 120), SHARES))
         gaps = [abs(ball(a) - ball(b)) for a, b in zip(cells(near), cells(far))]
+        if meter.estimated:  # an integral's mass may by now be in a peak too narrow for the nodes to find
+            early = cells(function(fmpq(2**16)))
+            gaps += [abs(ball(a) - ball(b)) * 1e-8 for a, b in zip(early, cells(far))]
     if not all(gap < 1e-10 for gap in gaps):
         raise Unknown("a limit cannot be estimated")
     meter.estimated = True
@@ -107,13 +110,26 @@ def _along(path: Function, whole: bool, finite: bool) -> Value:
     return _estimate(path, whole)
 
 
+def _by_whole_steps(integral: Code) -> Code:
+    """An integral up to n may converge, as that of sin(2 pi x) does, where the improper integral does not."""
+
+    def run(scope: Scope) -> Value:
+        try:
+            return integral(scope)
+        except Undefined as error:
+            raise Unknown("a limit cannot be found") from error
+
+    return run
+
+
 @rule("limit")
 def _limit(node: Node) -> Code:
     x, body, goal = node.args
     if goal == INFINITY and body.op in ("sum", "prod", "integral") and body.args[3] == x:
         endless = Node(body.op, (*body.args[:3], goal), shape=body.shape)
         if x.symbol not in endless.free:
-            return compiled(endless)
+            code = compiled(endless)
+            return _by_whole_steps(code) if x.symbol.integer and body.op == "integral" else code
     close, where = bound(x, body), compiled(goal)
     plain = (
         not body.shape and not is_estimated(body) and all(n.op == "diff" or n.op not in BINDERS for n in body.walk())

@@ -203,7 +203,7 @@ class Searched(Set):
         rivals = [(like(x, [_tidy(c) for c in cells(x)])) for x, _, _ in self.points]
         for x, member in other.samples() if isinstance(other, Finite | Affine) else ():
             if member == TRUE and all(type(c) is fmpq for c in cells(x)) and (here := self._at(x)) is not None:
-                for rival in (*rivals, like(x, [-c for c in cells(x)]), like(x, [2 * c for c in cells(x)])):
+                for rival in (*rivals, *(like(x, [c * factor for c in cells(x)]) for factor in (-1, 2, 0))):
                     if (y := self._at(rival)) is not None and y <= here and other.contains(rival) == FALSE:
                         return True
         return False

@@ -14,6 +14,7 @@ Value = Any  # fmpq, arb, an Extension, Infinite or a Matrix of scalars
 NIL, UNIT, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 EXACT_BITS = 400_000  # a longer rational is carried as a ball
 EXACT_FACTORIAL = 25_000  # the last whose length is within EXACT_BITS, roughly
+GRAZE = 1e-2  # the widest ball around zero whose root is taken
 _BEYOND = "a quantity is known too roughly to compute with"
 new_level = count(1).__next__
 
@@ -297,6 +298,9 @@ def _increasing(function: Callable[[Value], Value], at: int, value: Value) -> Ca
 
 
 def _sqrt(x: Value) -> Value:
+    if meter.grazing and type(x) is arb and x.contains(0) and 0 < x.rad() < GRAZE:
+        meter.presumed = True
+        return hull(NIL, x.upper().sqrt())
     if sign(x) < 0:
         raise Undefined("the square root of a negative number")
     return _real_power(x, HALF)

@@ -31,6 +31,7 @@ class Meter:
     limit: int = 0
     estimated: bool = False  # a value is a numerical estimate, which can certify nothing
     presumed: bool = False  # a value is right provided that it exists, which was not shown
+    grazing: bool = False  # the argument of a square root may touch zero, and is presumed not to cross it
     exact: Callable[..., Any] | None = None  # gives irrational values an exact form, in the last resort
     memory: dict[object, Any] = field(default_factory=dict)  # the last value of each costly part
 
@@ -55,6 +56,16 @@ def working(effort: int, allowance: int, exact: Callable[..., Any] | None = None
     finally:
         meter.memory.clear()
         ctx.prec, meter.effort, meter.limit, meter.exact, meter.estimated, meter.presumed = saved
+
+
+@contextmanager
+def grazing() -> Iterator[None]:
+    """For an integrand only. If the presumption is wrong there, the integral is undefined, so the claim still fails."""
+    before, meter.grazing = meter.grazing, True
+    try:
+        yield
+    finally:
+        meter.grazing = before
 
 
 class attempt:

@@ -56,6 +56,10 @@ def test_a_value_is_exact_where_it_can_be(latex, exact):
         (r"\int_1^\infty x^2 e^{-x^2} \, dx", lambda: arb(-1).exp() / 2 + arb.pi().sqrt() * arb(1).erfc() / 4),
         (r"\int_{-1}^\infty |x| e^{-x} \, dx", lambda: arb(2)),
         (r"\sum_{k=-1}^\infty k^2 2^{-k}", lambda: arb(8)),
+        (r"\int_0^1 \sqrt{1 - x^2} \, dx", lambda: arb.pi() / 4),
+        (r"\int_0^1 \arcsin x \, dx", lambda: arb.pi() / 2 - 1),
+        (r"\int_2^\infty \frac{dx}{x \ln^2 x}", lambda: 1 / arb(2).log()),
+        (r"\int_1^\infty \frac{\ln^2 x}{x^3} \, dx", lambda: arb(1) / 4),
         (r"\max_t (t e^{-t^2})", lambda: (2 * arb.const_e()).rsqrt()),
     ],
 )
