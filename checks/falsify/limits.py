@@ -67,7 +67,8 @@ def _oscillates(function: Function) -> bool:
 def _estimate(function: Function, whole: bool) -> Value:
     """The value far out, if going much further changes it little. Whole numbers alone would hide some oscillations."""
     with ctx.workprec(1024):
-        near, far = (function(fmpq(2**bits) + (0 if whole else share)) for bits, share in zip((90, 120), SHARES))
+        offsets = (0, 1) if whole else SHARES
+        near, far = (function(fmpq(2**bits) + offset) for bits, offset in zip((90, 120), offsets))
         gaps = [abs(ball(a) - ball(b)) for a, b in zip(cells(near), cells(far))]
         if meter.estimated:  # an integral's mass may by now be in a peak too narrow for the nodes to find
             early = cells(function(fmpq(2**16)))
@@ -107,7 +108,9 @@ def _along(path: Function, whole: bool, finite: bool) -> Value:
             return _estimate(path, whole)
     with attempt():
         return one_sided(path, whole, finite)
-    return _estimate(path, whole)
+    with suppress(Undefined):  # (-1)^n / n is meant as a sequence, even if n was not declared whole
+        return _estimate(path, whole)
+    return _estimate(path, whole=True)
 
 
 def _by_whole_steps(integral: Code) -> Code:

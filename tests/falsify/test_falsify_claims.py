@@ -80,6 +80,7 @@ def test_a_claim_that_random_values_would_not_break_is_refuted(given, claim):
         ([], r"\int_0^\infty (2 + \sin x) \sin x \, dx = \infty"),
         ([], r"\lim_{x \to \infty} x (2 + \sin x) = \infty"),
         ([r"n \in \mathbb{N}"], r"\lim_{n \to \infty} \int_0^n \sin(2 \pi x) \, dx = 0"),
+        ([], r"\lim_{n \to \infty} (-1)^n / n = 0"),
         (DESIGN, r"\min_{v \in \operatorname{col}(X)} \|y - v\|^2 = \|y - X X^+ y\|^2"),
         (REAL, r"\max_x \cos x < \infty"),
         ([r"k \in \mathbb{Z}"], r"\exists k : k \ge 3 \land k \le \log_2 8"),
