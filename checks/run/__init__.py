@@ -2,6 +2,6 @@
 
 from .cache import CACHE_FOLDER
 from .files import gather
-from .session import Session
+from .session import Session, with_documents
 
-__all__ = ["CACHE_FOLDER", "Session", "gather"]
+__all__ = ["CACHE_FOLDER", "Session", "gather", "with_documents"]

@@ -40,9 +40,10 @@ def digest(*parts: str) -> str:
 def fingerprint() -> str:
     """Changes with Python, with any engine, and with any line of the checker."""
     code = sha256()
-    for package in "stepcheck.checks", "stepcheck.render":  # the latter says what cannot be typeset
-        for file in sorted(_origin(package).parent.rglob("*.py")):
-            code.update(file.read_bytes())
+    for package in "stepcheck.checks", "stepcheck.render":  # the latter says what cannot be typeset, and makes the site
+        for file in sorted(_origin(package).parent.rglob("*")):
+            if file.suffix in (".py", ".html", ".css", ".js"):
+                code.update(file.read_bytes())
     return digest(sys.version, code.hexdigest(), *(_version(*names) for names in _ENGINES.items()))[:16]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -33,6 +33,7 @@ class Session:
         self._progress = progress
         self._cache = Cache(settings.root if settings.cache else None)
         self._walked: dict[str, Walked] = {}
+        self._inputs = ""  # a digest of all that the latest report was made from
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +50,7 @@ class Session:
         # One entry for each way of asking, overwritten when a page changes.
         key = digest("report", *map(str, paths), str(hints), str(self.settings.allow_tested))
         content = digest(*chain(*sources.asked.items()), "and", *chain(*sources.others.items()))
-        report = self._recall(key, content)
+        linked, report = self._recall(key, content)
         if report is None:
             jobs = self._jobs()
             report = self._decide(self._read(sources), jobs, lambda place: place.file in sources.asked, hints)
@@ -57,7 +58,23 @@ class Session:
             report = replace(report, pages=(), problems=report.problems + inspect(report))
             if not jobs.failed:
                 self._cache[key] = content, linked, report
-        return replace(report, pages=_pages(sources.asked, documents), problems=sources.problems + report.problems)
+        self._inputs = digest(key, content, *chain(*linked))
+        pages = tuple(Page(file, source) for file, source in sources.asked.items())
+        report = replace(report, pages=pages, problems=sources.problems + report.problems)
+        return with_documents(report) if documents else report
+
+    def unless_current(self, make: Callable[[], object], label: str, folders: Sequence[Path]) -> None:
+        """Call `make`, unless it was last called for this very report and no file in the folders has changed since."""
+
+        def state() -> str:
+            return digest(self._inputs, *(stamp(str(file)) for folder in folders for file in sorted(folder.rglob("*"))))
+
+        key = digest("made", label)
+        with suppress(KeyError):
+            if self._cache[key] == state():
+                return
+        make()
+        self._cache[key] = state()
 
     def read(self, paths: Sequence[Path]) -> Reading:
         """What the pages say, with those that they refer to."""
@@ -94,12 +111,12 @@ class Session:
 
         return Jobs(self._workers, self._cache, self._progress)
 
-    def _recall(self, key: str, content: str) -> Report | None:
+    def _recall(self, key: str, content: str) -> tuple[tuple[tuple[str, str], ...], Report | None]:
         with suppress(KeyError):
             known, linked, report = self._cache[key]
             if known == content and all(stamp(file) == state for file, state in linked):
-                return cast(Report, report)
-        return None
+                return linked, cast(Report, report)
+        return (), None
 
     def _decide(self, reading: Reading, jobs: Jobs, wanted: Callable[[Place], bool], hints: bool) -> Report:
         from .decide import decide, with_hints
@@ -117,9 +134,8 @@ class Session:
         return read(sources, self._walked)
 
 
-def _pages(sources: Mapping[str, str], documents: bool) -> tuple[Page, ...]:
-    if not documents:
-        return tuple(Page(file, source) for file, source in sources.items())
+def with_documents(report: Report) -> Report:
+    """The report with its pages parsed."""
     from .pages import parse
 
-    return tuple(parse(file, source).page for file, source in sources.items())
+    return replace(report, pages=tuple(parse(page.file, page.source).page for page in report.pages))

@@ -77,20 +77,15 @@ def check(paths: tuple[Path, ...], form: str, output: Path | None, watch: bool, 
 @_running
 def build(path: Path | None, out: Path | None, **options: Any) -> int:
     """Check a page or a folder, then write the site."""
-    from stepcheck.render import SiteError, write_site
-
     project = Project.find([path] if path else [], **options)
     out = out or Path(relpath(project.settings.root / project.settings.out))
     with run.Session(project.settings, console.Progress()) as session:
-        findings = project.check(session, hints=True)
-    console.publish(findings)
-    if status := console.status(findings):
-        click.echo(f"Nothing was written to {out}.")
-        return status
-    try:
-        write_site(project.site(findings), out)
-    except SiteError as error:
-        raise settings.UsageError(str(error)) from None
+        findings = project.check(session, hints=True, documents=False)
+        console.publish(findings)
+        if status := console.status(findings):
+            click.echo(f"Nothing was written to {out}.")
+            return status
+        project.build(session, findings, out)
     click.echo(f"Wrote {out / 'index.html'}")
     return 0
 

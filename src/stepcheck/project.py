@@ -37,6 +37,20 @@ class Project:
 
         return site_problems(findings, self.root)
 
+    def build(self, session: run.Session, findings: report.Report, out: Path) -> None:
+        """Write the site of a check that has just passed, unless it is there already."""
+
+        def write() -> None:
+            from stepcheck.render import SiteError, write_site
+
+            try:
+                write_site(self.site(run.with_documents(findings)), out)
+            except SiteError as error:
+                raise settings.UsageError(str(error)) from None
+
+        templates = [self.settings.root / self.settings.templates] if self.settings.templates else []
+        session.unless_current(write, f"{out.resolve()} {self.root.resolve()} {self.settings}", [out, *templates])
+
     def site(self, findings: report.Report, only: Sequence[str] | None = None) -> dict[str, bytes]:
         from stepcheck.render import render_site
 

@@ -53,6 +53,26 @@ def test_one_mistake_gives_one_message(command, write, body, failures):
     assert sum(not claim["passed"] for claim in report(command, "a.md")["claims"]) == failures
 
 
+def test_a_build_is_skipped_only_while_nothing_has_changed(command, write, folder, monkeypatch):
+    from stepcheck import render
+
+    made, render_site = [], render.render_site
+    monkeypatch.setattr(render, "render_site", lambda *a, **k: made.append(1) or render_site(*a, **k))
+    write("derivations/a.md", TRUE + "\n![a](a.svg)\n")
+    write("theme/custom.css", "")
+    edits = [
+        lambda: write("derivations/a.svg", "<svg/>"),
+        lambda: write("derivations/a.svg", "<svg></svg>"),
+        lambda: write("derivations/b.md", "Words."),
+        lambda: write("stepcheck.toml", 'templates = "theme"'),
+        lambda: write("theme/custom.css", "p {}"),
+        lambda: (folder / "site/index.html").unlink(),
+    ]
+    for count, edit in enumerate(edits, 1):
+        edit()
+        assert [command("build").status, command("build").status, len(made)] == [0, 0, count]
+
+
 def test_a_failed_build_leaves_the_old_site(command, write, folder):
     write("derivations/a.md", TRUE)
     assert command("build").status == 0
