@@ -42,7 +42,7 @@ _OPERATIONS = words(
     "rem r out choose mod modulo div xor mal durch hoch rest wurzel fois moins sur reste racine más menos entre "
     "resto raíz più meno diviso factorial absolute floor ceiling"
 )
-_HARMLESS = words("for so with at on since because where while giving gives then thus is are was were each")
+_HARMLESS = words("for so with at on since because where while giving gives then thus is are was were has have each")
 
 
 def chains(tokens: list[Token]) -> Iterator[list[Member]]:

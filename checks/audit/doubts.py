@@ -8,8 +8,9 @@ from itertools import pairwise
 
 from .labels import GUESSED
 from .layout import OF
-from .measures import ZEROS, cancel, is_coherent, is_firm, is_metric, is_rate, measure
+from .measures import ZEROS, cancel, is_coherent, is_firm, is_metric, is_rate, measure, usual_factors
 from .mismatch import CLOSE, Mismatch, tens
+from .points import points_swapped
 from .readings import readings
 from .rounding import Comparison
 from .spellings import CURRENCIES, words
@@ -19,8 +20,11 @@ DIFFER = "The sides differ"
 TABLES = Fraction(2, 1000)  # powers, roots and logarithms may come from a table or a slide rule
 # What ≈ allows beyond rounding, for a result of one, two and more figures.
 ROUGH = (Fraction(1, 2), Fraction(6, 100), Fraction(2, 100))
+FAR = Fraction(7)  # beyond this factor there are too many conversions to list
 # Minutes, hours, days, weeks, months, inches, bytes, km/h, turns and degrees.
 _FACTORS = [*map(Fraction, (60, 3600, 60_000, 3_600_000, 24, 86400, 7, 12, 52, 365, 8, 1024, 2**20, 3.6, 6.283, 57.3))]
+# Days in a working week, bits in a nat and in a digit, newtons in a pound.
+_EVERYDAY = [*map(Fraction, (5, 1.4427, 3.3219, 4.448))]
 _TIMES = [Fraction(1), *(Fraction(span) ** sign for span in (24, 60, 1440, 3600) for sign in (1, -1))]
 _LOST_POWER = re.compile(r"\.\d+ ?\\times ?10-?[1-9]\d?\b")
 _YEARS = re.compile(r"(?:1[5-9]|20)\d\d[-/](?:19|20)?\d\d")
@@ -126,8 +130,9 @@ def _flattened(link: Mismatch) -> bool:
     """Plain text has ranges such as `10-12`, and powers of ten that have lost their superscript."""
     tokens = link.right.tokens
     spelled = "".join(" " * token.gap + token.text for token in link.left.tokens + tokens if token.prose)
-    tight = len(tokens) > 2 and tokens[1].text == "-" and tokens[1].prose and not tokens[1].gap + tokens[2].gap
-    return (tight and link.best.printed < 0 < link.best.computed) or bool(_LOST_POWER.search(spelled))
+    ends = [token for token in tokens if token.text != "%"]
+    tight = len(ends) > 2 and ends[1].text == "-" and ends[1].prose and not ends[1].gap + ends[2].gap
+    return (tight and link.best.printed * link.best.computed < 0) or bool(_LOST_POWER.search(spelled))
 
 
 def _shapes(link: Mismatch) -> bool:
@@ -210,6 +215,14 @@ def _levels(link: Mismatch) -> bool:
     )
 
 
+def _unwritten_factors(link: Mismatch) -> list[Fraction]:
+    """What may lie between a calculation in bare numbers and its result in a common unit that is not metric."""
+    work, result = link.sides
+    if work.labels or work.lone or len(result.labels) != 1 or is_metric(result.labels[0]) or link.has("angle"):
+        return []
+    return usual_factors(result.labels[0])
+
+
 def _hidden_unit(link: Mismatch) -> bool:
     """The sides are in units that we cannot compare, and a conversion may lie between them."""
     work, result = (set(side.labels) for side in link.sides)
@@ -218,10 +231,14 @@ def _hidden_unit(link: Mismatch) -> bool:
         return not (link.best.converted and len(labels) > 2 and all(is_firm(name.lstrip(GUESSED)) for name in labels))
     if not labels or (work == result and len(work) == 1):
         return False
-    if link.best.converted:
-        return not all(map(is_firm, labels))
+    if len(work) == 1 and result == {f"/ {label.removesuffix('s')}" for label in work}:  # 42 ÷ 7 years = 6 per year
+        return False
+    if usual := _unwritten_factors(link):
+        return not link.within(CLOSE) and (not link.within(FAR) or link.scaled_by(_FACTORS + _EVERYDAY + usual))
     if work and (result or any(label.startswith("/") for label in work)) and cancel(*link.sides):
         return False
+    if link.best.converted:
+        return not all(map(is_firm, labels))
     if result and result < work and not any(map(measure, labels)):  # 7 boxes × 12 eggs = 84 eggs
         return not link.within(CLOSE) or any(token.text in ("+", "-") for token in link.left.tokens)
     metric = all(map(is_metric, labels))
@@ -324,6 +341,7 @@ _DOUBTS: tuple[tuple[Callable[[Mismatch], bool], str, str], ...] = (
     (_references, "notation", "the numbers in brackets may be those of equations"),
     (_sign_in_words, "notation", "only in a sign that the words give"),
     (_other_mark, "number", "a comma or a point in them may not be a decimal mark"),
+    (points_swapped, "number", "a point in them may be a product, or a product a decimal point"),
     (_colon, "notation", "the colon may mean a time or a ratio"),
     (_brackets, "notation", "the brackets may have a meaning of their own"),
     (_idiom, "notation", "the left side may be a share, a range or a date"),

@@ -1,4 +1,4 @@
-"""`m ± e = (low, high)` and `(a, b) = (c, d)` are each two calculations."""
+"""`m ± e = (low, high)`, `(a, b) = (c, d)` and `a ± b = c ± d` each hold two calculations."""
 
 from dataclasses import replace
 
@@ -21,6 +21,35 @@ def interval_ends(left: Member, right: Member) -> list[tuple[Member, Member]]:
         (replace(left, tokens=work, cut=left.cut or doubtful), replace(right, tokens=result))
         for work, result in zip(works, results)
     ]
+
+
+def centre_and_margin(left: Member, right: Member) -> list[tuple[Member, Member]]:
+    """A link for what stands before the ± of each side and for what stands after it, unless it is only copied."""
+    works, results = _halves(left.tokens), _halves(right.tokens)
+    if not works or not results:
+        return []
+    # A margin in percent may be a share of the centre, a unit may cover both halves, and ± swallows a sign.
+    doubtful = (
+        left.cut
+        or any(token.kind == "label" for token in left.tokens)
+        or any(token.text == "%" for token in left.tokens + right.tokens)
+        or any(part[0].text == "-" for token in left.tokens for part in token.parts if part)
+    )
+    # So may what follows the printed margin, and a factor before the centre.
+    shared = (len(results[1]) > 1, any(token.text in (r"\times", r"\cdot") for token in works[0]))
+    return [
+        (replace(left, tokens=work, cut=doubtful or covered), replace(right, tokens=result))
+        for work, result, covered in zip(works, results, shared)
+        if work and result and (len(work) > 1 or work[0].parts)
+    ]
+
+
+def _halves(tokens: list[Token]) -> list[list[Token]]:
+    texts = [token.text for token in tokens]
+    if texts.count(r"\pm") != 1:
+        return []
+    index = texts.index(r"\pm")
+    return [] if {"+", "-"}.intersection(texts[index:]) else [tokens[:index], tokens[index + 1 :]]
 
 
 def _pair(tokens: list[Token]) -> list[list[Token]]:

@@ -57,7 +57,7 @@ def _joins(tokens: list[Token], index: int, first: bool) -> bool:
     """Whether this token joins two names, or starts the label of a price such as `$18.50/hour`."""
     if first:
         rate = any(token.kind == "word" and token.text in _PRICED_BY for token in tokens[index + 1 : index + 2])
-        return rate and tokens[index].text == "/"
+        return rate and tokens[index].text in ("/", "per")
     return tokens[index].text in ("/", r"\cdot", "-", "per")
 
 
@@ -122,6 +122,10 @@ def _word(token: Token, after: Token | None, value: Token | None) -> str | None:
         return None
     if following == "=" and token.gap == WIDE:
         return None  # a name that starts the next line
+    if following == r"\Omega":
+        return text  # its prefix
+    if text in ("M", "F", "H", "T") and value and not value.prose and not token.edge:
+        return text  # set upright in a formula
     touches = value is not None and value.prose and not token.gap and not token.edge
     variable = (len(text) == 1 and not _ITALIC.fullmatch(text) and text not in "hlΩ") or (touches and len(text) < 4)
     return GUESSED * (value is not None and variable and text < "\u2e80" and text not in _SURE) + text

@@ -24,21 +24,33 @@ def _as(kind: str, token: Token) -> Token:
 
 
 def _unwrapped(tokens: list[Token]) -> Iterator[Token]:
-    """A bracket of prose that holds a remark, not an operand, stands apart."""
+    """A bracket that holds a remark, not an operand, stands apart."""
     for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None]):
-        if token.kind == "bracket" and token.prose and _is_remark(before, token, after):
+        if token.kind == "bracket" and _is_remark(before, token, after):
             inside = token.parts[0]
             yield from [_as(HARD, token), *_unwrapped(inside), replace(_as(HARD, token), start=token.end)]
+        elif before and before.kind == "number" and _is_counter(token):
+            yield token.parts[0][0]
         elif token.kind in ("open", "close") and token.prose:
             yield _as(SOFT if token.text == "(" else HARD, token)
         else:
             yield token
 
 
+def _is_counter(token: Token) -> bool:
+    """Chinese and Japanese books put the unit of a result in brackets: `960(元)`."""
+    inside = token.parts[0] if token.text == "()" else []
+    return len(inside) == 1 and inside[0].kind == "word" and inside[0].text >= "\u2e80"
+
+
 def _is_remark(before: Token | None, bracket: Token, after: Token | None) -> bool:
+    inside = bracket.parts[0]
+    if inside and inside[0].kind in ("relation", "equals"):  # 5674 (< 6000)
+        return True
+    if not bracket.prose:
+        return False
     if before and not bracket.gap and not bracket.edge and before.kind in ("word", "letter", "function"):
         return False  # the argument of a function
-    inside = bracket.parts[0]
     if any(token.kind == "equals" for token in inside):
         return True
     if (before and before.kind in (*JOINING, "function")) or (after and after.kind in JOINING and not _is_sign(after)):

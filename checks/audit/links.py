@@ -10,8 +10,8 @@ from ..report import Outcome
 from .chains import Member
 from .cues import Cues
 from .doubts import doubt
-from .intervals import interval_ends
-from .measures import SCALES, commensurable, is_coherent, is_firm, measure
+from .intervals import centre_and_margin, interval_ends
+from .measures import SCALES, commensurable, is_coherent, is_firm, measure, usual_factors
 from .mismatch import Mismatch
 from .readings import Conventions, is_closed, readings
 from .rounding import Comparison
@@ -32,7 +32,7 @@ def outcomes(chain: list[Member], conventions: Conventions, cues: Cues) -> Itera
             earlier = []
         elif not left.tokens or not right.tokens:
             continue
-        elif pairs := interval_ends(left, right):
+        elif pairs := interval_ends(left, right) or centre_and_margin(left, right):
             yield from ((*pair, _outcome(*pair, [], False, conventions, cues)) for pair in pairs)
         else:
             yield left, right, _outcome(left, right, earlier, index + 2 < len(chain), conventions, cues)
@@ -74,7 +74,9 @@ def _agree(lefts: list[Reading], rights: list[Reading]) -> bool:
 
 
 def _comparisons(left: Reading, right: Reading) -> Iterator[Comparison]:
-    if _converts(left, right):
+    labels = left.labels + right.labels
+    bare = len(labels) == 1 and usual_factors(labels[0])  # 180 - 110 = 80° is in degrees throughout, not in radians
+    if _converts(left, right) and not bare:
         yield Comparison(left, right, converted=True)
     if not _units_decide(left, right):
         yield Comparison(left, right)

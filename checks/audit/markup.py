@@ -32,6 +32,7 @@ _INLINE = re.compile(
     r"|(?P<heading>\n[ \t>]*#{1,6}(?=[ \t])|\n(?=.+\n(?:===+|---+)[ \t]*\n)|<h[1-6]\b[^<>]*>)"
     r"|(?P<rule>\n[ \t]*(?:={3,}|-{3,}|:{3,}.*)[ \t]*(?=\n))"
     r"|(?P<quote>\n[ \t]*(?:>[ \t]?)+)"
+    r"|(?<=[\w)])\^(?P<raised>[-−]?[0-9]{1,4})\^(?![\w{(\\])"
     r"|(?P<entity>&#?\w{2,8};)"
     r"|(?P<html></?(?P<name>[a-zA-Z][a-zA-Z0-9]*)(?:\s+[\w:-]+\s*=\s*(?:\"[^\"]*\"|'[^']*'|[\w%#.]+))*\s*/?>)"
     r"|(?P<target>(?<=\])\([^()\s]*[a-zA-Z][/.#][^()\s]*\)|\[\^[\w-]{1,50}\])"
@@ -70,6 +71,8 @@ def _inline(match: re.Match[str]) -> str:
         return directive(match["comment"])
     if match["remark"] is not None:
         return "\n" + directive(match["remark"])
+    if match["raised"]:  # Pandoc's superscript
+        return f"^{{{match['raised']}}}"
     if match["entity"]:
         return html.unescape(match[0])
     if match["html"]:

@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ SCALES = {word: Fraction(10) ** power for word, power in _POWERS.items()} | {"do
 # A temperature is a difference here. `ZEROS` turns one that stands alone into kelvins.
 ZEROS = {"°C": Fraction("273.15"), "°F": Fraction("459.67") * 5 / 9, "K": Fraction(0)}
 _RESPELLED = {"°C": "K", "°F": "degR", "°K": "K", "°": "degree", "Cal": "kcal", "rev": "turn", "lbs": "lb"}
-_PHRASES = {r"\bmm Hg\b": "mmHg", r"\bsquare (\w+)": r"\1 ^2", r"\bcubic (\w+)": r"\1 ^3", r"\b([kM]) Ω": r"\1Ω"}
+_PHRASES = {r"\bmm Hg\b": "mmHg", r"\bsquare (\w+)": r"\1 ^2", r"\bcubic (\w+)": r"\1 ^3", r"\b([mkMG]) Ω": r"\1Ω"}
 _CYRILLIC = {
     prefix + unit: latin_prefix + latin
     for prefix, latin_prefix in zip(("", "н", "мк", "м", "с", "д", "к", "М", "Г"), ("", *"nµmcdkMG"))
@@ -34,8 +35,26 @@ _METRIC = re.compile(
 # Units with one meaning. Only these can show a link to be wrong; a ton, a month or a kilobyte can only confirm one.
 _FIRM = re.compile(
     rf"{_METRIC.pattern}|h|hr|hours?|min|minutes?|ft|feet|inch(?:es)?|mi|miles?|atm|mmHg|[kM]?(?:eV|Wh)|°F"
+    r"|[pnµμm]?[CFHT]|Wb|kcal|bar|psi"
 )
-_NOUNS = frozenset({"unit", "point", "count", "bag", "grade"})  # tables of units have them, but books count with them
+# Units between which a book may convert without a word.
+_FAMILIES = [
+    family.split()
+    for family in (
+        "s min h day week month year",
+        "mm cm m km inch ft yard mile",
+        "g kg tonne oz lb ton",
+        "mL L cup pint quart gallon",
+        "Pa kPa bar atm mmHg psi",
+        "J kJ cal kcal eV MeV kWh Btu",
+        "mol mmol",
+        "degree rad turn",
+        "bit byte",
+    )
+]
+LONGEST_USUAL = 2  # names in a label: with more, some conversion would excuse any number
+# Tables of units have these, but books count with them.
+_NOUNS = frozenset({"unit", "point", "count", "bag", "grade", "cycle"})
 _COHERENT = re.compile("m|kg|s|A|K|mol|N|J|W|Pa|Hz|V|Ω|rad")
 
 
@@ -73,6 +92,23 @@ def is_rate(label: str) -> bool:
     return bool(above) and below in ("min", "h", "hr") and is_metric(above)
 
 
+def usual_factors(label: str) -> list[Fraction]:
+    """The factors that turn other units of the same families into this one. Empty if a name in it has no family."""
+    choices = [[ratio**power for ratio in _ratios(name)] for name, power in _factors(label)]
+    return [prod(ratios, start=Fraction(1)) for ratios in product(*choices)] if len(choices) <= LONGEST_USUAL else []
+
+
+@lru_cache(maxsize=1_000)
+def _ratios(name: str) -> list[Fraction]:
+    if not (own := measure(name)):
+        return []
+    for family in _FAMILIES:
+        members = [found for found in map(measure, family) if found]
+        if any(found.size == own.size and _alike(found.node, own.node) for found in members):
+            return [found.size / own.size for found in members]
+    return []
+
+
 def is_firm(label: str) -> bool:
     return all(_FIRM.fullmatch(name) or name in SCALES for name, _ in _factors(label))
 
@@ -95,8 +131,12 @@ def commensurable(left: Reading, right: Reading) -> bool:
     """Whether all the labels are units, and the two sides, and all the terms of each, have one dimension."""
     if not all(map(measure, left.labels + right.labels)):
         return False
+    return _alike(_dimensional(left), _dimensional(right))
+
+
+def _alike(left: Node, right: Node) -> bool:
     try:
-        return units.unit_of(make("eq", _dimensional(left), _dimensional(right))) is not None
+        return units.unit_of(make("eq", left, right)) is not None
     except Unreadable:
         return False
 

@@ -61,7 +61,8 @@ class Mismatch:
             return False
         low, high = best.allowed()
         operands = min((high - low) / 2 / abs(best.computed), Fraction(1, 50)) + Fraction(1, 200)
-        last_place = result.step * 10**result.zeros / result.value if result.value else 0
+        rounded = result.value and (best.result.lone or not self.whole)
+        last_place = result.step * 10**result.zeros / result.value if rounded else 0
         slack = operands + min(last_place, Fraction(1, 4))
         ratio = best.computed / best.printed
         return any(abs(ratio * scale - 1) <= slack for factor in factors for scale in (factor, 1 / factor))

@@ -40,8 +40,9 @@ _FINDERS = {
 _EQUALS = re.compile(r"[=≈≃≅≐≒＝]|\\(?:approx|simeq|doteq|cong|thickapprox|fallingdotseq)")
 _FILL = "\x01"
 # No calculation runs across three words in a row. The pattern reads the same backwards.
-_WORD = r"(?<![^\W\d_])[^\W\d_]++"
-_EDGE = re.compile(rf"{_WORD},?\s++{_WORD},?\s++[^\W\d_]{{2,}}|\n[ \t]*+\n|[{WALL}{HEADING}{OPEN}{CLOSE}]")
+_LETTER = r"[^\W\d_⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞π]"  # \w also takes in these numbers
+_WORD = rf"(?<!{_LETTER}){_LETTER}++"
+_EDGE = re.compile(rf"{_WORD},?\s++{_WORD},?\s++{_LETTER}{{2,}}|\n[ \t]*+\n|[{WALL}{HEADING}{OPEN}{CLOSE}]")
 _DIRECTIVE = re.compile(f"{OPEN}([^{CLOSE}]*){CLOSE}")
 
 

@@ -174,6 +174,8 @@ class _Speller:
                 self.traits.add("percent")
                 scaled = self.pick("percent", (True, False))  # or else the sign is a label
                 text = rf"(\frac{{{text}}}{{{_PERCENT[token.text]}}})" if scaled else text
+            elif token.text == "!" and rest and rest[-1].text == "!":
+                raise Skip("notation", "A double factorial is not read.")
             elif token.text in ("^", "!") and not (token.parts and rest and rest[-1].text == "^"):
                 if token.prose and rest and rest[-1].text == "/" and not rest[-1].gap:
                     self.traits.add("unbracketed")

@@ -91,17 +91,11 @@ class Comparison:
         return _whole_allowance(number) if generous and self._measured else NONE
 
     def _is_growth(self, number: Numeral) -> bool:
-        """In `1000(1.05)^{10} = 1628.89`, a sum to the cent, 1.05 is one plus a one-digit rate, and so exact."""
+        """In `1000(1.05)^{10} = 1628.89`, a sum of money, 1.05 is one plus a one-digit rate, and so exact."""
         result = self.result.numbers[0]
-        to_the_cent = self.result.lone and result.step == CENT and result.figures > 4
+        money = self.result.lone and result.step in (CENT, 1) and result.figures > 4
         rate = (number.value - 1) / number.step
-        return (
-            to_the_cent
-            and "power" in self.work.traits
-            and not number.whole
-            and 0 < rate < 10
-            and number.value <= GROWTH
-        )
+        return money and "power" in self.work.traits and not number.whole and 0 < rate < 10 and number.value <= GROWTH
 
     @property
     def _measured(self) -> bool:

@@ -77,7 +77,7 @@ IGNORED = vocabulary.IGNORED - {r"\boxed"} | {
 WITH_ARGUMENT = _each(
     {
         "text": _commands("text textrm textnormal textit textbf textsf textup mathrm mbox hbox fbox emph"),
-        "look": _commands("boxed mathbf mathit mathsf underline Aboxed"),
+        "look": _commands("boxed mathbf mathit mathsf underline Aboxed alert structure hl"),
         "name": _commands("operatorname mathop"),
         "cancel": _commands("cancel bcancel xcancel"),
         "dropped": _commands("label tag color textcolor colorbox vspace phantom vphantom hphantom cellcolor"),
@@ -91,6 +91,7 @@ WITH_ARGUMENT = _each(
     }
 )
 LAYOUTS = vocabulary.LAYOUTS | {"array", "IEEEeqnarray", "dmath", "math", "subequations", "multlined"}
+BRANCHES = words("cases dcases rcases")
 WITH_COLUMNS = frozenset({"array", "tabular", "alignat", "alignedat", "IEEEeqnarray"})
 PREFIXES = frozenset(
     {"femto", "pico", "nano", "micro", "milli", "centi", "deci", "hecto", "kilo", "mega", "giga", "tera"}

@@ -199,7 +199,10 @@ class _Lexer:
         opening = text.startswith(r"\begin")
         if opening and name in spellings.WITH_COLUMNS and (columns := self._argument(end, stop)):
             end = columns[1] + 1
-        if prose or name in spellings.LAYOUTS:
+        if name in spellings.BRANCHES and not prose:  # as a whole it is no number, and each branch stands apart
+            for kind in ("other", "stop")[not opening :]:
+                self.add(kind, name, start, end, prose)
+        elif prose or name in spellings.LAYOUTS:
             self.add("layout", "begin" if opening else "end", start, end, prose)
         else:
             self.add("open" if opening else "close", r"\begin" if opening else r"\end", start, end, prose)
