@@ -87,7 +87,12 @@ def _product(reader: Reader, syntax: Syntax) -> Node:
 def _refuse_as_function(reader: Reader, head: Syntax, tail: Syntax) -> None:
     """Nobody writes a product as `f(x)`."""
     name = reader.name(head)
-    if head.kind == "name" and head.end == tail.start and head.text not in CONSTANTS and not (name and name.value.shape):
+    if (
+        head.kind == "name"
+        and head.end == tail.start
+        and head.text not in CONSTANTS
+        and not (name and name.value.shape)
+    ):
         hint = rf"Write `{head.key}(x) := …` or `{head.key} : \mathbb{{R}} \to \mathbb{{R}}` first, or use `\cdot`."
         raise fault(
             "ambiguous" if name else "undeclared", joined("", head, tail), f"`{head.key}` is not a function.", hint

@@ -52,6 +52,7 @@ def _by(reader: Reader, body: Node, letter: Syntax, at: Syntax, op: str) -> Node
         root = by.args[0]
         if make("lt", ZERO, root) not in (given.condition for given in reader.scope.givens):
             raise fault("unsupported", letter, f"A derivative by this square needs the given `{root.symbol.name} > 0`.")
+        body = reader.gathered(body, root, letter)
         square = fresh(root, body.free)
         body = _unsquared(reader.vary(body, root, call("sqrt", square), letter), square)
         return make("diff", square, body, by)

@@ -17,10 +17,12 @@ def with_data(node: Node, scope: Scope) -> Node:
 @lru_cache(maxsize=4096)
 def _with_data(node: Node, scope: Scope) -> Node:
     values = {symbol: name.value for symbol, name in scope.data.items() if not name.parameters}
-    return _tidied(substitute(substitute(_applied(node, scope), values), values))  # a value may have a size to fill in
+    return _tidied(
+        substitute(substitute(with_functions(node, scope), values), values)
+    )  # a value may have a size to fill in
 
 
-def _applied(node: Node, scope: Scope) -> Node:
+def with_functions(node: Node, scope: Scope) -> Node:
     """With each arbitrary function that the data fix written out."""
     if not any(scope.data[symbol].parameters for symbol in node.free if symbol in scope.data):
         return node
@@ -30,7 +32,7 @@ def _applied(node: Node, scope: Scope) -> Node:
         renamed = {old.symbol: fresh(old, incoming | node.free)}
         args = (*(substitute(arg, renamed) for arg in node.args[:reach]), *node.args[reach:])
         node = Node(node.op, args, node.data, node.shape)
-    node = node.map(lambda arg: _applied(arg, scope))
+    node = node.map(lambda arg: with_functions(arg, scope))
     if node.op != "apply" or node.symbol not in scope.data:
         return node
     name = scope.data[node.symbol]

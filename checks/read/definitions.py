@@ -38,6 +38,8 @@ def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
     letter, indices, parameters = split_head(scope, head)
     if not indices and _is_sequence(scope, letter, body):
         letter, indices = letter.args[0], [letter.args[1]]
+    if _is_determined(scope, letter):
+        raise fault("ambiguous", head, "This already has a value.", "Claim it with `=`, or define a new letter.")
     old = scope.names.get(letter.key or "")
     if old and is_arbitrary(old) and len(parameters) == len(old.parameters) and not indices:
         return fix_function(scope, old, parameters, body)
@@ -51,7 +53,19 @@ def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
         if attempts[0] == attempts[1]:
             raise
         name = _definition(reader, indices, dict(zip(parameters, attempts[1])), body)
-    return scope.declared(letter.key or "", name)
+    return scope.declared(letter.key or "", replace(name, uses=name.uses - {letter.key or ""}))
+
+
+def _is_determined(scope: Scope, letter: Syntax) -> bool:
+    """Whether another name already gives it a value, as for f', A^{-1} or x_1, though perhaps not x_0."""
+    if not letter.args or not (owner := scope.names.get(letter.args[0].key or "")):
+        return False
+    if letter.kind == "prime":
+        return bool(owner.parameters)
+    if letter.kind != "sub" or len(owner.indices) != 1:
+        return letter.kind == "power" and letter.text in ("-1", "T", r"\top") and bool(owner.value.shape)
+    low = owner.indices[0].low
+    return letter.args[1].kind == "add" or (letter.text.isdigit() and low.op == "num" and low.value <= int(letter.text))
 
 
 def _is_sequence(scope: Scope, letter: Syntax, body: Syntax) -> bool:
@@ -106,7 +120,14 @@ def _definition(reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tupl
         value = reader.shapes.settled(value)
     except Unreadable as error:
         raise fault(error.code, body, error.message, error.hint) from None
-    return Name(value, tuple(ranges), tuple(binding.variable for binding in bindings[len(indices) :]))
+    parameters = tuple(binding.variable for binding in bindings[len(indices) :])
+    return Name(value, tuple(ranges), parameters, uses=_uses(reader.scope, body, value))
+
+
+def _uses(scope: Scope, body: Syntax, value: Node) -> frozenset[str]:
+    names = {part.key: name for part in body.walk() if part.key and (name := scope.names.get(part.key))}
+    own = {key for key, name in names.items() if name.variable is None and name.value in value.walk()}
+    return frozenset(own).union(*(name.uses for name in names.values()))
 
 
 def is_arbitrary(name: Name) -> bool:

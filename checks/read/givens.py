@@ -1,6 +1,7 @@
 """What a formula in a `given` does to a scope: it declares, assumes or fixes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..document import Place
@@ -250,19 +251,41 @@ class Assumer:
     def _data(self, left: Syntax, right: Syntax, syntax: Syntax) -> bool:
         """Take an equation as data, if it gives a variable or an arbitrary function a value."""
         head = self.scope.names.get(left.factors[0].key or "")
-        if head and is_arbitrary(head) and len(left.factors) == 2 and left.factors[1].kind == "group":
-            letters = left.factors[1].args[0].items
-            if len(letters) == len(head.parameters) and all(letter.kind == "name" for letter in letters):
-                self.scope = fix_function(self.scope, head, split_head(self.scope, left)[2], right)
-                return True
+        letters = left.factors[1].args[0].items if len(left.factors) == 2 and left.factors[1].kind == "group" else ()
+        if head and is_arbitrary(head) and self._is_formula(head, letters, right):
+            self.scope = fix_function(self.scope, head, split_head(self.scope, left)[2], right)
+            return True
         if left.key is None or self._components(left, right):
             return left.key is not None
         try:
             reader = self.reader
-            value = with_data(reader.shapes.settled(reader.term(right)), self.scope)
+            written = reader.shapes.settled(reader.term(right))
+            value = with_data(written, self.scope)
         except Unreadable:
             return False
-        return not value.free and self.fix(left, value, syntax)
+        if value.free or (not value.shape and _is_some(self.scope, left)) or not self.fix(left, value, syntax):
+            return False
+        if written.free:  # `y = 2x` must still hold when other data replace those for x
+            with suppress(Unreadable):
+                self._condition(syntax)
+        return True
+
+    def _is_formula(self, head: Name, letters: tuple[Syntax, ...], right: Syntax) -> bool:
+        """`f(x) = x^2` says what f is. For a known `a`, `f(a) = 0` says so at one point only."""
+        keys = {letter.text for letter in letters if letter.kind == "name"}
+        new = keys - self.scope.names.keys()
+        if not len(keys) == len(letters) == len(head.parameters) or new & CONSTANTS.keys():
+            return False
+        if head.value.symbol in self.scope.data and self._fixed_here(head.value):
+            return False
+        known = [self.scope.names[key] for key in keys - new]
+        if any(not name.component and (name.variable is None or name.variable.symbol.integer) for name in known):
+            return False
+        named = [self.scope.names.get(part.key or "") for part in right.walk()]
+        spelled = {part.key for part in right.walk()}
+        spelled |= {name.component[0] for name in named if name and name.component}
+        spelled |= {symbol.name for name in named if name for symbol in name.value.free}
+        return bool(new or keys & spelled)
 
     def fix(self, letter: Syntax, value: Node, at: Syntax) -> bool:
         """Give a letter, or a whole family, its closed value."""
@@ -275,6 +298,8 @@ class Assumer:
         variable = name.variable
         if variable is None or name.runs or (variable.symbol in self.scope.data and self._fixed_here(variable)):
             return False
+        if is_infinite(value):
+            raise fault("unsupported", at, "A value cannot be infinite.", r"Write a `\lim`.")
         if variable.symbol in self.scope.random:
             raise fault("unsupported", letter, "A random letter cannot be given data.", "Use another letter for them.")
         if variable.shape and not value.shape:
@@ -292,10 +317,14 @@ class Assumer:
         return self.scope.data[variable.symbol].depth == self.scope.depth
 
     def _store(self, variable: Node, value: Node) -> None:
-        self.scope = replace(self.scope, data={**self.scope.data, variable.symbol: Name(value, depth=self.scope.depth)})
+        """A new size drops the outer data that had the old one."""
+        changed = with_data(variable, self.scope) != value
+        sized = {v.symbol for v in self.scope.variables if changed and variable.symbol in v.free}
+        kept = {key: old for key, old in self.scope.data.items() if key not in sized or old.value.free}
+        self.scope = replace(self.scope, data={**kept, variable.symbol: Name(value, depth=self.scope.depth)})
 
     def _fit(self, shape: tuple[Node, ...], actual: tuple[Node, ...], at: Syntax) -> None:
-        """Fix the sizes so that the shape is that of the data. Outer data of another size are dropped."""
+        """Fix the sizes so that the shape is that of the data."""
         if len(shape) != len(actual):
             raise fault("shape", at, "These data do not have the shape of the letter that they are for.")
         for size, count in zip(shape, actual):
@@ -311,9 +340,6 @@ class Assumer:
             ):
                 expected = latex(tidy(with_data(size, self.scope)))
                 raise fault("shape", at, f"These data have size {latex(count)} where ${expected}$ is needed.")
-            sized = {v.symbol for v in self.scope.variables if letter.symbol in v.free}
-            kept = {key: old for key, old in self.scope.data.items() if key not in sized or old.value.free}
-            self.scope = replace(self.scope, data=kept)
             self._store(letter, value)
 
     def _components(self, left: Syntax, right: Syntax) -> bool:
@@ -337,6 +363,15 @@ def _is_part(scope: Scope, letter: Syntax) -> bool:
         return letter.args[1].kind == "number" or _is_part(scope, letter.args[0])
     owner = scope.names.get(letter.args[0].key or "") if letter.args else None
     return owner is not None and bool(owner.indices or owner.value.shape)
+
+
+def _is_some(scope: Scope, letter: Syntax) -> bool:
+    """Whether its indices run over another range than that of the family or matrix that they are on."""
+    ranges = [runs[1:] for each in family_indices(scope, letter) if (runs := scope.names[each.key or ""].runs)]
+    if not ranges or not (owner := scope.names.get(letter.args[0].key or "")):
+        return False
+    whole = [index[1:] for index in owner.indices] or [(ONE, size) for size in owner.value.shape if size != ONE]
+    return bool(whole) and ranges != whole
 
 
 def _is_called(letter: Syntax, syntax: Syntax) -> bool:

@@ -1,9 +1,12 @@
 """Undoes the layout of a display: rows and columns become one run of tokens, with a break between statements."""
 
 from .lexer import Token
+from .syntax import Unreadable
+from .units import unit
 from .vocabulary import ARROWS, LAYOUTS, OTHER_RELATIONS, RELATIONS
 
 BREAK = "\\\\"
+_MULTIPLES = ("hundred", "thousand", "illion")
 _JOINS = RELATIONS | OTHER_RELATIONS | ARROWS | {"+", "-", "/", r"\cdot", r"\times", r"\pm", r"\or", r"\overset"}
 
 
@@ -25,17 +28,35 @@ def rows(tokens: list[Token]) -> list[list[Token]]:
 
 def flatten(tokens: list[Token]) -> list[Token]:
     flat: list[Token] = []
+    above: list[Token] = []
     for row in rows(tokens):
         content = _trimmed(_without_columns(row))
         if flat and content:
+            if content[0].text in _JOINS - ARROWS and row[0].kind == "column" and _side_by_side(above):
+                message = "The row above has two statements, and this one would continue the second."
+                hint = "Give each statement rows of its own."
+                raise Unreadable("ambiguous", message, content[0].start, content[0].end, hint)
             content = _continued(flat, content, row)
         flat += content
+        above = row if content else above
     return flat
+
+
+def _side_by_side(row: list[Token]) -> bool:
+    """Whether a second statement starts after the first pair of columns."""
+    columns = [at for at, token in enumerate(row) if token.kind == "column"]
+    if len(columns) < 2:
+        return False
+    first, rest = row[: columns[1]], [token for token in row[columns[1] :] if token.kind != "column"]
+    return all(any(t.text in RELATIONS for t in part) for part in (first, rest)) and rest[0].text not in _JOINS
 
 
 def _continued(before: list[Token], content: list[Token], row: list[Token]) -> list[Token]:
     first, last = content[0], before[-1]
-    if last.text == first.text and last.text in _JOINS - {"-"}:  # an operator repeated across the break
+    if last.text == first.text == "-":
+        message = "This is either one minus sign repeated across the break, or two."
+        raise Unreadable("ambiguous", message, last.start, first.end, "Write it once, or use brackets.")
+    if last.text == first.text and last.text in _JOINS:  # an operator repeated across the break
         return content[1:]
     signed_left_side = (
         first.text == "-"
@@ -67,12 +88,14 @@ def _without_columns(row: list[Token]) -> list[Token]:
 def _trimmed(row: list[Token]) -> list[Token]:
     """The row without its closing punctuation, or a reason in words set apart at its end."""
     end = len(row)
-    while end and (row[end - 1].text in (",", ".", ";") or (end > 1 and _is_reason(row[end - 1]))):
+    while end and (row[end - 1].text in (",", ".", ";") or (end > 1 and _is_reason(row[end - 1], row[end - 2]))):
         end -= 1
     return row[:end]
 
 
-def _is_reason(token: Token) -> bool:
+def _is_reason(token: Token, before: Token) -> bool:
     # A short word may be a unit, and anything with mathematics in it may be a claim.
     text = token.text
-    return token.kind == "word" and token.space == 2 and len(text) > 3 and not any(c in text for c in "$=<>/^\\")
+    if token.kind != "word" or token.space != 2 or len(text) <= 3 or any(c in text for c in "$=<>/^\\"):
+        return False
+    return not (before.kind == "number" and text.isalpha() and (text.endswith(_MULTIPLES) or unit(text)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from ..statement import Statement
-from ..tree import SETS, Node, make, num
+from ..tree import PI, SETS, Node, make, num
 from .arithmetic import resolved
 from .closing import bare, context_of, is_closed, with_data
 from .logic import arrow, relation
@@ -13,7 +13,7 @@ from .meaning import reader_in
 from .reader import Reader
 from .scope import Scope
 from .syntax import Syntax, Unreadable, fault, joined
-from .units import as_node, check_units, has_units, unit_of
+from .units import as_node, check_units, dimension, has_units, unit_of
 
 _EQUAL = ("=", r"\approx")
 # A typed decimal may have been rounded only where it is reached through these.
@@ -76,6 +76,7 @@ def _proposition(reader: Reader, node: Node) -> Node:
         hint = r"Write both sums, as in `\sum_i \sum_{j \ne i}`."
         raise Unreadable("ambiguous", "An index is both summed over in a pair and free.", hint=hint)
     node = reader.shapes.settled(reader.for_each(node))
+    reader.refuse_stale_chance(node)
     for symbol in sorted(node.free):
         if symbol in reader.scope.spoiled:
             raise Unreadable("blocked", reader.scope.spoiled[symbol])
@@ -96,7 +97,8 @@ def _numerical(reader: Reader, exact: Syntax, sign: Syntax, right: Syntax, later
     """A later member of a closed chain against the first, allowing for the digits to which it is printed."""
     approximate = sign.text == r"\approx"
     loose = _loosened(reader, right, approximate)
-    if loose == right and _is_result(exact) and (first := _loosened(reader, exact, approximate)) != exact:
+    first = _loosened(reader, exact, approximate) if _is_result(exact) else None
+    if first and (first != exact if loose == right else not _is_result(right)):
         exact, right, loose = right, exact, first  # the result stands on the left
     if approximate and loose == right and not any(part.kind == "val" for part in right.walk()):
         hint = "Write a decimal on the right, whose digits say how close it is."
@@ -127,7 +129,8 @@ def _implied_unit(reader: Reader, exact: Node, printed: Node, later: tuple[Synta
     if later and all(sign.text in _EQUAL for sign in later[::2]) and _is_number(reader.scope, later[-1]):
         last = with_data(reader.term(later[-1]), reader.scope)
         exact = last if has_units(last) else exact
-    return [as_node(unit)] if (unit := unit_of(exact)) else []
+    unit = unit_of(exact)
+    return [as_node(unit)] if unit and (dimension(unit) or PI not in printed.walk()) else []  # π/6 and 30° are radians
 
 
 def _has_decimals(syntax: Syntax) -> bool:

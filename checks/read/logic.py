@@ -1,6 +1,10 @@
 """The meaning of relations, connectives, sets and laws."""
 
-from ..tree import LAWS, ONE, SETS, TRUE, ZERO, Node, make, num
+from dataclasses import replace
+
+from ..latex import latex
+from ..statement import Given
+from ..tree import INFINITY, LAWS, ONE, SETS, TRUE, ZERO, Node, make, num
 from .reader import Reader, Rule
 from .sizes import is_infinite
 from .syntax import Syntax, fault
@@ -110,8 +114,11 @@ def membership(reader: Reader, value: Node, syntax: Syntax) -> Node:
     found = _holding(reader, found, Node("zeros", shape=found.shape) if value == ZERO and found.shape else value)
     if found.op == "interval" and not may_be_infinite:
         (low, high), (opening, closing) = found.args, tuple(str(found.data))
-        above = [make("le" if opening == "[" else "lt", low, value)] * (not is_infinite(low))
-        return conjoined(above + [make("le" if closing == "]" else "lt", value, high)] * (not is_infinite(high)))
+        above = [make("le" if opening == "[" else "lt", low, value)] * (low != make("neg", INFINITY))
+        below = [make("le" if closing == "]" else "lt", value, high)] * (high != INFINITY)
+        return conjoined(above + below or [make("eq", value, value)])
+    if found.op == "set" and not found.args:
+        return make("ne", value, value)  # false, but only where the value is defined
     if found.op == "set":
         return make("or", *(make("eq", value, member) for member in found.args))
     return make("member", Node("zeros", shape=found.shape) if value == ZERO and found.shape else value, found)
@@ -180,7 +187,9 @@ def _signed(syntax: Syntax, sign: str) -> Syntax:
 
 def arrow(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
     """An index that is free on one side only means "for each" on that side."""
-    first, second = reader.proposition(left), reader.proposition(right)
+    first = reader.proposition(left)
+    tie = [Given(first, latex(first))] if first.op == "eq" and sign.text == r"\implies" else []
+    second = reader.within(replace(reader.scope, givens=(*reader.scope.givens, *tie))).proposition(right)
     first, second = reader.for_each(first, second.free), reader.for_each(second, first.free)
     if sign.text == r"\impliedby":
         return make("implies", second, first)

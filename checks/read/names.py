@@ -55,6 +55,7 @@ def function(reader: Reader, syntax: Syntax) -> Function | None:
 
 def differentiated(reader: Reader, body: Node, by: Node, at: Syntax, op: str = "diff") -> Node:
     """The derivative with respect to a variable, at that variable."""
+    body = reader.gathered(body, by, at)
     if counts_with(body, by):
         raise fault("unsupported", at, f"`{by.symbol.name}` counts something here, so it has no derivative.")
     if at.text != r"\partial" or by.symbol not in body.free:
@@ -175,7 +176,10 @@ def _subscripted(reader: Reader, syntax: Syntax) -> Node:
             hint = rf"To make it a family, declare the index first, as in `{index.factors[0].key} = 1, \dots, N`."
             raise fault("ambiguous", syntax, f"`{syntax.key}` was declared as one number, before its index.", hint)
         return known
-    name = reader.name(base)
+    nought = index._replace(kind="number", args=(), text="0")
+    name, first = reader.name(base), reader.name(syntax._replace(args=(base, nought), text="0"))
+    if first and first.component == (base.key, 1):  # after β = (β_0, β_1), β_k counts from 0 too
+        return make("entry", reader.term(base), tidy(make("add", reader.whole(index), ONE)))
     if name and (name.indices or name.value.shape):
         return _member(reader, name, syntax)
     if not name and base.key in _FILLED:

@@ -88,7 +88,11 @@ def optimum(reader: Reader, syntax: Syntax) -> Node:
     typed = heads[-1].kind == "chain" and heads[-1].args[1].text == r"\in"
     found = ranging(reader, shared(tuple(heads)) if typed else heads, optimum=True)
     found.restrict(conditions)
-    return found.as_one(syntax.text, found.reader.scalar(body), below)
+    best = found.as_one(syntax.text, found.reader.scalar(body), below)
+    if best.args[0].symbol not in best.args[1].free and best.args[1].free & best.args[2].free:
+        hint = r"Put it first, as in `\max_{x \ge a}`."
+        raise fault("ambiguous", below, "It is not clear which letter varies here.", hint)
+    return best
 
 
 def _quantifier(reader: Reader, syntax: Syntax) -> Node:

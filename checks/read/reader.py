@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from ..tree import Node, Symbol, make, substitute
+from ..tree import SETS, ZERO, Node, Symbol, make, substitute
+from .closing import with_functions
 from .scope import Index, Name, Scope
 from .shapes import Shapes
 from .sizes import is_infinite, is_whole
@@ -17,6 +18,7 @@ PROPOSITIONS = frozenset(
     {"eq", "ne", "lt", "le", "pd", "psd", "whole", "member", "subset", "same", "follows"}
     | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique"}
 )
+_TOTAL = ("num", "var", "add", "neg", "mul", "entry")
 _MOMENTS = ("expect", "cov", "prob")
 Rule = Callable[["Reader", Syntax], Node]
 
@@ -75,7 +77,12 @@ class Reader:
         key = syntax.key or ""
         if key in self.scope.spoiled:
             raise fault("blocked", syntax, self.scope.spoiled[key])
-        return self.scope.names.get(key)
+        name = self.scope.names.get(key)
+        for used in sorted(name.uses) if name else ():
+            if (other := self.scope.names.get(used)) and other.bound:
+                message = f"`{used}` cannot vary inside `{key}`, where its own definition is written out."
+                raise fault("ambiguous", syntax, message, "Use a new letter, or define a function.")
+        return name
 
     def for_each(self, proposition: Node, keep: frozenset[Symbol] = frozenset()) -> Node:
         """The proposition for each value of its free indices, but for those to keep free."""
@@ -105,20 +112,43 @@ class Reader:
         name = Name(variable, variable=variable, runs=old.runs if old else None, bound=True)
         if old and old.indices and old.variable is not None and shape:
             name = replace(old, value=substitute(old.value, {old.variable.symbol: variable}), variable=variable)
-        replaced = old.variable if old and old.variable is not None and old.variable.shape == shape else None
-        return Binding(self.within(scope.named(letter.key, name)), variable, replaced, letter)
+        hides = (old.variable, *old.hides) if old and old.variable is not None else ()
+        if old and hides and hides[0].shape == shape:
+            own = {hides[0].symbol: variable}
+            kind, reach = (tuple(substitute(p, own) for p in conditions) for conditions in (old.kind, old.range))
+            name = replace(name, kind=kind, range=reach)
+        return Binding(self.within(scope.named(letter.key, replace(name, hides=hides))), variable, letter)
+
+    def gathered(self, body: Node, variable: Node, at: Syntax) -> Node:
+        """The body with the variable wherever a definition, or the data for a function, spell its letter."""
+        key, name = variable.symbol.name, self.scope.names.get(variable.symbol.name)
+        hidden = name.hides if name and name.variable == variable else ()
+        spelled = {letter.symbol for letter in (variable, *hidden)}
+        if any(fixed.parameters and fixed.value.free & spelled for fixed in self.scope.data.values()):
+            body = with_functions(body, self.scope)
+        for old in hidden:
+            if old.shape == variable.shape:
+                if body.op not in PROPOSITIONS:
+                    self.refuse_ties(body, old, at)
+                body = self.vary(body, old, variable, at)
+        if any(symbol.name == key and symbol != variable.symbol for symbol in body.free):
+            for old in self.scope.variables:
+                # A number x may vary beside the mean of a family x, but not in place of that family.
+                meant = old.shape[1:] == variable.shape[1:] or variable.symbol not in body.free
+                if meant and old.symbol.name == key and old != variable and old.symbol in body.free:
+                    message = f"A definition here speaks of an earlier `{key}`, which would not vary with this one."
+                    raise fault("ambiguous", at, message, "Repeat the definition, or use a new letter.")
+        return body
 
     def refuse_ties(self, body: Node, old: Node, at: Syntax) -> None:
         """Given `y = x^2`, y stays fixed while x varies, though many a reader would have it follow."""
-        for given in self.scope.givens if not old.shape else ():
-            letter, value = given.condition.args if given.condition.op == "eq" else (old, old)
-            if (
-                letter.op == "var"
-                and letter != old
-                and not letter.shape
-                and letter.symbol in body.free
-                and old.symbol in value.free
-            ):
+        moving = {old.symbol}
+        for given in self.scope.givens:
+            equation = _of_one_member(given.condition)
+            if equation.op != "eq" or moving.isdisjoint(given.condition.free):
+                continue
+            moving |= _followers(equation, old, old.symbol in body.free)
+            if moving & body.free - {old.symbol}:
                 message = f"The given ${given.latex}$ is a condition, so nothing varies with `{old.symbol.name}`."
                 raise fault("ambiguous", at, message, "Write it with `:=` to make it a definition.")
 
@@ -128,7 +158,32 @@ class Reader:
         if random and any(node.op in _MOMENTS and node.free & random for node in body.walk()):
             hint = "Work out the expectation in a step of its own."
             raise fault("ambiguous", at, "A random value cannot be written into an expectation.", hint)
-        return substitute(body, values)
+        unused = [value for symbol, value in values.items() if symbol not in body.free and not value.shape]
+        partial = [value for value in unused if any(node.op not in _TOTAL for node in value.walk())]
+        body = substitute(body, values)
+        if partial and not body.shape and body.op not in SETS:  # an argument must be defined even if it is not used
+            return make("add", body, make("mul", ZERO, *partial))
+        return body
+
+    def refuse_stale_chance(self, claim: Node) -> None:
+        """A law declares its letter anew, so what was said of that letter before is not random with it."""
+        random = self.scope.random
+        stale = {
+            old.symbol
+            for old in self.scope.variables
+            if (name := self.scope.names.get(old.symbol.name)) and name.variable
+            if name.variable != old and name.variable.symbol in random
+        }
+        if not stale:
+            return
+        averaged = {symbol for node in claim.walk() if node.op in (*_MOMENTS, "follows") for symbol in node.free}
+        for condition in reversed([given.condition for given in self.scope.givens]):
+            equation = _of_one_member(condition)
+            if equation.op == "eq" and (equation.args[0].args or equation.args)[0].free & averaged:
+                averaged |= condition.free
+        for symbol in sorted(stale & averaged):
+            message = f"This speaks of the `{symbol.name}` from before its law, which is another letter."
+            raise Unreadable("ambiguous", message, hint="State the law first, and then define the rest with `:=`.")
 
     def vary(self, body: Node, old: Node, new: Node, at: Syntax) -> Node:
         """The body with `new` for the variable `old`, which nothing else in it may depend on unseen."""
@@ -144,6 +199,24 @@ class Reader:
         if any(v.symbol in body.free and v != old and symbol in v.free for v in self.scope.variables):
             raise fault("unsupported", at, f"`{symbol.name}` cannot vary here, because it is the size of a variable.")
         return substitute(body, {symbol: new})
+
+
+def _of_one_member(condition: Node) -> Node:
+    return _of_one_member(condition.args[1]) if condition.op == "each" else condition
+
+
+def _followers(equation: Node, old: Node, present: bool) -> set[Symbol]:
+    """The letters that a reader may expect to follow `old`: more of them, if nothing else would vary.
+
+    A model such as y = Xβ + ε does not forbid β to vary in y − Xβ.
+    """
+    left = equation.args[0]
+    if present:
+        return {left.symbol} if left.op == "var" and not left.shape and not old.shape else set()
+    if all(not node.shape for node in equation.walk()):
+        return set(equation.free)
+    sides = (side.args[0] if side.op == "entry" else side for side in equation.args)
+    return {side.symbol for side in sides if side.op == "var"}
 
 
 def _free_letters(syntax: Syntax, left_out: Syntax) -> list[str]:
@@ -164,12 +237,7 @@ class Binding:
 
     reader: Reader
     variable: Node
-    replaced: Node | None
     letter: Syntax
 
     def capture(self, body: Node) -> Node:
-        if self.replaced is None:
-            return body
-        if body.op not in PROPOSITIONS:
-            self.reader.refuse_ties(body, self.replaced, self.letter)
-        return self.reader.vary(body, self.replaced, self.variable, self.letter)
+        return self.reader.gathered(body, self.variable, self.letter)

@@ -31,6 +31,8 @@ class Name:
     depth: int = 0  # of the scope that declared it
     component: tuple[str, int] | None = None  # for one of the letters in θ = (a, b): whose, and which
     bound: bool = False
+    hides: tuple[Node, ...] = ()  # for a bound letter, the namesakes that it stands for inside definitions
+    uses: frozenset[str] = frozenset()  # the defined letters that are written out in a definition
     implicit: bool = False  # it was first met in a condition
 
 

@@ -76,8 +76,9 @@ def _restricted(reader: Reader, syntax: Syntax) -> Node:
     below, above, body = syntax.args
     letter, relation, other = below.args
     name = reader.name(other)
-    runs_too = name and name.runs and not name.bound and any(part.key == other.key for part in body.walk())
-    if name and runs_too and (letter.key or "") < (other.key or ""):
+    elsewhere = name and name.runs and name.value.symbol in reader.shared_indices(syntax)
+    runs_too = not elsewhere or any(part.key == other.key for part in body.walk())
+    if name and name.runs and not name.bound and runs_too and (letter.key or "") < (other.key or ""):
         reader.paired.add(name.value.symbol)
         return repeated(reader, syntax._replace(args=(other, above, syntax)))
     limit = reader.whole(other)

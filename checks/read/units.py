@@ -36,8 +36,15 @@ def _base(name: str) -> tuple[Node, tuple[tuple[str, Fraction], ...]] | None:
         one, zero = (registry.Quantity(Fraction(number), name).to_base_units() for number in (1, 0))
     except (TypeError, ValueError):  # a logarithmic unit such as dB, or a prefix on one with an offset
         return None
-    size = make("div", PI, num(180)) if registry.get_name(name) == "degree" else num(Fraction(one.magnitude))
+    size = _exact(Fraction(one.magnitude))
     return None if zero.magnitude else (size, tuple((key, Fraction(p)) for key, p in one.dimensionality.items()))
+
+
+def _exact(size: Fraction) -> Node:
+    """Pint writes π as a long decimal. It is a factor of the size if taking it out leaves a shorter fraction."""
+    pi = Fraction(_registry().Quantity(Fraction(1), "pi").to_base_units().magnitude)
+    forms = {size: num(size), pi / size: make("div", PI, num(pi / size)), size * pi: make("div", num(size * pi), PI)}
+    return forms[min(forms, key=lambda rest: abs(rest.numerator) * rest.denominator)]
 
 
 def unit(text: str) -> Node | None:
@@ -81,7 +88,7 @@ def unit_latex(found: Unit) -> str:
     return r"\,".join(rf"\mathrm{{{name}}}" + f"^{{{power}}}" * (power != 1) for name, power in names.items())
 
 
-def _dimension(found: dict[str, Fraction]) -> Unit:
+def dimension(found: dict[str, Fraction]) -> Unit:
     bases = [(_base(name) or (ONE, ()))[1] for name in found]
     return _product([_power(dict(base), power) for base, power in zip(bases, found.values())])
 
@@ -106,7 +113,7 @@ def _product(units: list[Unit]) -> Unit:
 def _common(units: Sequence[Unit]) -> Unit:
     known = [found for found in units if found is not None]
     for other in known[1:]:
-        if other != known[0] and _dimension(other) != _dimension(known[0]):
+        if other != known[0] and dimension(other) != dimension(known[0]):
             shown = " and ".join(f"${unit_latex(u)}$" if u else "a pure number" for u in (known[0], other))
             raise Unreadable("units", f"The units do not agree: {shown}.", hint="Look for a missing or wrong unit.")
     return known[0] if known else None
@@ -138,11 +145,16 @@ def unit_of(node: Node, bound: dict[Node, Unit] | None = None) -> Unit:
         order = {"diff": -1, "hessian": -2, "integral": 1, "limit": 0}[op]
         return _product([body, _power(own, Fraction(order)) if order else {}])
     units = [unit_of(arg, bound) for arg in args]
+    if op in _ALIKE and all(arg.op == "matrix" for arg in args):
+        for entries in zip(*(arg.args for arg in args)):
+            _common([unit_of(entry, bound) for entry in entries])
+    if op == "call" and node.data not in _OF_QUANTITIES:
+        _common([*units, {}])
     if op in _ALIKE or (op == "call" and node.data in ("abs", "max", "min")):
         return _common(units)
     if op == "matrix":
         known = [found for found in units if found is not None]
-        return _common(known) if all(_dimension(found) == _dimension(known[0]) for found in known) else None
+        return _common(known) if all(dimension(found) == dimension(known[0]) for found in known) else None
     if op in ("mul", "matmul", "cov", "div"):
         return _product([units[0], _power(units[1], Fraction(-1))] if op == "div" else units)
     if op in ("sum", "tabulate", "max", "min"):
@@ -155,6 +167,7 @@ def unit_of(node: Node, bound: dict[Node, Unit] | None = None) -> Unit:
 
 
 _ALIKE = frozenset({"add", "eq", "ne", "lt", "le", "rounds"})
+_OF_QUANTITIES = ("abs", "max", "min", "sqrt", "root", "sign", "ln")
 _KEEPING = frozenset({"neg", "entry", "transpose", "trace", "norm", "diag", "expect", "about", "cases"})
 _UNKNOWN = frozenset({"zeros", "apply", "argmax", "argmin", "set", "prod", "det"})
 
