@@ -188,7 +188,7 @@ def _signed(syntax: Syntax, sign: str) -> Syntax:
 def arrow(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
     """An index that is free on one side only means "for each" on that side."""
     first = reader.proposition(left)
-    tie = [Given(first, latex(first))] if first.op == "eq" and sign.text == r"\implies" else []
+    tie = [Given(reader.for_each(first), latex(first))] if first.op == "eq" and sign.text == r"\implies" else []
     second = reader.within(replace(reader.scope, givens=(*reader.scope.givens, *tie))).proposition(right)
     first, second = reader.for_each(first, second.free), reader.for_each(second, first.free)
     if sign.text == r"\impliedby":

@@ -147,7 +147,7 @@ class Reader:
             equation = _of_one_member(given.condition)
             if equation.op != "eq" or moving.isdisjoint(given.condition.free):
                 continue
-            moving |= _followers(equation, old, old.symbol in body.free)
+            moving |= _followers(equation, old, any(symbol.name == old.symbol.name for symbol in body.free))
             if moving & body.free - {old.symbol}:
                 message = f"The given ${given.latex}$ is a condition, so nothing varies with `{old.symbol.name}`."
                 raise fault("ambiguous", at, message, "Write it with `:=` to make it a definition.")

@@ -49,6 +49,11 @@ def test_a_given_says_no_more_than_it_says(given, claim):
     assert verify(claim, given).verdict == "refuted"
 
 
+def test_a_model_does_not_keep_its_parameter_from_varying():
+    given = [r"i = 1, \dots, N", r"m, u_i \in \mathbb{R}", "y_i = m + u_i"]
+    assert verify(r"\arg\min_m \sum_i (y_i - m)^2 = \frac1N \sum_i y_i", given)
+
+
 def test_data_that_follow_from_other_data_are_not_kept_when_those_change():
     assert verify("y = 4", ["x = 2", "y = 2x"])
     assert not verify(r"y = 4 \text{ for } x = 3", ["x = 2", "y = 2x"])
