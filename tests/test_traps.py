@@ -115,3 +115,8 @@ def test_a_condition_that_was_not_marked_gets_a_hint(tmp_path):
 def test_neither_infinity_nor_a_random_value_passes_for_a_number(tmp_path, claim):
     report = checked(tmp_path, given(r"$Z \sim \mathcal{N}(0, 1)$") + f"${claim}$")
     assert [found.verdict in ("refuted", "unread", "undecided") for found in report.claims] == [True]
+
+
+def test_a_condition_at_each_index_says_nothing_between_them(tmp_path):
+    page = given(r"$f : \mathbb{R} \to \mathbb{R}$, $i = 1, \dots, N$, $f(i) = i$") + "$f(1/2) = 1/2$"
+    assert [claim.verdict for claim in checked(tmp_path, page).claims] == ["refuted"]

@@ -69,12 +69,19 @@ def solutions(x: Node, conditions: list[Node], broken: Node, scope: Scope, draw:
         worst = max(range(len(present_gaps)), key=lambda k: (present_gaps[k] > 0) if op != "eq" else
                     not is_zero(present_gaps[k]))  # fmt: skip
         for path, start in _paths(present, draw):
-            crossings = roots(lambda t: gaps(broken, {**scope, name: path(t)})[worst], [start])  # noqa: B023
+            crossings = roots(lambda t: _gap(broken, {**scope, name: path(t)}, worst), [start])  # noqa: B023
             for root in _shuffled(list(islice(crossings, 6)), draw):
                 if op == "eq":
                     yield path(root), [broken] if len(present_gaps) == 1 else []
                 else:
                     yield from ((path(t), []) for t in _beside(root, draw))
+
+
+def _gap(condition: Node, scope: Scope, position: int) -> Value:
+    found = gaps(condition, scope)
+    if position >= len(found):
+        raise Undefined("a size has shrunk past this member")
+    return found[position]
 
 
 def _fitted_lines(function: Smooth, residuals: Callable[[Value], list[Value]]) -> Iterator[Solution]:

@@ -17,9 +17,8 @@ def with_data(node: Node, scope: Scope) -> Node:
 @lru_cache(maxsize=4096)
 def _with_data(node: Node, scope: Scope) -> Node:
     values = {symbol: name.value for symbol, name in scope.data.items() if not name.parameters}
-    return _tidied(
-        substitute(substitute(with_functions(node, scope), values), values)
-    )  # a value may have a size to fill in
+    written = substitute(with_functions(node, scope), values)
+    return _tidied(substitute(written, values))  # a value may itself have a size to fill in
 
 
 def with_functions(node: Node, scope: Scope) -> Node:

@@ -147,3 +147,8 @@ def test_a_name_declared_before_its_index_is_not_summed_as_a_constant():
 def test_a_size_is_never_assumed_positive_in_silence():
     with pytest.raises(Unreadable, match="at least 1"):
         read_statements(r"m \ge 1", [r"m \in \mathbb{N}_0", r"v \in \mathbb{R}^m"])
+
+
+def test_a_function_is_not_defined_by_its_earlier_self():
+    with pytest.raises(Unreadable, match="by itself"):
+        read_statements("f(2) = 2", ["f(x) := 1", "f(x) := x f(x - 1)"])
