@@ -70,7 +70,7 @@ def against_sympy() -> None:
 
 
 def workers() -> None:
-    one, two = (check(COURSE, jobs=jobs)[0] for jobs in (1, 2))
+    one, two = map(median, zip(*([check(COURSE, jobs=jobs)[0] for jobs in (1, 2)] for _ in range(3))))
     print(f"the course: one worker {one:.1f} s, two {two:.1f} s, {one / two:.2f} times as fast")
 
 
@@ -128,12 +128,12 @@ def script(name: str) -> Callable[[], object]:
 
 
 PARTS = {
-    "sympy": against_sympy,
     "workers": workers,
     "sphinx": against_sphinx,
     "growth": growth,
     "loop": script("loop.py"),
     "audit": script("audit_speed.py"),
+    "sympy": against_sympy,  # last: a child's peak memory starts at its parent's, which this one raises
 }
 
 if __name__ == "__main__":

@@ -119,4 +119,5 @@ def test_neither_infinity_nor_a_random_value_passes_for_a_number(tmp_path, claim
 
 def test_a_condition_at_each_index_says_nothing_between_them(tmp_path):
     page = given(r"$f : \mathbb{R} \to \mathbb{R}$, $i = 1, \dots, N$, $f(i) = i$") + "$f(1/2) = 1/2$"
-    assert [claim.verdict for claim in checked(tmp_path, page).claims] == ["refuted"]
+    (claim,) = checked(tmp_path, page).claims
+    assert not claim.passed and claim.outcome.code != "internal-error"

@@ -44,9 +44,7 @@ def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
     if old and is_arbitrary(old) and len(parameters) == len(old.parameters) and not indices:
         return fix_function(scope, old, parameters, body)
     if old and old.parameters and parameters and any(part.key == letter.key for part in body.walk()):
-        raise fault(
-            "unsupported", body, "A function cannot be defined by itself.", "Use a new letter, or a closed form."
-        )
+        raise fault("unsupported", body, "A function cannot be defined by itself.", "Use a new letter.")
     reader = reader_in(scope)
     attempts = [_parameter_shapes(scope, parameters, columns) for columns in (True, False)]
     try:
