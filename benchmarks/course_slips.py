@@ -73,6 +73,7 @@ def main(count: int = 300, seed: int = 0) -> None:
             judge(c.statement, [facts[s] for s in c.supports if s in facts]).verdict if c.statement else "unread"
             for c in changed
         }
+        found |= {"unread" for problem in reading.problems if problem.code != "unknown-id"}  # not all pages were read
         verdict = min(found - {"proved"}, default="survived")
         verdicts[verdict] += 1
         if verdict == "survived":
