@@ -121,3 +121,10 @@ def test_a_condition_at_each_index_says_nothing_between_them(tmp_path):
     page = given(r"$f : \mathbb{R} \to \mathbb{R}$, $i = 1, \dots, N$, $f(i) = i$") + "$f(1/2) = 1/2$"
     (claim,) = checked(tmp_path, page).claims
     assert not claim.passed and claim.outcome.code != "internal-error"
+
+
+def test_a_fixed_point_does_not_fix_the_whole_function(tmp_path):
+    page = (
+        given(r"$f : \mathbb{R} \to \mathbb{R}$, $a \in \mathbb{R}$, $f(a) = a$") + "$f(a + 1) = a + 1$, $f(a) - a = 0$"
+    )
+    assert [claim.passed for claim in checked(tmp_path, page).claims] == [False, True]

@@ -52,7 +52,7 @@ class Fixer(Declarer):
         spelled = {part.key for part in right.walk()}
         spelled |= {name.component[0] for name in named if name and name.component}
         spelled |= {symbol.name for name in named if name for symbol in name.value.free}
-        return bool(new or keys & spelled)
+        return bool(new or (keys & spelled and right.key not in keys))  # f(a) = a states a fixed point
 
     def fix(self, letter: Syntax, value: Node, at: Syntax) -> bool:
         """Give a letter, or a whole family, its closed value."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -123,6 +124,11 @@ def check_units(proposition: Node) -> None:
     """Raise if the dimensions differ, or if cycles meet radians with no π between them."""
     unit_of(proposition)
     parts = list(proposition.walk())
+    sides = proposition.args if proposition.op in _ALIKE else ()
+    letters = [Counter(part for part in side.walk() if part.op == "var") for side in sides]
+    products = all(part.op in ("mul", "num", "var", "unit") for side in sides for part in side.walk())
+    if len(sides) == 2 and letters[0] == letters[1] and products:  # whatever units the letters have, they cancel
+        unit_of(proposition, {letter: {} for letter in letters[0]})
     names = {_registry().get_name(part.data) for part in parts if part.op == "unit"}
     cycles, angles = (
         any(name.endswith(ends) for name in names) for ends in ("hertz", ("radian", "revolutions_per_minute", "turn"))
