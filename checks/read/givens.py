@@ -32,8 +32,7 @@ class Assumer(Fixer):
         try:
             self._assume(syntax)
         except Unreadable as error:
-            if not error.end:
-                error.start, error.end = syntax.start, syntax.end
+            error.default_place(syntax)
             raise
 
     def _assume(self, syntax: Syntax) -> None:

@@ -60,8 +60,7 @@ def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader]
         if has_units(on_data):
             check_units(on_data)
     except Unreadable as error:
-        if not error.end:
-            error.start, error.end = whole.start, whole.end
+        error.default_place(whole)
         return Link(whole.start, right.start, whole.end, error)
     general = None
     typed = any(part.kind in ("val", "plug") for part in whole.walk()) or has_units(proposition)

@@ -46,8 +46,7 @@ class Reader:
                     "too-large", f"With its definitions written out this is over {MAX_LEVELS} levels deep."
                 )
         except Unreadable as error:
-            if not error.end:
-                error.start, error.end = syntax.start, syntax.end
+            error.default_place(syntax)
             raise
         return node
 

@@ -75,6 +75,11 @@ class Unreadable(Exception):
         super().__init__(code, message, start, end, hint)
         self.code, self.message, self.start, self.end, self.hint = code, message, start, end, hint
 
+    def default_place(self, syntax: Syntax) -> None:
+        """An error raised where no syntax was at hand takes the place of the nearest part that has one."""
+        if not self.end:
+            self.start, self.end = syntax.start, syntax.end
+
     def __str__(self) -> str:
         return f"{self.message} {self.hint}".strip()
 
