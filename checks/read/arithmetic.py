@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from ..tree import ONE, TRUE, Node, call, make, num
+from .measures import denominator, with_units
 from .names import CONSTANTS, applied, function
 from .reader import Reader, Rule
 from .syntax import NOTHING, Syntax, fault, joined
@@ -30,13 +31,11 @@ def resolved(reader: Reader, syntax: Syntax) -> list[Syntax]:
     for factor in syntax.factors:
         if factor.absent:
             continue
-        if factors and (both := _application(reader, factors[-1], factor) or _prefixed(reader, factors, factor)):
+        if factors and (both := _application(reader, factors[-1], factor)):
             factors[-1] = both
-        elif factor.key == r"\Omega" and factors and not reader.name(factor):
-            factors.append(factor._replace(kind="word"))
         else:
             factors.append(factor)
-    return factors
+    return with_units(reader, factors)
 
 
 def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
@@ -53,17 +52,6 @@ def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
         if head.text not in ("2", "3", "4", "T", r"\top"):
             raise fault("ambiguous", head, "Readers would disagree on this power of a function.", "Put it after `)`.")
         return head._replace(args=(joined("applied", head.args[0], tail), head.args[1]), end=tail.end)
-    return None
-
-
-def _prefixed(reader: Reader, before: list[Syntax], factor: Syntax) -> Syntax | None:
-    r"""`\mu\mathrm{m}` and `\mathrm{k}\Omega`, after a number."""
-    if len(before) < 2 or before[-2].kind != "number" or reader.name(factor):
-        return None
-    if before[-1].key == r"\mu" and factor.kind == "word":
-        return joined("word", before[-1], factor, text=r"\mu " + factor.text)
-    if before[-1].kind == "word" and factor.key == r"\Omega":
-        return joined("word", before[-1], factor, text=before[-1].text + factor.text)
     return None
 
 
@@ -114,17 +102,10 @@ def _applied(reader: Reader, syntax: Syntax) -> Node:
     return applied(reader, found, [reader.term(item) for item in items], syntax)
 
 
-def is_unit(reader: Reader, syntax: Syntax) -> bool:
-    return _leading(syntax).kind == "word" and not reader.name(_leading(syntax))
-
-
 def _slash(reader: Reader, syntax: Syntax) -> Node:
     top, bottom = syntax.args
     negative = bottom.kind == "neg"
-    first, *rest = resolved(reader, bottom.args[0] if negative else bottom) or [bottom]
-    if rest and (is_unit(reader, first) or not all(is_unit(reader, factor) for factor in rest)):
-        hint = r"Write `\frac{a}{bc}` or `\frac{a}{b} c`."
-        raise fault("ambiguous", bottom, "Readers would disagree on where this denominator ends.", hint)
+    first, rest = denominator(reader, top, resolved(reader, bottom.args[0] if negative else bottom) or [bottom])
     divisor = reader.term(first)
     quotient = reader.shapes.divide(reader.term(top), make("neg", divisor) if negative else divisor)
     return reader.shapes.multiply([quotient, *map(reader.term, rest)])

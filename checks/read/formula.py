@@ -10,6 +10,7 @@ from .definitions import define, split_head
 from .givens import Assumer
 from .lexer import Token, tokenize
 from .links import Link, links
+from .measures import with_unit_from_prose
 from .parser import has_relation, parse_tokens
 from .scope import Scope
 from .syntax import Syntax, Unreadable, fault, joined
@@ -52,6 +53,7 @@ class Formula:
     scope: Scope
     source: str
     place: Place
+    after: str = ""  # the prose that follows it
     links: list[Link] = field(default_factory=list)
     faults: list[Unreadable] = field(default_factory=list)  # of givens and definitions, which have no verdict
     asserts: bool = True
@@ -59,6 +61,7 @@ class Formula:
     def read(self, given: bool) -> None:
         try:
             syntax = parsed(self.source, given)
+            syntax = syntax and with_unit_from_prose(self.scope, syntax, self.after)
         except Unreadable as error:
             if given or ":=" in (token.text for token in _tokens(self.source)):
                 self._spoil(error, 0, len(self.source))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -13,21 +13,22 @@ from ..reading import Claim, Drawing, Premises, Printing, Reading
 from ..report import Note, Outcome, Page, Problem, Role, Site
 from ..tree import Symbol
 from .closing import context_of
+from .drawings import Axes, axes_of, drawing
 from .formula import Formula, indices_first, parsed
 from .layout import rows
 from .lexer import tokenize
 from .links import Link
-from .quantities import drawing, quantity, requests
+from .quantities import quantity, requests
 from .scope import Scope
 from .supports import Unit, supports
 from .syntax import Syntax, Unreadable
-from .tables import BadCell, with_table
-from .unchecked import split_formulas, unchecked_numbers
-from .units import Unit as Measure
+from .tables import BadCell, label_cells, with_table
+from .unchecked import split_formulas, unchecked_attributes, unchecked_numbers
 
 _ROLES: dict[str, Role] = {"refute": "refute", "tested": "tested", "cite": "cite"}
 _ANSWERS = {"proof", "solution"}
 _SUPPOSING = re.compile(r"\b(if|when|setting|suppose|assume|assuming|let|for|provided)( that)?\s*$", re.IGNORECASE)
+_INLINE = ("span", "emphasis", "strong", "link")
 _DRAWINGS = ("points", "curve")
 _CLASSES = ["given", "mention", "figure", "theorem", "lemma", "example", "problem", "remark", "suppose"]
 _CLASSES += [*_ROLES, *sorted(_ANSWERS), *_DRAWINGS]
@@ -40,8 +41,9 @@ class Setting(NamedTuple):
     mode: str = "claim"  # or "given" or "mention"
     role: Role = "claim"
     block: Place | None = None
-    axes: dict[int, Measure] | None = None  # inside a figure
-    supposed: bool = False  # it follows a word such as "if"
+    axes: Axes | None = None  # inside a figure
+    before: str = ""  # the prose just before it
+    after: str = ""  # and just after it
 
 
 class Ended(NamedTuple):
@@ -113,7 +115,8 @@ class Walk:
 
     def page(self, document: Element) -> None:
         setting = Setting((Unit(),))
-        self._labels(document)
+        self._list(unchecked_attributes(document))
+        self._list(split_formulas(document))
         for child in document.children:
             if child.kind == "heading":
                 setting, self.previous = Setting((Unit(),)), None
@@ -121,15 +124,18 @@ class Walk:
         self._end_of_scope(Scope())
 
     def visit(self, element: Element, setting: Setting) -> None:
+        if setting.mode != "mention":
+            self._list(unchecked_attributes(element))
         if element.kind in ("block", "span"):
-            self._labels(element)
             self._classed(element, setting)
         elif element.kind == "math":
             self._math(element, setting)
         elif element.kind == "text" and setting.mode != "mention":
-            self._numbers(element, [])
+            self._list(unchecked_numbers(element, []))
         elif element.kind == "table" and setting.mode == "given":
             self._table(element)
+            for cell in label_cells(element):
+                self.visit(cell, setting._replace(mode="claim"))
         else:
             if element.kind == "link" and element.attributes.get("href", "").startswith("#"):
                 self._link(element, element.attributes["href"][1:], setting.units)
@@ -138,9 +144,11 @@ class Walk:
                 self._end_of_paragraph(self.lasting)
 
     def _children(self, element: Element, setting: Setting) -> None:
-        self.course.problems += split_formulas(element) if setting.mode != "mention" else ()
-        for before, child in zip((element, *element.children), element.children):
-            self.visit(child, setting._replace(supposed=before.kind == "text" and bool(_SUPPOSING.search(before.text))))
+        self._list(split_formulas(element) if setting.mode != "mention" else ())
+        prose = ["", *(child.text if child.kind == "text" else "" for child in element.children), ""]
+        prose[0], prose[-1] = (setting.before, setting.after) if element.kind in _INLINE else ("", "")
+        for before, child, after in zip(prose, element.children, prose[2:]):
+            self.visit(child, setting._replace(before=before, after=after))
 
     def _problem(self, place: Place, code: str, message: str, hint: str = "", end: Place | None = None) -> None:
         self.course.problems.append(Problem(place, code, message, hint, end))
@@ -148,13 +156,6 @@ class Walk:
     def _fault(self, element: Element, error: Unreadable) -> None:
         if error.code != "blocked":
             self._problem(element.locate(error.start), error.code, error.message, error.hint, element.locate(error.end))
-
-    def _labels(self, element: Element) -> None:
-        """Attributes and front matter are typeset but have no scope, so they must not assert anything."""
-        for name, text in element.attributes.items():
-            if any(map(_may_assert, re.findall(r"\$([^$]+)\$", text))):
-                hint = "State it in the text, where it is checked."
-                self._problem(element.place, "unsupported", f"The relation in `{name}` would go unchecked.", hint)
 
     def _link(self, element: Element, name: str, units: tuple[Unit, ...]) -> None:
         units[-1].links.append(name)
@@ -200,7 +201,7 @@ class Walk:
             before.unit.proofs.append(unit)
         start, self.scope, self.previous = self.scope, self.scope.inner(), None
         mode = "claim" if setting.mode == "given" else setting.mode
-        axes: dict[int, Measure] | None = {} if "figure" in element.classes else setting.axes
+        axes = axes_of(element) if "figure" in element.classes else setting.axes
         self._children(element, Setting(units, mode, setting.role, element.place, axes))
         self._end_of_scope(start)
         for enclosing in units[:-1]:
@@ -256,7 +257,7 @@ class Walk:
                 self._problem(span.place, error.code, error.message, error.hint)
 
     def _math(self, element: Element, setting: Setting) -> None:
-        formula, first = Formula(self.scope, element.text, element.place), len(self.claims)
+        formula, first = Formula(self.scope, element.text, element.place, setting.after), len(self.claims)
         if setting.mode != "mention":
             formula.read(given=setting.mode == "given")
         self.scope = formula.scope
@@ -268,7 +269,7 @@ class Walk:
             self.course.targets[name] = [claim.id for claim in self.claims[first:]]
         computed = self._printings(element, setting, [link.statement for link in formula.links])
         if not formula.asserts:
-            self._numbers(element, computed)
+            self._list(unchecked_numbers(element, computed))
 
     def _claim(self, element: Element, link: Link, setting: Setting) -> None:
         site = _site(element, link.start, link.right, link.end, setting)
@@ -290,7 +291,7 @@ class Walk:
                 error,
                 general=link.general,
                 mirrored=link.mirrored,
-                supposed=setting.supposed,
+                supposed=bool(_SUPPOSING.search(setting.before)),
             )
         self.claims.append(claim)
         self.homes[name] = setting.units
@@ -305,26 +306,20 @@ class Walk:
                 site = _site(element, request.start, request.start, request.end, setting)
                 source = element.text[request.args[0].start : request.args[0].end].removeprefix("{")
                 source = source[:-1] if element.text[request.args[0].start] == "{" else source
-                self.printings.append(Printing(site, source, quantity(self.scope, request)))
+                after = "" if element.text[request.end :].strip() else setting.after
+                self.printings.append(Printing(site, source, quantity(self.scope, request, after)))
         except Unreadable as error:
             if not any(isinstance(other, Unreadable) and other.message == error.message for other in read):
                 self._fault(element, error)
             return [(0, len(element.text))]
         return spans
 
-    def _numbers(self, element: Element, computed: list[tuple[int, int]]) -> None:
-        for found in unchecked_numbers(element, computed):
+    def _list(self, unchecked: Iterable[Problem | Note]) -> None:
+        for found in unchecked:
             if isinstance(found, Problem):
                 self.course.problems.append(found)
             else:
                 self.notes.append(found)
-
-
-def _may_assert(source: str) -> bool:
-    try:
-        return parsed(source) is not None
-    except Unreadable:
-        return True
 
 
 def _in_order(given: Element) -> Element:

@@ -23,6 +23,12 @@ def with_table(scope: Scope, table: Element) -> Scope:
     return scope
 
 
+def label_cells(table: Element) -> list[Element]:
+    """The cells of the columns that are headed in words. They hold no data, so they are read as ordinary text."""
+    columns = zip(*(row.children for row in table.children))
+    return [cell for cells in columns if all(part.kind != "math" for part in cells[0].walk()) for cell in cells]
+
+
 def _source(cell: Element) -> str:
     return " ".join(part.text for part in cell.walk() if part.kind in ("math", "text")).strip()
 

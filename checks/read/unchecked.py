@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from ..document import Element
 from ..report import Note, Problem
+from .formula import parsed
+from .syntax import Unreadable
 
 _PART = r"[0-9]*\.[0-9]+|[0-9]+\s*(?:\\?%|percent\b|per cent\b)|[¼-¾⅐-⅞]"
 _FRACTION = r"[0-9]+\s*[/⁄]\s*[0-9]+|\\[td]?frac\s*(?:\{\s*-?[0-9]+\s*\}|[0-9])\s*(?:\{\s*[0-9]+\s*\}|[0-9])"
@@ -44,3 +46,18 @@ def split_formulas(paragraph: Element) -> Iterator[Problem]:
         ):
             hint = "Put the whole statement in one formula; `aligned` breaks it into rows."
             yield Problem(part.place, "unsupported", "This statement is split across formulas.", hint)
+
+
+def unchecked_attributes(element: Element) -> Iterator[Problem | Note]:
+    """Attributes and front matter are typeset but have no scope, so they must not assert anything."""
+    for name, text in element.attributes.items():
+        if any(map(_may_assert, re.findall(r"\$([^$]+)\$", text))):
+            hint = "State it in the text, where it is checked."
+            yield Problem(element.place, "unsupported", f"The relation in `{name}` would go unchecked.", hint)
+
+
+def _may_assert(source: str) -> bool:
+    try:
+        return parsed(source) is not None
+    except Unreadable:
+        return True
