@@ -208,6 +208,7 @@ class Body:
 _RULES: dict[str, Callable[[Body, Element], Markup]] = {
     "text": lambda _, element: typography(element.text),
     "break": lambda *_: Markup("<br>"),
+    "link-definition": lambda *_: Markup(),
     "rule": lambda *_: Markup("<hr>"),
     "math": Body.display,
     "paragraph": Body.paragraph,

@@ -105,7 +105,7 @@ def _image_attributes(state: StateInline, silent: bool) -> bool:
 @cache
 def dialect() -> MarkdownIt:
     # markdown-it drops what lies past its own limit in silence, so ours must be met first.
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING + 5})
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING + 5, "store_labels": True})
     parser.enable(["table", "strikethrough"]).disable(["text_join", "fragments_join"])
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
     parser.block.ruler.before(

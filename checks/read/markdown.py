@@ -3,7 +3,9 @@
 Besides the kinds that `Element` lists there are `list` (attribute `start`, if numbered), `item`, `quote`, `rule`,
 `emphasis`, `strong`, `strike`, `break`, `image` (`src`; its children are the description), `footnote` (`label`, unless
 it was written in place) and `footnote-reference` (`label`). A `block` also has its `last-line`, and a `math` the
-`labels` of its rows.
+`labels` of its rows. A span or an image with attributes has its `end`, as an offset into the page. The page ends with a
+`link-definition` (`reference`, `last-line`) for each `[name]: address`, and a link or image that uses one has its
+`reference`.
 """
 
 from __future__ import annotations
@@ -13,6 +15,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
+from typing import Any
 
 from markdown_it.token import Token
 
@@ -34,6 +37,7 @@ _KINDS = {
     "footnote_reference": "footnote",
 }
 _QUARTO_CLASSES = {"thm": "theorem", "lem": "lemma", "exm": "example", "exr": "problem", "rem": "remark"}
+_QUARTO_CLASSES |= {"sol": "solution"}
 _SPACES = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u202f\u200b\ufeff\0" + FILL, " "))
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?!\s*\n)(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _DIV_FENCE = re.compile(rf":+\s*(?P<word>[.#]?\w[\w-]*)?\s*(?P<braces>{BRACES})?\s*(?P<title>.*)")
@@ -84,7 +88,7 @@ class _Builder:
         self.masked_starts = _line_starts(self.masked)
         self.cursor = 0  # the end of the last inline content, from which a table's next cell is sought
         self.checked = 0  # the end of the last stray mark
-        self.environment: dict[str, object] = {}
+        self.environment: dict[str, Any] = {}
 
     def build(self) -> Element:
         try:
@@ -95,6 +99,7 @@ class _Builder:
             self.report(self.stack[-1].offset, "too-deep", message, "Close the blocks that have ended.")
             return Element("page", self.place(0))
         self.close_divs()
+        self.link_definitions()
         for offset in self.formulas:
             hint = "Move it out of the link's address, the table's margin or the deep nesting."
             self.report(offset, "lost-math", "This formula stands where Markdown shows nothing.", hint)
@@ -175,6 +180,13 @@ class _Builder:
             if token.type == "tr_close":
                 self.check_row()
             self.nest(token, offset, _block_attributes(token))
+
+    def link_definitions(self) -> None:
+        named = [{"label": label, **found} for label, found in self.environment.get("references", {}).items()]
+        for found in named + self.environment.get("duplicate_refs", []):
+            first, last = found["map"]
+            attributes = {"reference": found["label"], "last-line": str(last)}
+            self.add("link-definition", self.masked_starts[first], **attributes)
 
     def check_row(self) -> None:
         if surplus := _SURPLUS.match(self.masked, max(self.cursor, self.stack[-1].offset)):
@@ -286,7 +298,9 @@ class _Builder:
     def container(self, token: Token, position: int, locate: Locator) -> None:
         attributes = {key: str(value) for key, value in token.attrs.items() if value}
         if braces := token.meta.get("braces"):
-            attributes = self.attributes(*map(locate, braces)) | attributes
+            attributes = self.attributes(*map(locate, braces)) | attributes | {"end": str(locate(braces[1]))}
+        if label := token.meta.get("label"):
+            attributes["reference"] = label
         if token.type == "image":
             self.open("image", locate(position), attributes)
             self.run(token.children or (), lambda inner: locate(position + len("![") + inner))
