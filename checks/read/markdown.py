@@ -185,7 +185,8 @@ class _Builder:
         named = [{"label": label, **found} for label, found in self.environment.get("references", {}).items()]
         for found in named + self.environment.get("duplicate_refs", []):
             first, last = found["map"]
-            attributes = {"reference": found["label"], "last-line": str(last)}
+            last_line = self.place(self.masked_starts[last] - 1).line
+            attributes = {"reference": found["label"], "last-line": str(last_line)}
             self.add("link-definition", self.masked_starts[first], **attributes)
 
     def check_row(self) -> None:
