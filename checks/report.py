@@ -40,6 +40,7 @@ class Outcome:
     cases: int = 0
     sizes: tuple[tuple[str, int, int], ...] = ()
     witness: Witness | None = None
+    in_conclusion: bool = False  # the witness's sides are those of an implication's conclusion
 
 
 @dataclass(frozen=True)

@@ -31,12 +31,14 @@ def judge(statement: Statement, facts: Sequence[Fact] = (), role: Role = "claim"
     if not trial.instance:  # anything follows from givens that nothing meets
         return replace(found, code="no-instance", reason=_sentence(trial.obstacle or "no values meet the givens"))
     if proof:
-        return _proved(found, proof)
+        return _proved(found, proof, statement)
     if trial.cases < ENOUGH_CASES and (
         disproof := prove(replace(statement, proposition=make("not", statement.proposition)))
     ):
         reason = "Its negation is proved, for every value that the givens allow."
-        return replace(_proved(found, disproof), verdict="refuted", code="false", reason=reason, witness=Witness(()))
+        return replace(
+            _proved(found, disproof, statement), verdict="refuted", code="false", reason=reason, witness=Witness(())
+        )
     return _unproved(found, trial)
 
 
@@ -44,17 +46,28 @@ def with_facts(statement: Statement, outcome: Outcome, facts: Sequence[Fact], ci
     """A second try at a claim that `judge` left open. `cited` are the facts that rest on a citation."""
     if outcome.code not in ("not-proved", "not-testable") or not (proof := prove(statement, facts)):
         return outcome
-    proved = _proved(outcome, proof)
+    proved = _proved(outcome, proof, statement)
     if cited.isdisjoint(proof.facts):
         return proved
     return replace(proved, verdict="cited", reason="It follows from a result that is cited, not proved.")
 
 
-def _proved(found: Outcome, proof: Proof) -> Outcome:
+def _proved(found: Outcome, proof: Proof, statement: Statement) -> Outcome:
     method = proof.method or "algebra"
-    reach = ", for every value and size that the givens allow" if found.cases > 1 else ""
+    reach = ", for every value and size that the givens allow" if _is_general(statement) else ""
+    untested = "" if found.cases else "; it could be tested on no case, so it rests on the proof alone"
     found = replace(found, trace=proof.trace, givens=proof.givens, facts=proof.facts)
-    return replace(found, verdict="proved", method=method, reason=f"Proved by {method}{reach}.", code="")
+    return replace(found, verdict="proved", method=method, reason=f"Proved by {method}{reach}{untested}.", code="")
+
+
+def _is_general(statement: Statement) -> bool:
+    """Whether it has a letter that may vary. A random letter counts through the letters of its law."""
+    letters = statement.proposition.free
+    for law in statement.context.laws:
+        if law.variable.symbol in letters:
+            own = {law.variable.symbol, *(law.index.free if law.index else ())}
+            letters = (letters | law.law.free) - own
+    return bool(letters)
 
 
 def _refuted(found: Outcome, witness: Witness) -> Outcome:
@@ -101,6 +114,12 @@ def consistency(premises: Premises) -> Problem | None:
 def varied(general: Statement) -> str:
     """What becomes of a worked example's step when the data vary."""
     trial = falsify(general)
+    sometimes_undefined = bool(trial.witness and trial.witness.undefined)
+    if sometimes_undefined:
+        trial = falsify(general, defined_only=True)
     if trial.witness:
         return "It holds for these data, but not for all."
-    return f"It also held for {trial.cases} other sets of data." if trial.cases else ""
+    if trial.cases < 2:
+        return ""
+    proviso = ", though some data leave it undefined" if sometimes_undefined else ""
+    return f"It also held for {trial.cases} sets of varied data{proviso}."

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from .data import Place, Report, Result, Shown, Value
 from .outline import Outline, Target
-from .rows import cut_rows, with_values
+from .rows import on_one_line, with_values
 
 # From the worst to the best: a mark that stands for several steps shows the worst.
 STATUSES = ("failed", "refuted", "undecided", "tested", "cited", "proved", "computed")
@@ -89,11 +89,12 @@ class Evidence:
 
     def statement(self, claim: Result) -> str:
         """The claim as the page prints it, on one line."""
-        latex, text = claim.latex, self.formulas.get(claim.site.formula, "")
-        for value in self.values.get(claim.site.formula, ()):
-            if written := text[slice(*value.site.span)]:
-                latex = latex.replace(written, f"{{{value.printed}}}")
-        return " ".join(cell for row in cut_rows(latex) for cell in row.cells)
+        text = self.formulas.get(claim.site.formula, "")
+        start = text.rfind(claim.latex, 0, claim.site.span[0] + len(claim.latex))
+        if start < 0:
+            return on_one_line(claim.latex)
+        values = self.values.get(claim.site.formula, ())
+        return on_one_line(with_values(text, values, start, start + len(claim.latex)))
 
     def url(self, claim: Result) -> str:
         chapter = self.outline.by_file.get(claim.site.formula.file)

@@ -15,6 +15,13 @@ _ENVIRONMENT = re.compile(
 )
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
+_MARKUP = re.compile(f"{_LABEL.pattern}|{_TAG.pattern}")
+# What is set apart at the end of a row: a column of its own, or words that are too long for a unit.
+_REASON = re.compile(
+    r"&\s*&(?!\s*(?:[-+=<>]|\\(?:cdot|times)\b))"
+    r"|(?:&|\\q?quad)(?:\s|[(\[]|\\[,; ]|\\left\b|\\q?quad)*\\(?:(?:text[a-z]*|mbox)\s*\{[^{}]{4}|(?:eq)?ref\b)"
+)
+_PUNCTUATION = re.compile(r"(?<!\\)(?<!\\right)[,.;]\s*$")
 
 
 @dataclass(frozen=True)
@@ -25,15 +32,30 @@ class Row:
     tag: str
 
 
-def with_values(latex: str, values: Sequence[Value]) -> str:
-    r"""The formula with each `\val` and `\plug` replaced by what was computed."""
-    parts, position = [], 0
+def with_values(latex: str, values: Sequence[Value], first: int = 0, last: int | None = None) -> str:
+    r"""`latex[first:last]`, with each `\val` and `\plug` replaced by what was computed."""
+    latex, parts, position = latex[:last], [], first
     for value in sorted(values, key=lambda value: value.site.span):
         start, end = value.site.span
-        if start >= position:
+        if position <= start and end <= len(latex):
             parts += [latex[position:start], computed(value.printed)]
             position = end
     return "".join(parts) + latex[position:]
+
+
+def on_one_line(latex: str) -> str:
+    """Part of a display without its layout, or the reasons and punctuation that end its rows."""
+    *rows, last = (" & ".join(row.cells) for row in cut_rows(_MARKUP.sub("", latex)))
+    joined = " ".join([*map(_without_reason, rows), last])
+    return " ".join(filter(None, map(str.strip, _split(joined, "&"))))
+
+
+def _without_reason(row: str) -> str:
+    for token, depth in tokens(row):
+        if depth == 0 and _REASON.match(row, token.start()):
+            row = row[: token.start()]
+            break
+    return _PUNCTUATION.sub("", row)
 
 
 @lru_cache(maxsize=20_000)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from ..latex import latex
 from ..statement import Context, Fact, Proof, Statement
 from ..tree import Node, Symbol
+from .build import conjuncts
+from .equality import EVIDENT
 from .facts import FACTS, informed
 from .goal import BUDGET, Goal, Note
 from .hypotheses import start
@@ -79,19 +81,31 @@ def _fewest(
 
 def _proof(goal: Goal, facts: list[Fact], statement: Statement) -> Proof:
     notes = list(dict.fromkeys(goal.work.notes))
+    notes = [note for note in notes if note.sentence != EVIDENT] or notes
     areas = list(dict.fromkeys(note.area for note in notes))
-    sentences = list(dict.fromkeys(map(_sentence, notes)))
+    sentences = list(dict.fromkeys(_sentence(note, statement.proposition) for note in notes))
     if len(sentences) > LONGEST_TRACE:
-        sentences[LONGEST_TRACE - 2 : -1] = ["Go on in the same way."]
+        sentences[LONGEST_TRACE - 2 : -1] = [f"({len(sentences) - LONGEST_TRACE + 1} further steps are left out.)"]
     givens = _givens_in_reach(statement.context, statement.proposition)
-    method = ", then ".join(areas[:3]) or "the givens"
-    return Proof(method, tuple(sentences or ["This is among the givens."]), givens, tuple(fact.id for fact in facts))
+    used = tuple(fact.id for fact in facts)
+    if notes:
+        return Proof(", then ".join(areas[:3]), tuple(sentences), givens, used)
+    if any(statement.proposition in conjuncts(given.condition) for given in statement.context.givens):
+        return Proof("the givens", ("This is among the givens.",), givens, used)
+    return Proof("inspection", ("This needs no step beyond the meaning of its terms.",), givens, used)
 
 
-def _sentence(note: Note) -> str:
+def _sentence(note: Note, claim: Node) -> str:
     first, *rest = note.sentence.split("{}")
-    shown = (f"${latex(node)}$" if node.size <= LONGEST_SHOWN else "the expression" for node in note.nodes)
-    return first + "".join(part + after for part, after in zip(shown, rest))
+    sentence = first + "".join(_quoted(node, claim) + after for node, after in zip(note.nodes, rest))
+    return sentence[:1].upper() + sentence[1:]
+
+
+def _quoted(node: Node, claim: Node) -> str:
+    """A long formula is named as the step only if it is the whole of it."""
+    if node.size <= LONGEST_SHOWN:
+        return f"${latex(node)}$"
+    return "the step" if node == claim else "[a long formula]"
 
 
 def _givens_in_reach(context: Context, p: Node) -> tuple[str, ...]:

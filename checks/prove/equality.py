@@ -10,6 +10,8 @@ from .powers import exponential
 from .rules import method
 from .signs import ALLOWED, gap, is_comparison, signs
 
+EVIDENT = "As numbers, {}."  # left out of a trace that has more to say
+
 
 @method(*ALLOWED, cost=10)
 def _by_normal_form(goal: Goal, p: Node) -> bool:
@@ -17,14 +19,24 @@ def _by_normal_form(goal: Goal, p: Node) -> bool:
         return False
     difference = gap(goal, p)
     if not p.free and (constant := difference.constant) is not None:
-        sides = (goal.poly(side).node for side in p.args)
-        goal.explain("arithmetic", "Exact arithmetic gives {} on the left and {} on the right.", *sides)
+        _explain_arithmetic(goal, p)
         return (constant > 0) - (constant < 0) in ALLOWED[p.op]
     if is_zero(difference):
         goal.explain("algebra", "Expanded and over one denominator, both sides of {} are the same.", p)
         return 0 in ALLOWED[p.op]
     goal.explain("order", "The signs of its terms and factors give {}.", p)
     return signs(goal, difference) <= ALLOWED[p.op]
+
+
+def _explain_arithmetic(goal: Goal, p: Node) -> None:
+    """The sentence quotes its comparison, which may be a side condition, or the step with its sides swapped."""
+    reduced = p.map(lambda side: goal.poly(side).node)
+    if reduced == p:
+        goal.explain("arithmetic", EVIDENT, p)
+    elif p.op == "eq":
+        goal.explain("arithmetic", "Exact arithmetic gives both sides of {} the value {}.", p, reduced.args[0])
+    else:
+        goal.explain("arithmetic", "Exact arithmetic reduces {} to {}.", p, reduced)
 
 
 @method("lt", "le", "ne", cost=16)

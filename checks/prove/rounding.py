@@ -26,7 +26,7 @@ def _rounds(goal: Goal, p: Node) -> bool:
     rows = zip(grid(goal, exact), grid(inner, varying), strict=True)
     if not all(_reaches(goal, *pair, box) for a, b in rows for pair in zip(a, b, strict=True)):
         return False
-    goal.note("rounding", "The exact value lies within half a last place of the printed digits.")
+    goal.note("rounding", "Some values that round to the printed digits give the exact value.")
     return True
 
 

@@ -1,26 +1,26 @@
 """Getting every claim its outcome: alone first, then with the facts that support it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-from ..reading import Claim
+from ..reading import Claim, Reading
 from ..report import Outcome
 from ..statement import Fact
 from ..verdict import judge, varied, with_facts
 from .jobs import Jobs
+from .wording import as_written, may_have_units
 from .workers import Failure
-
-_AS_ASSUMPTION = r"If this is an assumption, write `[$…$]{.given}`, or join it to its consequence with `\implies`."
 
 
 class Docket:
     """The outcomes of the claims that are asked for, and of those that they turn out to need."""
 
-    def __init__(self, claims: Sequence[Claim], jobs: Jobs) -> None:
+    def __init__(self, reading: Reading, jobs: Jobs) -> None:
         self.outcomes: dict[str, Outcome] = {}
-        self._claims = {claim.id: claim for claim in claims}
+        self._claims = {claim.id: claim for claim in reading.claims}
+        self._with_units = {page.file for page in reading.pages if may_have_units(page.source)}
         self._jobs = jobs
         self._started: set[str] = set()
         self._waiting: defaultdict[str, list[Callable[[], None]]] = defaultdict(list)
@@ -95,10 +95,6 @@ class Docket:
         self._settle(claim, outcome)
 
     def _settle(self, claim: Claim, outcome: Outcome) -> None:
-        if claim.mirrored and outcome.witness:
-            outcome = replace(outcome, witness=replace(outcome.witness, sides=outcome.witness.sides[::-1]))
-        if claim.supposed and claim.role == "claim" and outcome.verdict == "refuted":
-            outcome = replace(outcome, hints=(_AS_ASSUMPTION, *outcome.hints))
-        self.outcomes[claim.id] = outcome
+        self.outcomes[claim.id] = as_written(claim, outcome, claim.site.place.file in self._with_units)
         for resume in self._waiting.pop(claim.id, ()):
             resume()

@@ -37,7 +37,7 @@ def warm_up() -> None:
 def decide(reading: Reading, jobs: Jobs, allow_tested: bool, wanted: Callable[[Place], bool]) -> Report:
     """The report on the wanted places. Claims elsewhere are judged only if a proof needs them."""
     claims = [claim for claim in reading.claims if wanted(claim.site.place)]
-    docket = Docket(reading.claims, jobs)
+    docket = Docket(reading, jobs)
     for claim in claims:
         docket.start(claim)
     # Answers come in any order, so each has its slot.

@@ -43,7 +43,7 @@ def stated_value(piece: Piece) -> Poly | None:
     for home, equation in stated_instances(goal, piece.node):
         value = _solved_for(monomial, home, equation)
         if value is not None and not any(visible(value.node, "sum")):
-            goal.note("sums", "It is given that {}.", equation)
+            goal.note("sums", "By assumption, {}.", equation)
             return value
     return None
 
@@ -58,7 +58,7 @@ def stated_terms(piece: Piece) -> Poly | None:
         if entry.op == "entry" and entry.args[0].op == "var" and _is_simpler(value, entry, piece):
             body = replace(piece.body, inner.normal(entry), value)
             if body != piece.body:
-                inner.note("sums", "It is given that {}.", equation)
+                inner.note("sums", "By assumption, {}.", equation)
                 with inner.nested(*_REWRITING):
                     return piece.summed(body)
     return None
@@ -72,7 +72,7 @@ def stated_exchange(piece: Piece) -> Poly | None:
         with inner.nested(*_REWRITING):
             value = None if body is None else inner.attempt(piece.summed, body.node)
         if value is not None and not any(visible(value.node, "sum")):
-            inner.note("sums", "It is given that {}.", equation)
+            inner.note("sums", "By assumption, {}.", equation)
             return value
     return None
 
