@@ -31,7 +31,7 @@ def given(text):
         (given(FAMILY + r", $\sum_i x_i = 1$, $\sum_i x_i^2 < 1/N$") + "$1 = 1$", ["undecided"]),
         (r"$2 + 2 = 5 \implies 4 = 5$", ["undecided"]),
         ("$1/3 = 0.3$, so $10 = 9$", ["proved", "refuted"]),
-        (r"$\frac{1085/6}{625/36} = \frac{999.9}{17.36} = 10.42$", ["refuted", "proved"]),
+        (r"$\frac{1085/6}{625/36} = \frac{999.9}{17.36} = 10.42$", ["refuted", "refuted"]),
         (
             given(r"$x \in \mathbb{R}$")
             + "::: theorem\n$x \\ge 0$\n:::\n\n::: proof\n[$t^2 = x$]{.given} $x \\ge 0$\n:::",

@@ -59,7 +59,7 @@ def test_a_value_that_cannot_be_computed_is_not_printed(formula):
         (r"50/3 \approx 17", "50/3 = 17"),
         (r"\frac{1085/6}{625/36} = \frac{180.83}{17.36}", r"\frac{1085/6}{625/36} = \frac{180.83}{17.37}"),
         (r"1.5\,\mathrm{cm} = 0.015\,\mathrm{m}", r"1.5\,\mathrm{cm} = 0.150\,\mathrm{m}"),
-        (r"(3\,\mathrm{cm})/7 = 3/7 = 0.43\,\mathrm{cm}", r"(3\,\mathrm{cm})/7 = 3/7 = 0.43\,\mathrm{m}"),
+        (r"(3\,\mathrm{cm})/7 = 3/7 = 0.43\,\mathrm{cm}", r"(3\,\mathrm{cm})/7 = 3/7 = 0.44\,\mathrm{cm}"),
         (r"1/3 > 0.3", r"1/3 \le 0.3"),
     ],
 )

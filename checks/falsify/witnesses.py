@@ -7,7 +7,7 @@ from decimal import Decimal
 from flint import arb, fmpq
 
 from ..statement import Shown, Witness
-from ..tree import Node
+from ..tree import Node, make
 from .compiler import SKEW, Scope, compiled, dimensions, key
 from .functions import Smooth
 from .logic import FALSE, indices
@@ -108,6 +108,8 @@ def _culprit(node: Node, scope: Scope, indexed: list[tuple[str, Shown]]) -> tupl
 def _sides(node: Node, scope: Scope) -> tuple[Shown, ...]:
     if node.op == "iff":
         return tuple("true" if compiled(side)(scope) > 0 else "false" for side in node.args)
+    if node.op == "or" and _are_readings(node):
+        return _sides(node.args[0], scope)
     if node.op == "rounds":
         node = _as_printed(node)
     if node.op not in ("eq", "ne", "lt", "le", "rounds", "same"):
@@ -119,7 +121,14 @@ def _sides(node: Node, scope: Scope) -> tuple[Shown, ...]:
     return next((pair for pair in shown if pair[0] != pair[1]), shown[0])
 
 
+def _are_readings(choice: Node) -> bool:
+    """Whether these are the ways to read one link between rounded numbers, of which the first is as printed."""
+    return any(part.op == "rounds" for part in choice.walk())
+
+
 def _as_printed(node: Node) -> Node:
+    if node.op == "about" and node.data == "dots":  # the digits before the dots are its lower end
+        return make("add", node.args[0], make("neg", node.args[1]))
     return node.args[0] if node.op == "about" else node.map(_as_printed)
 
 

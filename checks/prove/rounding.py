@@ -2,32 +2,59 @@
 
 from fractions import Fraction
 
-from ..tree import Node, Symbol, substitute, var
+from ..tree import Node, Symbol, make, substitute, var
 from .build import add, between, le, sub
 from .concrete import grid
+from .defined import require_defined
 from .enclose import bounds
 from .goal import Goal
 from .lemmas import arguments
 from .poly import Poly
-from .rules import method
+from .rules import NoProof, method
 
 # Each rounded number as a letter, with its least, middle and greatest value.
 Box = dict[Symbol, tuple[Node, Node, Node]]
 # Continuous wherever they are defined.
 _CONTINUOUS = ("var", "add", "mul", "exp", "ln", "abs", "sin", "cos", "erf", "arctan", "arcsin", "gamma")
+_WITHIN = "Some values that round to the printed digits give the exact value."
 
 
 @method("rounds")
 def _rounds(goal: Goal, p: Node) -> bool:
+    if not all(map(goal.holds, _sufficient(goal, p).args)):
+        return False
+    goal.note("rounding", _WITHIN)
+    return True
+
+
+@method("or", cost=54)
+def _some_reading(goal: Goal, p: Node) -> bool:
+    """A choice between rounded claims holds if the choice between their sufficient conditions does."""
+
+    def bounded(part: Node) -> Node:
+        if part.op == "rounds":
+            return _sufficient(goal, part)
+        return part.map(bounded) if part.op in ("and", "or") else part
+
+    choice = bounded(p)
+    if choice == p:
+        return False
+    require_defined(goal, choice)
+    if not (any(map(goal.holds, choice.args)) or goal.holds(choice)):
+        return False
+    goal.note("rounding", _WITHIN)
+    return True
+
+
+def _sufficient(goal: Goal, p: Node) -> Node:
+    """Inequalities that put each entry of the exact value within reach of the printed one."""
     exact, printed = p.args
     box: Box = {}
     varying = _lettered(printed, box)
     inner = goal.assuming(*(between(low, var(t), high) for t, (low, _, high) in box.items()))
     rows = zip(grid(goal, exact), grid(inner, varying), strict=True)
-    if not all(_reaches(goal, *pair, box) for a, b in rows for pair in zip(a, b, strict=True)):
-        return False
-    goal.note("rounding", "Some values that round to the printed digits give the exact value.")
-    return True
+    entries = (pair for a, b in rows for pair in zip(a, b, strict=True))
+    return make("and", *(bound for pair in entries for bound in _reach(goal, *pair, box)))
 
 
 def _lettered(node: Node, box: Box) -> Node:
@@ -44,7 +71,7 @@ def _is_continuous(poly: Poly, box: Box) -> bool:
     return all(a.kind in _CONTINUOUS and all(_is_continuous(x, box) for x in arguments(a)) for a in varying)
 
 
-def _reaches(goal: Goal, exact: Poly, printed: Poly, box: Box) -> bool:
+def _reach(goal: Goal, exact: Poly, printed: Poly, box: Box) -> tuple[Node, Node]:
     """A function that is continuous on a box takes every value between two that it takes."""
     own = {t: values for t, values in box.items() if t in printed.free}
     middle = {t: values[1] for t, values in own.items()}
@@ -54,4 +81,6 @@ def _reaches(goal: Goal, exact: Poly, printed: Poly, box: Box) -> bool:
 
     ranked = {t: sorted(values, key=lambda value: estimate(middle | {t: value})) for t, values in own.items()}
     low, high = (substitute(printed.node, {t: values[end] for t, values in ranked.items()}) for end in (0, -1))
-    return _is_continuous(printed, box) and goal.holds(le(low, exact.node)) and goal.holds(le(exact.node, high))
+    if not _is_continuous(printed, box):
+        raise NoProof("a rounded number stands in a function that may jump")
+    return le(low, exact.node), le(exact.node, high)

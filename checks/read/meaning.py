@@ -1,7 +1,7 @@
 """The table of rules that turn syntax into a statement tree."""
 
 from ..tree import Node
-from . import arithmetic, calculus, functions, logic, names, ranging, sums
+from . import arithmetic, calculus, decimals, functions, logic, names, ranging, sums
 from .reader import Reader, Rule
 from .scope import Scope
 from .shapes import Shapes
@@ -15,7 +15,7 @@ def _operator(reader: Reader, syntax: Syntax) -> Node:
 
 
 RULES = {**names.RULES, **arithmetic.RULES, **functions.RULES, **calculus.RULES, **logic.RULES, **ranging.RULES}
-RULES["big"] = _operator
+RULES |= {**decimals.RULES, "big": _operator}
 
 
 def reader_in(scope: Scope) -> Reader:

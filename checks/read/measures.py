@@ -1,6 +1,7 @@
 """Units where they stand in a formula, or in the prose just after one."""
 
 from ..tree import Node
+from .decimals import with_rounded_conclusion
 from .reader import Reader
 from .scope import Scope
 from .syntax import Syntax, fault, joined
@@ -52,4 +53,4 @@ def check_dimensions(proposition: Node, scope: Scope) -> None:
 
 
 def with_unit_from_prose(scope: Scope, statement: Syntax, after: str) -> Syntax:
-    return statement
+    return with_rounded_conclusion(statement)

@@ -84,6 +84,17 @@ def in_base_units(node: Node) -> Node:
     return node
 
 
+def sizes_in(node: Node) -> list[Node]:
+    """The size in SI base units of a term's unit, and of each unit that it mentions."""
+    if not has_units(node):
+        return []
+    try:
+        own = [as_node(unit_of(node))]
+    except Unreadable:
+        own = []
+    return list(dict.fromkeys(map(in_base_units, [*own, *(part for part in node.walk() if part.op == "unit")])))
+
+
 def unit_latex(found: Unit) -> str:
     names = {name.replace("µ", r"\mu ").replace("Ω", r"\Omega"): power for name, power in (found or {}).items()}
     return r"\,".join(rf"\mathrm{{{name}}}" + f"^{{{power}}}" * (power != 1) for name, power in names.items())
