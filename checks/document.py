@@ -19,9 +19,9 @@ class Place:
 class Element:
     """One piece of a page. The kinds that carry meaning for the checker:
 
-    page        attributes: the front matter (`title`)
-    block       a fenced div. attributes: `class` (space-separated), `id`, `continues`. A first child that is a heading
-                is its title
+    page        attributes: the front matter (`title`), with nested values by their path (`authors.0.name`)
+    block       a fenced div or a directive. attributes: `class` (space-separated), `id`, `continues`. A first child
+                that is a heading is its title
     span        `[…]{.given}`. attributes: `class`, `id`
     math        `text` is the LaTeX between the delimiters. attributes: `display` ("true" or absent), `id`
     text        `text` is prose
@@ -29,7 +29,7 @@ class Element:
     paragraph   also the text of a tight list item
     heading     attributes: `level`, `id`
     table       its children are `row`s of `cell`s, the header first
-    code        inline or fenced; never read
+    code        inline or fenced; never read. attributes: the `caption` of an executable cell
 
     `place` is where `text` starts, or else the element. Each later line of a `math` text stands at the same column as
     in the file (container markers such as `> ` are blanked), so `locate` is exact.

@@ -9,9 +9,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
-from .masking import FILL
+from .directives import DIRECTIVE, OPTION
+from .masking import FILL, MAX_NESTING
 
-MAX_NESTING = 40  # blocks, lists and emphasis within each other; real pages reach about 6
 _LONGEST_SPAN = 10_000  # characters: some pages of print
 
 BRACES = r"""\{(?:"[^"]*"|[^{}"])*+\}"""
@@ -38,15 +38,18 @@ def parse_attributes(text: str) -> dict[str, str] | None:
     return attributes
 
 
-def _div_fence(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
-    """One token for each fence. Pairing them is left to the builder, since Pandoc ignores the count of colons."""
+def _div_fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """One token for each fence and its options. The builder pairs them, since Pandoc ignores the count of colons."""
     start = state.bMarks[line] + state.tShift[line]
     if not state.src.startswith(":::", start):
         return False
     if not silent:
         token = state.push("div_fence", "", 0)
-        token.content, token.map = state.src[start : state.eMarks[line]], [line, line + 1]
-        state.line = line + 1
+        token.content, state.line = state.src[start : state.eMarks[line]], line + 1
+        has_options = DIRECTIVE.match(token.content.lstrip(":"))
+        while has_options and state.line < end and OPTION.match(state.src, state.bMarks[state.line]):
+            state.line += 1
+        token.map = [line, state.line]
     return True
 
 

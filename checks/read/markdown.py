@@ -21,8 +21,11 @@ from markdown_it.token import Token
 
 from ..document import Element, Place
 from ..report import Page, Problem
-from .dialect import BRACES, MAX_NESTING, dialect, parse_attributes
-from .masking import FILL, PRICE, Formula, mask_formulas, without_comments
+from .dialect import BRACES, dialect, parse_attributes
+from .directives import DIRECTIVE, caption_of, options_of
+from .front_matter import FRONT_MATTER, front_matter
+from .masking import FILL, MAX_NESTING, Formula, mask_formulas, without_comments
+from .strays import strays
 
 _KINDS = {
     "bullet_list": "list",
@@ -39,18 +42,9 @@ _KINDS = {
 _QUARTO_CLASSES = {"thm": "theorem", "lem": "lemma", "exm": "example", "exr": "problem", "rem": "remark"}
 _QUARTO_CLASSES |= {"sol": "solution"}
 _SPACES = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u202f\u200b\ufeff\0" + FILL, " "))
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?!\s*\n)(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _DIV_FENCE = re.compile(rf":+\s*(?P<word>[.#]?\w[\w-]*)?\s*(?P<braces>{BRACES})?\s*(?P<title>.*)")
 _SURPLUS = re.compile(r"[ \t]*\|[ \t|]*+(?=.)")
 _LATEX_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
-# What is left in prose of a formula or a span that was not recognised.
-_STRAY = re.compile(r"\$\$?|\\[(\[]|\\begin\{|\]\s*\{\s*\.[a-z]|\{#[\w:.-]+\}|:::")
-_STRAY_MESSAGES = {
-    "]": ("stray-span", "This is not read as a span.", "Write `[…]{.class}`, with no space before the brace."),
-    "{": ("stray-label", "This label belongs to nothing.", "Put it just after a closing `$$`, or on a heading."),
-    ":": ("stray-fence", "This is not read as a fence.", "Put `:::` at the start of a line of its own."),
-}
-_UNCLOSED = ("unclosed-math", "This formula is never closed.", r"Close it, or write `\$` for a dollar sign.")
 
 Locator = Callable[[int], int]  # from an offset in a token's content to one in the page
 
@@ -81,7 +75,7 @@ class _Builder:
         self.line_starts = _line_starts(source)
         self.problems: list[Problem] = []
         self.plain = source.translate(_SPACES)
-        front = _FRONT_MATTER.match(self.plain)
+        front = FRONT_MATTER.match(self.plain)
         self.stack = [_Open("page", 0, self.front_matter(front[1] or "") if front else {})]
         body = front.end() if front else 0
         self.masked, self.formulas = mask_formulas("\n" * body + self.plain[body:])
@@ -115,22 +109,21 @@ class _Builder:
         self.problems.append(Problem(self.place(offset), code, message, hint))
 
     def front_matter(self, text: str) -> dict[str, str]:
-        import yaml
-
-        try:
-            # BaseLoader keeps every scalar as text, so `title: 1.10` stays as written.
-            data = yaml.load(text, yaml.BaseLoader) or {}
-        except (yaml.YAMLError, RecursionError):
-            data = None
-        if not isinstance(data, dict):
-            hint = 'Write `key: value` lines, and quote a value that holds a colon: `title: "Fits: a primer"`.'
+        values = front_matter(text)
+        if values is None:
+            hint = (
+                'Write `key: value` lines up to a closing `---`, and quote a value with a colon: `title: "Fits: why"`.'
+            )
             self.report(0, "front-matter", "The front matter is not a YAML mapping.", hint)
-            return {}
-        return {key: value for key, value in data.items() if isinstance(value, str)}
+        return values or {}
+
+    def forget_formulas(self, start: int, end: int) -> None:
+        """A formula in an attribute, such as x="$t$", is typeset and claims nothing."""
+        for offset in range(start, end):
+            self.formulas.pop(offset, None)
 
     def attributes(self, start: int, end: int) -> dict[str, str]:
-        for offset in range(start, end):
-            self.formulas.pop(offset, None)  # a label such as x="$t$" is typeset, and claims nothing
+        self.forget_formulas(start, end)
         attributes = parse_attributes(self.plain[start:end])
         if attributes is None:
             self.report(start, "attributes", "These attributes cannot be read.", 'Write `{.class #id key="value"}`.')
@@ -169,7 +162,7 @@ class _Builder:
         if token.type == "inline":
             self.inline(token.content, offset, token.children)
         elif token.type == "div_fence":
-            self.div_fence(token.content, self.masked.index(":::", offset))
+            self.div_fence(token, self.masked.index(":::", offset))
         elif token.type == "fence":
             self.code_fence(token, offset)
         elif token.type == "code_block":
@@ -193,9 +186,12 @@ class _Builder:
         if surplus := _SURPLUS.match(self.masked, max(self.cursor, self.stack[-1].offset)):
             self.report(surplus.end(), "table-row", "This row has more cells than the header.", "Add a column.")
 
-    def div_fence(self, line: str, offset: int) -> None:
-        line = re.sub(f"<{FILL}+", lambda comment: " " * len(comment[0]), line).rstrip(": \t")
-        if match := _DIV_FENCE.match(line):
+    def div_fence(self, token: Token, offset: int) -> None:
+        line = re.sub(f"<{FILL}+", lambda comment: " " * len(comment[0]), token.content).rstrip(": \t")
+        directive = DIRECTIVE.match(line, len(line) - len(line.lstrip(":")))
+        if directive and (directive["rest"] or ",")[0] == "," and token.map:
+            self.open_directive(directive, offset, token.map)
+        elif match := _DIV_FENCE.match(line):
             self.open_div(match, offset)
         elif self.stack[-1].kind == "block":
             self.stack[-1].attributes["last-line"] = str(self.place(offset).line)
@@ -218,6 +214,24 @@ class _Builder:
             self.inline(fence["title"], offset + fence.start("title"))
             self.close()
 
+    def open_directive(self, directive: re.Match[str], offset: int, lines: Sequence[int]) -> None:
+        """`:::{prf:theorem} Title` is a block of that class, and its options are attributes."""
+        start, end = self.masked_starts[lines[0] + 1], self.masked_starts[lines[1]]
+        self.forget_formulas(start, end)
+        attributes = options_of(self.plain[start:end])
+        if directive["rest"]:
+            attributes |= self.attributes(offset + directive.start("rest"), offset + directive.end("rest"))
+        name = directive["name"].lower().lstrip("=").removeprefix("prf:").removesuffix("-md")
+        self.open("block", offset, attributes | {"class": f"{name} {attributes.get('class', '')}".strip()})
+        argument, start = directive["argument"], offset + directive.start("argument")
+        if argument:
+            self.open("heading", offset, {"level": "3"})
+            if name == "figure" and FILL not in argument:
+                self.add("code", start, argument)  # the path of an image
+            else:
+                self.inline(argument, start)
+            self.close()
+
     def close_divs(self) -> None:
         while self.stack[-1].kind == "block":
             self.report(self.stack[-1].offset, "unclosed-block", "This block is never closed.", "End it with `:::`.")
@@ -228,13 +242,17 @@ class _Builder:
         if last - first < len(token.content.removesuffix("\n").split("\n")) + 2 and token.content:
             self.report(offset, "unclosed-code", "This code block is never closed.", f"End it with {token.markup}.")
         language, *rest = re.split(r"[\s{}]+", token.info.strip("{.} \t"))
-        if language != "math" or not token.content.strip():
-            self.add("code", offset, token.content, display="true", language=language)
+        if language.lower() != "math" or not token.content.strip():
+            caption = caption_of(token.info, token.content)
+            attributes = {"caption": caption} if caption else {}
+            self.add("code", offset, token.content, display="true", language=language, **attributes)
             return
         start = self.masked_starts[first + 1]
         lines = token.content.removesuffix("\n").split("\n")
         written = self.masked[start : self.masked_starts[first + 1 + len(lines)]].split("\n")
-        latex = "\n".join(line.rjust(len(whole)) for line, whole in zip(lines, written))
+        content = "\n".join(line.rjust(len(whole)) for line, whole in zip(lines, written))
+        unmasked = self.plain[start : start + len(content)]
+        latex = "".join(" " if shown == " " else kept for shown, kept in zip(content, unmasked))
         self.open("paragraph", offset, {})
         self.math(Formula(start, latex, True, " ".join(rest)))
         self.close()
@@ -244,7 +262,8 @@ class _Builder:
         if hidden := [position for position in range(offset, end) if self.formulas.pop(position, None)]:
             message = "This formula is indented by four spaces, which makes it code."
             self.report(hidden[0], "indented-math", message, "Remove the indent, or put code between ``` fences.")
-        text = re.sub(r"(?m)^(    |\t)", "", self.source[offset:end]) if FILL in token.content else token.content
+        is_masked = self.masked[offset:end] != self.plain[offset:end]
+        text = re.sub(r"(?m)^(    |\t)", "", self.source[offset:end]) if is_masked else token.content
         self.add("code", offset, text, display="true")
 
     # Running text
@@ -329,12 +348,9 @@ class _Builder:
             self.add("text", offset, text)
 
     def check_strays(self, start: int, length: int) -> None:
-        for mark in re.finditer(r"[$\\\]{:]", self.masked[start : start + length]):
-            offset = start + mark.start()
-            if offset >= self.checked and (stray := _STRAY.match(self.masked, offset)):
-                self.checked = stray.end()
-                if not PRICE.match(self.masked, offset):
-                    self.report(offset, *_STRAY_MESSAGES.get(mark[0], _UNCLOSED))
+        for stray in strays(self.masked, max(start, self.checked), start + length):
+            self.checked = stray.end
+            self.report(stray.start, *stray.fault)
 
     def math(self, formula: Formula) -> None:
         attributes = {"display": "true"} if formula.display else {}

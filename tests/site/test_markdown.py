@@ -49,7 +49,18 @@ FORMULAS = [
     ("::: theorem On $x$\n:::", ["x"]),
     ("<div>$a = b$</div>", ["a = b"]),
     ("It costs $5, or $10 with tax ($x$), from $5-$10 a day.", ["x"]),
-    ("`$a$` \\$b\\$ <!-- $c$\n\n$d$ -->\n\n```\n$e$\n```\n\n    $ ls", []),
+    ("`$a$` \\$b\\$\n<!-- $c$\n\n$d$ -->\n\n```\n$e$\n```\n\n    $ ls", []),
+    ("```{note} On $t$\n:class: dropdown\n\nSo $a = b$.\n```", ["t", "a = b"]),
+    ("~~~~{prf:theorem}\n```{tip}\n$a$\n```\n```python\n$b$\n```\n~~~~\n$c$", ["a", "c"]),
+    ("> ```{warning}\n> $a$\n> ```\n\n- ```{unheard-of}\n  $b$\n  ```", ["a", "b"]),
+    ("```{math}\n:label: e\n\na = b\n\nc = d\n```", ["a = b", "c = d"]),
+    (":::{math}\na = b\n:::\n\n```{math} c = d\n```\n\n> ```{math}\n> e\n>\n> f\n> ```", ["a = b", "c = d", "e", "f"]),
+    ("so {math}`a = b`, :math:`c` and `$d$`{=latex}, not `{math}` or ``{math}`e` ``", ["a = b", "c", "d"]),
+    ("```{=latex}\n\\[a = b\\]\n```\n\n```{=html}\n<p>$c$</p>\n```", ["a = b", "c"]),
+    ("```{r}\nd$x + d$y\n```\n\n:::{code-cell} python\n'$a$'\n:::\n\n````md\n```{note}\n$b$\n```\n````", []),
+    ("<details><summary>$a$</summary>\n$b$\n</details>", ["a", "b"]),
+    ("\\begin{pmatrix} a \\end{pmatrix}", [r"\begin{pmatrix} a \end{pmatrix}"]),
+    ("a <!-- $b$\n$c$ --> <!--> $d$ -->\n\n- <!-- $e$\n\n  $f$ -->", ["d"]),
     ('::: {.figure x="$t$ / s"}\n[$a$]{.curve label="$b$"}\n:::', ["a"]),
 ]
 
@@ -83,6 +94,16 @@ def test_formulas_are_found_at_their_places(source, formulas):
         ("| a |\n|-|\n| 1 | 2 |", "table-row", 3),
         ("a[^1]", "missing-footnote", 1),
         ("---\ntitle: a: b\n---\n", "front-matter", 1),
+        ("---\ntitle: a\n\n# So $1 = 2$\n\n---\n", "front-matter", 1),
+        ("a <!-- b\n\n$1 = 2$ -->", "ambiguous", 1),
+        ("- a <!-- b\n- $1 = 2$ -->", "ambiguous", 1),
+        ("> <!-- b\n\n$1 = 2$ -->", "ambiguous", 1),
+        ("- <!-- b\n\n$1 = 2$ -->", "ambiguous", 1),
+        ("| a | b |\n|-|-|\n| <!-- c | $1 = 2$ --> |", "ambiguous", 3),
+        ("<math><mn>1</mn></math>", "unsupported", 1),
+        ("```{eval-rst}\n.. math:: a = b\n```", "unsupported", 2),
+        ("{math}`a = b", "unclosed-math", 1),
+        ("```{note}\n$a$", "unclosed-code", 1),
         ("::: proof\n" * 5000, "too-deep", 40),
         (">" * 5000 + " $x = 1$", "too-deep", 1),
     ],
@@ -115,6 +136,18 @@ def test_blocks_nest_whatever_their_colons(outer, inner):
     example, given = elements(f"{':' * outer} example\n{':' * inner} given\n- a\n:::\nb\n:::", "block")
     assert [child.kind for child in example.children] == ["block", "paragraph"]
     assert example.children[0] == given
+
+
+@pytest.mark.parametrize("fence", ["```", "~~~~", ":::"])
+def test_a_directive_is_a_block_with_its_options_as_attributes(fence):
+    (block,) = elements(f"{fence}{{prf:theorem}} Title\n:label: t\n:class: hard\n\ninside\n{fence}\nafter", "block")
+    assert (block.classes, block.attributes["id"]) == (["theorem", "hard"], "t")
+    assert [part.text for part in block.walk() if part.text] == ["Title", "inside"]
+
+
+def test_nested_front_matter_is_kept_by_its_path():
+    (page,) = elements("---\ntitle: T\nauthors: &a\n  - name: N\nagain: [*a, *a]\n---\n", "page")
+    assert page.attributes == {"title": "T", "authors.0.name": "N"}
 
 
 def test_labels():
@@ -175,6 +208,7 @@ SCRAPS = (
         "\\begin{align}",
         "&amp;",
     ),
+    *("\n```{note}\n", "\n```{math}", "\n:::{math}\n", "\n```\n", "\n:label: a", "{math}`", "\n> "),
     *("\\end{align}", "\\\\", "&", "\\label{b}", "\n::: figure\n", "\n::: solution\n", "\n# ", "![", "\x0c", "\u2028"),
 )
 
