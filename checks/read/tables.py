@@ -1,13 +1,25 @@
 """A table in a `given`: each header names a family, and its column is that family's data."""
 
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
 from ..document import Element
-from ..tree import ONE, Node, make, num
+from ..tree import ONE, ZERO, Node, make, num
+from .cells import ONE_NUMBER, header_of, number_of, shown_parts, shown_text
 from .closing import with_data
 from .givens import Assumer
 from .meaning import reader_in
 from .parser import parse
 from .scope import Scope
 from .syntax import Syntax, Unreadable
+from .units import has_units
+
+_SUMMARY = re.compile(
+    r"(?:(?:grand |sub-?)?totals?\b|sums?\b|Σ|∑|\$\\(?:sum|Sigma|bar|overline)\b).*"
+    r"|(?:all|overall|mean|average|avg|median|variance|s\.?d|std(?:\.? dev)?|standard deviation|m(?:in|ax)imum)[.:]?",
+    re.IGNORECASE,
+)
 
 
 class BadCell(Exception):
@@ -15,38 +27,87 @@ class BadCell(Exception):
         self.cell, self.error = cell, error
 
 
+@contextmanager
+def _reading(cell: Element) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        raise BadCell(cell, error) from None
+
+
 def with_table(scope: Scope, table: Element) -> Scope:
-    header, *rows = (row.children for row in table.children)
-    for column, head in enumerate(header):
-        if any(part.kind == "math" for part in head.walk()):  # a header in words labels the rows
-            scope = _with_column(scope, head, [row[column] for row in rows])
+    columns = _columns(table)
+    if any(_holds_data(head) for head, *_ in columns):
+        for position, (head, *cells) in enumerate(columns):
+            if not _holds_data(head):
+                _check_labels(scope, head, cells, leading=position == 0)
+    for head, *cells in columns:
+        if _holds_data(head):
+            scope = _with_column(scope, head, cells)
     return scope
 
 
 def label_cells(table: Element) -> list[Element]:
-    """The cells of the columns that are headed in words. They hold no data, so they are read as ordinary text."""
-    columns = zip(*(row.children for row in table.children))
-    return [cell for cells in columns if all(part.kind != "math" for part in cells[0].walk()) for cell in cells]
+    """What is ordinary text in a table of data: the columns that are headed in words, and footnotes."""
+    found: list[Element] = []
+    for column in _columns(table):
+        parts = (part for cell in column for part in (cell, *shown_parts(cell)))
+        notes = (child for part in parts for child in part.children if child.kind == "footnote")
+        found += notes if _holds_data(column[0]) else column
+    return found
 
 
-def _source(cell: Element) -> str:
-    return " ".join(part.text for part in cell.walk() if part.kind in ("math", "text")).strip()
+def data_cells(element: Element, given: bool = False) -> Iterator[Element]:
+    """The cells of every data column in a page."""
+    if element.kind == "table" and given:
+        yield from (cell for column in _columns(element) if _holds_data(column[0]) for cell in column)
+    for child in element.children:
+        yield from data_cells(child, "given" in child.classes or (given and child.kind != "block"))
+
+
+def _columns(table: Element) -> list[tuple[Element, ...]]:
+    return list(zip(*(row.children for row in table.children)))
+
+
+def _holds_data(head: Element) -> bool:
+    """Whether the header has a formula that is not a mention."""
+    if "mention" in head.classes or head.kind == "footnote":
+        return False
+    return head.kind == "math" or any(map(_holds_data, head.children))
+
+
+def _check_labels(scope: Scope, head: Element, cells: Sequence[Element], leading: bool) -> None:
+    """Labels must not say that a row is something else than the next datum."""
+    labels = [shown_text(cell) for cell in cells]
+    for row, (cell, label) in enumerate(zip(cells, labels), 1):
+        lone_blank = leading and row == len(labels) > 2 and not label and all(labels[:-1])
+        if _SUMMARY.fullmatch(label) or lone_blank:
+            hint = r"Remove the row and print its value with `\val`. If it is a datum, give it another label."
+            raise BadCell(cell, Unreadable("data", "This row looks like a summary, but would be data.", hint=hint))
+    name = scope.names.get(shown_text(head))
+    if name and name.runs and all(label.isdecimal() for label in labels):
+        with _reading(head):
+            _check_count(name.runs.low, [_value(scope, cell) for cell in cells])
+
+
+def _check_count(low: Node, values: list[Node]) -> None:
+    if low.op != "num" or values != [num(low.value + step) for step in range(len(values))]:
+        raise Unreadable("data", "An index's column must count the rows from the start of its range.")
 
 
 def _with_column(scope: Scope, head: Element, cells: list[Element]) -> Scope:
     values = [_value(scope, cell) for cell in cells]
-    try:
+    with _reading(head):
         letter, unit = _header(scope, head)
+        _check_units(cells, values, unit)
         column = Node("matrix", tuple(values), shape=(num(len(values)), ONE))
         family = scope.names.get(letter.args[0].key or "") if letter.kind == "sub" and letter.text.isalpha() else None
         letter = letter.args[0] if family and family.indices else letter
         name = scope.names.get(letter.key or "")
-        if name and name.runs:
-            low = name.runs.low
-            if low.op != "num" or values != [num(low.value + step) for step in range(len(values))]:
-                raise Unreadable("data", "An index's column must count the rows from the start of its range.")
+        if name and name.runs and unit == ONE:
+            _check_count(name.runs.low, values)
             return scope
-        assumer = Assumer(scope, _source(head), head.place)
+        assumer = Assumer(scope, shown_text(head).replace("$", ""), head.place)
         if (
             not values
             or letter.key is None
@@ -54,44 +115,54 @@ def _with_column(scope: Scope, head: Element, cells: list[Element]) -> Scope:
         ):
             hint = "Name a declared family that has no data in this scope yet, and give it at least one row."
             raise Unreadable("data", "This column cannot be taken as data.", hint=hint)
-    except Unreadable as error:
-        raise BadCell(head, error) from None
     return assumer.scope
 
 
+def _check_units(cells: list[Element], values: list[Node], unit: Node) -> None:
+    """A unit or a percent sign stands in the header or in every cell."""
+    marked = [
+        (cell, has_units(value) or "%" in shown_text(cell)) for cell, value in zip(cells, values) if value != ZERO
+    ]
+    for cell, is_marked in marked:
+        if is_marked != marked[0][1] or (is_marked and has_units(unit)):
+            hint = "Give the unit once in the header, or else in every cell."
+            raise BadCell(cell, Unreadable("data", "Readers would disagree on this cell's unit.", hint=hint))
+
+
 def _header(scope: Scope, head: Element) -> tuple[Syntax, Node]:
-    r"""`y_i`, `y_i / \mathrm{V}`, or the unit in words: `$y_i$ / V`, `$y_i$ (V)`."""
-    first, *rest = (part for part in head.walk() if part.kind == "math" or (part.kind == "text" and part.text.strip()))
-    while first.kind != "math":
-        first, *rest = rest
-    words = "".join(part.text if part.kind == "math" else _as_unit(part.text) for part in rest)
-    syntax = parse(first.text + ("/" + words.lstrip("/") if words else ""))
-    if syntax.kind == "product" and syntax.args[-1].kind == "group":
-        syntax = syntax._replace(kind="slash")
-    if syntax.kind != "slash" or len(syntax.args) != 2:
-        return syntax, ONE
-    unit = reader_in(scope).scalar(syntax.args[1])
-    if unit.free:
-        raise Unreadable(
-            "data", "Only a unit or a number can divide a header.", hint=r"Write it as in `y_i / \mathrm{V}`."
-        )
-    return syntax.args[0], unit
-
-
-def _as_unit(text: str) -> str:
-    bare = text.strip(" /()[]").removeprefix("in ")
-    return rf"\mathrm{{{bare}}}" if bare else ""
+    r"""The family, and what multiplies its cells: `y_i`, `y_i / \mathrm{V}`, `$y_i$ / V` or `$y_i$ (V)`."""
+    header = header_of(head)
+    letter = parse(header.formula)
+    if header.unit:
+        divisor, divides = parse(header.unit), header.divides
+    elif len(letter.args) == 2 and (letter.kind == "slash" or letter.factors[-1].kind == "group"):
+        (letter, divisor), divides = letter.args, letter.kind == "slash"
+    else:
+        return letter, ONE
+    hint = r"Write it as in `$y_i$ (V)` or `$y_i / \mathrm{V}$`."
+    try:
+        unit = reader_in(scope).scalar(divisor)
+    except Unreadable as error:
+        if error.code != "undeclared":
+            raise
+        unit = None
+    # Without a slash, a bare number may be a year, a footnote's mark, or a factor that has been applied.
+    if unit is None or unit.free or not (divides or has_units(unit)):
+        raise Unreadable("data", "What follows this header's family is not a unit.", hint=hint)
+    return letter, unit
 
 
 def _value(scope: Scope, cell: Element) -> Node:
-    try:
-        syntax = parse(_source(cell) or "{}")
+    with _reading(cell):
+        syntax = parse(number_of(cell))
         if syntax.kind in ("list", "nothing"):
-            hint = "Write one number, with a decimal point and no thousands separator."
-            raise Unreadable("data", "This cell does not hold one number.", hint=hint)
-        value = with_data(reader_in(scope).scalar(syntax), scope)
-        if value.free:
-            raise Unreadable("data", "This cell does not hold a number.")
-    except Unreadable as error:
-        raise BadCell(cell, error) from None
+            raise Unreadable("data", "This cell does not hold one number.", hint=ONE_NUMBER)
+        try:
+            value = with_data(reader_in(scope).scalar(syntax), scope)
+        except Unreadable as error:
+            if error.code != "undeclared":
+                raise
+            value = None
+        if value is None or value.free:
+            raise Unreadable("data", "This cell does not hold a number.", hint=ONE_NUMBER)
     return value

@@ -72,7 +72,7 @@ def test_a_header_gives_the_unit(header):
     assert not reading.problems and reading.printings[0].quantity.unit == r"\mathrm{cm}^{2}"
 
 
-@pytest.mark.parametrize("cell", ["1,5", "2e-3", "n/a", " "])
+@pytest.mark.parametrize("cell", ["1,5", "2e-", "n/a", " "])
 def test_a_cell_that_is_no_plain_number_is_one_error(cell):
     reading = read(FAMILY + f"::: given\n| $y_i$ |\n|---|\n| {cell} |\n:::\n\n$\\val{{y_1}}$")
     assert [problem.place.line for problem in reading.problems] == [8]
