@@ -12,14 +12,14 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from .data import Element, Place, Problem, Result
+from .data import Element, Place, Problem, Result, local_address
 from .evidence import Evidence, Mark
 from .figures import plot
-from .links import BadImage, address, load_image, resolve
+from .files import Unpublishable, attachment, load_image, read
+from .links import is_built, is_external, resolve
 from .mathml import displayed, inline, typeset_prose, typography
-from .outline import Chapter, block_kind, plain, split_title
+from .outline import Chapter, Target, block_kind, last_line, plain, split_title
 from .rows import cut_rows
-from .solutions import last_line
 
 _TAGS = {"emphasis": "em", "strong": "strong", "strike": "s", "quote": "blockquote", "item": "li", "row": "tr"}
 _DRAWN = {"points", "curve"}
@@ -38,16 +38,22 @@ def title(elements: Sequence[Element], evidence: Evidence) -> Markup:
 
 
 class Body:
-    """Renders one chapter, and collects what stands after its text: footnotes, evidence and images."""
+    """Renders one chapter, and collects what stands after its text: footnotes, evidence, images and linked files."""
 
     def __init__(
-        self, chapter: Chapter, evidence: Evidence, findings: Sequence[Problem | Result], parts: Any, root: Path
+        self,
+        chapter: Chapter,
+        evidence: Evidence,
+        findings: Sequence[Problem | Result],
+        parts: Any,
+        root: Path,
+        overrides: Path | None,
     ) -> None:
         self.chapter, self.evidence, self.outline = chapter, evidence, evidence.outline
-        self.parts, self.root = parts, root
+        self.parts, self.root, self.overrides = parts, root, overrides
         self.findings = deque(sorted(findings, key=_line))
         self.marks: list[Mark] = []
-        self.images: dict[str, bytes] = {}
+        self.files: dict[str, bytes] = {}
         self.definitions = {
             element.attributes["label"]: element
             for element in chapter.document.walk()
@@ -168,20 +174,48 @@ class Body:
     def link(self, element: Element) -> Markup:
         href = element.attributes.get("href", "")
         target = resolve(href, self.chapter, self.outline)
-        url = target.url if target else address(href)
-        self.linking = bool(url)
-        text = self.all(element.children) or (self.parts.name(target) if target else href.lstrip("#"))
+        attributes = Markup('href="{}"').format(target.url) if target else self.address(href)
+        self.linking = bool(attributes)
+        text = self.all(element.children) or self.link_name(element, target)
         after, self.linking, self.deferred = Markup().join(self.deferred), False, []
-        return Markup('<a href="{}">{}</a>{}').format(url, text, after) if url else escape(text)
+        return Markup("<a {}>{}</a>{}").format(attributes, text, after) if attributes else text
+
+    def link_name(self, link: Element, target: Target | None) -> Markup:
+        """What a link without text prints. Of a solution that is left out, only a number is told."""
+        href, command = link.attributes.get("href", ""), link.attributes.get("command", "cref")
+        if target:
+            cited = command in ("ref", "eqref") and target.cited(command)
+            return typeset_prose(cited) if cited else Markup(self.parts.name(target))
+        if not (whole := self.outline.whole):
+            return escape(href.lstrip("#"))
+        if omitted := resolve(href, whole.by_file[self.chapter.page.file], whole):
+            return typeset_prose(omitted.cited(command) or "the solution")
+        return escape(href.partition("#")[0] or "…")
+
+    def address(self, href: str) -> Markup:
+        """The attributes of a link to anything but a page, or nothing if it leads nowhere. A file is published."""
+        address = local_address(href)
+        if is_external(href) or (address and is_built(address.path, self.chapter, self.outline, self.overrides)):
+            return Markup('href="{}"').format(href)
+        if not address or not address.path:
+            return Markup()
+        try:
+            file = attachment(address.path, self.chapter, self.root)
+            self.files[file.name] = read(file.path)
+        except Unpublishable:
+            return Markup()
+        if file.download:
+            return Markup('href="{}" download="{}"').format(file.url, file.download)
+        return Markup('href="{}"').format(file.url + "".join(href.partition("#")[1:]))
 
     def image(self, element: Element) -> Markup:
         alt = element.attributes.get("alt") or element.attributes.get("fig-alt") or plain(element.children)
         try:
             image = load_image(element.attributes.get("src", ""), self.chapter, self.root)
-        except BadImage as fault:
+        except Unpublishable as fault:
             return Markup('<span class="unset">The image “{}” {}.</span>').format(alt, fault)
         if image.data is not None:
-            self.images[image.url] = image.data
+            self.files[image.url] = image.data
         width = re.fullmatch(r"(\d+(?:\.\d+)?)(%|px|em|cm|in|)", element.attributes.get("width", ""))
         style = Markup(f' style="width: {width[1]}{width[2] or "px"}"' if width else "")
         return Markup('<img src="{}" alt="{}"{}{}>').format(image.url, alt, _id(element), style)

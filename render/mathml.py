@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
 from .breaks import OPERATOR, SCRIPTS, STATEMENT, Run, cut, width
+from .data import LATEX_REFERENCE
 
 MAX_LENGTH = 20_000  # characters of LaTeX; a long derivation has about 1,500
 MAX_DEPTH = 100  # levels of nesting. math-core overflows its stack at some thousands, and our own walk at 300
@@ -30,6 +31,7 @@ _REWRITES = (
         re.compile(r"\\xrightarrow\s*\{(\w|\\\w+\{[\w. ]+\})\}"),
         r"\\overset{\1}{\\longrightarrow}",
     ),  # it would not stretch
+    (LATEX_REFERENCE, r"\\text{(…)}"),  # one whose number is not known
     (re.compile(r"\\mbox\b"), r"\\text"),
     (re.compile(r"(?<!\\):="), r"\\coloneqq "),
 )

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import ascii_lowercase
 
-from .data import Element, Page, Place
+from .data import LATEX_REFERENCE, Element, Page, Place, with_reference_links
 from .mathml import linear
 from .rows import cut_rows
 
@@ -61,6 +61,12 @@ class Target:
     def name(self) -> str:
         return f"{self.label} {self.number}".strip()
 
+    def cited(self, command: str) -> str:
+        """What a LaTeX reference to it prints, if it has a number."""
+        if not self.number or command == "ref":
+            return self.number
+        return f"({self.number})" if command == "eqref" or self.kind == "equation" else self.name
+
     @property
     def url(self) -> str:
         return f"{self.chapter.url}#{self.anchor}" if self.anchor else self.chapter.url
@@ -94,18 +100,39 @@ def plain(elements: Sequence[Element]) -> str:
     return "".join(parts)
 
 
+def last_line(element: Element) -> int:
+    return max(part.place.line + part.text.count("\n") for part in element.walk())
+
+
 class Outline:
-    def __init__(self, pages: Sequence[Page]) -> None:
-        self.chapters = _chapters(pages)
+    def __init__(self, pages: Sequence[Page], whole: Outline | None = None) -> None:
+        """If solutions were cut from the pages, `whole` is their outline before that, whose numbers are kept."""
+        self.whole = whole
+        self.numbers: dict[Place, str] = {}
+        self.chapters = _chapters(list(map(with_reference_links, pages)))
         self.by_file = {chapter.page.file: chapter for chapter in self.chapters}
         self.by_path = {chapter.path: chapter for chapter in self.chapters}
         self.targets: dict[str, Target] = {}  # by the id that the author wrote
         self.placed: dict[Place, Target] = {}  # blocks and headings
+        self.titled: dict[Place, Target] = {}  # blocks, by the heading that is their title
         self.rows: dict[Place, list[Target]] = {}  # of each display
         self.owners: dict[Place, Target] = {}  # the result or section in which each formula, link and text stands
         self.results: list[Target] = []  # every owner, in reading order
         for chapter in self.chapters:
             _Numbering(self, chapter).visit(chapter.document, None)
+
+    def with_numbers(self, latex: str) -> str:
+        r"""The formula with each `\eqref` and `\ref` replaced by what it prints."""
+
+        def printed(reference: re.Match[str]) -> str:
+            name = reference["id"].strip()
+            known = self.targets.get(name) or (self.whole and self.whole.targets.get(name))
+            if not known or not (known.number or name in self.targets):
+                return reference[0]
+            words = known.cited(reference["command"]) or re.sub(r"[^\w ]", "", plain(known.title))
+            return rf"\text{{{words}}}"
+
+        return LATEX_REFERENCE.sub(printed, latex)
 
 
 class _Numbering:
@@ -146,12 +173,13 @@ class _Numbering:
 
     def block(self, element: Element) -> Target:
         kind = block_kind(element)
-        number = self.next(_COUNTERS[kind]) if kind in _COUNTERS and "unnumbered" not in element.classes else ""
+        counted = kind in _COUNTERS and "unnumbered" not in element.classes
+        number = self.next(_COUNTERS[kind], element) if counted else ""
         anchor = self.anchor(element, f"{kind or 'block'}-{number or element.place.line}")
         target = Target(self.chapter, anchor, kind, LABELS.get(kind, ""), number, split_title(element)[0])
         self.outline.placed[element.place] = self.register(element, target)
         if element.children and element.children[0].kind == "heading":
-            self.register(element.children[0], target)
+            self.outline.titled[element.children[0].place] = self.register(element.children[0], target)
         return target
 
     def heading(self, element: Element, in_contents: bool) -> None:
@@ -168,7 +196,7 @@ class _Numbering:
         rows = cut_rows(element.text)
         named = "id" in element.attributes and not any(row.numbered for row in rows)
         counted = [index for index, row in enumerate(rows) if (row.numbered or named) and not row.tag]
-        number = self.next("equation") if counted else rows[0].tag
+        number = self.next("equation", element) if counted else rows[0].tag
         anchor = self.anchor(element, f"equation-{number or element.place.line}")
         whole = self.register(element, Target(self.chapter, anchor, "equation", "Equation", number))
         numbers = {index: number + (_letters(n) if len(counted) > 1 else "") for n, index in enumerate(counted)}
@@ -184,9 +212,12 @@ class _Numbering:
             self.outline.targets.setdefault(identifier, target)
         return target
 
-    def next(self, counter: str) -> str:
+    def next(self, counter: str, element: Element) -> str:
+        if self.outline.whole:
+            return self.outline.whole.numbers[element.place]
         self.counts[counter] += 1
-        return f"{self.chapter.number}.{self.counts[counter]}".lstrip(".")
+        number = self.outline.numbers[element.place] = f"{self.chapter.number}.{self.counts[counter]}".lstrip(".")
+        return number
 
     def anchor(self, element: Element, default: str) -> str:
         return self.unique(element.attributes.get("id") or default + "-" * (default in self.written))

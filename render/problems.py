@@ -1,44 +1,40 @@
 """Faults that only show when a page is printed."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import unquote
 
-from .data import Element, Problem, Report
-from .links import BadImage, is_page, load_image, resolve
+from .data import Element, Problem, Report, local_address
+from .files import Unpublishable, attachment, load_image, require_exact_name
+from .links import is_built, is_page, resolve
 from .mathml import typesetting_error
 from .outline import Chapter, Outline
 from .rows import cut_rows
 
 
-def site_problems(report: Report, root: Path) -> tuple[Problem, ...]:
-    """Images that cannot be published, links to missing pages, and formulas that cannot be typeset."""
+def site_problems(report: Report, root: Path, overrides: Path | None = None) -> tuple[Problem, ...]:
+    """Images and linked files that cannot be published, links to missing pages, and formulas that cannot be typeset."""
     outline = Outline(report.pages)
     reported = {claim.site.formula for claim in report.claims if not claim.passed}
     return tuple(
         problem
         for chapter in outline.chapters
-        for element in chapter.document.walk()
+        for element in (chapter.page.document or chapter.document).walk()
         if element.place not in reported
-        for problem in _problems(element, chapter, outline, root)
+        for problem in _problems(element, chapter, outline, root, overrides)
     )
 
 
-def _problems(element: Element, chapter: Chapter, outline: Outline, root: Path) -> Iterator[Problem]:
+def _problems(
+    element: Element, chapter: Chapter, outline: Outline, root: Path, overrides: Path | None
+) -> Iterator[Problem]:
     if element.kind == "image":
         source = element.attributes.get("src", "")
         try:
             load_image(source, chapter, root)
-        except BadImage as fault:
-            hint = "Keep the image in the project, and give its path from this page."
-            yield Problem(element.place, "image", f"The image `{source[:200]}` {fault}.", hint)
+        except Unpublishable as fault:
+            yield Problem(element.place, "image", f"The image `{source[:200]}` {fault}.", fault.hint)
     elif element.kind == "link":
-        href = element.attributes.get("href", "")
-        # A page that exists may just have been left out of this run.
-        missing = is_page(href) and not resolve(href, chapter, outline) and not _exists(href, chapter)
-        if missing:
-            yield Problem(element.place, "broken-link", f"There is no page `{href}`.", "Give its path from this page.")
+        yield from _link_problems(element, chapter, outline, root, overrides)
     elif element.kind == "math":
         displayed = "display" in element.attributes
         cells = [cell for row in cut_rows(element.text) for cell in row.cells] if displayed else [element.text]
@@ -46,5 +42,20 @@ def _problems(element: Element, chapter: Chapter, outline: Outline, root: Path) 
             yield Problem(element.place, "typesetting", f"This formula cannot be typeset. {error}", "Mend its LaTeX.")
 
 
-def _exists(href: str, chapter: Chapter) -> bool:
-    return os.path.isfile(chapter.path.parent / unquote(href.partition("#")[0]))
+def _link_problems(
+    link: Element, chapter: Chapter, outline: Outline, root: Path, overrides: Path | None
+) -> Iterator[Problem]:
+    """Ids are checked as the pages are read, since they may stand on a page that is not in the report."""
+    if not (href := link.attributes.get("href", "")):
+        yield Problem(link.place, "broken-link", "This link has no address.", "Write one between the round brackets.")
+    address = local_address(href)
+    if not address or not address.path or resolve(href, chapter, outline):
+        return
+    try:
+        if is_page(address.path):  # one that exists may just have been left out of this run
+            require_exact_name(chapter.path.parent / address.path)
+        elif not is_built(address.path, chapter, outline, overrides):
+            attachment(address.path, chapter, root)
+    except Unpublishable as fault:
+        kind = "page" if is_page(address.path) else "file"
+        yield Problem(link.place, "broken-link", f"The {kind} `{address.path[:200]}` {fault}.", fault.hint)

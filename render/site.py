@@ -38,7 +38,11 @@ def render_site(
     `only` names pages as the report does, and asks for just their own files: a preview shows those first.
     """
     root = Path(os.path.abspath(root))
-    site = _Site(report if solutions else without_solutions(report), root, title, overrides, source_url)
+    outline = Outline(report.pages)
+    if not solutions:
+        report = without_solutions(report, outline)
+        outline = Outline(report.pages, whole=outline)
+    site = _Site(report, outline, root, title, overrides, source_url)
     try:
         return dict(sorted(site.files(only).items()))
     except Exception as error:
@@ -55,10 +59,15 @@ def _failing_template(error: Exception, overrides: Path) -> str:
 
 class _Site:
     def __init__(
-        self, report: Report, root: Path, title: str | None, overrides: Path | None, source_url: str | None
+        self,
+        report: Report,
+        outline: Outline,
+        root: Path,
+        title: str | None,
+        overrides: Path | None,
+        source_url: str | None,
     ) -> None:
-        self.report, self.root = report, root
-        self.outline = Outline(report.pages)
+        self.report, self.outline, self.root, self.overrides = report, outline, root, overrides
         self.evidence = evidence.Evidence(report, self.outline, root, source_url)
         self.environment = _environment(overrides)
         self.assets = _built_in_assets() | (_project_assets(overrides, root) if overrides else {})
@@ -99,8 +108,8 @@ class _Site:
         return files
 
     def chapter(self, chapter: Chapter, findings: list[Problem | Result]) -> dict[str, bytes]:
-        text = body.Body(chapter, self.evidence, findings, self.context["parts"], self.root)
-        return text.images | {
+        text = body.Body(chapter, self.evidence, findings, self.context["parts"], self.root, self.overrides)
+        return text.files | {
             chapter.url: self.page("home.html" if chapter is self.home else "chapter.html", chapter, body=text),
             chapter.source_url: self.page("source.html", chapter),
         }

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
-from urllib.parse import unquote
 
 from ..document import Place
+from ..references import local_address
 from ..report import Page, Problem
 from ..settings import Settings, UsageError
 
@@ -116,12 +116,12 @@ def _text(path: Path) -> str | Problem:
 def linked_files(pages: Sequence[Page]) -> list[str]:
     """Where the pages' images and links would lead, taken as files."""
     files = {
-        os.path.join(os.path.dirname(page.file), unquote(target))
+        os.path.join(os.path.dirname(page.file), address.path)
         for page in pages
         for element in (page.document.walk() if page.document else ())
         if element.kind in ("image", "link")
-        for target in (element.attributes.get("src"), element.attributes.get("href", "").partition("#")[0])
-        if target
+        if (address := local_address(element.attributes.get("src") or element.attributes.get("href", "")))
+        if address.path
     }
     return sorted(files)
 

@@ -11,6 +11,7 @@ from ..read.pages import Course, Ended, Walk
 from ..reading import Reading
 from ..report import Page, Problem
 from .files import Sources
+from .links import Links
 
 
 class Parsed(NamedTuple):
@@ -84,7 +85,11 @@ def read(sources: Sources, earlier: dict[str, Walked]) -> Reading:
         else:
             course.read(parsed.page)
     reading = course.reading()
-    return replace(reading, problems=(*(item for parsed in asked for item in parsed.problems), *reading.problems))
+    links = Links(sources, lambda file, source: parse(file, source).page)
+    problems = [item for parsed in asked for item in (*parsed.problems, *links.problems(parsed.page.file))]
+    # The reader knows only written ids, so what it says of a link is superseded.
+    problems += [item for item in reading.problems if item.code != "unknown-id" or item.place not in links.checked]
+    return replace(reading, problems=tuple(problems))
 
 
 def _with_references(asked: list[Parsed], others: Mapping[str, str]) -> list[Parsed]:

@@ -282,10 +282,10 @@ def test_sentences_mix_words_code_and_mathematics():
 def test_render_takes_only_plain_data_from_the_checker():
     imported = {
         f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
-        for file in Path(render.__file__).parent.glob("*.py")
+        for file in Path(render.__file__).parent.rglob("*.py")
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
         if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0)
         for alias in node.names
     }
     mathematical = {name for name in imported if name.startswith(("stepcheck", "sympy", "numpy", "z3", "flint"))}
-    assert mathematical == {f"stepcheck.checks.{name}" for name in ("document", "report", "statement")}
+    assert mathematical == {f"stepcheck.checks.{name}" for name in ("document", "references", "report", "statement")}

@@ -1,0 +1,114 @@
+"""Takes out of a report its solutions, and all the evidence that would quote one."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from ..data import Note, Outcome, Place, Problem, Report, Result, local_address, written_ids
+from ..links import resolve
+from ..outline import Outline
+from ..write import SiteError
+from .marks import unmarked_solutions
+from .pages import CutPage
+from .reach import Reach
+
+_WITHHELD = "The evidence would show part of a solution, so it is left out."
+_FAULT = "There is a fault in a solution, or in what rests on one."
+
+
+def without_solutions(report: Report, whole: Outline) -> Report:
+    """`whole` is the report's outline. Raises SiteError where no site can be made that is sure to hold no solution."""
+    pages = {chapter.page.file: CutPage(chapter.page) for chapter in whole.chapters}
+    cut = {id(element) for page in pages.values() for element in page.cut}
+    causes = Reach([page.document for page in pages.values()], cut).causes
+
+    def kept(place: Place) -> bool:
+        return place.file not in pages or not pages[place.file].holds(place)
+
+    values = tuple(value for value in report.values if kept(value.site.formula))
+    series = tuple(series for series in report.series if kept(series.span))
+    _refuse_unmarked(pages.values(), cut)
+    _refuse_computed([value.site.formula for value in values] + [drawn.span for drawn in series], causes)
+
+    claims = [claim for claim in report.claims if kept(claim.site.formula)]
+    quotable = {claim.id for claim in claims if claim.site.formula not in causes}
+    secret_ids = set(_secret_ids(pages.values(), whole))
+    reached_lines = {(place.file, place.line) for place in causes}
+
+    def discreet(problem: Problem) -> Problem:
+        place = problem.place
+        return problem if kept(place) and (place.file, place.line) not in reached_lines else _fault(place, problem.code)
+
+    failed = [claim for claim in report.claims if not claim.passed and not kept(claim.site.formula)]
+    return replace(
+        report,
+        pages=tuple(page.public(secret_ids) for page in pages.values()),
+        claims=tuple(_without_quotations(claim, quotable) for claim in claims),
+        problems=(*map(discreet, report.problems), *(_fault(it.site.place, it.outcome.code) for it in failed)),
+        values=values,
+        series=series,
+        notes=tuple(_public_notes(report, pages)),
+    )
+
+
+def _fault(place: Place, code: str) -> Problem:
+    return Problem(place, code, _FAULT, "The terminal gives the details.")
+
+
+def _without_quotations(claim: Result, quotable: Collection[str]) -> Result:
+    outcome = claim.outcome
+    if claim.id not in quotable:
+        return replace(claim, outcome=Outcome(outcome.verdict, reason=_WITHHELD, code=outcome.code))
+    facts = tuple(fact for fact in outcome.facts if fact in quotable)
+    if facts == outcome.facts:
+        return claim
+    return replace(claim, outcome=replace(outcome, trace=(_WITHHELD,), facts=facts))
+
+
+def _public_notes(report: Report, pages: dict[str, CutPage]) -> Iterator[Note]:
+    """A mention quotes all the text within it, so it is quoted again without any solution there."""
+    mentions = {
+        element.place: " ".join(part.text for part in element.walk()).strip()
+        for page in pages.values()
+        if page.cut
+        for element in page.pruned().walk()
+        if "mention" in element.classes
+    }
+    for note in report.notes:
+        if not pages[note.place.file].holds(note.place):
+            yield replace(note, text=mentions.get(note.place, note.text)) if note.kind == "mention" else note
+
+
+def _secret_ids(pages: Collection[CutPage], whole: Outline) -> Iterator[str]:
+    """The ids within solutions, and the automatic anchors by which links name the headings there."""
+    public = Outline([page.public(()) for page in pages])
+    for page in pages:
+        names = (name for element in page.cut for part in element.walk() for name in written_ids(part))
+        yield from (name for name in names if name not in public.targets)
+        file = page.page.file
+        for href in (element.attributes["href"] for element in page.pruned().walk() if "href" in element.attributes):
+            lost = resolve(href, whole.by_file[file], whole) and not resolve(href, public.by_file[file], public)
+            if lost and (address := local_address(href)):
+                yield address.fragment
+
+
+def _refuse_unmarked(pages: Collection[CutPage], cut: set[int]) -> None:
+    for page in pages:
+        for element in unmarked_solutions(page.document, cut):
+            raise SiteError(
+                f"{_where(element.place)}: this reads as a solution, but is not marked as one, so `solutions = false` "
+                "would publish it. Put it in a `::: solution` block. To publish it, reword it or use an `example`."
+            )
+
+
+def _refuse_computed(places: list[Place], causes: dict[Place, Place]) -> None:
+    for place in places:
+        if cause := causes.get(place):
+            raise SiteError(
+                f"{_where(place)}: this is computed where the declarations of a solution are in scope "
+                f"(from {_where(cause)}), so `solutions = false` could publish their values. Move them out of the "
+                "solution, or keep them in a `::: solution` block that nothing continues, and build all the pages."
+            )
+
+
+def _where(place: Place) -> str:
+    return f"{place.file}:{place.line}"

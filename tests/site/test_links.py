@@ -1,0 +1,84 @@
+"""A link that passes the check works on the site, and one that would not work fails."""
+
+import pytest
+from site_support import dead_links, tree, unchecked, words
+
+import stepcheck
+from stepcheck.render import render_site, site_problems
+
+OTHER = "# Other\n\n## Bayes' rule\n\n## 2. The $\\chi^2$ test\n\n## Notes\n\n## Notes\n\n$$x \\label{eq:x}$$\n"
+OWN = "## My part\n\n::: {.lemma #mine}\n### A title\n:::\n\n"
+GOOD = [
+    "[x](#mine) [x](#my-part) [](#my-part) [x](#a-title) [x](#) [x](#eq:x)",
+    "[](b.md) [](./b.md?raw=1#eq:x) [x](b.md#other) [x](b.md#bayes-rule) [x](b.md#notes-1) [x](b.md#notes-2)",
+    "[x](b.md#2-the-chi2-test) [x](b.md#the-chi2-test) [x](b.md#2-the-χ²-test)",
+    r"\eqref{eq:x} $\ref{eq:x}$ $x \text{ by \eqref{eq:x}}$ \cref{mine}",
+    "[x](data.csv) [x](data.csv?v=2) [x](my%20data.csv) [x](<my data.csv>) [x](sub/../data.csv#row=2)",
+    "[x](claims.html) [x](b.html) [x](https://example.org/a.md#b) [x](mailto:a@example.org)",
+    "[x][name] a[i][j] `[x][nope]` `\\ref{nope}` me@eq-example.org\n\n[name]: data.csv",
+]
+BAD = {
+    "unknown-id": ["[x](#nowhere)", "[](#nowhere)", "[](b.md#nope)", "[x](b.md#notes-3)", "[x](#Mine)", "[x](#notes)"]
+    + [r"\eqref{nope}", r"$\eqref{nope}$", r"$x \ref{nope}$", "@eq-nope", r"\ref{top}"],
+    "broken-link": ["[x](missing.pdf)", "[x](c.md)", "[x](B.md)", "[x](Data.csv)", "[x](sub)", "[x](sub/)", "[x]()"]
+    + ["[x](.env)", "[x](.git/config)", "[x](../../outside.csv)", "[x](leak.csv)", "[x](/data.csv)", "[x](c.html)"]
+    + ["[x](b.md.bak)", "[x](alias.txt)", "[x](old/a.html)", "[x](www.example.org)", "[x][nope]", "[the *x*][]"],
+}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    root = tmp_path / "project"
+    pages = root / "derivations"
+    names = ["data.csv", "my data.csv", "sub/a.txt", ".env", ".git/config", "b.md.bak", "old/a.html"]
+    for name in [*names, "old/.stepcheck-files.json", "../../outside.csv"]:
+        (pages / name).parent.mkdir(parents=True, exist_ok=True)
+        (pages / name).write_text(name)
+    (root / "stepcheck.toml").write_text("")
+    (pages / "b.md").write_text(OTHER)
+    (pages / "leak.csv").symlink_to(tmp_path / "outside.csv")
+    (pages / "alias.txt").symlink_to(pages / "b.md")
+    return pages
+
+
+def check(folder, source, path=""):
+    (folder / "a.md").write_text(OWN + source)
+    return stepcheck.check(folder / path, cache=False, jobs=1)
+
+
+@pytest.mark.parametrize("path", ["", "a.md"])
+@pytest.mark.parametrize("source", GOOD)
+def test_a_good_link_passes(folder, source, path):
+    assert not check(folder, source, path).problems
+
+
+@pytest.mark.parametrize("path", ["", "a.md"])
+@pytest.mark.parametrize(("code", "source"), [(code, source) for code in BAD for source in BAD[code]])
+def test_a_dead_link_fails_once_with_a_hint(folder, code, source, path):
+    report = check(folder, source, path)
+    (problem,) = report.problems
+    assert problem.code == code and problem.hint
+    assert not [name for name in render_site(report, root=folder.parent) if name.startswith("files/")]
+
+
+def test_links_that_pass_lead_somewhere(folder):
+    files = render_site(check(folder, " ".join(GOOD[:4]) + " [x](data.csv) [x](claims.html)"), root=folder.parent)
+    assert not dead_links(files) and files["files/derivations/data.csv"] == b"data.csv"
+    (paragraph,) = tree(files["a.html"]).findall(".//article/p")
+    assert len(paragraph.findall("a")) == 20
+    assert "(2.1) 2.1 x by (2.1) Lemma 1.1" in words(paragraph)
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.html", ""), ("a.SVG", ""), ("a.js", ""), ("a", ""), ("a.rss", " <a/>")])
+def test_a_file_that_could_run_is_published_as_text(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    files = render_site(unchecked(tmp_path, b=f"[x]({name})"), root=tmp_path)
+    (link,) = tree(files["index.html"]).findall(".//article/p/a")
+    assert link.get("href").endswith(".txt") and link.get("download") == name and link.get("href") in files
+
+
+def test_a_link_may_lead_to_an_asset_of_the_templates(tmp_path):
+    (tmp_path / "look/assets").mkdir(parents=True)
+    (tmp_path / "look/assets/a.pdf").write_text("")
+    report = unchecked(tmp_path, a="[x](assets/a.pdf)\n[x](assets/b.pdf)")
+    assert [problem.place.line for problem in site_problems(report, tmp_path, tmp_path / "look")] == [2]
