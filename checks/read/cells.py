@@ -77,7 +77,9 @@ def header_of(cell: Element) -> Header:
     if before.endswith("(") and after.startswith(")"):
         before, after = before[:-1].strip(), after[1:].strip()
     if before and not _is_name(before.lower()):
-        hint = f"If the words only name it, write `{before}, ${formula}$`. If not, give the column a letter of its own."
+        hint = "Head the column with the letter for what its cells hold, and say in the text what that is."
+        if before[0].isalpha() and not _OPERATIONS.search(before.lower()):
+            hint = f"If the words only name it, write `{before}, ${formula}$`. If not, give the column its own letter."
         raise Unreadable("data", f"`{before}` may change what this column holds.", hint=hint)
     if re.search(rf"%|‰|\b(?:{_SCALES})\b", f"{before} {after}".lower()):
         hint = r"Write `$y_i / 1000$` if the cells count thousands, or put `%` in each cell. If not, remove the words."

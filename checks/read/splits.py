@@ -43,7 +43,7 @@ _PIECES = {
 _PIECE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PIECES.items()), re.DOTALL)
 _OPERANDS = ("formula", "number", "name")
 _LINKS = ("relation", "arrow", "verb")
-_NEVER_FIRST = {"+", "/", r"\times", r"\cdot"}  # in a display of its own
+_NEVER_FIRST = {"+", "/", r"\times", r"\cdot"}  # in a statement or a display of its own
 _JOINS = _NEVER_FIRST | {"-", "*", "^", r"\pm", r"\mp"} | RELATIONS | OTHER_RELATIONS
 _MINUS = ("-", "−", "–")
 _IN_LATEX = {"x": "×", "*": "×", "times": "×", "plus": "+", "minus": "-", "divided by": "/", "squared": "²"}
@@ -123,7 +123,7 @@ def _continuation(before: Piece | None, piece: Piece) -> Fault | None:
     displayed = "display" in piece.element.attributes
     follows = before is not None and before.kind == "formula"
     first = _edges(piece.text)[0] if displayed or follows else ""
-    if displayed and first in _NEVER_FIRST:
+    if first in _NEVER_FIRST and (displayed or _is_statement(piece)):
         return piece, _SPLIT
     if before is None or not follows:
         return None

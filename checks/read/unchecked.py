@@ -15,8 +15,8 @@ from .tables import data_cells
 _HINT = r"Print it with `\val`, state it in a claim, or mark it as `[…]{.mention}`."
 _ADDRESSES = ("href", "src", "id", "labels", "class", "continues")
 # The attributes and the keys of front matter that are shown to a reader as words.
-_SHOWN = re.compile(r"(?:sub)?title|description|abstract|name|label|x|y|difficulty|(?:fig-)?alt|caption")
-_NUMBERING = re.compile(rf"(?:^|{LABEL})\d+\.\d+(?![\d%])")
+_SHOWN = re.compile(r"(?:sub)?title|description|abstract|name|label|x|y|(?:fig-)?alt|caption")
+_NUMBERING = re.compile(rf"(?:^|{LABEL}|\b[A-Z]\w+ )\d+(?:\.\d+)++(?!\s*%)")  # as in "Physics 2.1"
 _IN_ATTRIBUTE = re.compile(r"`[^`]+`|\$+([^$]+)\$+|\\\((.+?)\\\)|\\\[(.+?)\\\]|\{math\}`([^`]+)`", re.DOTALL)
 _COMPUTED = re.compile(r"\\(?:val|plug)\b")
 
@@ -81,7 +81,7 @@ def _struck_out(element: Element, given: bool, struck: bool = False) -> Iterator
 
 def unchecked_attributes(element: Element) -> Iterator[Problem | Note]:
     """Attributes and front matter are typeset but have no scope, so they must not assert anything."""
-    if "mention" in element.classes:
+    if "mention" in element.classes or element.kind in ("footnote", "footnote-reference"):
         return
     for name, text in element.attributes.items():
         if name in _ADDRESSES:
@@ -113,8 +113,10 @@ def _words(text: str, owner: Element) -> Element:
 
 
 def _numbers_in(owner: Element, name: str, parts: Iterable[Element]) -> Iterator[Problem | Note]:
-    hint = r"Print it with `\val` in the text or the caption"
-    hint += ", or add `.mention` beside the attribute." if owner.kind in ("span", "image") else "."
+    if owner.kind in ("span", "image"):
+        hint = r"Print it with `\val` in the caption, or add `.mention` beside the attribute."
+    else:
+        hint = r"Print it with `\val` in the text. If it is no result, put it between backticks."
     for found in (found for part in parts if part.kind != "code" for found in unchecked_numbers(part, [])):
         if isinstance(found, Problem):
             yield Problem(owner.place, found.code, f"{found.message.removesuffix('.')} in `{name}`.", hint)
