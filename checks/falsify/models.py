@@ -11,7 +11,6 @@ from .compiler import Scope, key
 from .scalars import simplest
 
 RESOURCES = 30_000  # z3's own count of work, which is the same on every run
-BACKSTOP = 3000  # milliseconds
 # z3's count does not bound its time on large nonlinear problems, so it is shown only small ones.
 MOST_VARIABLES, MOST_NODES, HIGHEST_POWER, HIGHEST_DEGREE = 6, 150, 6, 8
 _PLAIN = frozenset(
@@ -42,13 +41,16 @@ def models(variables: Sequence[Node], conditions: Sequence[Node], start: Scope) 
     context = z3.Context()
     solver = z3.SimpleSolver(ctx=context) if any(v.symbol.integer for v in variables) else (
         z3.Tactic("qfnra-nlsat", context).solver())  # fmt: skip
-    solver.set(rlimit=RESOURCES, timeout=BACKSTOP)
+    solver.set(rlimit=RESOURCES, ctrl_c=False)  # no clock or signal may decide which cases are tried
     unknowns = {key(v.symbol): (z3.Int if v.symbol.integer else z3.Real)(key(v.symbol), context) for v in variables}
     terms = {name: z3.RealVal(str(value), context) for name, value in start.items() if type(value) is fmpq}
     terms |= {name: z3.ToReal(x) if x.is_int() else x for name, x in unknowns.items()}
     translator = _Translator(z3, solver, terms)
     solver.add([translator(c) for c in conditions if readable(c) and all(key(s) in terms for s in c.free)])
-    if solver.check() == z3.sat:
+    result = solver.check()
+    if result == z3.unknown and "memory" in solver.reason_unknown():
+        raise MemoryError
+    if result == z3.sat:
         model = solver.model()
         yield start | {name: _rational(z3, model.eval(x, model_completion=True)) for name, x in unknowns.items()}
 

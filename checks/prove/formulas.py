@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm, prod
+from typing import Any
 
 from ..tree import num
 from .algebra import base, fraction
 from .integers import is_whole, is_whole_atom
 from .poly import Atom, Monomial, Poly, Rational, atom_of
-from .rules import NoProof, OutOfBudget
+from .rules import NoProof
 
 # Powers and roots beyond this are left opaque: the solver's time grows fast with the degree.
 HIGHEST_DEGREE = 12
-# Only a backstop: the limit on work comes first by far, but the solver does not count all of its work.
-MILLISECONDS = 10_000
 QUANTIFIERS = ("forall", "exists")
 
 
@@ -180,22 +179,37 @@ class Answer:
 
 @lru_cache(maxsize=1 << 12)
 def solve(text: str, polynomial: bool, limit: int, model: bool = False) -> Answer:
-    """Each query has a context of its own, so that its answer and its cost depend on nothing that ran before."""
+    """Each query has a context of its own, so that its answer and its cost depend on nothing that ran before.
+
+    Only counted work ends a query. A clock, a signal or a lack of memory would make the verdict depend on the machine.
+    """
     import z3
 
     context = z3.Context()
-    tactic = "nra" if any(f"({quantifier} " in text for quantifier in QUANTIFIERS) else "qfnra-nlsat"
-    solver = z3.Tactic(tactic, context).solver() if polynomial else z3.SimpleSolver(ctx=context)
-    solver.set(rlimit=limit, timeout=MILLISECONDS)
+    quantified = any(f"({quantifier} " in text for quantifier in QUANTIFIERS)
+    solver = _tactic(context, quantified).solver() if polynomial else z3.SimpleSolver(ctx=context)
+    solver.set(rlimit=limit, ctrl_c=False)
     solver.from_string(text)
     result = solver.check()
     statistics = solver.statistics()
     work = int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
-    if result == z3.unknown and work < limit and solver.reason_unknown() in ("timeout", "canceled"):
-        raise OutOfBudget
+    if result == z3.unknown and "memory" in solver.reason_unknown():
+        raise MemoryError
     if result != z3.sat or not model:
         return Answer(result == z3.unsat, work)
     found = solver.model()
     values = {name.name().removeprefix("w"): found[name] for name in found.decls() if not name.arity()}
     rounded = {name: v.approx(20) if z3.is_algebraic_value(v) else v for name, v in values.items() if z3.is_arith(v)}
     return Answer(False, work, {name: Fraction(value.as_string()) for name, value in rounded.items()})
+
+
+def _tactic(context: Any, quantified: bool) -> Any:
+    """The solver for polynomials. z3's own tactic for quantifiers, `nra`, changes course by the wall clock."""
+    import z3
+
+    nlsat = z3.Tactic("qfnra-nlsat", context)
+    if not quantified:
+        return nlsat
+    with_quantifiers = z3.OrElse("nlqsat", "smt", ctx=context)
+    decide = z3.Cond(z3.Probe("is-qfnra", context), nlsat, with_quantifiers, ctx=context)
+    return z3.Then("simplify", "propagate-values", "qe-light", "simplify", decide, ctx=context)

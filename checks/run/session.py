@@ -51,14 +51,16 @@ class Session:
         key = digest("report", *map(str, paths), str(hints), str(self.settings.allow_tested))
         content = digest(*chain(*sources.asked.items()), "and", *chain(*sources.others.items()))
         linked, report = self._recall(key, content)
+        stopped = False
         if report is None:
             jobs = self._jobs()
             report = self._decide(self._read(sources), jobs, lambda place: place.file in sources.asked, hints)
             linked = tuple((file, stamp(file)) for file in linked_files(report.pages))
             report = replace(report, pages=(), problems=report.problems + inspect(report))
-            if not jobs.failed:
+            stopped = jobs.failed
+            if not stopped:
                 self._cache[key] = content, linked, report
-        self._inputs = digest(key, content, *chain(*linked))
+        self._inputs = digest(key, content, str(stopped), *chain(*linked))
         pages = tuple(Page(file, source) for file, source in sources.asked.items())
         report = replace(report, pages=pages, problems=sources.problems + report.problems)
         return with_documents(report) if documents else report
