@@ -16,6 +16,10 @@ class Member:
     relation: Token | None  # the sign before it
     cut: bool = False  # it may be only a part of what the author meant
 
+    @property
+    def approximate(self) -> bool:
+        return self.relation is not None and self.relation.text != "="
+
 
 @dataclass(slots=True)
 class _Piece:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from .labels import GUESSED
 from .layout import OF
 from .measures import ZEROS, cancel, is_coherent, is_firm, is_metric, is_rate, measure, usual_factors
-from .mismatch import CLOSE, Mismatch, tens
+from .mismatch import CLOSE, Mismatch, labels_clash, tens
 from .points import points_swapped
 from .readings import readings
 from .rounding import Comparison
@@ -166,12 +166,15 @@ def _e_as_name(link: Mismatch) -> bool:
     """The square of e is more often that of a charge or an eccentricity."""
     tokens = [part for token in link.left.tokens + link.right.tokens for part in token.walk()]
     squared = any(a.text == "e" and c.text in ("2", "4") for a, c in zip(tokens, tokens[2:]))
-    return squared and not link.within(CLOSE)
+    logarithm = any(token.text in (r"\ln", r"\log") for token in tokens)
+    return squared and not logarithm and not link.within(CLOSE)
 
 
 def _pi_as_name(link: Mismatch) -> bool:
     """π is also a probability, a permutation and the function that counts primes."""
     work, tokens = link.best.work, link.left.tokens
+    if link.has("trigonometry") and not link.cues.names_pi:
+        return False
     if not link.has("pi") or (link.near(CLOSE - 1) and len(work.numbers) > 1 and not link.whole):
         return False
     applied = len(tokens) > 1 and tokens[0].text == r"\pi" and tokens[1].kind == "bracket"
@@ -253,6 +256,10 @@ def _hidden_unit(link: Mismatch) -> bool:
     return any(map(measure, labels)) or link.scaled_by(tens(2, 12) + _FACTORS)
 
 
+def _labels_clash(link: Mismatch) -> bool:
+    return any(labels_clash(comparison) and comparison.agrees() for comparison in link.comparisons)
+
+
 def _no_calculation(link: Mismatch) -> bool:
     """`0 = 1`, `1 cm = 5 km` and `10% = 30` say that one thing stands for another."""
     work, result = link.sides
@@ -286,7 +293,7 @@ def _rough(link: Mismatch) -> bool:
     if any(comparison.agrees(generous=True) for comparison in link.comparisons):
         return True
     if not link.approximate:
-        return link.has("tabled") and not link.whole and link.near(TABLES)
+        return link.has("tabled") and not link.whole and not link.best.closed_form and link.near(TABLES)
     if not result.lone or not link.best.printed:
         return True
     return link.near(ROUGH[min(result.numbers[0].figures, 3) - 1])
@@ -302,7 +309,7 @@ def _modular(link: Mismatch) -> bool:
 def _bits(link: Mismatch) -> bool:
     """Zeros and ones may be binary digits or truth values wherever they stand."""
     digits = [str(number.value) for side in link.sides for number in side.numbers]
-    if not link.whole or not set("".join(digits)) <= {"0", "1"}:
+    if not link.whole or not set("".join(digits)) <= {"0", "1"} or link.has("function") or link.has("e"):
         return False
     return max(map(len, digits)) == 1 or _in_binary(link.best.work) == _in_binary(link.best.result)
 
@@ -356,6 +363,7 @@ _DOUBTS: tuple[tuple[Callable[[Mismatch], bool], str, str], ...] = (
     (_temperatures, "units", "a change of temperature scale may lie between them"),
     (_reaction, "units", "they may be amounts of different substances"),
     (_levels, "units", "levels on a logarithmic scale do not add as numbers"),
+    (_labels_clash, "units", "only in a unit or a percent sign"),
     (_hidden_unit, "units", "a change of unit may lie between them"),
     (_no_calculation, "no-calculation", "one may be a name or a code for the other"),
     (_running, "running-total", "the right side goes on from the value of the left"),

@@ -12,7 +12,7 @@ from .cues import Cues
 from .doubts import doubt
 from .intervals import centre_and_margin, interval_ends
 from .measures import SCALES, commensurable, is_coherent, is_firm, measure, usual_factors
-from .mismatch import Mismatch
+from .mismatch import Mismatch, labels_clash
 from .readings import Conventions, is_closed, readings
 from .rounding import Comparison
 from .values import Reading, Skip
@@ -49,11 +49,11 @@ def _outcome(
         lefts, rights = readings(left.tokens, conventions), readings(right.tokens, conventions)
         if lefts[0].lone and rights[0].lone and not earlier and not all(map(measure, lefts[0].labels)):
             raise Skip("no-calculation", "It says what a word stands for.")
-        if _agree(lefts, rights):
+        if _agree(lefts, rights, right.approximate):
             return _CONFIRMED
         for member in earlier:
             with suppress(Skip):
-                if _agree(readings(member.tokens, conventions), rights):
+                if _agree(readings(member.tokens, conventions), rights, right.approximate):
                     return _EARLIER
         comparisons = [comparison for pair in product(lefts, rights) for comparison in _comparisons(*pair)]
         doubt(Mismatch(left, right, comparisons, bool(earlier), runs_on, cues, conventions))
@@ -62,11 +62,13 @@ def _outcome(
         return Outcome("unread", code=skip.code, reason=skip.reason)
 
 
-def _agree(lefts: list[Reading], rights: list[Reading]) -> bool:
+def _agree(lefts: list[Reading], rights: list[Reading], approximate: bool) -> bool:
     if len(lefts) * len(rights) > MOST_PAIRS:
         raise Skip("ambiguous", "It can be read in too many ways.")
     for left, right in product(lefts, rights):
-        if Comparison(left, right).agrees() and not _units_decide(left, right):
+        plain = Comparison(left, right)
+        agrees = plain.agrees() and not _units_decide(left, right)
+        if agrees and (approximate or not (plain.loose or labels_clash(plain))):
             return True
         if _converts(left, right) and Comparison(left, right, converted=True).agrees():
             return True

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from .chains import Member
 from .cues import Cues
+from .measures import commensurable, is_firm
 from .readings import Conventions
 from .rounding import Comparison
 from .values import Reading
@@ -41,7 +42,7 @@ class Mismatch:
 
     @property
     def approximate(self) -> bool:
-        return self.right.relation is not None and self.right.relation.text != "="
+        return self.right.approximate
 
     def has(self, trait: str) -> bool:
         return any(trait in side.traits for side in self.sides)
@@ -66,6 +67,16 @@ class Mismatch:
         slack = operands + min(last_place, Fraction(1, 4))
         ratio = best.computed / best.printed
         return any(abs(ratio * scale - 1) <= slack for factor in factors for scale in (factor, 1 / factor))
+
+
+def labels_clash(comparison: Comparison) -> bool:
+    """Whether the numbers can agree only if a unit or a percent sign is overlooked: 3 m × 4 m = 12 m, 1/4 = 0.25%."""
+    work, result = comparison.work, comparison.result
+    share = "quotient" in work.traits and len(work.numbers) == 2 and work.whole and 0 < comparison.computed < 1
+    if share and "percent" in result.traits - work.traits and comparison.scale == 1:
+        return True
+    labelled = all(len(side.labels) == len(side.numbers) for side in (work, result))
+    return labelled and all(map(is_firm, work.labels + result.labels)) and not commensurable(work, result)
 
 
 def tens(first: int, last: int) -> list[Fraction]:

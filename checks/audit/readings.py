@@ -139,6 +139,7 @@ class _Speller:
             self.traits.add("operation")
         if sign.text in ("+", "-", *_PRODUCT):
             return sign.text + " "
+        self.traits.add("quotient")
         if sign.text == ":":
             self.traits.add("colon")
         negative = "-" if rest and rest[-1].text == "-" and rest.pop() else ""
@@ -205,6 +206,8 @@ class _Speller:
             return "e"
         if token.text != r"\frac":
             self.traits.add("tabled")
+        else:
+            self.traits.add("quotient")
         if token.text == "√" and token.prose and rest and rest[-1].kind == "operator" and not rest[-1].gap:
             self.traits.add("unbracketed")
         if token.kind == "call":
@@ -262,6 +265,9 @@ class _Speller:
             name, power = rf"\arc{name[1:]}", []
         if power and (name == r"\exp" or power[0].text == "-"):
             raise Skip("notation", "This power of a function may mean something else.")
+        self.traits.add("function")
+        if name in _TRIGONOMETRIC or name.startswith(r"\arc"):
+            self.traits.add("trigonometry")
         first = len(self.slots)
         argument = self._argument(rest)
         if name in _TRIGONOMETRIC:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from .measures import ZEROS, measure
 from .numerals import Numeral
-from .values import Range, Reading, Slot, spread, value
+from .values import NOISE, Range, Reading, Slot, is_irrational, simplified, spread, value
 
 NONE, HALF = Fraction(0), Fraction(1, 2)
 # Less than one unit, so that 247 never passes for 248, while a result that was cut short and not rounded does.
@@ -16,7 +16,7 @@ CONVERSION_SLACK = Fraction(5, 1000)  # books take 1 atm as 1.01e5 Pa, and 1 kg 
 KELVIN_SLACK = Fraction(15, 100)  # and 273 for 273.15
 CLOSE = CENT = Fraction(1, 100)
 GROWTH = Fraction(6, 5)  # rates of interest stay within 20%
-NOISE = Fraction(1, 10**60)  # irrational values are held to 70 digits
+COARSE = Fraction(1, 10)  # rounding that changes a value by more than this share is not what `=` says
 
 
 class Comparison:
@@ -53,6 +53,40 @@ class Comparison:
         plain = self.work.whole and self.result.whole and not any(map(measure, self.work.labels + self.result.labels))
         return plain and (self.computed / self.scale).denominator == 1
 
+    @property
+    def _bare(self) -> bool:
+        """Whether both sides have only whole numbers and constants, so that each has one exact value."""
+        slots = self.work.slots + self.result.slots
+        return all(slot.number and (slot.number.whole or slot.role != "operand") for slot in slots)
+
+    @property
+    def closed_form(self) -> bool:
+        """Whether the result is a form such as 12√2 or 30π, and no division can have been rounded on the way to it."""
+        return self._bare and is_irrational(self.printed) and "quotient" not in self.work.traits
+
+    @property
+    def loose(self) -> bool:
+        """Whether exact sides differ in a way that `≈` may state and `=` may not: 1/2 + 1/3 and 1, 25/2 and 12 + 1."""
+        gap = abs(self.computed - self.printed)
+        if not self._bare or gap <= abs(self.printed) * NOISE:
+            return False
+        if self.result.lone:
+            one_digit = abs(self.printed) < 10 and "percent" not in self.result.traits
+            return one_digit and gap > abs(self.computed) * COARSE
+        return gap > abs(self.computed) * PI_SLACK  # what 22/7 is forgiven, any fraction is
+
+    @property
+    def _comes_out_even(self) -> bool:
+        """Whether the calculation, done as printed, has no more places than the result: there is nothing to cut."""
+        return (self.computed / self.scale / self.result.numbers[0].step).denominator == 1
+
+    @property
+    def _pi_cancels(self) -> bool:
+        """Whether no rounded value of π was needed, as in sin(π/6) = 1/2 and 2π · 15 = 30π."""
+        if "pi" in self.work.traits & self.result.traits and self.printed:
+            return not is_irrational(simplified(self.computed / self.printed))
+        return not is_irrational(self.computed) and not is_irrational(self.printed)
+
     def agrees(self, generous: bool = False) -> bool:
         """A `generous` reader also supposes that whole numbers in a measurement were rounded."""
         gap = abs(self.computed - self.printed)
@@ -69,6 +103,8 @@ class Comparison:
             low, high = low + self.offset - KELVIN_SLACK, high + self.offset + KELVIN_SLACK
         if self.result.lone:
             below = above = self._last_place(generous)
+            if self._comes_out_even and self.work.labels == self.result.labels == [] and not self.work.whole:
+                below = above = self._last_place(generous, ALMOST_ONE * HALF)
         else:
             allowances = [self._intermediate(slot, generous) for slot in self.result.slots]
             least, most = self._spread(self.result, allowances, self.printed)
@@ -112,25 +148,30 @@ class Comparison:
             return self._constant(slot)
         if not number.whole:
             return number.step * (ALMOST_ONE if generous else HALF)
+        if self.closed_form:
+            return NONE
         rounded_off = self.printed.denominator == 1 < self.computed.denominator
-        inexact = not self.work.whole or self.work.labels or rounded_off or self.computed.denominator > 10**30
+        inexact = not self.work.whole or self.work.labels or rounded_off or is_irrational(self.computed)
         return _whole_allowance(number) if inexact else NONE
 
     def _constant(self, slot: Slot) -> Fraction:
         if slot.number:
-            return PI_SLACK if slot.role == "pi" else NONE
+            return PI_SLACK if slot.role == "pi" and not self._pi_cancels else NONE
         size = self._size(slot.role)
         # A unit such as the hour or the litre is defined by a round number. Others are converted by a rounded one.
         return NONE if (60**40 % size.numerator == 0 == 60**40 % size.denominator) else size * CONVERSION_SLACK
 
-    def _last_place(self, generous: bool) -> Fraction:
+    def _last_place(self, generous: bool, share: Fraction = ALMOST_ONE) -> Fraction:
+        """How far a stated result may be from the value: this share of its last place, as a rule."""
         number = self.result.numbers[0]
-        unit = number.step * ALMOST_ONE
-        if "power-of-ten" in self.result.traits:
-            unit = number.step / 20
+        unit = number.step * share
+        if self.loose and "function" in self.work.traits and not is_irrational(self.computed):
+            unit = NONE  # an exact value of a function, such as sin(π/6)
+        elif "power-of-ten" in self.result.traits:
+            unit = NONE if self.exact else number.step / 20
         elif number.zeros and (not self.exact or (generous and number.value >= 1000)):
             # Trailing zeros are not significant. One figure is taken as rounded, since 72 must not pass for 80.
-            unit = 10**number.zeros * (ALMOST_ONE if number.figures > 1 and not self.exact else HALF)
+            unit = 10**number.zeros * (share if number.figures > 1 and not self.exact else HALF)
         elif not number.whole:
             unit = max(unit, number.value * MACHINE)
         return unit * self.scale

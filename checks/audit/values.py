@@ -14,10 +14,11 @@ from ..read.reader import Reader
 from ..read.scope import Scope
 from ..read.shapes import Shapes
 from ..read.syntax import Unreadable
-from ..tree import Node, Symbol, make, num, substitute, var
+from ..tree import PI, Node, Symbol, make, num, substitute, var
 from .numerals import Numeral
 
 Range = tuple[Fraction, Fraction]
+NOISE = Fraction(1, 10**60)  # irrational values are held to 70 digits
 
 
 class Skip(Exception):
@@ -81,7 +82,23 @@ def filled(reading: Reading, nodes: Sequence[Node]) -> Node:
 def value(reading: Reading, values: Sequence[Fraction]) -> Fraction:
     """With these values in its slots: exact if that is rational, and otherwise good to 70 digits."""
     scope = {_symbol(index): number for index, number in enumerate(values)}
-    return _guarded(lambda: [evaluate(_template(reading.shape), values=scope)])[0]
+    node = _template(reading.shape)
+    if "pi" in reading.traits:
+        node = substitute(node, {_symbol(index): PI for index, slot in enumerate(reading.slots) if slot.role == "pi"})
+    return simplified(_guarded(lambda: [evaluate(node, values=scope)])[0])
+
+
+def simplified(number: Fraction) -> Fraction:
+    """The simple fraction that a value such as sin(π/6) is, where it differs from one by no more than noise."""
+    if not is_irrational(number):
+        return number
+    near = number.limit_denominator(10**12)
+    return near if abs(near - number) <= abs(number) * NOISE else number
+
+
+def is_irrational(number: Fraction) -> bool:
+    """Whether it has more digits than any fraction that a book would print."""
+    return number.denominator > 10**30
 
 
 def value_of(node: Node) -> Fraction:
