@@ -120,7 +120,13 @@ class Report:
     series: tuple[Series, ...] = ()
     notes: tuple[Note, ...] = ()
     audited: bool = False  # it is about a book: proved means confirmed, refuted wrong, and unread skipped
+    passed_over: tuple[tuple[str, str], ...] = ()  # the files of a book that were not read, each with the reason
 
     @property
     def passed(self) -> bool:
         return not self.problems and all(claim.passed for claim in self.claims)
+
+    @property
+    def checked_nothing(self) -> bool:
+        """Whether this is an audit in which no link was confirmed or found wrong."""
+        return self.audited and all(claim.verdict not in ("proved", "refuted") for claim in self.claims)

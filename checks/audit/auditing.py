@@ -55,6 +55,7 @@ def audit(paths: Sequence[Path], options: Options, decide: Decide) -> Report:
         tuple(with_baseline(results, options)),
         tuple(sorted({p for p in problems if p.place.file not in book.excluded}, key=lambda p: (p.place, p.message))),
         audited=True,
+        passed_over=book.passed_over(),
     )
 
 

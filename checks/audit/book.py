@@ -25,7 +25,13 @@ READERS: dict[str, tuple[Dialect, Callable[[File], Source]]] = {
     **dict.fromkeys((".txt", ".text"), ("plain", markup.plain)),
 }
 LARGEST_FILE = 50_000_000  # bytes: a long textbook has 3 million, and a notebook full of pictures 20
+_MOST_NAMED = 10
 _BUILT = frozenset({"node_modules", "_build", "_book", "_site", "_freeze", "site-packages", "renv"})
+# Formats that hold a book's text, but that no reader takes. Pictures, data and programs are not worth naming.
+_UNREAD = frozenset(
+    {".ptx", ".xml", ".cnxml", ".dbk", ".html", ".htm", ".xhtml", ".rst", ".adoc", ".asciidoc", ".org", ".typ"}
+    | {".lyx", ".texi", ".pg", ".docx", ".doc", ".odt", ".rtf", ".epub", ".pdf", ".mkd", ".mdown", ".jmd", ".wiki"}
+)
 _SUFFIXES = {"usepackage": ".sty", "documentclass": ".cls"}
 
 
@@ -41,9 +47,10 @@ class Text:
 class Book:
     def __init__(self, paths: Sequence[Path], options: Options) -> None:
         self.options = options
+        self._passed_over: dict[Path, str] = {}
         self.paths = {path.resolve(): path for start in paths for path in self._found(start)}
         if not self.paths:
-            raise NoInput(f"no file to audit in {', '.join(map(str, paths))}: stepcheck reads {' '.join(READERS)}")
+            raise NoInput(self._nothing_in(paths))
         # A book may take in files from these folders only.
         self.folders = [options.root.resolve(), *((p if p.is_dir() else p.parent).resolve() for p in paths)]
         self.files: dict[Path, File] = {}
@@ -52,6 +59,17 @@ class Book:
         self.excluded: set[str] = set()  # taken in by another file: read for their macros, but not reported on
         self._printed: dict[Path, Source | None] = {}
         self._done: set[Path] = set()
+
+    def _nothing_in(self, paths: Sequence[Path]) -> str:
+        names = [str(path) for path in self._passed_over]
+        shown = ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
+        message = f"no file to audit in {', '.join(map(str, paths))}: stepcheck reads {' '.join(READERS)}"
+        return message + f". Passed over: {shown}" * bool(names)
+
+    def passed_over(self) -> tuple[tuple[str, str], ...]:
+        """The files that may hold text and were not read, each with the reason. Excluded ones are left out."""
+        unread = {path: reason for path, reason in self._passed_over.items() if path.resolve() not in self.files}
+        return tuple((str(path), reason) for path, reason in unread.items())
 
     def texts(self) -> Iterator[Text]:
         sources = {key: source for key, path in self.paths.items() if (source := self._read(path))}
@@ -81,12 +99,24 @@ class Book:
             raise NoInput(f"cannot audit {start}: stepcheck reads {' '.join(READERS)}")
         if start.is_file() and not self._excluded(start):
             yield start
-        for folder, folders, names in os.walk(start):
+        for folder, folders, names in os.walk(start, onerror=self._unlisted) if start.is_dir() else ():
             folders[:] = sorted(name for name in folders if name not in _BUILT and not name.startswith("."))
-            for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-                inside = path.resolve().is_relative_to(start.resolve())
-                if path.suffix.lower() in READERS and inside and path.is_file() and not self._excluded(path):
+            links = [name for name in folders if Path(folder, name).is_symlink()]
+            for path in (Path(folder, name) for name in sorted(names + links) if not name.startswith(".")):
+                textual = path.suffix.lower() in READERS or path.suffix.lower() in _UNREAD or path.name in links
+                if not textual or self._excluded(path) or self._is_output(path):
+                    continue
+                if reason := _why_unread(path, start):
+                    self._passed_over[path] = reason
+                elif path.is_file():
                     yield path
+
+    def _is_output(self, path: Path) -> bool:
+        return self.options.output is not None and path.resolve() == self.options.output.resolve()
+
+    def _unlisted(self, error: OSError) -> None:
+        if not self._excluded(folder := Path(error.filename)):
+            self._passed_over[folder] = "the folder cannot be opened"
 
     def _excluded(self, path: Path) -> bool:
         relative = Path(os.path.relpath(path, self.options.root))
@@ -143,6 +173,16 @@ class Book:
                 if os.path.isfile(path) and any(map(path.resolve().is_relative_to, self.folders)):
                     return path
         return None
+
+
+def _why_unread(path: Path, start: Path) -> str:
+    if not path.exists():
+        return "the link leads nowhere"
+    if not path.resolve().is_relative_to(start.resolve()):
+        return "the link leads out of the folder"
+    if path.suffix.lower() in _UNREAD:
+        return f"stepcheck does not read {path.suffix.lower()} files"
+    return ""
 
 
 def _reader(path: Path) -> tuple[Dialect, Callable[[File], Source]]:

@@ -12,6 +12,7 @@ class Options:
     decimal_mark: str = "auto"  # or "." or ","
     log_base: str = "any"  # or "e", "2" or "10": the base of a bare \log
     baseline: Path | None = None
+    output: Path | None = None  # where the report goes: an earlier one there is no part of the book
     root: Path = Path()  # the folder of the settings
 
 

@@ -6,7 +6,7 @@ import re
 from stepcheck.checks import report
 
 from .findings import Finding, findings_of
-from .summary import summary
+from .summary import passed_over, summary
 
 MOST_ROWS = 200  # GitHub drops a summary of more than 1 MB
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -18,7 +18,9 @@ def render(checked: report.Report) -> str:
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(path, "a", encoding="utf-8", errors="replace") as file:
             file.write(_step_summary(checked, failures))
-    return "".join(f"{line}\n" for line in [*map(_annotation, failures), summary(checked)])
+    warnings = passed_over(checked) + ["Nothing was checked."] * checked.checked_nothing
+    notices = [f"::warning title=stepcheck::{warning.translate(_IN_MESSAGE)}" for warning in warnings]
+    return "".join(f"{line}\n" for line in [*map(_annotation, failures), *notices, summary(checked)])
 
 
 def _annotation(finding: Finding) -> str:
@@ -32,6 +34,7 @@ def _annotation(finding: Finding) -> str:
 
 def _step_summary(checked: report.Report, failures: list[Finding]) -> str:
     lines = ["### stepcheck", "", summary(checked), ""]
+    lines += [f"{_literal(sentence)}\n" for sentence in passed_over(checked)]
     if failures:
         lines += ["| where | what is printed | finding |", "|---|---|---|"]
     for finding in failures[:MOST_ROWS]:

@@ -12,7 +12,7 @@ from stepcheck.checks import document, report
 from stepcheck.render import typeset
 
 from .findings import Finding, findings_of
-from .summary import summary
+from .summary import conclusion, summary
 
 _INLINE = 60  # characters of LaTeX; a longer formula gets a line of its own
 _MOST_SKIPS = 500  # listed for each reason
@@ -37,6 +37,7 @@ def render(checked: report.Report) -> str:
     return environment.from_string((files(__package__) / "report.html").read_text(encoding="utf-8")).render(
         report=checked,
         summary=summary(checked),
+        conclusion=conclusion(checked),
         cards=cards,
         skips=[(code, list(claims)) for code, claims in groupby(skipped, lambda claim: claim.outcome.code)],
         most_skips=_MOST_SKIPS,

@@ -4,10 +4,13 @@ import json
 
 from stepcheck.checks import document, report
 
+from .summary import summary
+
 
 def render(findings: report.Report) -> str:
     content = {
         "passed": findings.passed,
+        **(_coverage(findings) if findings.audited else {}),
         "claims": [_claim(claim) for claim in findings.claims],
         "problems": [
             {**_place(problem.place), "code": problem.code, "message": problem.message, "hint": problem.hint}
@@ -21,6 +24,11 @@ def render(findings: report.Report) -> str:
     }
     # One entry a line: fit for grep and diff, and written by the C encoder, which `indent` would switch off.
     return "{\n" + ",\n".join(f'  "{key}": {_lines(value)}' for key, value in content.items()) + "\n}\n"
+
+
+def _coverage(findings: report.Report) -> dict[str, object]:
+    unread = [{"file": file, "reason": reason} for file, reason in findings.passed_over]
+    return {"summary": summary(findings), "nothing_checked": findings.checked_nothing, "passed_over": unread}
 
 
 def _lines(value: object) -> str:

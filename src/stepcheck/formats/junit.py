@@ -7,6 +7,7 @@ from stepcheck.checks import document, report
 
 from ..terminal import printable, sentence
 from .findings import Finding, of_claim, of_problem
+from .summary import summary
 
 
 def render(checked: report.Report) -> str:
@@ -21,6 +22,10 @@ def render(checked: report.Report) -> str:
     for problem in checked.problems:
         cases[problem.place.file].append(_case(problem.place, problem.code))
         _fail(cases[problem.place.file][-1], of_problem(problem))
+    for file, reason in checked.passed_over:
+        cases[file].append(_skipped(file, "passed over", f"Not read, as {reason}."))
+    if checked.checked_nothing:
+        cases["stepcheck"].append(_skipped("stepcheck", "nothing was checked", summary(checked)))
     root = _group("testsuites", "stepcheck", [case for found in cases.values() for case in found])
     for file, found in cases.items():
         root.append(_group("testsuite", file, found))
@@ -32,6 +37,12 @@ def render(checked: report.Report) -> str:
 def _case(place: document.Place, what: str) -> ElementTree.Element:
     file, name = printable(place.file), printable(f"{place.line}:{place.column} {' '.join(what.split())[:120]}")
     return ElementTree.Element("testcase", classname=file, name=name, file=file, line=str(place.line))
+
+
+def _skipped(suite: str, name: str, message: str) -> ElementTree.Element:
+    case = ElementTree.Element("testcase", classname=printable(suite), name=name)
+    ElementTree.SubElement(case, "skipped", message=message)
+    return case
 
 
 def _fail(case: ElementTree.Element, finding: Finding) -> None:

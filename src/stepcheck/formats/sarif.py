@@ -14,12 +14,17 @@ def render(checked: report.Report) -> str:
     found = findings_of(checked)
     codes = sorted({finding.code for finding in found})
     rules = [{"id": code, "shortDescription": {"text": code.replace("-", " ").capitalize()}} for code in codes]
-    run = {
+    run: dict[str, object] = {
         "tool": {"driver": {"name": "stepcheck", "version": version("stepcheck"), "rules": rules}},
         "columnKind": "unicodeCodePoints",
         "results": [_result(finding) for finding in found],
         "properties": {"summary": summary(checked)},
     }
+    warnings = [f"{file} was not read, as {reason}." for file, reason in checked.passed_over]
+    warnings += ["Nothing was checked."] * checked.checked_nothing
+    if warnings:
+        notifications = [{"level": "warning", "message": {"text": warning}} for warning in warnings]
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notifications}]
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     return json.dumps(log, indent=2) + "\n"
 

@@ -1,9 +1,12 @@
 """A report in one line."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from stepcheck.checks import report
 
+from ..terminal import printable
+
+_MOST_NAMED = 10
 _VERDICTS: tuple[report.Verdict, ...] = ("proved", "tested", "cited", "refuted", "undecided", "unread")
 
 
@@ -11,7 +14,26 @@ def summary(findings: report.Report) -> str:
     counts = _audited(findings) if findings.audited else _checked(findings)
     problems = f"; {counted(len(findings.problems), 'problem')}" * bool(findings.problems)
     files = counted(len(findings.pages), "file" if findings.audited else "page")
-    return f"{'Passed' if findings.passed else 'Failed'}: {files}, {counts}{problems}."
+    unread = f"; {counted(len(findings.passed_over), 'file')} passed over" * bool(findings.passed_over)
+    return f"{conclusion(findings)}: {files}, {counts}{problems}{unread}."
+
+
+def conclusion(findings: report.Report) -> str:
+    if not findings.passed:
+        return "Failed"
+    return "Nothing was checked" if findings.checked_nothing else "Passed"
+
+
+def passed_over(findings: report.Report) -> list[str]:
+    """A sentence for each reason why files were not read, which names the first of them."""
+    files = defaultdict(list)
+    for file, reason in findings.passed_over:
+        files[reason].append(printable(file))
+    sentences = []
+    for reason, names in files.items():
+        more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
+        sentences.append(f"Not read, as {reason}: {', '.join(names[:_MOST_NAMED])}{more}.")
+    return sentences
 
 
 def counted(number: int, noun: str) -> str:

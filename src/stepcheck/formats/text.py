@@ -9,7 +9,7 @@ import click
 from stepcheck.checks import document, report, statement
 
 from ..terminal import plain, printable, sentence
-from .summary import summary
+from .summary import conclusion, passed_over, summary
 
 _WIDTH = 110  # a paragraph is often one long line: only this much of it is shown
 _ADVICE = {
@@ -34,7 +34,9 @@ class Diagnostic:
 def render(findings: report.Report, colour: bool = False) -> str:
     sources = {page.file: page.source.split("\n") for page in findings.pages}
     blocks = [show(item, sources.get(item.start.file, [])) for item in diagnostics(findings)]
-    text = "\n\n".join([*blocks, click.style(summary(findings), fg="green" if findings.passed else "red", bold=True)])
+    blocks += [f"{click.style('warning', fg='yellow', bold=True)}: {line}" for line in passed_over(findings)]
+    shade = {"Passed": "green", "Failed": "red"}.get(conclusion(findings), "yellow")
+    text = "\n\n".join([*blocks, click.style(summary(findings), fg=shade, bold=True)])
     return (text if colour else click.unstyle(text)) + "\n"
 
 
