@@ -78,14 +78,21 @@ def find_settings(start: Path = Path()) -> Settings:
     """The settings nearest above a page or a folder. The search ends at the top of a git repository."""
     start = start.resolve()
     for folder in (start, *start.parents):
-        if (file := folder / "stepcheck.toml").is_file():
+        if file := settings_file(folder):
             table = _load(file)
-            return _settings(_tool_table(table) or table, file)
-        if (file := folder / "pyproject.toml").is_file() and b"tool.stepcheck" in file.read_bytes():
-            return _settings(_tool_table(_load(file)), file)
+            return _settings(_tool_table(table) or (table if file.name == "stepcheck.toml" else {}), file)
         if (folder / ".git").exists():
             break
     return Settings(root=Path.cwd())
+
+
+def settings_file(folder: Path) -> Path | None:
+    """The file in this very folder that holds settings."""
+    if (file := folder / "stepcheck.toml").is_file():
+        return file
+    if (file := folder / "pyproject.toml").is_file() and b"tool.stepcheck" in file.read_bytes():
+        return file
+    return None
 
 
 def _load(file: Path) -> dict[str, Any]:

@@ -15,23 +15,26 @@ class SiteError(Exception):
     """The site could not be made. The message gives the cause and the mend."""
 
 
-def write_site(files: Mapping[str, bytes], out: Path) -> None:
+def write_site(files: Mapping[str, bytes], out: Path, sources: Iterable[str] = ()) -> None:
     """Everything is written aside first, so a full disk changes nothing; then each file moves in whole.
 
     Assets move before the pages that use them and old files go last, so the site is whole at every moment.
+    A file that no build wrote never joins the manifest, and one of the `sources` leaves it.
     """
     staging = out / _STAGING
     try:
-        earlier = _earlier(out)
+        protected = {os.path.realpath(source) for source in sources if os.path.exists(source)}
+        earlier = {name for name in _earlier(out) if os.path.realpath(out / name) not in protected}
         changed = [name for name, data in files.items() if _differs(out, name, data, earlier)]
         changed.sort(key=lambda name: (name.endswith(".html"), (out / name).exists(), name))
+        ours = earlier.intersection(files).union(changed)
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir(parents=True)
         for index, name in enumerate(changed):
             (staging / str(index)).write_bytes(files[name])
             (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (staging / "during").write_bytes(_manifest({*earlier, *files}))
-        (staging / "after").write_bytes(_manifest(files))
+        (staging / "during").write_bytes(_manifest(earlier | ours))
+        (staging / "after").write_bytes(_manifest(ours))
         os.replace(staging / "during", out / MANIFEST)
         for index, name in enumerate(changed):
             os.replace(staging / str(index), out / name)

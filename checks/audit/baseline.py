@@ -34,7 +34,7 @@ def _entries(options: Options) -> list[Entry]:
     except FileNotFoundError:
         return []
     except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        raise NoInput(f"{path} is not a baseline: delete it, and make a new one with --write-baseline") from None
+        raise NoInput(f"{path} is not a baseline: name another file with --baseline, or mend this one") from None
 
 
 def with_baseline(results: Iterable[Result], options: Options) -> list[Result]:
@@ -58,6 +58,20 @@ def write_baseline(report: Report, options: Options) -> int:
     audited = {_name(page.file, options) for page in report.pages}
     kept = [entry for entry in _entries(options) if entry[0] not in audited and (options.root / entry[0]).exists()]
     slips = [(_name(c.site.place.file, options), c.latex) for c in report.claims if _is_slip(c)]
-    content = {"slips": [{"file": file, "calculation": latex} for file, latex in sorted(kept + slips)]}
-    _path(options).write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+    content: dict[str, object] = {
+        "slips": [{"file": file, "calculation": latex} for file, latex in sorted(kept + slips)]
+    }
+    _store(content, _path(options).resolve())
     return len(slips)
+
+
+def _store(content: dict[str, object], path: Path) -> None:
+    """Replace the slips in one step, so that a full disk loses none. Whatever else the file holds is kept."""
+    earlier = json.loads(path.read_bytes()) if path.exists() else {}
+    text = json.dumps(earlier | content, indent=2, ensure_ascii=False) + "\n"
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

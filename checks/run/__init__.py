@@ -1,7 +1,7 @@
 """From paths to a report: finding pages, the cache, and the workers that run the engines."""
 
 from .cache import CACHE_FOLDER
-from .files import gather
+from .files import SUFFIXES, gather, linked_files
 from .session import Session, with_documents
 
-__all__ = ["CACHE_FOLDER", "Session", "gather", "with_documents"]
+__all__ = ["CACHE_FOLDER", "SUFFIXES", "Session", "gather", "linked_files", "with_documents"]

@@ -6,6 +6,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from os.path import relpath
 from pathlib import Path
 from typing import Any, NoReturn
@@ -16,6 +17,7 @@ from stepcheck.checks import run, settings
 
 from . import console
 from .formats import FORMATS
+from .output import guard
 from .project import Project
 
 Command = Callable[..., Any]
@@ -59,11 +61,12 @@ def stepcheck() -> None:
 @click.option("--watch", is_flag=True, help="Check again at every save, until Ctrl-C.")
 def check(paths: tuple[Path, ...], form: str, output: Path | None, watch: bool, **options: Any) -> int:
     """Check pages (default: derivations/)."""
+    project = Project.find(paths, **options)
+    guard(output, project)
     if watch:
         from . import watching
 
         return watching.in_terminal(lambda: Project.find(paths, **options), form, output)
-    project = Project.find(paths, **options)
     with run.Session(project.settings, console.Progress()) as session:
         findings = project.check(session, hints=form != "json", documents=form == "html")
     console.publish(findings, form, output)
@@ -80,6 +83,7 @@ def build(path: Path | None, out: Path | None, **options: Any) -> int:
     project = Project.find([path] if path else [], **options)
     out = out or Path(relpath(project.settings.root / project.settings.out))
     with run.Session(project.settings, console.Progress()) as session:
+        project = project.within_site(out)
         findings = project.check(session, hints=True, documents=False)
         console.publish(findings)
         if status := console.status(findings):
@@ -151,12 +155,15 @@ def audit(
     """Check the calculations in an existing book, unchanged."""
     from stepcheck.checks import audit as books
 
-    chosen = Project.find(paths, jobs=jobs, cache=cache).settings
+    project = Project.find(paths, jobs=jobs, cache=cache)
+    files = tuple(path for path in paths if not path.is_dir())  # in a folder, the audit leaves its own report out
+    guard(output, replace(project, paths=files))
+    chosen = project.settings
     values = {**chosen.audit, **{name: value for name, value in conventions.items() if value}}
     values["exclude"] = (*values.get("exclude", ()), *exclude)
     if baseline or "baseline" in values:
         values["baseline"] = baseline.absolute() if baseline else Path(values["baseline"])
-    options = books.Options(root=chosen.root, **values)
+    options = books.Options(root=chosen.root, output=output, **values)
     with run.Session(chosen, console.Progress()) as session:
         try:
             findings = books.audit(paths, options, session.decide)

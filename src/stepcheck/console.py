@@ -10,6 +10,7 @@ import click
 from stepcheck.checks import report
 
 from . import formats
+from .output import write
 
 _QUIET_SECONDS = 1.0  # a shorter run needs no progress line
 
@@ -20,7 +21,7 @@ def colour() -> bool:
 
 def publish(findings: report.Report, form: str = "text", output: Path | None = None) -> None:
     if output:
-        output.write_text(formats.render(form, findings), encoding="utf-8")
+        write(output, formats.render(form, findings))
     if output or form == "text":
         from .formats import text
 

@@ -8,6 +8,8 @@ from typing import Any, Self
 
 from stepcheck.checks import report, run, settings
 
+from . import chapters
+
 
 @dataclass(frozen=True)
 class Project:
@@ -37,18 +39,33 @@ class Project:
 
         return site_problems(findings, self.root)
 
+    def within_site(self, out: Path) -> Self:
+        """The project with the other chapters of the site in `out`, if it names only a part of that site."""
+        (path,) = self.paths
+        if path.resolve() == (self.settings.root / self.settings.pages).resolve():
+            return self
+        return replace(self, paths=chapters.with_other_chapters(path, out, self.settings))
+
     def build(self, session: run.Session, findings: report.Report, out: Path) -> None:
         """Write the site of a check that has just passed, unless it is there already."""
+
+        templates = [self.settings.root / self.settings.templates] if self.settings.templates else []
+        for folder in map(Path.resolve, templates):
+            if out.resolve() == folder or out.resolve().is_relative_to(folder / "assets"):
+                raise settings.UsageError(f"{out} holds the templates: choose another folder for the site")
 
         def write() -> None:
             from stepcheck.render import SiteError, write_site
 
+            parsed = run.with_documents(findings)
+            pages = [page.file for page in parsed.pages]
+            linked = [file for file in run.linked_files(parsed.pages) if not file.endswith(".html")]
             try:
-                write_site(self.site(run.with_documents(findings)), out)
+                files = self.site(parsed) | {chapters.RECORD: chapters.record(pages)}
+                write_site(files, out, sources=[*pages, *linked])
             except SiteError as error:
                 raise settings.UsageError(str(error)) from None
 
-        templates = [self.settings.root / self.settings.templates] if self.settings.templates else []
         session.unless_current(write, f"{out.resolve()} {self.root.resolve()} {self.settings}", [out, *templates])
 
     def site(self, findings: report.Report, only: Sequence[str] | None = None) -> dict[str, bytes]:

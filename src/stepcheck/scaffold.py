@@ -6,6 +6,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from stepcheck.checks import settings
+
 # Packaging leaves out names that start with a dot, so the starter's files are stored without it.
 _FILES = {
     "stepcheck.toml": "stepcheck.toml",
@@ -20,6 +22,9 @@ def scaffold(folder: Path) -> Iterator[str]:
     """Write the files that are not there yet, and say what was done."""
     source = _source()
     for name, stored in _FILES.items():
+        if name == "stepcheck.toml" and (existing := settings.settings_file(folder)):  # a new file would override it
+            yield f"kept     {existing} (it was there already)"
+            continue
         text = (Path(__file__).parent / "starter" / stored).read_text(encoding="utf-8")
         target = folder / name
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -28,7 +28,7 @@ def in_terminal(find: Find, form: str, output: Path | None) -> int:
         _heading()
         console.publish(findings, form, output)
 
-    return _follow(_first(find), find, recheck, lambda _: None)
+    return _follow(_first(find), find, recheck, lambda _: None, output)
 
 
 def in_browser(find: Find, port: int | None) -> int:
@@ -68,7 +68,9 @@ def _heading(start: str = "") -> None:
     click.echo(f"{start}[{time.strftime('%H:%M:%S')}] Watching for changes; Ctrl-C stops.", err=True)
 
 
-def _follow(project: Project, find: Find, recheck: Recheck, warn: Callable[[str], None]) -> int:
+def _follow(
+    project: Project, find: Find, recheck: Recheck, warn: Callable[[str], None], output: Path | None = None
+) -> int:
     def complain(error: Exception) -> None:
         expected = isinstance(error, settings.UsageError | SiteError | OSError)
         text = f"error: {error}" if expected else "".join(traceback.format_exception(error))
@@ -78,7 +80,7 @@ def _follow(project: Project, find: Find, recheck: Recheck, warn: Callable[[str]
     with suppress(KeyboardInterrupt):
         while True:
             with run.Session(project.settings, console.Progress()) as session:
-                for number, _ in enumerate(_saves(project, find)):
+                for number, _ in enumerate(_saves(project, find, output)):
                     try:
                         recheck(project, session)
                         if not number:
@@ -89,12 +91,13 @@ def _follow(project: Project, find: Find, recheck: Recheck, warn: Callable[[str]
     return 0
 
 
-def _saves(project: Project, find: Find) -> Iterator[None]:
+def _saves(project: Project, find: Find, output: Path | None) -> Iterator[None]:
     """Yields once the watch is set, then at each change, until the settings or the folders themselves change."""
     folders = _folders(project)
+    ordinary = watchfiles.DefaultFilter(ignore_dirs=(*watchfiles.DefaultFilter.ignore_dirs, run.CACHE_FOLDER))
     changes = watchfiles.watch(
         *(folders or [project.settings.root]),
-        watch_filter=watchfiles.DefaultFilter(ignore_dirs=(*watchfiles.DefaultFilter.ignore_dirs, run.CACHE_FOLDER)),
+        watch_filter=lambda change, file: ordinary(change, file) and not _is_written(file, output),
         recursive=any(map(Path.is_dir, (*project.paths, project.settings.root / project.settings.pages))),
         step=_QUIET_MS,
         rust_timeout=_TICK_MS,
@@ -109,6 +112,16 @@ def _saves(project: Project, find: Find) -> Iterator[None]:
             return
         if changed or not number:
             yield
+
+
+def _is_written(file: str, output: Path | None) -> bool:
+    """Whether a check itself writes to this file, so that a change to it must not start another check."""
+    redirected = (1, 2)  # the descriptors of standard output and error
+    for target in (*redirected, output, os.environ.get("GITHUB_STEP_SUMMARY")):
+        with suppress(OSError):
+            if target and os.path.samefile(file, target):
+                return True
+    return False
 
 
 def _folders(project: Project) -> dict[Path, int]:

@@ -71,3 +71,16 @@ def test_an_interrupted_build_leaves_a_whole_site_and_the_next_tidies_up(tmp_pat
     assert "index.html" in files and all(link.decode() in files for link in files.values() if link)
     write_site(OLD, tmp_path)
     assert contents(tmp_path) == OLD
+
+
+def test_a_file_that_only_equals_ours_is_never_removed(tmp_path):
+    (tmp_path / "gone.html").write_bytes(OLD["gone.html"])
+    write_site(OLD, tmp_path)
+    write_site(NEW, tmp_path)
+    assert contents(tmp_path) == NEW | {"gone.html": OLD["gone.html"]}
+
+
+def test_a_file_that_has_become_a_source_is_kept(tmp_path):
+    write_site(OLD, tmp_path)
+    write_site(NEW, tmp_path, sources=[str(tmp_path / "images/a.png")])
+    assert contents(tmp_path) == NEW | {"images/a.png": b""}

@@ -1,0 +1,76 @@
+"""The pages that a site on disk was made from, so that building a part of it keeps the rest."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from stepcheck.checks import run, settings
+
+RECORD = ".stepcheck-pages.json"
+_MANIFEST = ".stepcheck-files.json"
+_SOURCE_VIEW = ".source.html"
+
+
+def record(files: Sequence[str]) -> bytes:
+    return json.dumps(_relative(files), indent=0).encode()
+
+
+def _relative(files: Sequence[str]) -> list[str]:
+    """The pages' names from the folder that they share, which tell nothing of the machine."""
+    paths = [Path(os.path.abspath(file)) for file in files]
+    folder = os.path.commonpath([path.parent for path in paths] or [Path()])
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def with_other_chapters(path: Path, out: Path, chosen: settings.Settings) -> tuple[Path, ...]:
+    """What to build for a page or a folder: it, and the chapters of the site in `out` that stand outside it.
+
+    Those are checked again, so the site has no stale tick. No page joins the site unless it was named.
+    """
+    asked = _pages(path, chosen)
+    names = _names(out / RECORD) or _guessed(path, out, chosen)
+    folder, held = _located(names, path)
+    if 2 * len(held) < len(names):  # the site was made from other pages than those around here
+        if path.is_file() and len(names) > 1:
+            raise settings.UsageError(
+                f"{out} holds {len(names)} chapters that would be lost, as their pages were not found around {path}. "
+                "Build their whole folder, or name another site with --out."
+            )
+        return (path,)
+    if all(page.is_relative_to(os.path.abspath(path)) for page in held):
+        return (path,)
+    kept = [page for page in _pages(folder, chosen) if page in held or page in asked]
+    return tuple(Path(os.path.relpath(page)) for page in dict.fromkeys([*kept, *asked]))
+
+
+def _pages(path: Path, chosen: settings.Settings) -> list[Path]:
+    sources = run.gather([path], chosen)
+    unreadable = [problem.place.file for problem in sources.problems]
+    return [Path(os.path.abspath(file)) for file in (*sources.asked, *unreadable)]
+
+
+def _guessed(path: Path, out: Path, chosen: settings.Settings) -> list[str]:
+    """For a site without a record: the pages around the path that its chapters are named after."""
+    views = [name.removesuffix(_SOURCE_VIEW) for name in _names(out / _MANIFEST) if name.endswith(_SOURCE_VIEW)]
+    if len(views) < 2:  # an only page is called `index`, whatever its name
+        return []
+    sources = run.gather([path], chosen)
+    names = _relative([*sources.asked, *sources.others])
+    pages = {re.sub(r"[^\w-]+", "-", os.path.splitext(name)[0]): name for name in names}
+    return [pages.get(view) or pages.get(view.removesuffix("-page"), f"{view}.md") for view in views]
+
+
+def _names(file: Path) -> list[str]:
+    with suppress(OSError, ValueError, TypeError):
+        return [name for name in json.loads(file.read_bytes()) if isinstance(name, str)]
+    return []
+
+
+def _located(names: Sequence[str], path: Path) -> tuple[Path, set[Path]]:
+    """The nearest folder at or above the path that has the most of these pages, and those that it has."""
+    start = Path(os.path.abspath(path))
+    found = {top: {top / name for name in names if os.path.isfile(top / name)} for top in (start, *start.parents)}
+    return max(found.items(), key=lambda item: len(item[1]))
