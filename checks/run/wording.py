@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 
 from ..reading import Claim
 from ..report import Outcome
@@ -13,6 +14,7 @@ _AS_ASSUMPTION = r"If this is an assumption, write `[$…$]{.given}`, or join it
 _IMPLIES = re.compile(r"\\(?:implies|Rightarrow|Longrightarrow)\b|[⇒⟹]")
 _GREATER = re.compile(r"(?<!\\)>|[≥⩾]|\\(?:gt|ge|geq|geqq|geqslant)(?![a-zA-Z])")
 _LESS = re.compile(r"[<≤⩽]|\\(?:lt|le|leq|leqq|leqslant)(?![a-zA-Z])")
+_LEADING_NUMBER = re.compile(r"[\s&-]*(\d*\.?\d+)(?![\d.])(?!.*\1)", re.DOTALL)  # one that is not typed again
 _LOG_WITHOUT_BASE = re.compile(r"\\log(?![a-zA-Z]|\s*_)")
 _UNIT = re.compile(r"\d(?:\}|\s|~|\\[,;: ])*(?:\\(?:text|mathrm|mbox)\b|\^\{?\\circ|°)")
 
@@ -54,12 +56,21 @@ def _in_written_order(sides: tuple[Shown, ...], claim: Claim, part: Node, in_con
     """No sides are given where it is unclear which relation they belong to."""
     if part.op == "and":
         return ()
+    if part.op == "rounds" and _opens_with_printed(claim.latex, part):
+        return sides[::-1]
     if not in_conclusion or part.op not in ("lt", "le"):
         return sides[::-1] if claim.mirrored else sides
     conclusion = _IMPLIES.split(claim.latex)[-1]
     if not _GREATER.search(conclusion):
         return sides
     return () if _LESS.search(conclusion) else sides[::-1]
+
+
+def _opens_with_printed(latex: str, rounds: Node) -> bool:
+    """Whether the rounded number is on the left, as in `0.33 = x`. The tree always has it second."""
+    number = _LEADING_NUMBER.match(latex)
+    printed = (node.args[0] for node in rounds.args[1].walk() if node.op == "about")
+    return bool(number and any(value.op == "num" and abs(value.value) == Fraction(number[1]) for value in printed))
 
 
 def _independence(statement: Statement) -> Iterator[str]:

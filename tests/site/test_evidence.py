@@ -22,6 +22,8 @@ CASES = [
     (REAL, r"a > 1 \implies a > 3", "of its conclusion are 2 and 3", "3 and 2"),
     (REAL, r"a > 1 \implies 3 < a", "of its conclusion are 3 and 2", "2 and 3"),
     ("$v = 37$", "v > 40", "sides are 37 and 40", "conclusion"),
+    ("$v = 37$", "36.5 = v", "sides are 73/2 and 37", "conclusion"),
+    ("$v = 37$", "v = 36.5", "sides are 37 and 73/2", "conclusion"),
     ("$a = 2$, $b = 3$", r"\frac{a}{b} b = a + b - b", "some data leave it undefined", "not for all"),
     ("$a = 2$, $b = 2$", "a + b = a b", "not for all", "undefined"),
     (REAL, ROWS % r"&& \text{distribute}", "a(a+1)+a+1 = a2+2a+1", "distribute"),
