@@ -9,7 +9,7 @@ from .project import Project
 
 _SETTINGS = ("stepcheck.toml", "pyproject.toml", "stepcheck-baseline.json")
 _SOURCES = (*run.SUFFIXES, ".tex", ".ltx", ".latex", ".rnw", ".sty", ".cls", ".myst", ".mdx", ".rmd", ".ipynb")
-_MEND = "Give --output a name of its own, such as report.json, before or after the files to read."
+_MEND = "Follow --output with a name for the report, such as report.json."
 
 
 def guard(output: Path | None, project: Project) -> None:

@@ -73,9 +73,11 @@ def test_a_baseline_keeps_what_else_it_holds(command, write):
     assert json.loads(baseline.read_text())["note"] == "mine"
 
 
-@pytest.mark.parametrize(("out", "status"), [("derivations", 0), (".", 0), ("theme", 2), ("theme/assets", 2)])
+@pytest.mark.parametrize(("out", "status"), [("book", 0), (".", 0), ("theme", 2), ("theme/assets", 2)])
 def test_a_site_may_stand_among_the_sources(project, command, write, out, status):
-    write(f"{out}/.stepcheck-files.json", json.dumps(["a.md", "a.svg", "derivations/a.md", "derivations/data.json"]))
+    write(
+        f"{out}/.stepcheck-files.json", json.dumps(["derivations/a.svg", "derivations/a.md", "derivations/data.json"])
+    )
     assert command("build", "--out", out).status == status
 
 
