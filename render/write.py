@@ -20,6 +20,7 @@ def write_site(files: Mapping[str, bytes], out: Path, sources: Iterable[str] = (
 
     Assets move before the pages that use them and old files go last, so the site is whole at every moment.
     A file that no build wrote never joins the manifest, and one of the `sources` leaves it.
+    The caller sees to it that no other build writes to `out` meanwhile.
     """
     staging = out / _STAGING
     try:

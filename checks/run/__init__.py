@@ -2,6 +2,6 @@
 
 from .cache import CACHE_FOLDER
 from .files import SUFFIXES, gather, linked_files
-from .session import Session, with_documents
+from .session import SITE_LOCK, Session, with_documents
 
-__all__ = ["CACHE_FOLDER", "SUFFIXES", "Session", "gather", "linked_files", "with_documents"]
+__all__ = ["CACHE_FOLDER", "SITE_LOCK", "SUFFIXES", "Session", "gather", "linked_files", "with_documents"]

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .pages import Walked
     from .workers import Workers
 
+SITE_LOCK = ".stepcheck-lock"  # stands in the site's folder while a build runs
 Inspect = Callable[[Report], tuple[Problem, ...]]
 
 
@@ -69,7 +70,8 @@ class Session:
         """Call `make`, unless it was last called for this very report and no file in the folders has changed since."""
 
         def state() -> str:
-            return digest(self._inputs, *(stamp(str(file)) for folder in folders for file in sorted(folder.rglob("*"))))
+            files = [file for folder in folders for file in sorted(folder.rglob("*")) if file.name != SITE_LOCK]
+            return digest(self._inputs, *(stamp(str(file)) for file in files))
 
         key = digest("made", label)
         with suppress(KeyError):

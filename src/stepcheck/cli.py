@@ -22,6 +22,7 @@ from .project import Project
 
 Command = Callable[..., Any]
 _PATH = click.Path(path_type=Path)
+_FOLDER = click.Path(path_type=Path, file_okay=False)
 
 
 def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -75,14 +76,16 @@ def check(paths: tuple[Path, ...], form: str, output: Path | None, watch: bool, 
 
 @stepcheck.command()
 @click.argument("path", required=False, type=_PATH)
-@click.option("--out", type=_PATH, metavar="DIR", help="Where to write the site. [default: site/]")
+@click.option("--out", type=_FOLDER, metavar="DIR", help="Where to write the site. [default: site/]")
 @_drafting
 @_running
 def build(path: Path | None, out: Path | None, **options: Any) -> int:
     """Check a page or a folder, then write the site."""
+    from .locking import turn
+
     project = Project.find([path] if path else [], **options)
     out = out or Path(relpath(project.settings.root / project.settings.out))
-    with run.Session(project.settings, console.Progress()) as session:
+    with turn(out), run.Session(project.settings, console.Progress()) as session:
         project = project.within_site(out)
         findings = project.check(session, hints=True, documents=False)
         console.publish(findings)
@@ -122,7 +125,7 @@ def explain(place: str, **options: Any) -> int:
 
 
 @stepcheck.command()
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
+@click.argument("folder", metavar="DIR", type=_FOLDER)
 def init(folder: Path) -> None:
     """Start a project: one page, settings and a CI workflow."""
     from .scaffold import scaffold

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -153,3 +154,18 @@ def test_watch_settles_when_it_writes_into_the_pages_folder(write):
             assert runs_after_a_pause(2) in (2, 3)  # a save may be seen in two steps
         finally:
             process.terminate()
+
+
+def test_builds_at_once_all_succeed(site, command, write, folder):
+    write("derivations/a.md", "Changed."), write("derivations/d.md", "New.")
+    shutil.rmtree(site)
+    parts = [[], ["derivations/a.md"], ["--no-cache"], ["derivations/b.md"]]
+    builds = [subprocess.Popen([sys.executable, "-m", "stepcheck", "build", *part]) for part in parts]
+    assert [build.wait() for build in builds] == [0] * len(parts)
+    assert chapters(site) == ["a", "b", "d", "more-c"]
+    assert sorted(path.name for path in site.glob(".*")) == [".stepcheck-files.json", ".stepcheck-pages.json"]
+
+
+def test_a_first_build_that_fails_leaves_no_folder(command, write, folder):
+    write("derivations/a.md", "$1 + 1 = 3$")
+    assert command("build").status == 1 and not (folder / "site").exists()
