@@ -147,6 +147,14 @@ def _listed(opening: str, node: Node, closing: str = r"\right)") -> str:
     return f"{opening}{', '.join(map(latex, node.args))}{closing}"
 
 
+def _unit(node: Node) -> Printed:
+    name = str(node.data).rstrip("?")
+    if name in ("°C", "°F"):
+        return rf"{{}}^{{\circ}}\mathrm{{{name[1]}}}", ATOM
+    signs = str.maketrans({"µ": r"\mu ", "Ω": r"\Omega", "%": r"\%", "$": "USD", "°": "deg"})
+    return rf"\mathrm{{{name.translate(signs)}}}", ATOM
+
+
 def _covariance(node: Node) -> Printed:
     if node.args[0] == node.args[1]:
         return rf"\operatorname{{Var}}\left({latex(node.args[0])}\right)", POWER
@@ -233,7 +241,7 @@ _RULES: dict[str, Callable[[Node], Printed]] = {
     "num": _number,
     "var": lambda node: (node.symbol.name, POWER if "^" in node.symbol.name else ATOM),
     "const": lambda node: ({"pi": r"\pi", "e": "e", "inf": r"\infty"}[str(node.data)], ATOM),
-    "unit": lambda node: (rf"\mathrm{{{node.data}}}", ATOM),
+    "unit": _unit,
     "add": _sum,
     "pow": lambda node: (f"{_at(node.args[0], ATOM)}^{{{latex(node.args[1])}}}", POWER),
     "call": _call,

@@ -6,7 +6,9 @@ from ..statement import Context, Given, Law
 from ..tree import BINDERS, Node, Symbol, fresh, substitute
 from .scope import Scope
 from .sizes import tidy
+from .syntax import Unreadable
 from .units import has_units, in_base_units
+from .units.readings import magnitudes
 
 
 def with_data(node: Node, scope: Scope) -> Node:
@@ -47,7 +49,11 @@ def _tidied(node: Node) -> Node:
 
 
 def bare(node: Node) -> Node:
-    return in_base_units(node) if has_units(node) else node
+    """Without its units. Where readers would disagree on them, `measures.check_dimensions` refuses the claim."""
+    try:
+        return magnitudes(node)
+    except Unreadable:
+        return in_base_units(node)
 
 
 def closed(node: Node, scope: Scope) -> Node:

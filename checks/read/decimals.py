@@ -15,6 +15,8 @@ def is_result(syntax: Syntax) -> bool:
     """One printed number, perhaps with a sign, dots, a power of ten or a unit; or a matrix of them."""
     if syntax.kind in (*_SIGNS, "percent"):
         return all(map(is_result, syntax.args))
+    if syntax.kind == "product" and syntax.args[-1].key in ("C", "F") and syntax.args[-2].text == r"\circ":
+        return is_result(syntax.args[0]) and all(map(_is_scale, syntax.args[1:-1]))
     if syntax.kind in ("times", "product", "slash"):
         return is_result(syntax.args[0]) and all(map(_is_scale, syntax.args[1:])) and not _is_over_ten(syntax)
     if syntax.kind == "power":
@@ -105,5 +107,5 @@ def _rounding(proposition: Node) -> Node:
 
 RULES: dict[str, Rule] = {
     "truncated": _truncated,
-    "concluded": lambda reader, syntax: make("and", _rounding(reader.proposition(syntax.args[0]))),
+    "concluded": lambda reader, syntax: make("or", _rounding(reader.proposition(syntax.args[0]))),
 }

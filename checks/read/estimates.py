@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
-from ..tree import Node
+from ..tree import Node, make, num
 
 Estimate = Fraction | float
 
@@ -50,6 +50,12 @@ def holds(proposition: Node) -> bool | None:
     if proposition.op in ("and", "or", "not"):
         parts = [holds(part) for part in proposition.args]
         return None if None in parts else {"and": all(parts), "or": any(parts), "not": not any(parts)}[proposition.op]
+    if proposition.op == "rounds":
+        exact, printed = proposition.args
+        value, low, high = map(estimate, (exact, _moved(printed, -1), _moved(printed, 1)))
+        if value is None or low is None or high is None:
+            return None
+        return within(value, (low + high) / 2, magnitude(high - low) / 2)
     if proposition.op not in ("eq", "ne", "lt", "le"):
         return None
     left, right = map(estimate, proposition.args)
@@ -57,6 +63,14 @@ def holds(proposition: Node) -> bool | None:
         return None
     equal = within(left, right)
     return {"eq": equal, "ne": not equal, "lt": left < right and not equal, "le": left < right or equal}[proposition.op]
+
+
+def _moved(node: Node, direction: int) -> Node:
+    """With each rounded number at one end of its range."""
+    if node.op == "about":
+        value, allowance = node.args
+        return make("add", value, make("mul", num(direction), allowance))
+    return node.map(lambda arg: _moved(arg, direction))
 
 
 def _power(base: Estimate, exponent: Estimate) -> Estimate:

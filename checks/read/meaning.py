@@ -1,7 +1,7 @@
 """The table of rules that turn syntax into a statement tree."""
 
 from ..tree import Node
-from . import arithmetic, calculus, decimals, functions, logic, names, ranging, sums
+from . import arithmetic, calculus, decimals, functions, logic, measures, names, ranging, sums
 from .reader import Reader, Rule
 from .scope import Scope
 from .shapes import Shapes
@@ -16,6 +16,7 @@ def _operator(reader: Reader, syntax: Syntax) -> Node:
 
 RULES = {**names.RULES, **arithmetic.RULES, **functions.RULES, **calculus.RULES, **logic.RULES, **ranging.RULES}
 RULES |= {**decimals.RULES, "big": _operator}
+RULES |= {kind: measures.joining_units(RULES[kind]) for kind in ("power", "slash", "times")}
 
 
 def reader_in(scope: Scope) -> Reader:

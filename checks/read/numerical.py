@@ -118,9 +118,12 @@ def _numerical(reader: Reader, run: tuple[Syntax, ...], count: int) -> Node:
     if not computed and (not member.is_result or _is_coarser(left, right, approximate)):  # the result is on the left
         return _result(reader, [member], _member(reader, left, approximate, like=member.loose), left, approximate)
     earlier = earlier[computed[0] :] if computed else earlier
+    if not member.decimals and all(sign.text == "=" for sign in run[1 : 2 * count : 2]):
+        _refuse_made_exact(earlier, member)
     if member.is_result:
         return _result(reader, earlier, member, right, approximate)
-    if member.decimals:
+    unmeasured = marked(right) == right and None in (earlier[-1].value, member.value)  # as in ∫ … ≈ 3/4
+    if member.decimals and not unmeasured:
         claim = working_link(earlier, member, _last_place(reader, run[2 * count + 2 :: 2]), approximate)
     elif approximate and not any(part.kind == "val" for part in right.walk()):
         raise unbounded_approximation()
@@ -130,6 +133,16 @@ def _numerical(reader: Reader, run: tuple[Syntax, ...], count: int) -> Node:
         message = "This member has no unit, and in that of the result it is not equal to the one before."
         raise Unreadable("units", message, hint="Write each number with its unit, and check the arithmetic.")
     return claim
+
+
+def _refuse_made_exact(earlier: Sequence[Member], member: Member) -> None:
+    """In π = 3.14 = 157/50 and 0.96 = 1.0 = 1, a rounded result is written as if it were exact."""
+    exact, previous = earlier[0], earlier[-1]
+    if exact.value is None or member.value is None or not (previous.is_result and previous.decimals):
+        return
+    has_digits = member.is_result and (has_units(member.node) or not -10 < member.value < 10)
+    if previous.value == member.value and not within(exact.value, member.value) and not has_digits:
+        raise Unreadable("ambiguous", "This is exact, but equals only the rounded value.", hint=r"Write `\approx`.")
 
 
 def _unrounded(earlier: Sequence[Member], member: Member, backwards: bool) -> Node:
@@ -165,7 +178,7 @@ def _unit_of_result(reader: Reader, last: Syntax) -> Node:
 
 def _member(reader: Reader, syntax: Syntax, approximate: bool, like: Node | None = None) -> Member:
     result = is_result(syntax)
-    loose = reader.term(marked(syntax, whole=approximate and result))
+    loose = reader.term(marked(syntax, whole=approximate))
     if like is not None:
         loose = reader.shapes.alike([like, loose], "compare")[1]
     return Member(reader.scope, loose, result)

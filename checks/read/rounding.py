@@ -82,7 +82,7 @@ def result_link(earlier: Sequence[Member], result: Member) -> Node:
     computed = [member for member in earlier if member is exact or member.decimals or member is previous]
     if len(computed) == 1 or not any(member.decimals for member in earlier[1:]):
         return _rounds(exact, result)
-    if result.rounds(previous) and not _is_rounded_twice(earlier, result):
+    if result.rounds(previous) and not _changes_digits(earlier, result):
         return _rounds(previous, result)
     sources = [member for member in computed if member is exact or not member.is_result]
     found = next((member for member in sources if result.rounds(member)), None)
@@ -90,16 +90,17 @@ def result_link(earlier: Sequence[Member], result: Member) -> Node:
         return _rounds(previous, result)
     if found or all(member.value is not None for member in computed):
         if not found and result.rounds(previous):
-            raise Unreadable("ambiguous", "This is rounded twice.", hint="Round the exact value once.")
+            message = "This follows only from the rounded value before it."
+            raise Unreadable("ambiguous", message, hint="Round the exact value once.")
         return _rounds(found or exact, result)
     unknown = [member for member in (*sources, previous) if member.value is None]
     return _either([_rounds(member, result) for member in unknown])
 
 
-def _is_rounded_twice(earlier: Sequence[Member], result: Member) -> bool:
-    """As in 0.1449 = 0.145 = 0.15. A change of unit is a calculation, and no second rounding."""
+def _changes_digits(earlier: Sequence[Member], result: Member) -> bool:
+    """As in 0.145 = 0.15 or 0.3 = 0.300. A change of unit is a calculation, and no second rounding."""
     previous = earlier[-1]
-    if not previous.is_result or not previous.allowance or result.allowance <= previous.allowance:
+    if not previous.is_result or not previous.allowance or result.allowance in (0, previous.allowance):
         return False
     places = math.log10(result.allowance / previous.allowance)
     return math.isclose(places, round(places))

@@ -74,7 +74,7 @@ def test_data_that_follow_from_other_data_are_not_kept_when_those_change():
         ([*FAMILY, "x_1 := 5"], "x_1 = 5", "already has"),
         ([X, "f(x) := x^2", "f'(x) := 3x"], "f'(1) = 3", "already has"),
         ([X], r"\begin{aligned} x &= x && 1 < 2 \\ &= 2 \end{aligned}", "two statements"),
-        ([], r"2 = 2 \quad \text{million}", ""),
+        ([], r"2 = 2 \quad \text{zillion}", ""),
         ([X, "a > 0"], r"\max_{a \le x} x = x", "which letter"),
         ([X], r"\begin{aligned} 2x &= x - \\ & - x \end{aligned}", "minus sign"),
         ([r"x = \infty"], "x > 1", "infinite"),

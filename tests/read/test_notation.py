@@ -86,7 +86,7 @@ def test_two_spellings_mean_the_same(written, plain):
         ("a^2 = 6,25", "ambiguous"),
         ("a(x) = a x", "ambiguous"),
         (r"1 + 1 \text{ = } 3", "unsupported"),
-        (r"60\,\mathrm{rpm} \approx 6.28\,\mathrm{Hz}", "units"),
+        (r"6.28\,\mathrm{rad/s} \approx 6.28\,\mathrm{Hz}", "units"),
         (r"x \cdot 1\,\mathrm{m} = x \cdot 1\,\mathrm{s}", "units"),
         ("q = 1", "undeclared"),
         ("X y = 0", "shape"),

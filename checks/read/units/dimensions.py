@@ -1,0 +1,198 @@
+"""The unit of a term. A letter without data has an unknown unit, which the terms that must agree are solved for."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from itertools import count
+
+from ...statement import Law
+from ...tree import BINDERS, INFINITY, ONE, ZERO, Node, make
+from ..estimates import estimate
+from ..sizes import tidy
+from ..syntax import Unreadable
+from .algebra import Powers, Unit, as_node, dimension, has_units, in_base_units, merged, power, product, unit_latex
+from .table import entry
+
+Bound = Mapping[Node, Powers]
+
+_ALIKE = {"add", "eq", "ne", "lt", "le", "rounds", "member", "subset", "same", "set", "interval", "shift"}
+_ALIKE |= {"abs", "max", "min"}
+_KEEPING = {"neg", "transpose", "trace", "norm", "diag", "expect", "about"}
+_OF_QUANTITIES = ("sqrt", "root", "sign", "ln")
+_ANY = {"zeros", "kernel", "span"}
+# The power of a random letter's unit that each parameter of its law has. Other laws are of pure numbers.
+_PARAMETERS = {"normal": (1, 2), "moments": (1, 2), "uniform": (1, 1), "exponential": (-1,)}
+
+
+def unit_of(node: Node) -> Unit:
+    """Raises where terms of different dimensions are added or compared."""
+    dimensions = Dimensions()
+    found = dimensions.solved(dimensions.of(node, {}))
+    return found if all(map(entry, found)) else None
+
+
+def sizes_in(node: Node) -> list[Node]:
+    """The size in SI base units of a term's unit, and of each unit that it mentions."""
+    if not has_units(node):
+        return []
+    try:
+        own = [as_node(unit_of(node))]
+    except Unreadable:
+        own = []
+    return list(dict.fromkeys(map(in_base_units, [*own, *(part for part in node.walk() if part.op == "unit")])))
+
+
+class Dimensions:
+    """Linear equations between the exponents of units, solved as they are met."""
+
+    def __init__(self) -> None:
+        self._solutions: dict[str, Powers] = {}
+        self._letters: dict[object, Powers] = {}
+        self._serials = count()
+
+    def solved(self, found: Powers) -> Powers:
+        parts = (
+            self.solved(self._solutions[name]) if name in self._solutions else {name: Fraction(1)} for name in found
+        )
+        return merged(product(power(part, own) for part, own in zip(parts, found.values())))
+
+    def law(self, law: Law) -> None:
+        self._follows(self.of(law.variable, {}), law.law, {})
+
+    def of(self, node: Node, bound: Bound) -> Powers:
+        if node.op == "unit":
+            return {str(node.data): Fraction(1)}
+        if node.op == "var":
+            return bound[node] if node in bound else {} if node.symbol.integer else self._letter(node.symbol)
+        if node in (ZERO, INFINITY) or node.op in _ANY:
+            return self._unknown()
+        if node.op in BINDERS:
+            return self._binder(node, bound)
+        if rule := _RULES.get(node.op):
+            return rule(self, node, bound)
+        operation = node.data if node.op == "call" else node.op
+        if operation in _ALIKE:
+            return self._alike(node.args, bound)
+        units = [self.of(arg, bound) for arg in node.args]
+        if operation in _KEEPING:
+            return units[0]
+        if node.op in ("mul", "matmul", "cov", "div"):
+            return product([units[0], power(units[1], -1)] if node.op == "div" else units)
+        if node.op == "pow":
+            self._same([{}, units[1]])
+        if node.op == "call" and operation not in _OF_QUANTITIES:
+            self._same([*units, {}])
+        return self._raised(units[0], _exponent(node)) if operation in _POWERS else {}
+
+    def _unknown(self) -> Powers:
+        return {f"#{next(self._serials)}": Fraction(1)}
+
+    def _letter(self, key: object) -> Powers:
+        if key not in self._letters:
+            self._letters[key] = self._unknown()
+        return self._letters[key]
+
+    def _raised(self, base: Powers, exponent: Fraction | None) -> Powers:
+        if exponent is not None:
+            return power(base, exponent)
+        return self._unknown() if dimension(self.solved(base)) else {}
+
+    def _same(self, units: Iterable[Powers]) -> Powers:
+        first, *others = units
+        for other in others:
+            ratio = self.solved(product([first, power(other, -1)]))
+            if unknown := next((name for name in reversed(ratio) if not entry(name)), None):
+                rest = {name: own for name, own in ratio.items() if name != unknown}
+                self._solutions[unknown] = power(rest, -1 / ratio[unknown])
+            elif dimension(ratio):
+                raise _mismatch(self.solved(first), self.solved(other))
+        return first
+
+    def _alike(self, terms: tuple[Node, ...], bound: Bound) -> Powers:
+        if len(terms) > 1 and all(term.op == "matrix" for term in terms):
+            return self._of_all([self._alike(entries, bound) for entries in zip(*(term.args for term in terms))])
+        return self._same([self.of(term, bound) for term in terms] or [self._unknown()])
+
+    def _of_all(self, entries: list[Powers]) -> Powers:
+        """The entries of a matrix need not have one unit. If they do, so has the matrix."""
+        known = [found for found in map(self.solved, entries) if all(map(entry, found))]
+        alike = known and all(dimension(found) == dimension(known[0]) for found in known)
+        return known[0] if alike else self._unknown()
+
+    def _matrix(self, node: Node, bound: Bound) -> Powers:
+        return self._of_all([self.of(part, bound) for part in node.args])
+
+    def _entry(self, node: Node, bound: Bound) -> Powers:
+        whole, *indices = node.args
+        if all(index.op == "num" for index in indices):
+            if whole.op == "var" and not whole.symbol.integer:  # an intercept and a slope may share a vector
+                return self._letter(node)
+            if whole.op == "matrix" and len(indices) == 1 and 1 <= indices[0].value <= len(whole.args):
+                return self.of(whole.args[int(indices[0].value) - 1], bound)
+        return self.of(whole, bound)
+
+    def _cases(self, node: Node, bound: Bound) -> Powers:
+        for condition in node.args[1::2]:
+            self.of(condition, bound)
+        return self._alike(node.args[::2], bound)
+
+    def _applied(self, node: Node, bound: Bound) -> Powers:
+        for place, argument in enumerate(node.args):
+            self._same([self._letter((node.symbol, place)), self.of(argument, bound)])
+        return self._letter(node.symbol)
+
+    def _distributed(self, node: Node, bound: Bound) -> Powers:
+        self._follows(self.of(node.args[0], bound), node.args[1], bound)
+        return {}
+
+    def _follows(self, own: Powers, law: Node, bound: Bound) -> None:
+        if law.data not in _PARAMETERS:
+            self._same([{}, own, *(self.of(parameter, bound) for parameter in law.args)])
+        for parameter, exponent in zip(law.args, _PARAMETERS.get(str(law.data), ())):
+            self._same([power(own, exponent), self.of(parameter, bound)])
+
+    def _binder(self, node: Node, bound: Bound) -> Powers:
+        letter, *rest = node.args
+        own = {} if letter.symbol.integer else self._unknown()
+        self._same([own, *(self.of(end, bound) for end in rest[BINDERS[node.op] :])])
+        body, *_ = [self.of(part, {**bound, letter: own}) for part in rest[: BINDERS[node.op]]]
+        if node.op in ("argmax", "argmin"):
+            return own
+        if node.op == "prod":
+            return self._raised(body, _constant(tidy(make("add", rest[2], make("neg", rest[1]), ONE))))
+        return product([body, power(own, {"diff": -1, "hessian": -2, "integral": 1}.get(node.op, 0))])
+
+
+_RULES: dict[str, Callable[[Dimensions, Node, Bound], Powers]] = {
+    "matrix": Dimensions._matrix,
+    "entry": Dimensions._entry,
+    "cases": Dimensions._cases,
+    "apply": Dimensions._applied,
+    "follows": Dimensions._distributed,
+}
+_POWERS = ("pow", "sqrt", "root", "inverse", "pinv", "det")
+
+
+def _exponent(node: Node) -> Fraction | None:
+    """The power to which this node raises its argument's unit, if that is a known number."""
+    if node.op == "pow":
+        return _constant(node.args[1])
+    if node.op == "det":
+        return _constant(node.args[0].shape[0])
+    if node.data == "root":
+        return _constant(make("div", ONE, node.args[1]))
+    return Fraction(1, 2) if node.data == "sqrt" else Fraction(-1)
+
+
+def _constant(node: Node) -> Fraction | None:
+    value = estimate(in_base_units(node))
+    return value if isinstance(value, Fraction) else None
+
+
+def _mismatch(first: Powers, second: Powers) -> Unreadable:
+    """An unknown that both share is left out."""
+    units = [{name: own for name, own in found.items() if entry(name)} for found in (first, second)]
+    shown = " and ".join(f"${unit_latex(found)}$" if found else "a pure number" for found in units)
+    hint = "Look for a missing or wrong unit."
+    if not all(map(dimension, units)):
+        hint = r"Give each number its unit, as in `3\,\mathrm{m}`, or divide a quantity by its unit to get a number."
+    return Unreadable("units", f"The units do not agree: {shown}.", hint=hint)
