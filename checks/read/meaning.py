@@ -16,7 +16,7 @@ def _operator(reader: Reader, syntax: Syntax) -> Node:
 
 RULES = {**names.RULES, **arithmetic.RULES, **functions.RULES, **calculus.RULES, **logic.RULES, **ranging.RULES}
 RULES |= {**decimals.RULES, "big": _operator}
-RULES |= {kind: measures.joining_units(RULES[kind]) for kind in ("power", "slash", "times")}
+RULES |= {kind: measures.joining_units(RULES[kind]) for kind in ("word", "power", "slash", "times")}
 
 
 def reader_in(scope: Scope) -> Reader:

@@ -10,8 +10,9 @@ from .reader import Reader, Rule
 from .scope import Scope
 from .syntax import Syntax, Unreadable, fault, joined
 from .trailing import with_trailing_unit
-from .units import Dimensions, has_units, unit
+from .units import Dimensions, as_node, has_units
 from .units.readings import magnitudes
+from .units.spelling import powers_of
 from .units.table import ZEROS
 from .units.temperatures import scale_of, scales_in
 
@@ -27,13 +28,13 @@ def with_units(reader: Reader, written: list[Syntax]) -> list[Syntax]:
     for factor in _with_signs(reader, written):
         text = _text(reader, factor)
         before = _text(reader, factors[-1]) if factors and text else None
-        if before and unit(f"{before} {text}"):
+        if before and _is_unit(f"{before} {text}"):
             factors[-1] = joined("word", factors[-1], factor, text=f"{before} {text}")
         else:
             factors.append(joined("word", factor, text=text) if text else factor)
     # A reading in degrees is kept apart from the other factors, since it may be a point on its scale.
     for at in range(len(factors) - 1, 0, -1) if len(factors) > 2 else ():
-        if factors[at].kind == "word" and (found := unit(factors[at].text)) and found.data in ZEROS:
+        if factors[at].kind == "word" and as_node(powers_of(factors[at].text)).data in ZEROS:
             factors[at - 1 : at + 1] = [joined("product", *factors[at - 1 : at + 1])]
     return factors
 
@@ -57,6 +58,10 @@ def _with_signs(reader: Reader, written: list[Syntax]) -> list[Syntax]:
             factor = word if base is factor else factor._replace(args=(word, factor.args[1]))
         factors.append(factor)
     return factors
+
+
+def _is_unit(text: str) -> bool:
+    return powers_of(text) is not None
 
 
 def _base(factor: Syntax) -> Syntax:
@@ -94,7 +99,7 @@ def _text(reader: Reader, syntax: Syntax) -> str | None:
     if syntax.kind in ("word", "power") and reader.name(syntax):
         return None
     if syntax.kind == "word":
-        return syntax.text if unit(syntax.text) else None
+        return syntax.text if _is_unit(syntax.text) else None
     if syntax.kind == "power" and _EXPONENT.fullmatch(syntax.text):
         base = _text(reader, syntax.args[0])
         return base and f"{base}^{{{syntax.text}}}"
@@ -116,7 +121,7 @@ def _continued(reader: Reader, syntax: Syntax, text: str) -> Syntax | None:
     if syntax.kind == "product":
         syntax = syntax._replace(args=tuple(with_units(reader, list(syntax.args))))
     elif own := _text(reader, syntax):
-        return joined("word", syntax, text=own + text) if unit(own + text) else None
+        return joined("word", syntax, text=own + text) if _is_unit(own + text) else None
     if syntax.kind not in ("product", "slash", "times", "neg"):
         return None
     last = _continued(reader, syntax.args[-1], text)
@@ -134,9 +139,11 @@ def _joined_units(reader: Reader, syntax: Syntax) -> Syntax:
 
 
 def joining_units(rule: Rule) -> Rule:
-    """The rule for a power, a slash or a dot, unless that is part of a unit."""
+    """The rule for a word, a power, a slash or a dot, unless that is a unit or part of one."""
 
     def read(reader: Reader, syntax: Syntax) -> Node:
+        if syntax.kind == "word" and _text(reader, syntax):
+            return as_node(powers_of(syntax.text))
         whole = _joined_units(reader, syntax)
         return rule(reader, syntax) if whole is syntax else reader.read(whole)
 

@@ -164,7 +164,8 @@ def working_link(earlier: Sequence[Member], member: Member, last_place: Estimate
     sources = [other for other in earlier[::-1] if other.value is not None]
     source = next((other for other in sources if _are_equal(other, member)), None)
     claim = make("eq", source.node, member.node) if source else _restored(sources, member, choices)
-    claim = claim or _solved(sources, member, choices)
+    if not claim and not approximate:
+        claim = _solved(sources, member, choices)
     near = previous.is_result or _is_near(previous.value, member.value, last_place)
     if claim and near:
         return claim

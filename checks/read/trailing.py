@@ -67,7 +67,7 @@ def with_trailing_unit(scope: Scope, statement: Syntax, after: str) -> Syntax:
     After arithmetic on pure numbers, as in "$3 + 4 = 7$ m", the unit labels both sides and is left out.
     """
     chain = _last_chain(statement)
-    continues = chain is not None and after.startswith("/") and is_result(chain.args[-1])
+    continues = chain is not None and _is_measured(chain.args[-1])
     if chain is None or not (continues or _is_bare(chain.args[-1])):
         return statement
     try:
@@ -113,6 +113,11 @@ def _is_bare(member: Syntax) -> bool:
     parts = list(member.walk())
     named = (part.kind == "name" and part.text not in (r"\pi", "e", r"\infty") for part in parts)
     return not any(named) and all(part.kind not in ("word", "val", "plug", "percent", "set") for part in parts)
+
+
+def _is_measured(member: Syntax) -> bool:
+    """Whether it is one number with a unit, which the prose may go on with."""
+    return is_result(member) and any(part.kind == "word" for part in member.walk())
 
 
 def _counts(scope: Scope, letter: Syntax) -> bool:

@@ -97,7 +97,7 @@ def test_two_spellings_mean_the_same(written, plain):
         (r"\foo{a} = 1", "unknown-latex"),
         (r"a \propto b", "unsupported"),
         (r"a \approx b", "unsupported"),
-        (r"\pi \approx 22/7", "unsupported"),
+        (r"\pi \approx 10/3", "unsupported"),
         (r"1 + 2 + \dots + n = 3", "unsupported"),
         (r"\underbrace{a - a}_{= 1} + b", "unsupported"),
         (r"\lim_{n \to \infty} \sum_i y_i = 0", "unsupported"),

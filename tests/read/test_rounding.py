@@ -59,6 +59,7 @@ ab = 0.5 \times 0.2 = 0.10
 mg/3 = 0.167\,\mathrm{kg} \cdot 9.81\,\mathrm{m/s^2} = 1.64\,\mathrm{N}
 mg = 0.5 \cdot 9.81 = 4.9\,\mathrm{N}
 12345 \approx 12000
+\pi \approx 22/7
 12000 \approx 12345
 2^{10} \approx 1000
 12345 = 1.2 \times 10^4

@@ -116,6 +116,7 @@ proved | With [$\phi = 30$ degrees]{.given}, $\sin\phi = 1/2$.
 ambiguous | With [$\phi = 30$ degrees]{.given}, $\phi + 5 = 35$.
 proved | It reaches $T_2 = 353.15$ K, or $T_2 = 80$ °C.
 units | It moves at $v = 10$ m/sek.
+units | It moves at $v = 10\,\mathrm{m/s}$ per second.
 units | The force is $\val{ma}$ J.
 """
 PRINTED = r"""

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ...tree import Node
 from .algebra import Powers, as_node, power, product
-from .table import ZEROS, entry
+from .table import ZEROS, entry, is_counted
 
 _LONGEST = 120  # characters
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
@@ -57,12 +57,13 @@ _JOINED = re.compile(
 
 
 def unit(text: str) -> Node | None:
-    r"""The unit that `\mathrm{kg\,m/s^2}` names, if it names one."""
+    r"""The unit that `\mathrm{kg\,m/s^2}` names, if it names one that measures. Money and things are only counted."""
     found = powers_of(text)
-    return None if found is None else as_node(found)
+    return None if found is None or any(map(is_counted, found)) else as_node(found)
 
 
 def powers_of(text: str) -> Powers | None:
+    """The power of each unit that the text names, if it is made of units."""
     found = _parsed(text) if len(text) <= _LONGEST else None
     return None if found is None else dict(found)
 

@@ -183,6 +183,7 @@ _RARE = {
 }
 # Prefixed symbols that readers take for something else: decibels, bits or barns, differentials, words.
 _NOT_UNITS = frozenset({"dB", "kb", "Mb", "Gb", "Tb", "dA", "dV", "dT", "dF", "dS", "dW", "dH", "dN", "ds", "MS", "TV"})
+_SI = ("m", "kg", "s", "A", "K", "mol", "cd")
 _BINARY = {"Ki": 1, "Mi": 2, "Gi": 3, "Ti": 4}
 # Where each scale of temperature has its zero, in kelvins.
 ZEROS = {"°C": Fraction("273.15"), "°F": Fraction("459.67") * 5 / 9}
@@ -214,6 +215,12 @@ def entry(spelling: str) -> Entry | None:
 def is_noun(spelling: str) -> bool:
     found = entry(spelling)
     return found is not None and found.name == "count"
+
+
+def is_counted(spelling: str) -> bool:
+    """Whether it names things or money."""
+    found = entry(spelling)
+    return is_noun(spelling) or (found is not None and any(base not in _SI for base, _ in found.dimension))
 
 
 @cache
