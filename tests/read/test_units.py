@@ -5,6 +5,8 @@ import pytest
 from stepcheck.checks.read import read_pages, read_statements
 from stepcheck.checks.read.markdown import parse_page
 from stepcheck.checks.read.syntax import Unreadable
+from stepcheck.checks.read.trailing import unit_after
+from stepcheck.checks.read.units.spelling import powers_of
 from stepcheck.checks.values import printed
 from stepcheck.checks.verdict import judge
 
@@ -212,3 +214,23 @@ def test_two_drawings_share_the_units_of_their_axes():
 def test_a_missing_unit_has_a_mend():
     with pytest.raises(Unreadable, match="Give each number its unit"):
         read_statements("2 d = 6", [r"d = 3\,\mathrm{m}"])
+
+
+@pytest.mark.parametrize(
+    "prose, expected",
+    [
+        (" m/s$^2$, so", {"m": 1, "s": -2}),
+        (" m^2^ wide", {"m": 2}),
+        (r" $\mu$m wide", {"µm": 1}),
+        (r" k$\Omega$.", {"kΩ": 1}),
+        (r" $^\circ$C and", {"°C": 1}),
+        (" J/(kg K) is", {"J": 1, "kg": -1, "K": -1}),
+        (" square metres in all", {"metres": 2}),
+        ("\nA car", None),
+        (" s-orbitals", None),
+        (" second order", None),
+    ],
+)
+def test_where_a_unit_in_the_prose_ends(prose, expected):
+    text = unit_after(prose)
+    assert (text and powers_of(text)) == expected
