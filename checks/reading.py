@@ -1,11 +1,24 @@
 """What the reader makes of a set of pages: the work for a run to do."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from .document import Place
 from .report import Note, Outcome, Page, Problem, Role, Site
 from .statement import Context, Statement
 from .tree import Node
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Another plausible reading of a claim, with what to tell the author if it has the opposite verdict.
+
+    One without a statement cannot be checked, and so may be true.
+    """
+
+    statement: Statement | None
+    message: str
+    hint: str
 
 
 @dataclass(frozen=True)
@@ -22,7 +35,8 @@ class Claim:
     supports: tuple[str, ...] = ()
     general: Statement | None = None  # in an example, the same link before the data were written in
     mirrored: bool = False  # it is a > b or a ≥ b, which the tree holds with its sides swapped
-    supposed: bool = False  # the words before it suggest that the author meant an assumption
+    # Told whether the claim is refuted, this finds the readings that could then change its verdict.
+    rivals: Callable[[bool], Iterator[Rival]] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,35 @@ class Printing:
 
 
 @dataclass(frozen=True)
+class PrintedLink:
+    """A link that holds computed values, read again as it is printed. It has no statement if it cannot be read so."""
+
+    number: int  # among the links of its formula
+    statement: Statement | None
+    values: tuple[int, ...]  # by their number in the formula
+    equalities: tuple[tuple[int, int], ...]  # the spans of the equals signs beside them
+    ordered: bool  # another relation stands beside one of them
+
+
+@dataclass(frozen=True)
+class AsPrinted:
+    """What to print before and after each value of a formula. There are no frames if none would keep its meaning."""
+
+    frames: tuple[tuple[str, str], ...]
+    links: tuple[PrintedLink, ...]
+
+
+@dataclass(frozen=True)
+class Showing:
+    """A formula with computed values in it, to be read again once they are known."""
+
+    sites: tuple[Site, ...]  # of the values
+    claims: tuple[Claim, ...]
+    asserts: bool
+    write_in: Callable[[Sequence[str]], AsPrinted] = field(compare=False)
+
+
+@dataclass(frozen=True)
 class Drawing:
     """Points or a curve: the coordinates as `parameter` runs from `low` to `high`, by whole steps if it is whole."""
 
@@ -78,3 +121,4 @@ class Reading:
     drawings: tuple[Drawing, ...] = ()
     problems: tuple[Problem, ...] = ()
     notes: tuple[Note, ...] = ()
+    showings: tuple[Showing, ...] = ()

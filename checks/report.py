@@ -53,6 +53,7 @@ class Result:
     passed: bool
     excerpt: Element | None = None  # the paragraph around a slip in an audited book, which has no document
     cell: int | None = None  # in a notebook, from 1
+    approximate: tuple[tuple[int, int], ...] = ()  # the spans of the equals signs that rounding turns into ≈
 
     @property
     def verdict(self) -> Verdict:
@@ -85,12 +86,18 @@ class Note:
 
 @dataclass(frozen=True)
 class Value:
-    r"""A computed number: `printed` replaces the `\val` or `\plug` at `site.span`. All three are LaTeX."""
+    r"""A computed number: `printed` replaces the `\val` or `\plug` at `site.span`. Its texts are LaTeX."""
 
     site: Site
     source: str
     printed: str
     exact: str
+    before: str = ""  # the bracket or dot that it needs in its place
+    after: str = ""
+
+    @property
+    def is_rounded(self) -> bool:
+        return self.printed != self.exact
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,6 @@
 """All that the site takes from the checker: plain data, and what a link names."""
 
-from typing import TYPE_CHECKING
-
-from stepcheck.checks import document, report, statement
-
-if TYPE_CHECKING:
-    from checks import references
-else:
-    from stepcheck.checks import references
+from stepcheck.checks import document, references, report, statement
 
 Element = document.Element
 Place = document.Place

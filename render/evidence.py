@@ -85,7 +85,7 @@ class Evidence:
         return min(item.site.row, len(rows) - 2) if rows else 0
 
     def formula(self, place: Place, latex: str) -> str:
-        return self.outline.with_numbers(with_values(latex, self.values.get(place, ())))
+        return self.outline.with_numbers(with_values(latex, self.values.get(place, ()), self.claims.get(place, ())))
 
     def statement(self, claim: Result) -> str:
         """The claim as the page prints it, on one line."""
@@ -94,7 +94,9 @@ class Evidence:
         if start < 0:
             return on_one_line(claim.latex)
         values = self.values.get(claim.site.formula, ())
-        return self.outline.with_numbers(on_one_line(with_values(text, values, start, start + len(claim.latex))))
+        return self.outline.with_numbers(
+            on_one_line(with_values(text, values, [claim], start, start + len(claim.latex)))
+        )
 
     def url(self, claim: Result) -> str:
         chapter = self.outline.by_file.get(claim.site.formula.file)

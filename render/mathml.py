@@ -32,10 +32,13 @@ _REWRITES = (
         r"\\overset{\1}{\\longrightarrow}",
     ),  # it would not stretch
     (LATEX_REFERENCE, r"\\text{(…)}"),  # one whose number is not known
+    (re.compile(r"(?<=[0-9])%"), r"\\%"),  # it is read as a percentage, so it must not hide the rest of the line
     (re.compile(r"\\mbox\b"), r"\\text"),
     (re.compile(r"(?<!\\):="), r"\\coloneqq "),
 )
-_TOKEN = re.compile(r"\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?|\\(?:begin|end|left|right)(?![a-zA-Z])|\\.|%.*|[{}&]")
+_TOKEN = re.compile(
+    r"\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?|\\(?:begin|end|left|right)(?![a-zA-Z])|\\.|(?<![0-9])%.*|[{}&]"
+)
 _DEPTH = {"{": 1, r"\begin": 1, r"\left": 1, "}": -1, r"\end": -1, r"\right": -1}
 _WORDS = re.compile(r"\\text\s*\{([^{}]*\$[^{}]*)\}")
 _DOLLARS = re.compile(r"(?<!\\)\$((?:[^$\\]|\\.)+)\$", re.DOTALL)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from .data import Value
+from .data import Result, Value
 from .mathml import computed, tokens
 
 _ENVIRONMENT = re.compile(
@@ -32,15 +32,23 @@ class Row:
     tag: str
 
 
-def with_values(latex: str, values: Sequence[Value], first: int = 0, last: int | None = None) -> str:
-    r"""`latex[first:last]`, with each `\val` and `\plug` replaced by what was computed."""
+def with_values(
+    latex: str, values: Sequence[Value], claims: Sequence[Result], first: int = 0, last: int | None = None
+) -> str:
+    r"""`latex[first:last]`, with each `\val` and `\plug` replaced by what was computed, and ≈ where that needs it."""
+    printed = {value.site.span: _framed(value) for value in values}
+    printed |= {span: r"\approx " for claim in claims for span in claim.approximate}
     latex, parts, position = latex[:last], [], first
-    for value in sorted(values, key=lambda value: value.site.span):
-        start, end = value.site.span
+    for (start, end), text in sorted(printed.items()):
         if position <= start and end <= len(latex):
-            parts += [latex[position:start], computed(value.printed)]
+            parts += [latex[position:start], text]
             position = end
     return "".join(parts) + latex[position:]
+
+
+def _framed(value: Value) -> str:
+    text = f"{value.before}{computed(value.printed)}{value.after}"
+    return text if r"\cdot" in value.before + value.after else f"{{{text}}}" if value.before else text
 
 
 def on_one_line(latex: str) -> str:

@@ -35,7 +35,7 @@ def given(text):
         (
             given(r"$x \in \mathbb{R}$")
             + "::: theorem\n$x \\ge 0$\n:::\n\n::: proof\n[$t^2 = x$]{.given} $x \\ge 0$\n:::",
-            ["refuted", "proved"],
+            ["unread", "proved"],
         ),
         (
             given(r"$x \in \mathbb{R}$") + r"$\operatorname{rank} \begin{pmatrix} x & 1 \\ 1 & x \end{pmatrix} = 2$",
@@ -100,7 +100,8 @@ def test_a_citation_is_labelled_whether_or_not_it_is_read(tmp_path):
 
 def test_a_condition_that_was_not_marked_gets_a_hint(tmp_path):
     first, second = checked(tmp_path, given(r"$x \in \mathbb{R}$") + "If $x > 1$ then $x > 0$.").claims
-    assert ["assumption" in " ".join(claim.outcome.hints) for claim in (first, second)] == [True, False]
+    assert [claim.outcome.code for claim in (first, second)] == ["ambiguous"] * 2
+    assert "assumption" in first.outcome.reason and "only if $x > 1$" in second.outcome.reason
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """How books spell arithmetic, beyond the vocabulary of pages."""
 
 from ..read import vocabulary
+from ..read.relations import is_relation
 
 
 def words(text: str) -> frozenset[str]:
@@ -49,8 +50,7 @@ KINDS = _each(
         "operator": ["+", "-", "/", ":", r"\times", r"\cdot", r"\div"],
         "equals": ["=", r"\approx"],
         "relation": [
-            *(vocabulary.RELATIONS | vocabulary.OTHER_RELATIONS | vocabulary.ARROWS)
-            - {"=", r"\approx", r"\not", r"\parallel"},
+            *(vocabulary.RELATIONS | vocabulary.ARROWS) - {"=", r"\approx"},
             *["!=", "==", "+=", "-=", "*=", "/=", "=>", "->", "∴", r"\and", r"\or"],
         ],
         "open": ["(", "[", "{", r"\{"],
@@ -64,11 +64,8 @@ KINDS = _each(
         "stop": [*'.;?"“”„«»。；：—✓✔', "---", "`", r"\checkmark", r"\qed", r"\qedhere", r"\square", r"\blacksquare"],
     }
 )
-SPACES = {
-    **dict.fromkeys(vocabulary.THIN_SPACES, 1),
-    **dict.fromkeys([*vocabulary.WIDE_SPACES, r"\hfill"], 2),
-}
-IGNORED = vocabulary.IGNORED - {r"\boxed"} | {
+SPACES = {name: 1 + (width >= vocabulary.WIDE_GAP) for name, width in vocabulary.SPACES.items() if name != r"\hspace"}
+IGNORED = vocabulary.IGNORED | {
     *_commands(
         "rm bf it em sf small footnotesize scriptsize large Large normalsize pause xspace relax protect ensuremath"
     ),
@@ -98,3 +95,9 @@ PREFIXES = frozenset(
 )
 SIUNITX = {"per": "/", "squared": "^2 ", "cubed": "^3 ", "percent": "%", "degree": "°", "celsius": "°C "}
 SIUNITX |= {"degreeCelsius": "°C "}
+
+
+def kind_of(symbol: str) -> str | None:
+    """`\\mid` and its like part the contents of a bracket, so they do not end a member."""
+    related = symbol not in (r"\not", r"\parallel", r"\mid", r"\perp", "∣") and is_relation(symbol)
+    return KINDS.get(symbol, "relation" if related else None)

@@ -149,7 +149,7 @@ class _Lexer:
         return (head.end() + 1, end - 1) if head and end and end <= stop else None
 
     def _symbol(self, text: str, start: int, end: int, stop: int, prose: bool) -> int:
-        if kind := spellings.KINDS.get(text):
+        if kind := spellings.kind_of(text):
             self.add(kind, text, start, end, prose)
         elif text in spellings.SPACES:
             self.gap = min(WIDE, self.gap * (not prose) + spellings.SPACES[text])

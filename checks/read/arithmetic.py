@@ -65,22 +65,19 @@ def _product(reader: Reader, syntax: Syntax) -> Node:
         if before.kind == "number" and after.kind == "frac" and all(part.kind == "number" for part in after.args):
             hint = r"Write `+` for a mixed number, or `\cdot` for a product."
             raise fault("ambiguous", joined("", before, after), "This is a mixed number to some readers.", hint)
-        if after.kind == "group" and after.text == "()" and before.key and after.args[0].kind == "name":
-            _refuse_as_function(reader, before, after)
+        if before.kind in ("name", "sub") and before.key and _leading(after).kind == "group":
+            _refuse_as_function(reader, before, _leading(after))
     if not factors:
         raise fault("syntax", syntax, "These braces are empty.")
     return reader.shapes.multiply([reader.term(factor) for factor in factors])
 
 
 def _refuse_as_function(reader: Reader, head: Syntax, tail: Syntax) -> None:
-    """Nobody writes a product as `f(x)`."""
-    name = reader.name(head)
-    if (
-        head.kind == "name"
-        and head.end == tail.start
-        and head.text not in CONSTANTS
-        and not (name and name.value.shape)
-    ):
+    """Nobody writes a product as `f(x)` or `x(0)`, whose brackets it would not need."""
+    name, inside = reader.name(head), tail.args[0]
+    needless = inside.kind in ("name", "sub", "number") and tail.text == "()" and len(tail.args) == 1
+    multiplies = name and name.value.shape and inside.kind != "number" and reader.term(inside).shape
+    if needless and not multiplies and (name or head.key not in CONSTANTS):
         hint = rf"Write `{head.key}(x) := …` or `{head.key} : \mathbb{{R}} \to \mathbb{{R}}` first, or use `\cdot`."
         raise fault(
             "ambiguous" if name else "undeclared", joined("", head, tail), f"`{head.key}` is not a function.", hint

@@ -6,8 +6,10 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
+from . import doubts, reach
 from .grammar import Grammar
 from .lexer import Token, spelled
+from .relations import is_relation
 from .syntax import NOTHING, Syntax, Unreadable, fault, joined
 from .vocabulary import BIG, DECORATIONS, FUNCTIONS, MATRICES, RELATIONS
 
@@ -31,12 +33,25 @@ def atom(parser: Grammar) -> Syntax:
             _refuse_other_numerals(parser, token)
         if token.text in ("d", r"\partial") and (slashed := _slashed_derivative(parser, token)):
             return slashed
+        if token.text == r"\Delta" and _follows_closely(parser) and not parser.takes_other(doubts.INCREMENT):
+            return _increment(parser, token)
         return parser.node("name" if token.kind == "letter" else token.kind, token.start, text=token.text)
     if token.kind == "begin" and token.text in MATRICES | {"cases", "dcases"}:
         return _environment(parser, parser.take())
     if parser.peek() not in ATOMS:
         raise parser.unexpected()
     return ATOMS[parser.peek()](parser, parser.take())
+
+
+def _increment(parser: Grammar, token: Token) -> Syntax:
+    letter = parser.argument()
+    if letter.kind != "name":
+        raise fault("unsupported", letter, r"`\Delta` is read only before a letter.", "Define a name with `:=`.")
+    return parser.node("name", token.start, text=rf"\Delta {letter.text}")
+
+
+def _follows_closely(parser: Grammar) -> bool:
+    return starts_name(parser.token) and not parser.token.space and not parser.at_differential()
 
 
 def _refuse_other_numerals(parser: Grammar, number: Token) -> None:
@@ -216,7 +231,7 @@ def _nabla(parser: Grammar, token: Token) -> Syntax:
 
 
 def _body(parser: Grammar) -> Syntax:
-    return parser.signed(parser.term)
+    return reach.operand(parser, "derivative", set())
 
 
 def _root(parser: Grammar, token: Token) -> Syntax:
@@ -230,10 +245,11 @@ def _root(parser: Grammar, token: Token) -> Syntax:
 
 def _applied(parser: Grammar, start: int, name: str) -> Syntax:
     base, exponent = parser.limits()
+    resume = parser.index
     if parser.peek() in ("(", "[", r"\{", "{"):
         argument = parser.argument()
     else:
-        argument = parser.signed(lambda: parser.product(bare=True))
+        argument = reach.argument(parser)
         if parser.peek() == "/" and parser.peek(1) not in FUNCTIONS and name not in ("det", "tr", "rank", "E", "Var"):
             at = parser.node("function", start)
             raise fault("ambiguous", at, "Readers would disagree on whether the `/` is inside this function.", _BRACKET)
@@ -241,20 +257,30 @@ def _applied(parser: Grammar, start: int, name: str) -> Syntax:
     if raised_sum and (name in ("ln", "log") or (name, argument.text) == ("E", "()")):
         at = parser.node("function", start)
         raise fault("ambiguous", at, "Readers would disagree on whether the power is inside this function.", _BRACKET)
+    raised = argument.kind == "group" and argument.text == "()" and parser.peek() == "^" and name not in _OF_ALL
+    if raised and parser.takes_other(doubts.RAISED_ARGUMENT):
+        parser.index = resume
+        argument = parser.factor()
+    for doubt, digits in _LOG_BASES if name == "log" and base.absent else ():
+        base = parser.node("number", start, text=digits) if parser.takes_other(doubt) else base
     return parser.node("function", start, argument, exponent, base, text=name)
 
 
+_OF_ALL = ("max", "min", "Cov", "Corr", "Pr")  # their brackets hold several things, or a statement
+_LOG_BASES = ((doubts.COMMON_LOG, "10"), (doubts.BINARY_LOG, "2"))
 _BRACKET = "Add brackets that settle it."
 
 
 def _big(parser: Grammar, token: Token) -> Syntax:
+    divides = parser.tokens[parser.index - 2].text == "/"
     name = "arg" + parser.expect(r"\max", r"\min").text[1:] if token.text == r"\arg" else token.text[1:]
     if name == "lim":
         _mark_side(parser)
     below, above = parser.limits()
     if name in ("max", "min") and below.absent:
         return _applied(parser, token.start, name)
-    return parser.node("big", token.start, below, above, _body(parser), text=name)
+    body = reach.operand(parser, name, reach.bound_letters(below), divides)
+    return parser.node("big", token.start, below, above, body, text=name)
 
 
 def _mark_side(parser: Grammar) -> None:
@@ -312,7 +338,7 @@ def _differential(parser: Grammar) -> Syntax:
 
 def _environment(parser: Grammar, token: Token) -> Syntax:
     def cell() -> Syntax:
-        parser.accept(r"\provided")
+        parser.accept(r"\provided", r"\forany")
         found = parser.node("otherwise", parser.token.start) if parser.accept(r"\otherwise") else parser.disjunction()
         parser.accept(",", ".")
         return found
@@ -345,11 +371,30 @@ def _computed(parser: Grammar, token: Token) -> Syntax:
 
 
 def _annotated(parser: Grammar, token: Token) -> Syntax:
+    """A brace groups as a bracket does. Its label, unless it has words in it, says what the braced term equals."""
     body = parser.argument()
-    if parser.accept("_", "^") and (claims := [t for t in parser.raw_argument() if t.text in RELATIONS]):
-        message = "A relation under a brace would go unchecked."
-        raise Unreadable("unsupported", message, claims[0].start, claims[0].end, "State it as a step of its own.")
-    return parser.node("group", token.start, body, text="()")
+    if not parser.accept("_", "^"):
+        return parser.node("group", token.start, body, text="()")
+    resume = parser.index
+    label = parser.raw_argument()
+    stated = any(part.kind == "symbol" and is_relation(part.text) for part in label)
+    if not label or (not stated and any(part.kind == "word" for part in label)):
+        return parser.node("group", token.start, body, text="()")
+    parser.index = resume
+    braced = parser.accept("{")
+    parts = [body]
+    while len(parts) == 1 or (braced and parser.peek() in RELATIONS):
+        sign = parser.take().text if parser.peek() in RELATIONS else ""
+        parts.append(parser.node("relation", label[0].start, text=sign))
+        parts.append(parser.inside(parser.expression) if braced else parser.argument())
+    if braced:
+        parser.expect("}")
+    return parser.node("group", token.start, body, parser.node("annotation", token.start, *parts), text="()")
+
+
+def _boxed(parser: Grammar, token: Token) -> Syntax:
+    content = parser.argument()
+    return content._replace(start=token.start) if content.kind != "add" else joined("group", content, text="()")
 
 
 ATOMS: dict[str, Callable[[Grammar, Token], Syntax]] = {
@@ -361,6 +406,7 @@ ATOMS: dict[str, Callable[[Grammar, Token], Syntax]] = {
     **dict.fromkeys((r"\sqrt", "√"), _root),
     **dict.fromkeys((r"\val", r"\plug"), _computed),
     **dict.fromkeys((r"\underbrace", r"\overbrace"), _annotated),
+    r"\boxed": _boxed,
     "{": _braces,
     r"\{": _set,
     r"\left.": _evaluated,

@@ -2,6 +2,7 @@
 
 from ..tree import TWO, ZERO, Node, call, fresh, make
 from .arithmetic import resolved
+from .degenerate import refuse_constant_derivative
 from .names import CONSTANTS, at_own_parameters, differentiated, function
 from .reader import Reader, Rule
 from .sizes import counts_with, is_infinite, is_whole
@@ -19,9 +20,12 @@ def _derivative(reader: Reader, syntax: Syntax) -> Node:
     if (elsewhere := _at_another_point(reader, syntax)) is not None:
         return elsewhere
     value = reader.shapes.alike([reader.term(body)], "differentiate")[0]
+    derivative = value
     for letter in reversed(letters):
-        value = _by(reader, value, letter, syntax, "hessian" if syntax.kind == "nabla" and syntax.text else "diff")
-    return value
+        op = "hessian" if syntax.kind == "nabla" and syntax.text else "diff"
+        derivative = _by(reader, derivative, letter, syntax, op)
+    refuse_constant_derivative(reader, value, reader.term(letters[-1]), syntax)
+    return derivative
 
 
 def _at_another_point(reader: Reader, syntax: Syntax) -> Node | None:

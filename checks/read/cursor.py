@@ -4,13 +4,14 @@ import difflib
 
 from . import vocabulary as words
 from .lexer import Token
+from .relations import is_relation
 from .syntax import Syntax, Unreadable
 
 _KNOWN = sorted(
     name
     for name in {*words.LETTERS, *words.DECORATIONS, *words.WORDS, *words.FUNCTIONS, *words.BIG, *words.RELATIONS}
     | {*words.ARROWS, *words.QUANTIFIERS, *words.ALIASES, *words.ALIASES.values(), r"\sqrt", r"\val", r"\plug"}
-    | {r"\rvert", r"\rVert", r"\rfloor", r"\rceil", r"\right.", r"\provided", r"\otherwise", r"\mid", r"\%"}
+    | {r"\rvert", r"\rVert", r"\rfloor", r"\rceil", r"\right.", r"\provided", r"\forany", r"\otherwise", r"\mid", r"\%"}
     if name.startswith("\\")
 )
 
@@ -61,10 +62,10 @@ class Cursor:
             ]
 
     def unexpected(self, hint: str = "") -> Unreadable:
-        kind, text, start, end, _ = self.token
+        kind, text, start, end = self.token[:4]
         if kind == "stop":
             return Unreadable("syntax", "The formula ends too early.", start, end, hint or "Complete it.")
-        if text in words.OTHER_RELATIONS:
+        if kind == "symbol" and is_relation(text) and text not in words.RELATIONS | words.ARROWS:
             hint = "State it with a relation that can be checked, or put it in a `mention` or `cite`."
             return Unreadable("unsupported", f"The relation `{text}` has no checkable meaning.", start, end, hint)
         if kind == "begin" or (kind == "symbol" and text[1:].isalpha() and text not in _KNOWN):

@@ -8,7 +8,7 @@ from ..tree import ONE, ZERO, Node, make, num
 from .closing import with_data
 from .declarations import REAL, Declarer
 from .definitions import family_indices, fix_function, is_arbitrary, split_head
-from .names import CONSTANTS
+from .names import CONSTANTS, averaged_family, undeclared
 from .scope import Name, Scope
 from .sizes import is_infinite, is_whole, tidy
 from .syntax import Syntax, Unreadable, fault, joined
@@ -20,8 +20,13 @@ class Fixer(Declarer):
         head = self.scope.names.get(left.factors[0].key or "")
         letters = left.factors[1].args[0].items if len(left.factors) == 2 and left.factors[1].kind == "group" else ()
         if head and is_arbitrary(head) and self._is_formula(head, letters, right):
-            self.scope = fix_function(self.scope, head, split_head(self.scope, left)[2], right)
-            return True
+            fixed = fix_function(self.scope, head, split_head(self.scope, left)[2], right)
+            names = [self.scope.names.get(letter.text) for letter in letters]
+            if any(name is None or name.indices for name in names):  # such a letter is no one point
+                self.scope = fixed
+                return True
+            symbol = head.value.symbol
+            self.scope = replace(self.scope, proposed={**self.scope.proposed, symbol: fixed.data[symbol]})
         if left.key is None or self._components(left, right):
             return left.key is not None
         try:
@@ -37,8 +42,21 @@ class Fixer(Declarer):
                 self.condition(syntax)
         return True
 
+    def fix_for_all(self, equation: Syntax, letters: list[Syntax]) -> bool:
+        r"""Take `f(x) = x^2 \text{ for all } x` as data, if f is an arbitrary function of just those letters."""
+        if equation.kind != "chain" or [sign.text for sign in equation.args[1::2]] != ["="]:
+            return False
+        name, *brackets = equation.args[0].factors
+        head = self.scope.names.get(name.key or "")
+        parameters = brackets[0].args[0].items if [part.kind for part in brackets] == ["group"] else ()
+        keys = [parameter.key for parameter in parameters]
+        if not head or not is_arbitrary(head) or keys != [letter.key for letter in letters] or None in keys:
+            return False
+        self.scope = fix_function(self.scope, head, parameters, equation.args[2])
+        return True
+
     def _is_formula(self, head: Name, letters: tuple[Syntax, ...], right: Syntax) -> bool:
-        """`f(x) = x^2` says what f is. For a known `a`, `f(a) = 0` says so at one point only."""
+        """Whether it has the form of `f(x) = x^2`, and could say what f is."""
         keys = {letter.text for letter in letters if letter.kind == "name"}
         new = keys - self.scope.names.keys()
         if not len(keys) == len(letters) == len(head.parameters) or new & CONSTANTS.keys():
@@ -61,6 +79,12 @@ class Fixer(Declarer):
         if name is None or (indexed and not name.indices and not name.value.shape):
             if not indexed and (letter.key in CONSTANTS or _is_part(self.scope, letter)):
                 return False
+            if (
+                (family := averaged_family(self.scope, letter))
+                and family.variable
+                and family.variable.symbol in self.scope.data
+            ):
+                raise undeclared(self.reader, letter)
             name = self.declare(letter, REAL, implicit=True, shape=() if indexed else value.shape)
         variable = name.variable
         if variable is None or name.runs or (variable.symbol in self.scope.data and self._fixed_here(variable)):

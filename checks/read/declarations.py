@@ -7,9 +7,10 @@ from ..latex import latex
 from ..tree import ONE, Node, make
 from .closing import outside_moments, with_data
 from .definitions import family_indices
+from .degenerate import refuse_joint_law
 from .logic import steps
 from .meaning import reader_in
-from .names import CONSTANTS
+from .names import CONSTANTS, standard_meaning
 from .reader import Reader
 from .scope import Index, Name, Scope
 from .sizes import is_infinite, least, position, tidy
@@ -128,12 +129,13 @@ class Declarer:
         """Declare as real each letter that the reader does not know."""
         while True:
             try:
-                reader = self.reader
+                reader = replace(self.reader, claim=syntax)
                 for item in syntax.args[0].items if syntax.kind == "group" else [syntax]:
                     reader.read(item)
                 return
             except Undeclared as error:
-                if error.letter.key in self.scope.names or _is_called(error.letter, syntax):
+                standard = error.letter.key != "i" and standard_meaning(reader, error.letter)
+                if error.letter.key in self.scope.names or standard or _is_called(error.letter, syntax):
                     raise
                 self.declare_real(error.letter)
 
@@ -141,6 +143,7 @@ class Declarer:
         self.declare_new_letters(syntax)
         reader = self.reader
         condition = reader.shapes.settled(reader.proposition(syntax))
+        refuse_joint_law(self.scope, condition, syntax)
         if outside_moments(condition) & self.scope.random:
             hint = r"State it as the left side of `\implies`."
             raise fault("unsupported", syntax, "A condition on a random value would change its law.", hint)

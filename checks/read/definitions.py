@@ -36,7 +36,8 @@ def split_head(scope: Scope, head: Syntax) -> tuple[Syntax, list[Syntax], tuple[
 
 def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
     letter, indices, parameters = split_head(scope, head)
-    if not indices and _is_sequence(scope, letter, body):
+    counter = letter.text if not indices and _is_sequence(scope, letter, body) else ""
+    if counter:
         letter, indices = letter.args[0], [letter.args[1]]
     if _is_determined(scope, letter):
         raise fault("ambiguous", head, "This already has a value.", "Claim it with `=`, or define a new letter.")
@@ -55,7 +56,7 @@ def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
         if attempts[0] == attempts[1]:
             raise
         name = _definition(reader, indices, dict(zip(parameters, attempts[1])), body)
-    return scope.declared(letter.key or "", replace(name, uses=name.uses - {letter.key or ""}))
+    return scope.declared(letter.key or "", replace(name, uses=name.uses - {letter.key or ""}, counter=counter))
 
 
 def _is_determined(scope: Scope, letter: Syntax) -> bool:

@@ -1,51 +1,87 @@
 """One formula in its scope: the definitions and givens that it adds, and the claims that it makes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..document import Place
+from .conditions import Qualified, qualified
 from .definitions import define, split_head
+from .doubts import AFRESH, INCREMENT, ONE_POINT, Doubt
 from .givens import Assumer
+from .layout import reasons
 from .lexer import Token, tokenize
 from .links import Link, links
 from .measures import with_unit_from_prose
-from .parser import has_relation, parse_tokens
+from .parser import Parsed, has_relation, parse_tokens
+from .reach import free_letters
 from .scope import Scope
-from .syntax import Syntax, Unreadable, fault, joined
-from .types import shared
+from .syntax import NOTHING, Syntax, Unreadable, fault, joined
 
 Item = TypeVar("Item")
 _STATEMENTS = ("chain", "arrows", "quantifier")
 
 
-@lru_cache(maxsize=4096)
 def parsed(source: str, given: bool = False) -> Syntax | None:
     """The formula's syntax, or None if it asserts nothing and is only typeset."""
+    found = _parsed(source, given, frozenset())
+    return found.syntax if found else None
+
+
+@lru_cache(maxsize=4096)
+def _parsed(source: str, given: bool, other: frozenset[Doubt]) -> Parsed | None:
     tokens = tokenize(source)
     try:
-        syntax = parse_tokens(tokens)
+        found = parse_tokens(tokens, other)
     except Unreadable as error:
-        under_brace = error.code == "unsupported" and "brace{" in source
-        if has_relation(tokens) or under_brace or (given and error.code == "unknown-latex"):
+        if has_relation(tokens) or _has_stating_brace(tokens) or (given and error.code == "unknown-latex"):
             raise
         return None
-    if _asserts(syntax):
-        return syntax
+    if _asserts(found.syntax) or any(map(_annotation_claims, found.syntax.walk())):
+        return found
     if has_relation([token for token in tokens if token.kind == "word"]):
-        raise fault("unsupported", syntax, r"A relation inside `\text` would go unchecked.", "Move it out.")
+        raise fault("unsupported", found.syntax, r"A relation inside `\text` would go unchecked.", "Move it out.")
     return None
 
 
+def _has_stating_brace(tokens: list[Token]) -> bool:
+    """A relation in a subscript is no claim, unless it labels a brace."""
+    braced = any(token.text in (r"\underbrace", r"\overbrace") for token in tokens)
+    return braced and has_relation([token for token in tokens if token.text not in ("_", "^")])
+
+
 def _asserts(syntax: Syntax) -> bool:
-    """A relation inside Pr(…), a set builder, a subscript or a case's condition is part of a value."""
+    """A relation inside Pr(…), a set builder, a subscript or the condition of a case is part of a value."""
     if syntax.kind in _STATEMENTS:
         return True
     if syntax.kind == "builder" or syntax.text == "Pr" or (syntax.kind == "product" and syntax.args[0].text == "P"):
         return False
+    if syntax.kind == "cases":
+        return any(_asserts(row.args[0]) or _is_labelled_statement(row) for row in syntax.args)
     parts = {"big": syntax.args[2:], "at": syntax.args[:1], "sub": syntax.args[:1]}.get(syntax.kind, syntax.args)
-    return any(_asserts(row.args[0]) for row in parts) if syntax.kind == "cases" else any(map(_asserts, parts))
+    return any(map(_asserts, parts))
+
+
+def _is_labelled_statement(row: Syntax) -> bool:
+    """A case's condition needs a value to choose, and a letter to choose by."""
+    value, *others = row.args
+    return any(_asserts(cell) and (value.kind == "word" or not free_letters(cell)) for cell in others)
+
+
+def _annotation_claims(syntax: Syntax) -> bool:
+    """Whether it is the label of a brace, and more than a name for what is braced."""
+    return syntax.kind == "annotation" and bool(syntax.args[1].text or syntax.args[2].kind not in ("name", "sub"))
+
+
+class Proviso(NamedTuple):
+    """A condition that the prose joins to a formula: `word` is "all" for "for all", and "if" for the others.
+
+    It is "data" for a `given` span after "for all", which is assumed already but must still set data aside.
+    """
+
+    word: str
+    source: str
 
 
 @dataclass
@@ -54,81 +90,140 @@ class Formula:
     source: str
     place: Place
     after: str = ""  # the prose that follows it
+    provisos: Sequence[Proviso] = ()
+    other: frozenset[Doubt] = frozenset()  # the doubts on which to take the less usual reading
     links: list[Link] = field(default_factory=list)
     faults: list[Unreadable] = field(default_factory=list)  # of givens and definitions, which have no verdict
+    doubts: set[Doubt] = field(default_factory=set)
+    reasons: list[Token] = field(default_factory=list)  # the words at the ends of its rows
     asserts: bool = True
 
+    @property
+    def text(self) -> str:
+        """The source with that of its provisos, to which the offsets of all their syntax refer."""
+        return "\n".join([self.source, *(proviso.source for proviso in self.provisos)])
+
+    def takes_other(self, doubt: Doubt) -> bool:
+        self.doubts.add(doubt)
+        return doubt in self.other
+
     def read(self, given: bool) -> None:
+        if self.scope.proposed and self.takes_other(ONE_POINT):
+            self.scope = replace(self.scope, data={**self.scope.proposed, **self.scope.data})
         try:
-            syntax = parsed(self.source, given)
-            syntax = syntax and with_unit_from_prose(self.scope, syntax, self.after)
+            syntax = self._syntax(given)
         except Unreadable as error:
             if given or ":=" in (token.text for token in _tokens(self.source)):
-                self._spoil(error, 0, len(self.source))
+                self.spoil(error, 0, len(self.source))
             else:
                 start = len(self.source) - len(self.source.lstrip())
-                self.links.append(Link(start, error.start, len(self.source.rstrip()), error))
+                self.links.append(Link(start, start, len(self.source.rstrip()), error))
             return
         self.asserts = syntax is not None
-        statements = _statements(syntax) if syntax else []
-        for statement in indices_first(statements, lambda part: part):
-            try:  # a range may stand beside the claim that it is for
-                self._statement(statement, given or (statement.kind == "range" and len(statements) > 1))
+        statements = qualified(self.scope, syntax, given, self.takes_other) if syntax else []
+        for item in indices_first(statements, lambda item: item.statement):
+            try:
+                self._qualified(item, given)
             except Unreadable as error:
-                self._spoil(error, statement.start, statement.end)
+                self.spoil(error, item.statement.start, item.statement.end)
 
-    def _statement(self, syntax: Syntax, given: bool) -> None:
-        signs = [sign.text for sign in syntax.args[1::2]] if syntax.kind == "chain" else []
-        if syntax.kind == "provided":
-            self._provided(syntax, given)
-        elif signs[:1] == [":="]:
-            self.scope = define(outer := self.scope, syntax.args[0], syntax.args[2])
-            self._rest_of_definition(outer, syntax)
-        elif signs[-1:] == ["=:"]:
-            self.links += links(self.scope, joined("chain", *syntax.args[:-2])) if signs[1:] else ()
-            self.scope = define(self.scope, syntax.args[-1], syntax.args[-3] if not signs[1:] else syntax.args[0])
-        elif given:
-            self.scope = self._assumed(self.scope, [syntax])
-        else:
-            self.links += links(self.scope, syntax)
+    def _syntax(self, given: bool) -> Syntax | None:
+        other = self.other | {INCREMENT} if r"\Delta" in self.scope.names else self.other
+        if (found := _parsed(self.source, given, other)) is None:
+            return None
+        self.doubts |= found.doubts - (other - self.other)
+        self.reasons = reasons(tokenize(self.source)) if "\\text" in self.source else []
+        for reason in self.reasons:
+            if rf"\mathrm{{{reason.text}}}" in self.scope.names:
+                message = "This is either a remark or a factor, since it is a declared name."
+                raise Unreadable("ambiguous", message, reason.start, reason.end, "Remove the space, or the word.")
+        syntax, offset = with_unit_from_prose(self.scope, found.syntax, self.after), len(self.source)
+        for word, source in self.provisos:
+            condition = parse_tokens(tokenize(" " * offset + "\n" + source), other).syntax
+            offset += len(source) + 1
+            names = (self.scope.names.get(key) for key in free_letters(condition))
+            fixed = any(name and name.variable and name.variable.symbol in self.scope.data for name in names)
+            if word != "data" or fixed:
+                syntax = joined("provided", syntax, condition, text="all" if word == "all" else "if")
+        return syntax
 
-    def _rest_of_definition(self, outer: Scope, syntax: Syntax) -> None:
-        """`A := B = C` claims B = C, for every value of any parameter that is not a declared letter."""
-        if len(syntax.args) > 3:
-            assumer = Assumer(outer.inner(), self.source, self.place)
-            for letter in split_head(outer, syntax.args[0])[2]:
-                if letter.key not in outer.names:
-                    assumer.declare_real(letter)
-            self.links += links(assumer.scope, joined("chain", *syntax.args[2:]))
-
-    def _provided(self, syntax: Syntax, given: bool) -> None:
-        r"""`claim \text{ for } x > 0` is the claim in a scope that assumes the condition."""
-        body, condition = syntax.args
-        conditions = [item for item in shared(condition.items) if not item.key]
-        if given or any(part.text == ":=" for part in body.walk()):
-            if any(item.kind != "range" for item in conditions):
-                hint = r"Write it with `\implies` or `cases`."
-                raise fault(
-                    "unsupported", condition, "Only an index's range can qualify a given or a definition.", hint
-                )
-            self.scope = self._assumed(self.scope, conditions)
-            for statement in _statements(body):
-                self._statement(statement, given)
+    def _qualified(self, item: Qualified, given: bool) -> None:
+        statement = item.statement
+        if given or any(part.text in (":=", "=:") and part.kind == "relation" for part in statement.args[1::2]):
+            self._lasting(item, given)
             return
         try:
-            inner = self._assumed(self.scope.inner(), conditions)
+            scope = self._under(item)
         except Unreadable as error:
-            self.links.append(Link(syntax.start, body.start, syntax.end, error))
+            self.links.append(Link(statement.start, statement.start, statement.end, error))
             return
-        self.links += [link for statement in _statements(body) for link in links(inner, statement)]
+        self._claims(scope, statement)
 
-    def _assumed(self, scope: Scope, statements: list[Syntax]) -> Scope:
-        assumer = Assumer(scope, self.source, self.place)
-        for statement in statements:
-            assumer.assume(statement)
+    def _under(self, item: Qualified) -> Scope:
+        """The scope that assumes a claim's conditions."""
+        if not item.conditions:
+            return self.scope
+        assumer = Assumer(self.scope.inner(), self.text, self.place)
+        for condition in item.conditions:
+            universal = condition in item.universal
+            if assumer.is_narrowed(condition, universal) and not self.takes_other(AFRESH):
+                assumer.take_afresh(condition, universal)
+            else:
+                assumer.provide(condition)
         return assumer.scope
 
-    def _spoil(self, error: Unreadable, start: int, end: int) -> None:
+    def _claims(self, scope: Scope, statement: Syntax) -> None:
+        statement = statement.args[0] if statement.kind == "group" and _asserts(statement.args[0]) else statement
+        annotations = [part for part in statement.walk() if part.kind == "annotation"]
+        if _asserts(statement) or not annotations:
+            self.links += links(scope, statement)
+        for annotation in annotations:
+            body, sign, label, *rest = annotation.args
+            if sign.text in (":=", "=:") and not rest:
+                self.scope = define(self.scope, label, body)
+            elif _annotation_claims(annotation) or label.key in scope.names:
+                self.links += links(scope, joined("chain", body, sign._replace(text=sign.text or "="), label, *rest))
+
+    def _lasting(self, item: Qualified, given: bool) -> None:
+        """A given or a definition. A range beside it declares its letter, unless that has a meaning already."""
+        outer = self.scope
+        ranges = [condition for condition in item.conditions if condition.kind == "range"]
+        others = [condition for condition in item.conditions if condition.kind != "range"]
+        assumer = Assumer(outer, self.text, self.place)
+        for condition in ranges:
+            assumer.assume(condition)
+        signs = [sign.text for sign in item.statement.args[1::2]] if item.statement.kind == "chain" else []
+        if signs[:1] == [":="] or signs[-1:] == ["=:"]:
+            if any(not condition.key for condition in others):
+                hint = r"Write it with `cases`, or put the condition in a `given`."
+                raise fault("unsupported", others[0], "Only an index's range can qualify a definition.", hint)
+            self.scope = assumer.scope
+            self._definition(item.statement, signs)
+        else:
+            assumer.assume_under(item.statement, others, item.universal)
+            self.scope = assumer.scope
+            for annotation in filter(_annotation_claims, item.statement.walk()):
+                raise fault("unsupported", annotation, "In a given, the label of a brace would go unchecked.")
+        self.scope = self.scope.with_ranges_ended(outer, [condition.args[0].key or "" for condition in ranges])
+
+    def _definition(self, syntax: Syntax, signs: list[str]) -> None:
+        """`A := B = C` claims B = C, for every value of any parameter that is not a declared letter."""
+        outer = self.scope
+        if signs[0] == ":=":
+            head, body, claimed = syntax.args[0], syntax.args[2], syntax.args[2:]
+        else:
+            head, body, claimed = syntax.args[-1], syntax.args[0], syntax.args[:-2]
+        if any(sign != "=" for sign in signs[:-1]) and signs[0] != ":=":
+            body = syntax.args[-3]  # in a ≤ b =: c, it is b that is named
+        self.scope = define(outer, head, body)
+        assumer = Assumer(outer.inner(), self.text, self.place)
+        for letter in split_head(outer, head)[2]:
+            if letter.key not in outer.names:
+                assumer.declare_real(letter)
+        if len(claimed) > 1 or any(part.kind == "annotation" for part in body.walk()):
+            self._claims(assumer.scope, joined("chain", *claimed) if len(claimed) > 1 else body)
+
+    def spoil(self, error: Unreadable, start: int, end: int) -> None:
         """Report it once, and keep whatever speaks of its letters from being judged without it."""
         self.faults += [error] * (error.code != "blocked")
         reason = error.message if error.code == "blocked" else "This rests on a given or definition that was not read."
@@ -145,24 +240,17 @@ def indices_first(items: list[Item], syntax_of: Callable[[Item], Syntax | None])
     r"""In `y_i \in \mathbb{R}` for `i = 1, \dots, N`, the range is taken before the first subscript that needs it."""
     ordered: list[Item] = []
     subscripts: list[set[str | None]] = []
+    declared: set[str | None] = set()
     for item in items:
-        syntax = syntax_of(item)
-        statements = _statements(syntax) if syntax else []
+        statements = [found.statement for found in qualified(Scope(), syntax_of(item) or NOTHING, True, bool)]
         indices = {part.args[0].key for part in statements if part.kind == "range"}
         at = next((at for at, used in enumerate(subscripts) if used & indices), len(ordered))
+        at = max(at, len(ordered) - 1) if indices & declared else at  # a second range is that of one formula
+        declared |= indices
         scripts = [part.args[1] for statement in statements for part in statement.walk() if part.kind == "sub"]
         ordered.insert(at, item)
         subscripts.insert(at, {letter.key for script in scripts for letter in script.walk()})
     return ordered
-
-
-def _statements(syntax: Syntax) -> list[Syntax]:
-    if syntax.kind == "cases" and all(len(row.args) == 1 for row in syntax.args):
-        return [found for row in syntax.args for found in _statements(row.args[0])]
-    if syntax.kind in ("statements", "list"):
-        parts = shared(syntax.args) if syntax.kind == "list" else syntax.args
-        return [found for part in parts for found in _statements(part)]
-    return _statements(syntax.args[0]) if syntax.kind == "group" and _asserts(syntax) else [syntax]
 
 
 def _tokens(source: str) -> list[Token]:
@@ -175,14 +263,14 @@ def _tokens(source: str) -> list[Token]:
 def _keys(tokens: list[Token]) -> list[str]:
     """Every name in a formula or, if it has no syntax, every letter."""
     try:
-        return [part.key for part in parse_tokens(tokens).walk() if part.key and part.kind != "power"]
+        return [part.key for part in parse_tokens(tokens).syntax.walk() if part.key and part.kind != "power"]
     except Unreadable:
         return [token.text for token in tokens if token.kind == "letter"]
 
 
 def _defined(tokens: list[Token]) -> list[str]:
     try:
-        name = parse_tokens(tokens).factors[0]
+        name = parse_tokens(tokens).syntax.factors[0]
     except Unreadable:
         return _keys(tokens)
     return [part.key or "" for part in (name, *name.args[:1] * (name.kind == "sub" and name.text.isalpha()))]

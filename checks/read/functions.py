@@ -5,6 +5,7 @@ from functools import reduce
 
 from ..tree import FUNCTIONS, ONE, TWO, E, Node, call, make, num
 from .arithmetic import resolved
+from .degenerate import refuse_constant_moment
 from .reader import Reader, Rule
 from .syntax import Syntax, fault
 
@@ -35,6 +36,7 @@ _SCALAR: dict[str, Callable[[Node], Node]] = {
     "erfc": lambda x: _minus(ONE, call("erf", x)),
     "logit": lambda x: call("ln", _over(x, _minus(ONE, x))),
 }
+_MOMENTS = ("E", "Var", "Cov", "Corr", "SD", "Pr")
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
 
 
@@ -50,6 +52,9 @@ def _function(reader: Reader, syntax: Syntax) -> Node:
         raise fault("ambiguous", argument, "Readers would disagree on where this argument ends.", "Put it in brackets.")
     content = argument.args[0] if argument.kind in ("group", "set") else argument
     value = make("prob", reader.proposition(content)) if name == "Pr" else _value(reader, name, content)
+    if name in _MOMENTS:
+        for item in [content] if name == "Pr" else content.items:
+            refuse_constant_moment(reader, reader.read(item), item)
     if not base.absent:
         if name != "log":
             raise fault("unsupported", base, "Only a logarithm takes a subscript.", "Declare the law in a `given`.")

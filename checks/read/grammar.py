@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from .cursor import Cursor
+from .doubts import Doubt
 from .lexer import Token
 from .syntax import NOTHING, Syntax, Unreadable
 
@@ -11,12 +12,19 @@ MAX_DEPTH = 40  # brackets within brackets; real formulas stay under 10
 
 
 class Grammar(Cursor, ABC):
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[Token], other: frozenset[Doubt] = frozenset()) -> None:
         super().__init__(tokens)
+        self.other = other  # the doubts on which to take the less usual reading
+        self.doubts: set[Doubt] = set()  # those that were met
         self.depth = 0
         self.closer = ""  # the bar that would close the innermost bracket
         self.integrating = False
         self.differential = NOTHING  # the variable of a `dx` met in a numerator
+
+    def takes_other(self, doubt: Doubt) -> bool:
+        """Note the doubt, and say whether its other reading is wanted."""
+        self.doubts.add(doubt)
+        return doubt in self.other
 
     def inside(self, content: Callable[[], Syntax], closer: str = "") -> Syntax:
         """What stands in a bracket, where the bars and differentials outside mean nothing."""

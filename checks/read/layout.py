@@ -1,13 +1,15 @@
 """Undoes the layout of a display: rows and columns become one run of tokens, with a break between statements."""
 
+import re
+
 from .lexer import Token
 from .syntax import Unreadable
 from .units import unit
-from .vocabulary import ARROWS, LAYOUTS, OTHER_RELATIONS, RELATIONS
+from .vocabulary import ARROWS, LAYOUTS, RELATIONS
 
 BREAK = "\\\\"
 _MULTIPLES = ("hundred", "thousand", "illion")
-_JOINS = RELATIONS | OTHER_RELATIONS | ARROWS | {"+", "-", "/", r"\cdot", r"\times", r"\pm", r"\or", r"\overset"}
+_JOINS = RELATIONS | ARROWS | {"+", "-", "/", r"\cdot", r"\times", r"\pm", r"\or", r"\overset"}
 
 
 def rows(tokens: list[Token]) -> list[list[Token]]:
@@ -24,6 +26,12 @@ def rows(tokens: list[Token]) -> list[list[Token]]:
         else:
             found[-1].append(token._replace(kind="column") if token.text == "&" and not depth else token)
     return found
+
+
+def reasons(tokens: list[Token]) -> list[Token]:
+    """The words that are set apart at the end of a row, and are no part of its statement."""
+    starts = {token.start for token in flatten(tokens)}
+    return [token for token in tokens if token.kind == "word" and token.start not in starts]
 
 
 def flatten(tokens: list[Token]) -> list[Token]:
@@ -96,6 +104,14 @@ def _trimmed(row: list[Token]) -> list[Token]:
 def _is_reason(token: Token, before: Token) -> bool:
     # A short word may be a unit, and anything with mathematics in it may be a claim.
     text = token.text
-    if token.kind != "word" or token.space != 2 or len(text) <= 3 or any(c in text for c in "$=<>/^\\"):
+    signs = re.sub(r"\$[^$]*\$|\\(?:eq)?ref\{[^{}]*\}", "", text)
+    if (
+        token.kind != "word"
+        or token.space != 2
+        or (len(text) <= 3 and text not in ("by", "see"))
+        or any(c in signs for c in "=<>≠≤≥≈/^\\")
+    ):
+        return False
+    if not token.prose and text.isalpha():  # \mathrm{bias} is a name
         return False
     return not (before.kind == "number" and text.isalpha() and (text.endswith(_MULTIPLES) or unit(text)))

@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from . import vocabulary as words
+from .relations import is_relation
 from .syntax import Unreadable
 
 MAX_LENGTH = 50_000  # characters; a page-long derivation has about 3,000
@@ -20,7 +21,9 @@ _TOKEN = re.compile(
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\*?\s*(\\[A-Za-z]+|.)", re.DOTALL)
 _BARS = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
-_NO_OPERAND = re.compile(r"\s*(?:$|[=+/)},.]|\\(?:approx|cdot|times|right)\b|\^\{?-)")  # so min and sec are units
+_NO_OPERAND = re.compile(
+    r"\s*(?:$|[-=<>+/)},.&]|\\(?:approx|cdot|times|right|[lg]eq?|quad)\b|\\\\|\^\{?-)"
+)  # so min and sec are units
 _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 
 
@@ -32,37 +35,85 @@ class Token(NamedTuple):
     start: int
     end: int
     space: int = 0  # what the author put before it: 1 for a thin space, 2 for \quad
+    braced: bool = False  # a brace that only groups was dropped after it
+    prose: bool = False  # it is the inside of \text{…}, and not of \mathrm{…} or its like
 
 
 def tokenize(source: str) -> list[Token]:
     if len(source) > MAX_LENGTH:
         raise Unreadable("too-large", f"This formula is longer than {MAX_LENGTH:,} characters.", 0, 1, "Split it.")
+    return _tokens(source, 0, len(source))
+
+
+def _tokens(whole: str, position: int, end: int) -> list[Token]:
+    source = whole[:end]
     tokens: list[Token] = []
-    position, space, size, size_start = 0, 0, "", 0
+    gap, size, size_start = 0, "", 0
     while match := _TOKEN.match(source, position):
         start, position = match.span()
         text = words.ALIASES.get(match[0], match[0])
         if match.lastgroup == "blank" or text in words.IGNORED:
             continue
-        if text in words.THIN_SPACES or text in words.WIDE_SPACES:
-            space = max(space, 1 + (text in words.WIDE_SPACES))
+        space = 2 if gap >= words.WIDE_GAP else min(gap, 1)
+        if text in words.SPACES:
+            gap += words.SPACES[text]
+            position = _argument(source, position)[1] if text == r"\hspace" else position
         elif text in words.IGNORED_WITH_ARGUMENT:
-            _, position = _argument(source, position)
+            inside, position = _argument(source, position)
+            if text == r"\tag" and _has_claim(inside):
+                hint = "State it in the text, where it is checked."
+                raise Unreadable("unsupported", "A relation in a tag would go unchecked.", start, position, hint)
         elif text in words.SIZES:
             size, size_start = text, start
-        elif match.lastgroup in ("raised", "lowered"):
-            script = ("^{" if match.lastgroup == "raised" else "_{") + unicodedata.normalize("NFKC", text) + "}"
+        elif match.lastgroup in ("raised", "lowered") or text in words.DEGREES:
+            digits = r"\circ" if text in words.DEGREES else unicodedata.normalize("NFKC", text)
+            script = ("_{" if match.lastgroup == "lowered" else "^{") + digits + "}"
             tokens += [token._replace(start=start, end=position) for token in tokenize(script)]
+        elif text in words.PROSE and (mixed := _mixed_text(source, start, position, space)):
+            tokens += mixed
+            position, gap = _argument(source, position)[1], 0
         else:
+            prose = text in words.PROSE
             kind, text, position = _classify(source, text, position, match.lastgroup == "number")
             if size:
                 text, start = _sized(size, text), size_start
             if tokens and tokens[-1].text == r"\not" and text in _NEGATED:
                 text, start = _NEGATED[text], tokens.pop().start
-            if text:
-                tokens.append(Token(kind, text, start, position, space))
-            space, size = 0 if text else 1, ""
+            if kind == "number" and tokens and tokens[-1].text in words.CURRENCIES:  # a unit before its number
+                sign = tokens.pop()
+                unit = Token("word", sign.text, position, position)
+                tokens += [Token(kind, text, sign.start, position, sign.space), unit]
+            elif text:
+                tokens.append(Token(kind, text, start, position, space, prose=prose))
+            gap, size = 0 if text else gap + 1, ""
     return tokens
+
+
+def _mixed_text(source: str, start: int, position: int, space: int) -> list[Token]:
+    r"""`\text{if $x > 0$}` as the word and the formula that it is. Plain words with a letter in them stay one token."""
+    inside, end = _argument(source, position)
+    parts = inside.split("$")
+    if len(parts) % 2 == 0 or not (_keyword(parts[0]) or any(map(_has_claim, parts[1::2]))) or len(parts) == 1:
+        return []
+    tokens: list[Token] = []
+    offset = end - 1 - len(inside)
+    for number, part in enumerate(parts):
+        if number % 2:
+            tokens += _tokens(source, offset, offset + len(part))
+        elif text := _keyword(part) or part.strip(" ,.;"):
+            tokens.append(Token("symbol" if _keyword(part) else "word", text, offset, offset + len(part), prose=True))
+        offset += len(part) + 1
+    tokens[0] = tokens[0]._replace(start=start, space=space)
+    tokens[-1] = tokens[-1]._replace(end=end)
+    return tokens
+
+
+def _has_claim(text: str) -> bool:
+    return any(token.kind == "symbol" and is_relation(token.text) for token in tokenize(text.replace("$", " ")))
+
+
+def _keyword(text: str) -> str | None:
+    return words.KEYWORDS.get(re.sub(r"\\[,;! ]|[\s~,]", "", text))
 
 
 def _classify(source: str, text: str, position: int, number: bool) -> tuple[str, str, int]:
@@ -77,7 +128,7 @@ def _classify(source: str, text: str, position: int, number: bool) -> tuple[str,
         inside, position = _argument(source, position)
         if nested := re.fullmatch(r"\s*\\(?:mathrm|text|rm)\s*\{?([^{}]*)\}?\s*", inside):
             inside = nested[1]
-        keyword = words.KEYWORDS.get(re.sub(r"\\[,;! ]|[\s~,]", "", inside))
+        keyword = _keyword(inside)
         if keyword is None or (keyword in (r"\min", r"\sec") and _NO_OPERAND.match(source, position)):
             return "word", inside.strip(), position
         text = keyword

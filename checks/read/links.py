@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ..statement import Statement
-from ..tree import Node
+from ..tree import Node, make
 from .closing import bare, context_of, with_data
-from .logic import arrow
+from .logic import arrow, conjoined
 from .meaning import reader_in
 from .measures import check_dimensions
 from .numerical import Comparison, comparisons
@@ -62,6 +62,8 @@ def _proposition(reader: Reader, node: Node) -> Node:
     if reader.paired & node.free:
         hint = r"Write both sums, as in `\sum_i \sum_{j \ne i}`."
         raise Unreadable("ambiguous", "An index is both summed over in a pair and free.", hint=hint)
+    if conditions := [reader.for_each(restriction, node.free) for restriction in reader.scope.restrictions]:
+        node = make("implies", conjoined(conditions), node)
     node = reader.shapes.settled(reader.for_each(node))
     reader.refuse_stale_chance(node)
     for symbol in sorted(node.free):

@@ -5,6 +5,8 @@ from dataclasses import replace
 from ..latex import latex
 from ..statement import Given
 from ..tree import INFINITY, LAWS, ONE, SETS, TRUE, ZERO, Node, make, num
+from .closing import with_data
+from .degenerate import refuse_differentials
 from .reader import Reader, Rule
 from .sizes import is_infinite
 from .syntax import Syntax, fault
@@ -62,6 +64,8 @@ _REFUSALS = {
 
 def _equality(reader: Reader, left: Syntax, right: Syntax) -> Node:
     sides = reader.term(left), reader.term(right)
+    if "d" in reader.scope.names and not any(node.shape for side in sides for node in side.walk()):
+        refuse_differentials(left, right)
     if any(side.op in SETS for side in sides):
         return make("same", *_two_sets(reader, left, right))
     return make("eq", *reader.shapes.alike(sides, "compare"))
@@ -193,10 +197,15 @@ def arrow(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
     first, second = reader.for_each(first, second.free), reader.for_each(second, first.free)
     if sign.text == r"\impliedby":
         return make("implies", second, first)
+    if sign.text == r"\iff" and not with_data(make("and", first, second), reader.scope).free:
+        # Any two false statements about the data are equivalent. This form has an instance only if one is true.
+        return make("implies", make("or", first, second), make("and", first, second))
     return make(sign.text[1:], first, second)
 
 
 def _arrows(reader: Reader, syntax: Syntax) -> Node:
+    if syntax.text == "shared":  # a given and its condition, which have their indices in common
+        return make("implies", reader.proposition(syntax.args[0]), reader.proposition(syntax.args[2]))
     return conjoined([arrow(reader, *syntax.args[at : at + 3]) for at in range(0, len(syntax.args) - 1, 2)])
 
 

@@ -2,20 +2,23 @@
 
 import difflib
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..tree import INFINITY, ONE, PI, E, Node, call, fresh, make, num, substitute, var
+from ..tree import INFINITY, ONE, PI, TRUE, E, Node, call, fresh, make, num, substitute, var
 from .reader import Reader, Rule
-from .scope import Name
-from .sizes import counts_with, is_whole, position, tidy
-from .syntax import Syntax, Undeclared, Unreadable, fault
+from .scope import Index, Name, Scope
+from .sizes import counts_with, is_whole, least, position, tidy
+from .syntax import NOTHING, Syntax, Undeclared, Unreadable, fault
 from .units import unit
 
 CONSTANTS = {"e": E, r"\pi": PI, r"\infty": INFINITY, r"\emptyset": Node("set")}
 _FILLED = {"I": "identity", r"\mathbf{I}": "identity", r"\mathbf{1}": "ones", r"\mathbb{1}": "ones"}
 _FILLED[r"\mathbf{0}"] = "zeros"
 _DOTTED = re.compile(r"\\(dd?)ot\{(.+)\}")
+_OWN_NAME = "Define it with `:=`, or use a plain subscript for a member."
+_EXP = r"Write `\exp(…)` for the exponential, or give the letter another name."
 _TRANSPOSES = ("T", r"\top", r"\mathrm{T}", r"\mathrm{\top}")
 
 
@@ -116,7 +119,55 @@ def _member(reader: Reader, name: Name, syntax: Syntax) -> Node:
     if len(parts) != len(name.indices):
         raise fault("shape", syntax, f"This family has {len(name.indices)} indices, not {len(parts)}.")
     values = {index.variable.symbol: reader.whole(part) for index, part in zip(name.indices, parts)}
-    return substitute(name.value, values)
+    member = substitute(name.value, values)
+    if name.variable is not None:
+        return member
+    if name.counter:
+        return _beside_declared(reader, name, syntax, member)
+    if all(_is_within(reader, values[index.variable.symbol], index) for index in name.indices):
+        return member
+    if len(parts) == 1 and not member.shape:
+        return make("entry", _whole(name), position(reader.whole(parts[0]), name.indices[0].low))
+    ends = [(low, values[variable.symbol], high) for variable, low, high in name.indices]
+    inside = [make("le", *pair) for low, at, high in ends for pair in ((low, at), (at, high))]
+    return make("cases", member, make("and", *inside))
+
+
+def _is_within(reader: Reader, place: Node, index: Index) -> bool:
+    """Whether its form, and the givens, put it in the range. If not, the engines must see that a family ends."""
+    ranges = {found.variable.symbol: (found.low, found.high) for found in reader.scope.indices}
+    for name in reader.scope.names.values():
+        if name.limits or (name.bound and name.runs):
+            ranges[name.value.symbol] = name.limits or name.runs[1:]  # type: ignore[assignment, index]
+    conditions = [given.condition for given in reader.scope.givens]
+
+    def is_natural(gap: Node) -> bool:
+        gap = tidy(gap)
+        if moving := sorted(gap.free & ranges.keys(), key=lambda symbol: symbol.serial):
+            linear = all(node.op in ("num", "var", "add", "mul") for node in gap.walk())
+            ends = ranges[moving[-1]]
+            return linear and all(is_natural(substitute(gap, {moving[-1]: end})) for end in ends)
+        bound = least(gap, conditions)
+        return bound is not None and bound >= 0
+
+    return is_natural(make("add", place, make("neg", index.low))) and (
+        index.high == INFINITY or is_natural(make("add", index.high, make("neg", place)))
+    )
+
+
+def _beside_declared(reader: Reader, sequence: Name, syntax: Syntax, member: Node) -> Node:
+    """A term of the sequence, where those such as a_0 that have a name of their own keep their meaning."""
+    base, written = syntax.args
+    own = reader.name(written)
+    if written.key == sequence.counter and not (own and own.bound):
+        return member
+    index = reader.whole(written)
+    for key in reader.scope.names:
+        digits = key.removeprefix(f"{base.key}_{{").removesuffix("}")
+        if digits.isdigit() and not _is_within(reader, index, Index(index, num(int(digits) + 1), INFINITY)):
+            declared = reader.term(syntax._replace(args=(base, Syntax("number", text=digits)), text=digits))
+            member = make("cases", declared, make("eq", index, num(int(digits))), member, TRUE)
+    return member
 
 
 def _entry(reader: Reader, whole: Node, syntax: Syntax) -> Node:
@@ -176,6 +227,8 @@ def _subscripted(reader: Reader, syntax: Syntax) -> Node:
             hint = rf"To make it a family, declare the index first, as in `{index.factors[0].key} = 1, \dots, N`."
             raise fault("ambiguous", syntax, f"`{syntax.key}` was declared as one number, before its index.", hint)
         return known
+    if reader.name(base) and (standard := _standard_subscript(index)):
+        raise fault("unsupported", syntax, f"This is {standard} to a reader, which is not read.", _OWN_NAME)
     nought = index._replace(kind="number", args=(), text="0")
     name, first = reader.name(base), reader.name(syntax._replace(args=(base, nought), text="0"))
     if first and first.component == (base.key, 1):  # after β = (β_0, β_1), β_k counts from 0 too
@@ -191,6 +244,12 @@ def _subscripted(reader: Reader, syntax: Syntax) -> Node:
     if base.key is None or (base.kind == "power" and not name):
         return _entry(reader, reader.term(base), syntax)
     raise undeclared(reader, syntax)
+
+
+def _standard_subscript(index: Syntax) -> str:
+    if index.kind == "group" and index.args[0].kind != "list":
+        return "an order statistic, or an estimate that leaves one out,"
+    return "all the members but one" if index.kind == "neg" and index.args[0].kind == "name" else ""
 
 
 def _norm(reader: Reader, syntax: Syntax) -> Node:
@@ -226,6 +285,9 @@ def _power(reader: Reader, syntax: Syntax) -> Node:
     numbered = exponent.kind == "group" and exponent.args[0].kind in ("number", "name")  # x^{(2)} is a name
     if numbered or exponent.kind == "label" or syntax.text in (r"\ast", r"\star", r"\perp", r"\dagger"):
         raise undeclared(reader, syntax)
+    lettered = any(part.kind == "name" for part in exponent.walk())
+    if base.key == "e" and value != E and not value.shape and lettered:
+        raise fault("ambiguous", syntax, "This `e` is a declared letter, but looks like Euler's number.", _EXP)
     if value == E:
         return call("exp", reader.scalar(exponent))
     return reader.shapes.power(value, reader.term(exponent))
@@ -272,10 +334,42 @@ def undeclared(reader: Reader, syntax: Syntax) -> Unreadable:
         hint = (
             rf"For a derivative, define the function or declare it with `{dotted[2]} : \mathbb{{R}} \to \mathbb{{R}}`."
         )
+    if standard := standard_meaning(reader, syntax):
+        return _undeclared(syntax, standard)
     if syntax.kind == "sub" and syntax.text.isalpha() and syntax.text[0] not in reader.scope.names:
         hint += rf" A family needs its index first, as in `{syntax.text[0]} = 1, \dots, N`."
     hint = f"Did you mean `{close[0]}`? {hint}" if close else hint
-    error = Undeclared("undeclared", f"`{key}` is not declared.", syntax.start, syntax.end, hint)
+    return _undeclared(syntax, hint)
+
+
+def standard_meaning(reader: Reader, letter: Syntax) -> str:
+    """What to do with an unknown letter that readers give a meaning, which it would not have as a new number."""
+    if averaged_family(reader.scope, letter):
+        return r"Define the mean, as in `\bar x := \frac1N \sum_i x_i`."
+    following = next(_after(reader.claim, letter), NOTHING)
+    if letter.key == "d" and (following.key or following.kind == "group"):
+        return r"Differentials are not read: write a derivative, as in `\frac{du}{dx}`."
+    if letter.key in ("O", "o", r"\mathcal{O}") and following.kind == "group":
+        return "Orders of magnitude are not read: state a limit or a bound."
+    if letter.key == "i" and not any(part.kind == "sub" for part in reader.claim.walk()) and not reader.claim.absent:
+        return r"Complex numbers are not read. For an index, declare its range, as in `i = 1, \dots, N`."
+    return ""
+
+
+def averaged_family(scope: Scope, letter: Syntax) -> Name | None:
+    r"""The family x, if the letter is `\bar x`."""
+    barred = re.fullmatch(r"\\bar\{(.+?)\}(_.*)?", letter.key or "")
+    family = scope.names.get(barred[1]) if barred else None
+    return family if family and family.indices else None
+
+
+def _after(whole: Syntax, factor: Syntax) -> Iterator[Syntax]:
+    for product in (part for part in whole.walk() if part.kind == "product"):
+        yield from (second for first, second in zip(product.args, product.args[1:]) if first == factor)
+
+
+def _undeclared(syntax: Syntax, hint: str) -> Unreadable:
+    error = Undeclared("undeclared", f"`{syntax.key}` is not declared.", syntax.start, syntax.end, hint)
     error.letter = syntax
     return error
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .vocabulary import IGNORED, IGNORED_WITH_ARGUMENT, SIZES, THIN_SPACES, WIDE_SPACES
+from .vocabulary import IGNORED, IGNORED_WITH_ARGUMENT, SIZES, SPACES
 
 # After one of these words a number names something, and measures nothing.
 LABEL = (
@@ -44,7 +44,7 @@ _NUMERIC = re.compile(rf"(?P<other>{_PAIR})|(?P<part>{_IN_FORMULA}|{_BARE_COMMA}
 
 _COMMAND = re.compile(r"(\\[A-Za-z]+)(\s*\{[^{}]*\})?")
 _WORDS = {r"\begin", r"\end", r"\mathrm", r"\text", r"\textrm", r"\textbf", r"\textit", r"\mbox", r"\si", r"\unit"}
-_LAYOUT = IGNORED | SIZES | THIN_SPACES | WIDE_SPACES
+_LAYOUT = IGNORED | SIZES | SPACES.keys() | {r"\boxed"}
 _ARITHMETIC = re.compile(
     r"\\(?:(?:[tdcs]|nice)?frac|over|times|cdot|pm|sqrt|mathbf|boldsymbol|bm|underline|l?dots|[lL]arge|small)"
 )

@@ -10,11 +10,11 @@ from ..plugging import plugged
 from ..tree import ONE, SETS, ZERO, Node, make, num
 from .closing import bare, is_closed, with_data
 from .decimals import as_printed, is_result, marked
-from .estimates import Estimate, estimate, holds, within
+from .estimates import Estimate, estimate, holds, magnitude, within
 from .logic import relation
 from .meaning import reader_in
 from .reader import Reader
-from .rounding import Member, exact_link, result_link, unbounded_approximation, working_link
+from .rounding import DRIFT, Member, exact_link, result_link, unbounded_approximation, working_link
 from .scope import Scope
 from .syntax import Syntax, Unreadable
 from .units import as_node, dimension, has_units, unit_of
@@ -113,6 +113,8 @@ def _numerical(reader: Reader, run: tuple[Syntax, ...], count: int) -> Node:
     approximate = run[2 * count - 1].text == r"\approx"
     members, unit_implied = _members(reader, run, count)
     *earlier, member = members
+    if count > 1 and not unit_implied and _differ(earlier[-1], member, any(s.text != "=" for s in run[1::2])):
+        return make("eq", earlier[-1].node, member.node)  # it may equal the first member, but that is not what it says
     computed = [at for at, other in enumerate(earlier) if not other.is_result]
     left, right = run[2 * count - 2], run[2 * count]
     if not computed and (not member.is_result or _is_coarser(left, right, approximate)):  # the result is on the left
@@ -143,6 +145,15 @@ def _refuse_made_exact(earlier: Sequence[Member], member: Member) -> None:
     has_digits = member.is_result and (has_units(member.node) or not -10 < member.value < 10)
     if previous.value == member.value and not within(exact.value, member.value) and not has_digits:
         raise Unreadable("ambiguous", "This is exact, but equals only the rounded value.", hint=r"Write `\approx`.")
+
+
+def _differ(left: Member, right: Member, approximate: bool) -> bool:
+    """Whether two neighbours are further apart than any rounding would explain."""
+    if left.value is None or right.value is None:
+        return False
+    share = 2 * _ROUGH if approximate else DRIFT if left.decimals or right.decimals else 0
+    slack = 2 * (left.allowance + right.allowance) + share * magnitude(left.value) + approximate * (not right.decimals)
+    return not within(left.value, right.value, slack)
 
 
 def _unrounded(earlier: Sequence[Member], member: Member, backwards: bool) -> Node:

@@ -3,32 +3,40 @@
 from __future__ import annotations
 
 import difflib
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from ..document import Element, Place
-from ..reading import Claim, Drawing, Premises, Printing, Reading
+from ..reading import Claim, Drawing, Premises, Printing, Reading, Rival, Showing
 from ..report import Note, Outcome, Page, Problem, Role, Site
+from ..statement import Given
 from ..tree import Symbol
 from .closing import context_of
+from .degenerate import with_constants
 from .drawings import Axes, axes_of, drawing
 from .formula import Formula, indices_first, parsed
 from .layout import rows
 from .lexer import tokenize
 from .links import Link
+from .parser import parse
 from .quantities import quantity, requests
+from .rivals import Readings
 from .scope import Scope
+from .sentences import Sentences, opens_case, starts_next_case
+from .shown import Printer, refuse_unscaled_percent
 from .supports import Unit, supports
 from .syntax import Syntax, Unreadable
 from .tables import BadCell, label_cells, with_table
+from .trailing import prose_after
+from .types import shared
 from .unchecked import split_formulas, unchecked_attributes, unchecked_numbers
 
 _ROLES: dict[str, Role] = {"refute": "refute", "tested": "tested", "cite": "cite"}
 _ANSWERS = {"proof", "solution"}
-_SUPPOSING = re.compile(r"\b(if|when|setting|suppose|assume|assuming|let|for|provided)( that)?\s*$", re.IGNORECASE)
 _INLINE = ("span", "emphasis", "strong", "link")
+_NEARBY = 6  # lines, within which a reader may carry a condition over to a formula
 _DRAWINGS = ("points", "curve")
 _CLASSES = ["given", "mention", "figure", "theorem", "lemma", "example", "problem", "remark", "suppose"]
 _CLASSES += [*_ROLES, *sorted(_ANSWERS), *_DRAWINGS]
@@ -44,6 +52,7 @@ class Setting(NamedTuple):
     axes: Axes | None = None  # inside a figure
     before: str = ""  # the prose just before it
     after: str = ""  # and just after it
+    first: bool = False  # it starts its paragraph
 
 
 class Ended(NamedTuple):
@@ -93,6 +102,7 @@ class Course:
             tuple(found for walk in walks for found in walk.drawings),
             tuple(sorted(self.problems, key=lambda problem: problem.place)),
             tuple(note for walk in walks for note in walk.notes),
+            tuple(showing for walk in walks for showing in walk.showings),
         )
 
 
@@ -110,11 +120,23 @@ class Walk:
     printings: list[Printing] = field(default_factory=list)
     drawings: list[Drawing] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    showings: list[Showing] = field(default_factory=list)
+    sentences: Sentences = field(default_factory=Sentences)
+    footnotes: dict[str, Element] = field(default_factory=dict)  # by label, until each is read where it is first cited
+    cited: set[str] = field(default_factory=set)
+    case: tuple[Given, ...] = ()  # the conditions of "If [x > 0], then …", which hold until another case starts
+    range: tuple[Element, Scope] | None = None  # one that trails a given, and the scope before it
     previous: Ended | None = None  # the block that a proof would belong to
     lasting: Scope | None = None  # the page's scope, while a span's givens hold for one paragraph
 
     def page(self, document: Element) -> None:
         setting = Setting((Unit(),))
+        self.sentences.read(document)
+        for element in document.walk():
+            if element.kind == "footnote-reference":
+                self.cited.add(element.attributes["label"])
+            elif element.kind == "footnote" and "label" in element.attributes:
+                self.footnotes.setdefault(element.attributes["label"], element)
         self._list(unchecked_attributes(document))
         self._list(split_formulas(document))
         for child in document.children:
@@ -132,37 +154,58 @@ class Walk:
             self._math(element, setting)
         elif element.kind == "text" and setting.mode != "mention":
             self._list(unchecked_numbers(element, []))
+            if self.case and starts_next_case(element.text, setting.first):
+                self._end_of_case()
+        elif element.kind == "footnote-reference":
+            if note := self.footnotes.pop(element.attributes["label"], None):
+                self._aside(note, setting._replace(mode="claim"))
+        elif element.kind == "footnote":
+            label = element.attributes.get("label")
+            if label not in self.cited or self.footnotes.get(label or "", element) is not element:
+                self._aside(element, setting)
+        elif element.kind in ("item", "cell") and setting.mode == "claim":
+            self._aside(element, setting)
         elif element.kind == "table" and setting.mode == "given":
             self._table(element)
             for cell in label_cells(element):
                 self.visit(cell, setting._replace(mode="claim"))
         else:
             if element.kind == "link" and element.attributes.get("href", "").startswith("#"):
-                self._link(element, element.attributes["href"][1:], setting.units)
+                setting.units[-1].links.append(element.attributes["href"][1:])
             self._children(element, setting)
-            if element.kind in ("paragraph", "cell", "heading") and self.lasting:
+            if element.kind in ("paragraph", "heading") and self.lasting:
                 self._end_of_paragraph(self.lasting)
 
+    def _aside(self, element: Element, setting: Setting) -> None:
+        """What a footnote, a list item or a cell assumes ends with it. An item that claims nothing lists a given."""
+        outer, lasting, case, claims = self.scope, self.lasting, self.case, len(self.claims) + len(self.printings)
+        self.lasting, self.case = None, ()
+        self._children(element, setting)
+        if self.lasting:
+            self._end_of_paragraph(self.lasting)
+        assumes = any("given" in part.classes for part in element.walk())
+        states = element.kind == "footnote" or self.case or len(self.claims) + len(self.printings) > claims
+        if assumes and states and outer.depth:
+            self._end_of_scope(outer)
+            self.scope = self.scope.left_for(outer)
+        self.lasting, self.case = lasting, case
+
     def _children(self, element: Element, setting: Setting) -> None:
-        self._list(split_formulas(element) if setting.mode != "mention" else ())
         prose = ["", *(child.text if child.kind == "text" else "" for child in element.children), ""]
         prose[0], prose[-1] = (setting.before, setting.after) if element.kind in _INLINE else ("", "")
-        for before, child, after in zip(prose, element.children, prose[2:]):
-            self.visit(child, setting._replace(before=before, after=after))
+        first = setting.first or element.kind not in _INLINE
+        for at, (before, child) in enumerate(zip(prose, element.children)):
+            after = prose_after(element.children[at + 1 : at + 7], prose[-1])
+            self.visit(child, setting._replace(before=before, after=after, first=first))
+            first = False
 
     def _problem(self, place: Place, code: str, message: str, hint: str = "", end: Place | None = None) -> None:
         self.course.problems.append(Problem(place, code, message, hint, end))
 
     def _fault(self, element: Element, error: Unreadable) -> None:
+        start, end = (error.start, error.end) if error.end <= len(element.text) else (0, len(element.text))
         if error.code != "blocked":
-            self._problem(element.locate(error.start), error.code, error.message, error.hint, element.locate(error.end))
-
-    def _link(self, element: Element, name: str, units: tuple[Unit, ...]) -> None:
-        units[-1].links.append(name)
-        if name not in self.course.owners and (element.kind == "block" or not element.children):
-            close = difflib.get_close_matches(name, self.course.owners, 1)
-            hint = f"Did you mean `{close[0]}`?" if close else "Give a block or an equation that id."
-            self._problem(element.place, "unknown-id", f"Nothing has the id `{name}`.", hint)
+            self._problem(element.locate(start), error.code, error.message, error.hint, element.locate(end))
 
     def _classed(self, element: Element, setting: Setting) -> None:
         classes, first = set(element.classes), len(self.claims)
@@ -181,12 +224,35 @@ class Walk:
             self._drawing(element, kind, setting)
         elif element.kind == "block" and "given" not in classes:
             self._block(element, setting)
+        elif "given" in classes:
+            self._given(element, setting)
         else:
-            if element.kind == "span" and "given" in classes and not self.scope.depth and not self.lasting:
-                self.lasting, self.scope = self.scope, self.scope.inner()
-            self._children(_in_order(element) if "given" in classes else element, setting)
+            self._children(element, setting)
         for name in _ids(element):
             self.course.targets[name] = [claim.id for claim in self.claims[first:]]
+
+    def _given(self, element: Element, setting: Setting) -> None:
+        if element.kind == "span" and not self.scope.depth and not self.lasting:
+            self.lasting, self.scope = self.scope, self.scope.inner()
+        outer = self.scope
+        self._children(_in_order(element), setting)
+        self._end_of_range()
+        only_conditions = (self.scope.variables, self.scope.data) == (outer.variables, outer.data)
+        added = self.scope.givens[len(outer.givens) :]
+        if only_conditions and element.place in self.sentences.trailing:
+            self.scope = self.scope.without_givens(set(added) - set(outer.givens))
+        elif only_conditions and element.kind == "span" and opens_case(setting.before):
+            self.case += tuple(given for given in added if given not in outer.givens)
+
+    def _end_of_range(self, reached: Place | None = None) -> None:
+        """A range that trails formulas in a given is taken before them, and ends where it is written."""
+        if self.range and (reached is None or reached > self.range[0].place):
+            formula, outer = self.range
+            self.scope, self.range = self.scope.with_ranges_ended(outer, _ranged(formula)), None
+
+    def _end_of_case(self) -> None:
+        self._end_of_scope(Scope())
+        self.scope, self.case = self.scope.without_givens(self.case), ()
 
     def _block(self, element: Element, setting: Setting) -> None:
         outer, unit, before = self.scope, Unit(), self.previous
@@ -200,6 +266,7 @@ class Walk:
             unit.proves = before.unit
             before.unit.proofs.append(unit)
         start, self.scope, self.previous = self.scope, self.scope.inner(), None
+        case, self.case = self.case, ()
         mode = "claim" if setting.mode == "given" else setting.mode
         axes = axes_of(element) if "figure" in element.classes else setting.axes
         self._children(element, Setting(units, mode, setting.role, element.place, axes))
@@ -208,11 +275,15 @@ class Walk:
             enclosing.links += unit.links
         ended = Ended(self.scope, unit)
         self.course.ended.update(dict.fromkeys(_ids(element), ended))
-        self.scope, self.previous = outer, before if answers else ended
+        self.scope, self.previous, self.case = outer, before if answers else ended, case
 
     def _continued(self, element: Element, name: str, units: tuple[Unit, ...]) -> Ended | None:
-        self._link(element, name, units)
-        if name in self.course.owners:
+        units[-1].links.append(name)
+        if name not in self.course.owners:
+            close = difflib.get_close_matches(name, self.course.owners, 1)
+            hint = f"Did you mean `{close[0]}`?" if close else "Give a block that id."
+            self._problem(element.place, "unknown-id", f"Nothing has the id `{name}`.", hint)
+        else:
             self.course.read(self.course.owners[name])
             if name not in self.course.ended:
                 hint = (
@@ -227,15 +298,8 @@ class Walk:
             self.premises.append(Premises(context_of(scope), scope.places))
 
     def _end_of_paragraph(self, lasting: Scope) -> None:
-        """Definitions outlive the paragraph, unless they speak of its own letters."""
         self._end_of_scope(lasting)
-        known = {variable.symbol for variable in lasting.variables}
-        known |= {name.value.symbol for name in lasting.names.values() if name.value.op == "apply"}
-        for key, name in self.scope.names.items():
-            own = {variable.symbol for variable in (*name.parameters, *(index.variable for index in name.indices))}
-            if name.variable is None and name is not lasting.names.get(key):
-                lasting = lasting.declared(key, name) if name.value.free <= known | own else lasting.without(key)
-        self.scope, self.lasting = replace(lasting, serials=self.scope.serials), None
+        self.scope, self.lasting, self.case = self.scope.left_for(lasting), None, ()
 
     def _table(self, table: Element) -> None:
         try:
@@ -257,62 +321,80 @@ class Walk:
                 self._problem(span.place, error.code, error.message, error.hint)
 
     def _math(self, element: Element, setting: Setting) -> None:
-        formula, first = Formula(self.scope, element.text, element.place, setting.after), len(self.claims)
-        if setting.mode != "mention":
-            formula.read(given=setting.mode == "given")
+        self._end_of_range(element.place)
+        if setting.mode == "given" and element.place in self.sentences.trailing and _ranged(element):
+            self.range = element, self.scope
+        outer, first, place = self.scope, len(self.claims), element.place
+        silent = setting.mode == "mention" or place in self.sentences.conditions
+        unread = Formula(outer, element.text, place, setting.after, self.sentences.provisos.get(place, ()))
+        mode = None if silent else setting.mode
+        readings = Readings(unread, mode, self._nearby(place), place in self.sentences.supposed)
+        formula = readings.usual
         self.scope = formula.scope
+        if setting.mode == "given" and place in self.sentences.constant:
+            self.scope = with_constants(self.scope, element.text)
         for error in formula.faults:
             self._fault(element, error)
         for link in formula.links:
-            self._claim(element, link, setting)
+            self._claim(element, link, setting, partial(readings.rivals, link))
         for name in _ids(element):
             self.course.targets[name] = [claim.id for claim in self.claims[first:]]
-        computed = self._printings(element, setting, [link.statement for link in formula.links])
-        if not formula.asserts:
-            self._list(unchecked_numbers(element, computed))
+        computed = self._printings(element, setting, readings)
+        if not silent:
+            self._list(unchecked_numbers(element, _checked(formula, computed)))
 
-    def _claim(self, element: Element, link: Link, setting: Setting) -> None:
+    def _nearby(self, place: Place) -> list[str]:
+        """The conditions that are stated close by, the closest first."""
+        assumptions = self.sentences.assumptions
+        near = [it for it in assumptions if abs(it.place.line - place.line) <= _NEARBY and it.place != place]
+        near.sort(key=lambda it: (abs(it.place.line - place.line), abs(it.place.column - place.column)))
+        return [it.text for it in near[:4]]
+
+    def _claim(self, element: Element, link: Link, setting: Setting, rivals: Callable[[bool], Iterator[Rival]]) -> None:
         site = _site(element, link.start, link.right, link.end, setting)
         name, latex = f"{site.place.file}:{site.place.line}:{site.place.column}", element.text[link.start : link.end]
         while name in self.homes:  # `a, b > 0` has one right-hand side
             name += "'"
         if isinstance(error := link.statement, Unreadable):
-            site = _site(element, error.start, link.right, error.end, setting)
+            start, end = (error.start, error.end) if error.end <= len(element.text) else (link.start, link.end)
+            site = _site(element, start, link.right, end, setting)
             outcome = Outcome("unread", reason=error.message, code=error.code, hints=(error.hint,) * bool(error.hint))
             if setting.role == "cite" and error.code in ("unsupported", "unknown-latex"):
                 outcome = Outcome("cited", "cited, not read", "Cited, not read: nothing rests on it.")
             claim = Claim(name, site, latex, setting.role, None, outcome)
         else:
-            claim = Claim(
-                name,
-                site,
-                latex,
-                setting.role,
-                error,
-                general=link.general,
-                mirrored=link.mirrored,
-                supposed=bool(_SUPPOSING.search(setting.before)),
-            )
+            claim = Claim(name, site, latex, setting.role, error, None, (), link.general, link.mirrored, rivals)
         self.claims.append(claim)
         self.homes[name] = setting.units
         for unit in setting.units:
             unit.claims.append(name)
 
-    def _printings(self, element: Element, setting: Setting, read: list[object]) -> list[tuple[int, int]]:
-        spans: list[tuple[int, int]] = []
+    def _printings(self, element: Element, setting: Setting, readings: Readings) -> list[tuple[int, int]]:
+        """Ask for the formula's values, and return their spans."""
+        formula = readings.usual
+        sites: list[Site] = []
+        found: list[Syntax] = []
         try:
             for request in requests(element.text):
-                spans.append((request.start, request.end))
                 site = _site(element, request.start, request.start, request.end, setting)
                 source = element.text[request.args[0].start : request.args[0].end].removeprefix("{")
                 source = source[:-1] if element.text[request.args[0].start] == "{" else source
                 after = "" if element.text[request.end :].strip() else setting.after
-                self.printings.append(Printing(site, source, quantity(self.scope, request, after)))
+                wanted = quantity(self.scope, request, after)
+                if not formula.links:
+                    refuse_unscaled_percent(element.text, request, after, wanted.expression)
+                self.printings.append(Printing(site, source, wanted))
+                sites, found = [*sites, site], [*found, request]
         except Unreadable as error:
+            read = (link.statement for link in formula.links)
             if not any(isinstance(other, Unreadable) and other.message == error.message for other in read):
                 self._fault(element, error)
             return [(0, len(element.text))]
-        return spans
+        if found:
+            claims = tuple(self.claims[len(self.claims) - len(formula.links) :])
+            write_in = Printer(readings, self.scope, found).write_in
+            self.showings.append(Showing(tuple(sites), claims, formula.asserts and setting.mode != "mention", write_in))
+        return [site.span for site in sites]
 
     def _list(self, unchecked: Iterable[Problem | Note]) -> None:
         for found in unchecked:
@@ -320,6 +402,22 @@ class Walk:
                 self.course.problems.append(found)
             else:
                 self.notes.append(found)
+
+
+def _checked(formula: Formula, computed: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The spans whose numbers are accounted for: in a statement, all but the words at the ends of its rows."""
+    if not formula.asserts:
+        return computed
+    edges = [0, *(edge for word in formula.reasons for edge in (word.start, word.end)), len(formula.source)]
+    return list(zip(edges[::2], edges[1::2]))
+
+
+def _ranged(formula: Element) -> list[str]:
+    """The indices that it gives a range."""
+    try:
+        return [item.args[0].key or "" for item in shared(parse(formula.text).items) if item.kind == "range"]
+    except Unreadable:
+        return []
 
 
 def _in_order(given: Element) -> Element:

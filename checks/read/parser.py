@@ -7,50 +7,75 @@ integrand, and a function without brackets takes the factors after it.
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from . import atoms
+from .braces import bare_braces, with_a_sign, without_braces
+from .doubts import BRACES, Doubt
 from .grammar import Grammar
 from .layout import BREAK, flatten
 from .lexer import Token, spelled, tokenize
+from .relations import is_relation
 from .syntax import NOTHING, Syntax, Unreadable, fault, joined
-from .vocabulary import ARROWS, BIG, DECORATIONS, FUNCTIONS, OTHER_RELATIONS, QUANTIFIERS, RELATIONS
+from .vocabulary import ARROWS, BIG, DECORATIONS, FUNCTIONS, QUANTIFIERS, RELATIONS
 
 MAX_OPERATORS = 90  # explicit products, quotients or postfixes in a row, each of which deepens the tree
 
 
+class Parsed(NamedTuple):
+    syntax: Syntax
+    doubts: frozenset[Doubt]
+
+
 def parse(source: str) -> Syntax:
-    return parse_tokens(tokenize(source))
+    return parse_tokens(tokenize(source)).syntax
 
 
-def parse_tokens(tokens: list[Token]) -> Syntax:
-    parser = Parser(flatten(tokens))
+def parse_tokens(tokens: list[Token], other: frozenset[Doubt] = frozenset()) -> Parsed:
+    """The formula's syntax, with the less usual reading of the doubts in `other`."""
+    braces = bare_braces(tokens)
+    parser = Parser(flatten(without_braces(tokens, with_a_sign(tokens, braces) if BRACES in other else braces)), other)
     found = parser.separated("statements", parser.statement, BREAK)
     if parser.token.kind != "stop":
         raise parser.unexpected()
-    return found
+    return Parsed(found, frozenset(parser.doubts | ({BRACES} if braces else set())))
 
 
 def has_relation(tokens: list[Token]) -> bool:
-    """Whether a relation or an arrow stands outside every subscript."""
+    """Whether a relation or an arrow stands outside every subscript. In brackets, `\\mid` only parts the contents."""
     scripts: list[bool] = []
-    for before, token in zip([None, *tokens], tokens):
-        if token.kind == "symbol" and token.text == "{":
-            scripts.append(before is not None and before.text in ("_", "^"))
-        elif token.kind == "symbol" and token.text == "}":
+    depth = 0
+    for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None]):
+        text = token.text if token.kind == "symbol" else ""
+        depth += (text in _OPENERS) - (text in _CLOSERS)
+        scripted = before is not None and before.text in ("_", "^")
+        if text == "{":
+            scripts.append(scripted)
+        elif text == "}":
             del scripts[-1:]
-        elif not any(scripts) and (token.text in _ASSERTING if token.kind == "symbol" else _is_stated(token)):
+        elif any(scripts) or scripted or (depth > 0 and text in _SEPARATORS):
+            continue
+        elif is_relation(text) or _is_stated(token):
             return True
+        elif text == "|" and len(tokens) == 3 and before and after and "number" in (before.kind, after.kind):
+            return True  # 3 | 7
     return False
 
 
 def _is_stated(token: Token) -> bool:
-    return token.kind == "word" and any(sign in token.text for sign in "=<>≠≤≥≈")
+    return token.kind == "word" and any(is_relation(character) for character in token.text)
 
 
-_ASSERTING = RELATIONS | OTHER_RELATIONS | ARROWS
+_OPENERS, _CLOSERS = ("(", "[", r"\{", r"\langle"), (")", "]", r"\}", r"\rangle")
+_SEPARATORS = (r"\mid", "∣", r"\parallel")
 
 
 class Parser(Grammar):
+    def __init__(self, tokens: list[Token], other: frozenset[Doubt] = frozenset()) -> None:
+        super().__init__(tokens, other)
+        # An operator looks past its operand, and what it saw there is then parsed again.
+        self._atoms: dict[tuple[Token, str], tuple[Syntax, int]] = {}
+
     def separated(self, kind: str, part: Callable[[], Syntax], *separators: str) -> Syntax:
         parts = [part()]
         while self.accept(*separators):
@@ -59,8 +84,9 @@ class Parser(Grammar):
 
     def statement(self) -> Syntax:
         claim = self.arrows()
-        if self.accept(r"\provided", r"\forall"):
-            return joined("provided", claim, self.disjunction())
+        while self.peek() in _PROVISOS:
+            text = "if" if self.take().text == r"\provided" else "all"
+            claim = joined("provided", claim, self.disjunction(), text=text)
         return claim
 
     def arrows(self) -> Syntax:
@@ -75,10 +101,13 @@ class Parser(Grammar):
     def conjunction(self) -> Syntax:
         parts = [self.chain()]
         while self.accept(",", ";", r"\and") or (self.token.space == 2 and self.starts_factor()):
-            if self.peek() in (r"\provided", r"\forall", r"\or") and not self._quantifies():
+            if self.peek() in (*_PROVISOS, r"\or") and not self._quantifies():
                 break
             self.accept(r"\and")
+            apart = self.token.space == 2
             parts.append(self.chain())
+            if apart and parts[-1].kind == "chain":
+                parts[-1] = parts[-1]._replace(text="apart")
         return parts[0] if len(parts) == 1 else joined("list", *parts)
 
     def chain(self) -> Syntax:
@@ -99,13 +128,15 @@ class Parser(Grammar):
         token = self.take()
         if token.text != r"\overset":
             return self.node("relation", token.start, text=token.text)
-        label = "".join(c for c in spelled(self.raw_argument()).replace(r"\mathrm", "") if c.isalpha() or c in "?!")
+        above = self.raw_argument()
+        label = "".join(c for c in spelled(above).replace(r"\mathrm", "") if c.isalpha() or c in "?!")
         below = spelled(self.raw_argument())
         if below == r"\sim" and label in ("iid", "ind", "indep"):
             return self.node("relation", token.start, text="\\" + label[:3])
-        if below == "=" and label == "def":
+        if below == "=" and label in ("def", "Delta", "triangle"):
             return self.node("relation", token.start, text=":=")
-        if below in ("=", "<", ">", r"\le", r"\ge") and label not in ("?", "!", "d", "p", "as", "D"):
+        changed = label in _OTHER_MEANINGS or spelled(above) == "." or has_relation(above)
+        if below in ("=", "<", ">", r"\le", r"\ge") and not changed:
             return self.node("relation", token.start, text=below)  # the label only gives a reason
         raise fault("unsupported", self.node("relation", token.start), "This relation has no checkable meaning.")
 
@@ -188,7 +219,7 @@ class Parser(Grammar):
         return self.integrating and self.peek(ahead) == "d" and atoms.starts_name(self.tokens[self.index + ahead + 1])
 
     def factor(self) -> Syntax:
-        base = self.nested(lambda: atoms.atom(self))
+        base = self._atom()
         for _ in range(MAX_OPERATORS):
             if self.peek() == "!" and self._is_not_a_factorial(base):
                 hint = r"Write `\ne` for unequal, `(n!)!` for two factorials, or a double factorial as a `\prod`."
@@ -200,6 +231,16 @@ class Parser(Grammar):
             else:
                 return base
         raise self.too_deep()
+
+    def _atom(self) -> Syntax:
+        if self.integrating:  # a differential in it would have to be found again
+            return self.nested(lambda: atoms.atom(self))
+        key, start = (self.token, self.closer), self.index
+        if key not in self._atoms:
+            self._atoms[key] = self.nested(lambda: atoms.atom(self)), self.index - start
+        found, length = self._atoms[key]
+        self.index = start + length
+        return found
 
     def _is_not_a_factorial(self, base: Syntax) -> bool:
         after = self.tokens[self.index + 1]
@@ -214,6 +255,9 @@ class Parser(Grammar):
         if "^" not in scripts:
             return base
         exponent, text = scripts["^"]
+        if base.kind == "power" and base.text.isdigit() and text.isdigit():
+            message = "These two exponents are printed side by side, like one number."
+            raise fault("ambiguous", self.node("power", base.start), message, "Put the first power in brackets.")
         if text == r"\prime" * text.count("\\") and text:
             for _ in range(text.count("\\")):
                 base = self.node("prime", base.start, base)
@@ -224,6 +268,8 @@ class Parser(Grammar):
         """A subscript and a superscript, in either order, each with its canonical text."""
         found: dict[str, tuple[Syntax, str]] = {}
         while self.peek() in ("^", "_"):
+            if found and self.tokens[self.index - 1].braced:  # {x_i}_j
+                break
             if self.peek() in found:
                 raise self.unexpected("Use braces to say which script belongs to which.")
             mark = self.take().text
@@ -236,8 +282,8 @@ class Parser(Grammar):
         r"""A script such as `+`, `*` or `\min` is no expression, but may still be part of a name."""
         if len({token.text for token in tokens}) <= 1 and all(token.kind == "symbol" for token in tokens):
             return self.node("label", start, text=spelled(tokens))
-        inner = Parser(tokens)
-        inner.depth = self.depth + 1
+        inner = Parser(tokens, self.other)
+        inner.depth, inner.doubts = self.depth + 1, self.doubts
         found = inner.separated("provided", inner.disjunction, ":", r"\mid")
         if inner.token.kind != "stop":
             raise inner.unexpected()
@@ -269,6 +315,8 @@ class Parser(Grammar):
         return self.nested(lambda: atoms.atom(self))
 
 
+_PROVISOS = (r"\provided", r"\forany", r"\forall")
+_OTHER_MEANINGS = ("?", "!", "d", "p", "P", "as", "ae", "D", "mathcalD", "law", "dist", "cdot", "circ", "approx", "not")
 _POSTFIXES = {"!": "factorial", "'": "prime", r"\%": "percent"}
 
 

@@ -85,6 +85,8 @@ class Reader:
 
     def for_each(self, proposition: Node, keep: frozenset[Symbol] = frozenset()) -> Node:
         """The proposition for each value of its free indices, but for those to keep free."""
+        for variable in self.scope.afresh:
+            proposition = self.gathered(proposition, variable, self.claim)
         for variable, low, high in reversed(self.free_indices(proposition)):
             if variable.symbol not in keep:
                 proposition = make("each", variable, proposition, low, high)
@@ -98,7 +100,9 @@ class Reader:
     def free_indices(self, node: Node) -> list[Index]:
         return [index for index in self.scope.indices if index.variable.symbol in node.free]
 
-    def bind(self, letter: Syntax, shape: tuple[Node, ...] = (), integer: bool = False) -> Binding:
+    def bind(
+        self, letter: Syntax, shape: tuple[Node, ...] = (), integer: bool = False, limits: tuple[Node, ...] = ()
+    ) -> Binding:
         """A fresh letter in place of this one."""
         if letter.key is None:
             raise fault("syntax", letter, "A letter must stand here.")
@@ -108,7 +112,7 @@ class Reader:
             # Binding y_i or s^2 would leave the y or s inside definitions untouched.
             raise fault("unsupported", letter, "A component or a power cannot vary alone here.", "Use a new letter.")
         scope, variable = self.scope.fresh(letter.key, shape, integer)
-        name = Name(variable, variable=variable, runs=old.runs if old else None, bound=True)
+        name = Name(variable, variable=variable, runs=old.runs if old else None, limits=limits, bound=True)
         if old and old.indices and old.variable is not None and shape:
             name = replace(old, value=substitute(old.value, {old.variable.symbol: variable}), variable=variable)
         hides = (old.variable, *old.hides) if old and old.variable is not None else ()
@@ -210,10 +214,10 @@ def _followers(equation: Node, old: Node, present: bool) -> set[Symbol]:
     A model such as y = Xβ + ε does not forbid β to vary in y − Xβ.
     """
     left = equation.args[0]
-    if present:
-        return {left.symbol} if left.op == "var" and not left.shape and not old.shape else set()
     if all(not node.shape for node in equation.walk()):
         return set(equation.free)
+    if present:
+        return {left.symbol} if left.op == "var" and not left.shape and not old.shape else set()
     sides = (side.args[0] if side.op == "entry" else side for side in equation.args)
     return {side.symbol for side in sides if side.op == "var"}
 

@@ -15,9 +15,10 @@ from .lexer import tokenize
 from .numerals import LABEL, has_letters
 from .parser import parse
 from .passages import CODE, FORMULA, Passage
+from .relations import is_relation
 from .syntax import Syntax, Unreadable
 from .units import unit
-from .vocabulary import FUNCTIONS, LAYOUTS, OTHER_RELATIONS, RELATIONS
+from .vocabulary import FUNCTIONS, LAYOUTS
 
 _RAISED = "⁰¹²³⁴-⁹⁺⁻ⁿ"
 _LETTER = rf"[^\W\d_{_RAISED}]"
@@ -44,7 +45,7 @@ _PIECE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PIEC
 _OPERANDS = ("formula", "number", "name")
 _LINKS = ("relation", "arrow", "verb")
 _NEVER_FIRST = {"+", "/", r"\times", r"\cdot"}  # in a statement or a display of its own
-_JOINS = _NEVER_FIRST | {"-", "*", "^", r"\pm", r"\mp"} | RELATIONS | OTHER_RELATIONS
+_JOINS = _NEVER_FIRST | {"-", "*", "^", r"\pm", r"\mp"}
 _MINUS = ("-", "−", "–")
 _IN_LATEX = {"x": "×", "*": "×", "times": "×", "plus": "+", "minus": "-", "divided by": "/", "squared": "²"}
 _COMPARISONS: dict[str, Callable[[Fraction, Fraction], bool]] = {
@@ -130,7 +131,7 @@ def _continuation(before: Piece | None, piece: Piece) -> Fault | None:
     earlier, later = _is_statement(before), _is_statement(piece)
     if earlier and later:
         return None
-    joined = first in _JOINS or _edges(before.text)[1] in _JOINS
+    joined = any(edge in _JOINS or is_relation(edge) for edge in (first, _edges(before.text)[1]))
     # Side by side in a line, `$F = 4$ $\mathrm{N}$` and `$2$ $x = 4$` read as one product.
     inline = not displayed and "display" not in before.element.attributes
     other = piece if earlier else before

@@ -48,7 +48,7 @@ def _declared_range(reader: Reader, letter: Syntax) -> tuple[Node, Node]:
 
 
 def _over(reader: Reader, syntax: Syntax, letter: Syntax, low: Node, high: Node) -> Node:
-    binding = reader.bind(letter, integer=True)
+    binding = reader.bind(letter, integer=True, limits=(low, high))
     body = binding.capture(binding.reader.term(syntax.args[2]))
     body = reader.shapes.scalar(body) if syntax.text == "prod" else reader.shapes.alike([body], "sum")[0]
     if any(binding.variable.symbol in size.free for size in body.shape):

@@ -1,9 +1,10 @@
 """A unit in the prose just after a formula, as in "$m = 2$ kg"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from ..document import Element
 from ..tree import Node
 from .closing import with_data
 from .decimals import is_result
@@ -24,7 +25,21 @@ _UNCLEAR = ("in", "bar", "second", "minute", "bit", "t", "d", "u", "G", "S", "B"
 _OTHER_SENSE = re.compile(r"\s*(?:of\s+freedom|-[^\W\d])")
 _ENDED = re.compile(r"\s*(?:$|[,;:.)!?]|and\b)")
 _THINGS_PER = re.compile(r"\s*([a-z]+s)(?=\s+per\s|/)")  # as in "3 widgets per hour"
+_PART_OF_UNIT = re.compile(r"(?:\{\})?\^.*|\\(?:mu|Omega|cdot)\s*")
 _NEW_SENTENCE = re.compile(r"\s*\n\s*A\s+[a-z]")
+
+
+def prose_after(following: Sequence[Element], beyond: str) -> str:
+    """The text that the elements start with, running on through the parts of a unit that are set as formulas."""
+    text = ""
+    for element in following:
+        if element.kind == "math" and _PART_OF_UNIT.fullmatch(element.text) and text:
+            text += f"${element.text}$"
+        elif element.kind == "text":
+            text += element.text
+        else:
+            return text
+    return text + beyond
 
 
 def unit_after(prose: str) -> str | None:

@@ -9,9 +9,10 @@ _GREEK_NAMES = """alpha beta gamma delta varepsilon epsilon zeta eta theta varth
 varrho sigma varsigma tau upsilon varphi phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega
 ell hbar infty"""
 GREEK_LETTERS = dict(zip("αβγδεϵζηθϑικλμµνξπρϱσςτυφϕχψωΓΔΘΛΞΠΣΥΦΨΩℓħ∞", _GREEK_NAMES.split(), strict=True))
-LETTERS = _commands(_GREEK_NAMES + " varpi varkappa top ast star dagger circ perp emptyset")
+LETTERS = _commands(_GREEK_NAMES + " varpi varkappa top ast star dagger circ emptyset")
 DECORATIONS = _commands("hat bar tilde vec dot ddot check breve underline mathbf mathcal mathbb mathfrak mathscr")
-WORDS = _commands("mathrm text textrm textnormal operatorname mathsf mathit textit mbox mathop si unit")
+PROSE = _commands("text textrm textnormal textit mbox")
+WORDS = PROSE | _commands("mathrm operatorname mathsf mathit mathop si unit")
 FUNCTIONS = _commands(
     "exp ln log lg sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth sech arsinh arcosh artanh erf erfc "
     "sign logit det tr rank diag ker col dim E Var Cov Corr SD Pr"
@@ -20,37 +21,34 @@ BIG = _commands("sum prod lim max min argmax argmin")
 RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
     "ne le ge approx succ succeq prec preceq in notin subseteq supseteq sim iid ind to"
 )
-# Relations that have no meaning here. They still make a formula a claim, so that it is not passed over.
-OTHER_RELATIONS = frozenset("≪≫≲≳≃≅≢≐⊂⊃⊇⊊∋≮≯≰≱≺←↔↦⇏") | _commands(
-    "eqslantless eqslantgtr nleqslant ngeqslant lessapprox gtrapprox thickapprox thicksim eqsim backsim precsim "
-    "succsim subseteqq supseteqq nsupseteq longleftrightarrow rightleftharpoons nprec nsucc npreceq nsucceq equiv "
-    "propto simeq cong ll gg lesssim gtrsim asymp doteq subset supset subsetneq supsetneq ni nless ngtr nleq ngeq "
-    "nsim ncong nsubseteq nmid parallel mapsto leftarrow gets leftrightarrow longleftarrow longmapsto xrightarrow "
-    "xleftarrow uparrow downarrow nearrow searrow rightsquigarrow leadsto hookrightarrow nRightarrow "
-    "nLeftrightarrow nrightarrow models vdash approxeq lessgtr gtrless lneq gneq lneqq gneqq sqsubseteq xlongequal "
-    "not therefore because "
-)
 ARROWS = _commands("implies iff impliedby")
 QUANTIFIERS = _commands("forall exists nexists")
-THIN_SPACES = frozenset({"\\,", "\\:", "\\;", "\\ ", "\\\n", "\\>", "~"}) | _commands(
-    "thinspace enspace medspace space"
-)
-WIDE_SPACES = _commands("quad qquad")
+# Widths in eighteenths of an em. Several narrow spaces in a row part two statements as one wide space does.
+SPACES = {
+    **dict.fromkeys(("\\,", r"\thinspace"), 3),
+    **dict.fromkeys(("\\:", "\\>", r"\medspace"), 4),
+    **dict.fromkeys(("\\;", "\\ ", "\\\n", "~", r"\space", r"\thickspace"), 5),
+    r"\enspace": 9,
+    **dict.fromkeys(_commands("quad qquad hspace hfill"), 18),
+}
+WIDE_GAP = 15
+DEGREES = ("°", r"\degree")
+CURRENCIES = (r"\$", "€", "£", "¥")
 IGNORED = frozenset({"\\!"}) | _commands(
-    "displaystyle textstyle scriptstyle limits nolimits nonumber notag boxed mathstrut strut allowbreak hline"
+    "displaystyle textstyle scriptstyle limits nolimits nonumber notag mathstrut strut allowbreak hline"
 )
-IGNORED_WITH_ARGUMENT = _commands("label tag color textcolor hspace vspace phantom vphantom hphantom")
+IGNORED_WITH_ARGUMENT = _commands("label tag color textcolor vspace phantom vphantom hphantom eqref ref")
 SIZES = _commands("left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm")
 LAYOUTS = frozenset({"aligned", "align", "split", "gather", "gathered", "equation", "eqnarray", "multline", "alignat",
                      "alignedat", "flalign", "displaymath"})  # fmt: skip
 MATRICES = frozenset({"matrix", "pmatrix", "bmatrix", "vmatrix", "smallmatrix", "array"})
 
 _SPELLINGS = {
-    r"\le": r"\leq \leqslant \leqq ≤ ⩽ <=",
-    r"\ge": r"\geq \geqslant \geqq ≥ ⩾ >=",
+    r"\le": r"\leq \leqslant \leqq ≤ ⩽ ≦ <=",
+    r"\ge": r"\geq \geqslant \geqq ≥ ⩾ ≧ >=",
     r"\ne": r"\neq ≠",
-    "<": r"\lt",
-    ">": r"\gt",
+    "<": r"\lt ＜",
+    ">": r"\gt ＞",
     ":=": r"\coloneqq \coloneq \triangleq ≔",
     "=:": r"\eqqcolon",
     ":": r"\colon",
@@ -74,6 +72,7 @@ _SPELLINGS = {
     r"\succ": "≻",
     r"\succeq": r"\succcurlyeq ⪰",
     r"\preceq": r"\preccurlyeq ⪯",
+    "=": "＝",
     r"\equiv": "≡",
     r"\propto": "∝",
     r"\to": r"\rightarrow \longrightarrow →",
@@ -129,7 +128,8 @@ _MEANINGS = {
     r"\or": "or",
     r"\iff": "iff ifandonlyif",
     r"\neg": "not",
-    r"\provided": "for if when whenever provided forall forevery foreach",
+    r"\provided": "for if when whenever provided providedthat aslongas assuming",
+    r"\forany": "forall forevery foreach forany forallreal foreveryreal foranyreal",
     r"\otherwise": "otherwise else",
     ":": "suchthat s.t.",
     r"\arg": "arg",

@@ -10,6 +10,7 @@ from ..report import Outcome
 from ..statement import Fact
 from ..verdict import judge, varied, with_facts
 from .jobs import Jobs
+from .rivals import weigh
 from .wording import as_written, may_have_units
 from .workers import Failure
 
@@ -81,6 +82,12 @@ class Docket:
         return self._facts[claim.id]
 
     def _conclude(self, claim: Claim, outcome: Outcome | Failure) -> None:
+        if isinstance(outcome, Failure):
+            self._weighed(claim, outcome)
+        else:
+            weigh(claim, outcome, self._jobs, partial(self._weighed, claim))
+
+    def _weighed(self, claim: Claim, outcome: Outcome | Failure) -> None:
         if isinstance(outcome, Failure):
             details = tuple(outcome.details.splitlines())
             self._settle(claim, Outcome("undecided", reason=outcome.message, code=outcome.code, trace=details))

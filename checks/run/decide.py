@@ -17,6 +17,7 @@ from ..report import Outcome, Problem, Report, Result, Series, Value
 from ..tree import TRUE
 from .claims import Docket
 from .jobs import Jobs
+from .shown import Shown
 from .workers import Failure
 
 _PASSING = {"claim": ("proved", "cited"), "cite": ("proved", "cited"), "tested": ("proved", "cited", "tested")}
@@ -61,12 +62,18 @@ def decide(reading: Reading, jobs: Jobs, allow_tested: bool, wanted: Callable[[P
     jobs.finish()
 
     found = [answer for slot in slots for answer in slot]
-    problems = dict.fromkeys([*reading.problems, *(answer for answer in found if isinstance(answer, Problem))])
+    shown = Shown({answer.site: answer for answer in found if isinstance(answer, Value)})
+    for showing in reading.showings:
+        shown.check(showing, docket.outcomes, jobs)
+    jobs.finish()
+    faults = (answer for answer in found if isinstance(answer, Problem))
+    problems = dict.fromkeys([*reading.problems, *faults, *sorted(shown.problems, key=repr)])
+    results = _results(claims, docket.outcomes, allow_tested)
     return Report(
         pages=tuple(page for page in reading.pages if wanted(Place(page.file, 1))),
-        claims=_results(claims, docket.outcomes, allow_tested),
+        claims=tuple(replace(result, approximate=shown.approximate.get(result.id, ())) for result in results),
         problems=tuple(sorted((item for item in problems if wanted(item.place)), key=lambda item: item.place)),
-        values=tuple(answer for answer in found if isinstance(answer, Value)),
+        values=tuple(shown.values.values()),
         series=tuple(answer for answer in found if isinstance(answer, Series)),
         notes=tuple(note for note in reading.notes if wanted(note.place)),
     )

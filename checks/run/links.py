@@ -22,7 +22,6 @@ class Links:
         self.texts = sources.asked | sources.others
         self.parse = parse
         self.ids: dict[str, set[str]] = {}
-        self.checked: set[Place] = set()
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -34,7 +33,6 @@ class Links:
     def problems(self, file: str) -> Iterator[Problem]:
         for element in self.document(file).walk():
             if element.kind == "link":
-                self.checked.add(element.place)
                 yield from self._link(element)
             elif element.kind == "math":
                 for match in LATEX_REFERENCE.finditer(element.text):

@@ -87,9 +87,7 @@ def read(sources: Sources, earlier: dict[str, Walked]) -> Reading:
     reading = course.reading()
     links = Links(sources, lambda file, source: parse(file, source).page)
     problems = [item for parsed in asked for item in (*parsed.problems, *links.problems(parsed.page.file))]
-    # The reader knows only written ids, so what it says of a link is superseded.
-    problems += [item for item in reading.problems if item.code != "unknown-id" or item.place not in links.checked]
-    return replace(reading, problems=tuple(problems))
+    return replace(reading, problems=(*problems, *reading.problems))
 
 
 def _with_references(asked: list[Parsed], others: Mapping[str, str]) -> list[Parsed]:

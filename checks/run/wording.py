@@ -10,7 +10,6 @@ from ..report import Outcome
 from ..statement import Shown, Statement
 from ..tree import Node
 
-_AS_ASSUMPTION = r"If this is an assumption, write `[$…$]{.given}`, or join it to its consequence with `\implies`."
 _IMPLIES = re.compile(r"\\(?:implies|Rightarrow|Longrightarrow)\b|[⇒⟹]")
 _GREATER = re.compile(r"(?<!\\)>|[≥⩾]|\\(?:gt|ge|geq|geqq|geqslant)(?![a-zA-Z])")
 _LESS = re.compile(r"[<≤⩽]|\\(?:lt|le|leq|leqq|leqslant)(?![a-zA-Z])")
@@ -28,8 +27,6 @@ def as_written(claim: Claim, outcome: Outcome, units: bool) -> Outcome:
     """With the sides in the author's order, and a trace that opens with what was assumed in silence."""
     if not claim.statement or outcome.verdict == "undecided":
         return outcome
-    if claim.supposed and claim.role == "claim" and outcome.verdict == "refuted":
-        outcome = replace(outcome, hints=(_AS_ASSUMPTION, *outcome.hints))
     proposition = claim.statement.proposition
     if outcome.witness:
         part, in_conclusion = _compared_part(proposition)

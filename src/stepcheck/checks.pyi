@@ -5,6 +5,7 @@ from checks import latex as latex
 from checks import prove as prove
 from checks import read as read
 from checks import reading as reading
+from checks import references as references
 from checks import report as report
 from checks import run as run
 from checks import settings as settings

@@ -37,7 +37,11 @@ class Project:
     def _site_problems(self, findings: report.Report) -> tuple[report.Problem, ...]:
         from stepcheck.render import site_problems
 
-        return site_problems(findings, self.root)
+        return site_problems(findings, self.root, self._templates)
+
+    @property
+    def _templates(self) -> Path | None:
+        return self.settings.root / self.settings.templates if self.settings.templates else None
 
     def within_site(self, out: Path) -> Self:
         """The project with the other chapters of the site in `out`, if it names only a part of that site."""
@@ -48,8 +52,7 @@ class Project:
 
     def build(self, session: run.Session, findings: report.Report, out: Path) -> None:
         """Write the site of a check that has just passed, unless it is there already."""
-
-        templates = [self.settings.root / self.settings.templates] if self.settings.templates else []
+        templates = [self._templates] if self._templates else []
         for folder in map(Path.resolve, templates):
             if out.resolve() == folder or out.resolve().is_relative_to(folder / "assets"):
                 raise settings.UsageError(f"{out} holds the templates: choose another folder for the site")
@@ -77,7 +80,7 @@ class Project:
             root=self.root,
             title=chosen.title or None,
             solutions=chosen.solutions,
-            overrides=chosen.root / chosen.templates if chosen.templates else None,
+            overrides=self._templates,
             source_url=chosen.source_url or None,
             only=only,
         )

@@ -34,9 +34,15 @@ def in_terminal(find: Find, form: str, output: Path | None) -> int:
 def in_browser(find: Find, port: int | None) -> int:
     first, preview = _first(find), server.start(port)
     sources: dict[str, str] = {}
+    solutions = first.settings.solutions
 
     def recheck(project: Project, session: run.Session) -> None:
         """The author is waiting for the verdicts on the page just saved. Mends and the other pages follow."""
+        nonlocal solutions
+        if solutions and not project.settings.solutions:  # they must go, even if the new site is refused
+            sources.clear()
+            preview.show({})
+        solutions = project.settings.solutions
         if sources:
             findings = project.check(session)
             saved = [page.file for page in findings.pages if page.source != sources.get(page.file)]

@@ -64,7 +64,7 @@ def hard(x):
             r"\operatorname{E}[\sin(W^3 W)] = 1",
         ),
         (
-            ([r"c \in \mathbb{R}"], r"\operatorname{E}[\sin c] = \sin c"),
+            ([NORMAL, r"c \in \mathbb{R}"], r"\operatorname{E}[\sin c] = \sin c"),
             [NORMAL, r"d \in \mathbb{R}"],
             r"\operatorname{E}[\sin d] = \sin d",
             r"\operatorname{E}[\sin Z] = \sin Z",

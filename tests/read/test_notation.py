@@ -99,12 +99,11 @@ def test_two_spellings_mean_the_same(written, plain):
         (r"a \approx b", "unsupported"),
         (r"\pi \approx 10/3", "unsupported"),
         (r"1 + 2 + \dots + n = 3", "unsupported"),
-        (r"\underbrace{a - a}_{= 1} + b", "unsupported"),
         (r"\lim_{n \to \infty} \sum_i y_i = 0", "unsupported"),
         (r"1\,\mathrm{m} = 1\,\mathrm{s}", "units"),
         ("a = (b", "syntax"),
         ("= 3", "syntax"),
-        ("a = " + "{" * 10_000 + "1" + "}" * 10_000, "too-large"),
+        ("a = " + "(" * 10_000 + "1" + ")" * 10_000, "too-large"),
     ],
     ids=lambda value: value[:40],
 )

@@ -100,7 +100,7 @@ def test_whole_numbers_and_mentions_are_listed():
 
 
 def test_broken_references_and_misspelt_classes_are_reported():
-    page = "::: {.lemma #a}\n[](#b) [$x > 0$]{.givn}\n:::\n\n::: {.lemma #a}\n:::\n"
+    page = "::: {.lemma #a}\n[$x > 0$]{.givn}\n:::\n\n::: {.lemma #a continues=b}\n:::\n"
     assert sorted(codes(read(page))) == ["duplicate-id", "unknown-class", "unknown-id"]
 
 

@@ -1,0 +1,63 @@
+"""Checks each formula once more as the site prints it, with its computed numbers written in."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from ..reading import PrintedLink, Showing
+from ..report import Outcome, Problem, Site, Value
+from ..verdict import judge
+from .jobs import Jobs
+from .workers import Failure
+
+_MORE_DIGITS = r"Ask for more digits, as in `\val[4]{…}`, or print the exact value."
+
+
+@dataclass
+class Shown:
+    """The values with their brackets and dots, the signs that become ≈, and what cannot be printed truly."""
+
+    values: dict[Site, Value]
+    approximate: dict[str, tuple[tuple[int, int], ...]] = field(default_factory=dict)  # by the id of a claim
+    problems: list[Problem] = field(default_factory=list)
+
+    def check(self, showing: Showing, outcomes: Mapping[str, Outcome], jobs: Jobs) -> None:
+        if not all(site in self.values for site in showing.sites):
+            return  # that a value is missing has been reported
+        values = [self.values[site] for site in showing.sites]
+        as_printed = showing.write_in([value.printed for value in values])
+        if not as_printed.frames:
+            self._refuse(
+                values[0], "With its value written in, this formula would say something else.", "Add brackets."
+            )
+        for value, (before, after) in zip(values, as_printed.frames):
+            self.values[value.site] = replace(value, before=before, after=after)
+        in_links = {number for link in as_printed.links for number in link.values}
+        for number, value in enumerate(values if showing.asserts and as_printed.frames else ()):
+            if number not in in_links and value.is_rounded:
+                self._refuse(value, "This would print a rounded value where the exact one is used.", _MORE_DIGITS)
+        for link in as_printed.links:
+            claim = showing.claims[link.number]
+            if claim.role != "refute" and outcomes[claim.id].verdict in ("proved", "tested", "cited"):
+                receive = partial(self._judged, claim.id, link, [values[number] for number in link.values])
+                if link.statement:
+                    jobs.ask(receive, judge, link.statement)
+                else:
+                    receive(None)
+
+    def _judged(
+        self, claim: str, link: PrintedLink, values: Sequence[Value], outcome: Outcome | Failure | None
+    ) -> None:
+        verdict = outcome.verdict if isinstance(outcome, Outcome) else "unread"
+        rounded = [value for value in values if value.is_rounded]
+        if isinstance(outcome, Failure):
+            self.problems.append(Problem(values[0].site.start, outcome.code, outcome.message))
+        elif rounded and verdict != "proved" and not link.ordered:
+            self.approximate[claim] = link.equalities
+        elif rounded and verdict not in ("proved", "tested"):
+            self._refuse(rounded[0], "With the rounded value written in, this does not hold.", _MORE_DIGITS)
+        elif verdict == "refuted":
+            self._refuse(values[0], "With its value written in, this formula is false.", "Add brackets.")
+
+    def _refuse(self, value: Value, message: str, hint: str) -> None:
+        self.problems.append(Problem(value.site.start, "misprint", message, hint, value.site.end))
