@@ -40,6 +40,14 @@ class Claim:
 
 
 @dataclass(frozen=True)
+class Implied:
+    """What words or a table seem to claim, and the problem that the page has if that is false."""
+
+    statement: Statement
+    problem: Problem
+
+
+@dataclass(frozen=True)
 class Premises:
     """The givens in force at the end of a scope, which must be able to hold together. `places` follows the givens."""
 
@@ -122,3 +130,4 @@ class Reading:
     problems: tuple[Problem, ...] = ()
     notes: tuple[Note, ...] = ()
     showings: tuple[Showing, ...] = ()
+    implied: tuple[Implied, ...] = ()

@@ -89,6 +89,10 @@ def _sentence(clause: str) -> str:
     return f"{clause[0].upper()}{clause[1:]}."
 
 
+def is_false(statement: Statement) -> bool:
+    return falsify(statement, defined_only=True).witness is not None
+
+
 def consistency(premises: Premises) -> Problem | None:
     """The givens' contradiction, if they have one. It is placed at the first given that cannot join those before it."""
     context, found = premises.context, instance(premises.context)

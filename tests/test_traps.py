@@ -129,3 +129,8 @@ def test_a_fixed_point_does_not_fix_the_whole_function(tmp_path):
         given(r"$f : \mathbb{R} \to \mathbb{R}$, $a \in \mathbb{R}$, $f(a) = a$") + "$f(a + 1) = a + 1$, $f(a) - a = 0$"
     )
     assert [claim.passed for claim in checked(tmp_path, page).claims] == [False, True]
+
+
+@pytest.mark.parametrize("chain", ["1 + 1 = 3 = 2", "1/3 = 0.5 = 0.33", r"\int_0^2 1 \, dt = 3 = 2", "9 + 1 = 11 = 10"])
+def test_a_false_link_is_not_ticked_for_returning_to_the_first_value(tmp_path, chain):
+    assert [claim.verdict for claim in checked(tmp_path, f"${chain}$").claims] == ["refuted", "refuted"]

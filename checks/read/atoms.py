@@ -33,7 +33,8 @@ def atom(parser: Grammar) -> Syntax:
             _refuse_other_numerals(parser, token)
         if token.text in ("d", r"\partial") and (slashed := _slashed_derivative(parser, token)):
             return slashed
-        if token.text == r"\Delta" and _follows_closely(parser) and not parser.takes_other(doubts.INCREMENT):
+        change = doubts.INCREMENTS.get(token.text)
+        if change and _follows_closely(parser) and not parser.takes_other(change):
             return _increment(parser, token)
         return parser.node("name" if token.kind == "letter" else token.kind, token.start, text=token.text)
     if token.kind == "begin" and token.text in MATRICES | {"cases", "dcases"}:
@@ -46,8 +47,8 @@ def atom(parser: Grammar) -> Syntax:
 def _increment(parser: Grammar, token: Token) -> Syntax:
     letter = parser.argument()
     if letter.kind != "name":
-        raise fault("unsupported", letter, r"`\Delta` is read only before a letter.", "Define a name with `:=`.")
-    return parser.node("name", token.start, text=rf"\Delta {letter.text}")
+        raise fault("unsupported", letter, f"`{token.text}` is read only before a letter.", "Define a name with `:=`.")
+    return parser.node("name", token.start, text=f"{token.text} {letter.text}")
 
 
 def _follows_closely(parser: Grammar) -> bool:

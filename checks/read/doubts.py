@@ -55,11 +55,14 @@ RAISED_ARGUMENT = Doubt(
 )
 COMMON_LOG = Doubt(Usage.SETTLED, r"`\log` is the natural logarithm, but this holds in base 10.", r"Write `\log_{10}`.")
 BINARY_LOG = Doubt(Usage.SETTLED, r"`\log` is the natural logarithm, but this holds in base 2.", r"Write `\log_2`.")
-INCREMENT = Doubt(
-    Usage.SETTLED,
-    r"`\Delta` before a letter is read as one name, a change in that letter, but a product may be meant.",
-    r"Write `\cdot` for a product.",
-)
+INCREMENTS = {
+    letter: Doubt(
+        Usage.SETTLED,
+        f"`{letter}` before a letter is read as one name, a change in that letter, but a product may be meant.",
+        r"Write `\cdot` for a product.",
+    )
+    for letter in (r"\Delta", r"\delta")
+}
 TRAILING = Doubt(
     Usage.SETTLED,
     "What ends this formula is read as a claim of its own, but it may be a condition.",
@@ -79,4 +82,9 @@ ONE_POINT = Doubt(
     Usage.SETTLED,
     "A given such as `f(a) = 2a`, for a declared `a`, is about that one point, but this needs it at others.",
     "Write it with `:=` to fix the whole function.",
+)
+DEGREES = Doubt(
+    Usage.OPEN,
+    "An angle without a unit is in radians, but this one is large enough to be taken for degrees.",
+    r"Write `^\circ` or `\,\mathrm{rad}` after it.",
 )

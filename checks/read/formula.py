@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeVar
 from ..document import Place
 from .conditions import Qualified, qualified
 from .definitions import define, split_head
-from .doubts import AFRESH, INCREMENT, ONE_POINT, Doubt
+from .doubts import AFRESH, DEGREES, INCREMENTS, ONE_POINT, Doubt
+from .functions import has_large_angle
 from .givens import Assumer
 from .layout import reasons
 from .lexer import Token, tokenize
@@ -120,6 +121,8 @@ class Formula:
                 self.links.append(Link(start, start, len(self.source.rstrip()), error))
             return
         self.asserts = syntax is not None
+        if syntax and has_large_angle(self.scope, syntax) and self.takes_other(DEGREES):
+            self.scope = replace(self.scope, in_degrees=True)
         statements = qualified(self.scope, syntax, given, self.takes_other) if syntax else []
         for item in indices_first(statements, lambda item: item.statement):
             try:
@@ -128,7 +131,7 @@ class Formula:
                 self.spoil(error, item.statement.start, item.statement.end)
 
     def _syntax(self, given: bool) -> Syntax | None:
-        other = self.other | {INCREMENT} if r"\Delta" in self.scope.names else self.other
+        other = self.other | {doubt for letter, doubt in INCREMENTS.items() if letter in self.scope.names}
         if (found := _parsed(self.source, given, other)) is None:
             return None
         self.doubts |= found.doubts - (other - self.other)

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import reduce
 
-from ..tree import FUNCTIONS, ONE, TWO, E, Node, call, make, num
+from ..tree import FUNCTIONS, ONE, PI, TWO, E, Node, call, make, num
 from .arithmetic import resolved
+from .closing import with_data
 from .degenerate import refuse_constant_moment
 from .reader import Reader, Rule
+from .scope import Scope
 from .syntax import Syntax, fault
 
 
@@ -37,6 +39,8 @@ _SCALAR: dict[str, Callable[[Node], Node]] = {
     "logit": lambda x: call("ln", _over(x, _minus(ONE, x))),
 }
 _MOMENTS = ("E", "Var", "Cov", "Corr", "SD", "Pr")
+_CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
+_LARGE_ANGLE = 10  # well over a full turn in radians
 _INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
 
 
@@ -79,7 +83,22 @@ def _value(reader: Reader, name: str, content: Syntax) -> Node:
     if name in _OTHERS:
         return _OTHERS[name](reader, values[0])
     value = reader.shapes.scalar(values[0], f"take `{name}` of")
+    if reader.scope.in_degrees and name in _CIRCULAR and is_large_angle(reader.scope, content):
+        value = make("mul", value, make("div", PI, num(180)))
     return call(name, value) if name in FUNCTIONS else _SCALAR[name](value)
+
+
+def has_large_angle(scope: Scope, formula: Syntax) -> bool:
+    angles = (part.args[0] for part in formula.walk() if part.kind == "function" and part.text in _CIRCULAR)
+    return any(is_large_angle(scope, angle.args[0] if angle.kind == "group" else angle) for angle in angles)
+
+
+def is_large_angle(scope: Scope, angle: Syntax) -> bool:
+    """Whether it is a bare number, or a letter with one for its datum, of the size that degrees have."""
+    if name := scope.names.get(angle.key or ""):
+        value = with_data(name.value, scope)
+        return value.op == "num" and value.value >= _LARGE_ANGLE
+    return angle.kind == "number" and float(angle.text) >= _LARGE_ANGLE
 
 
 def _column(reader: Reader, value: Node) -> Node:

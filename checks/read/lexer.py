@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from fractions import Fraction
 from typing import NamedTuple
 
 from . import vocabulary as words
@@ -12,6 +13,9 @@ MAX_LENGTH = 50_000  # characters; a page-long derivation has about 3,000
 
 _TOKEN = re.compile(
     r"""(?P<blank>[\s\u200b\u2060-\u2063\ufeff]+|(?<![0-9])%[^\n]*)
+      | (?P<recurring>(?P<fixed>[0-9]{1,20}\.[0-9]{0,20})
+                      \\(?:overline|bar|dot)\s*(?P<period>\{[0-9]{1,20}\}|[0-9]))(?![0-9]|\\dot\b)
+      | \\(?:mathbf|textbf|boldsymbol|bm|underline)(?=\s*\{\s*-?(?:[0-9]*\.[0-9]|[0-9]{2}|[2-9]))(?P<emphasis>)
       | (?P<number>[1-9][0-9]{0,2}(?:(?:\\,|\{,\}|[\u2009\u202f])[0-9]{3})+(?![0-9])(?:\.[0-9]+)?
                    |[0-9]+(?:\.[0-9]+)?|\.[0-9]+)
       | (?P<raised>[⁰¹²³⁴-⁹⁺⁻]+) | (?P<lowered>[₀-₉ᵢⱼₖₙ]+)
@@ -21,9 +25,8 @@ _TOKEN = re.compile(
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\*?\s*(\\[A-Za-z]+|.)", re.DOTALL)
 _BARS = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert", ("r", r"\|"): r"\rVert"}
-_NO_OPERAND = re.compile(
-    r"\s*(?:$|[-=<>+/)},.&]|\\(?:approx|cdot|times|right|[lg]eq?|quad)\b|\\\\|\^\{?-)"
-)  # so min and sec are units
+# With one of these after them, min and sec are units.
+_NO_OPERAND = re.compile(r"\s*(?:$|[=<>+/)},.&]|\\(?:approx|cdot|times|right|[lg]eq?|quad)\b|\\\\|\^\{?-)")
 _NEGATED = {"=": r"\ne", r"\in": r"\notin"}
 
 
@@ -52,7 +55,7 @@ def _tokens(whole: str, position: int, end: int) -> list[Token]:
     while match := _TOKEN.match(source, position):
         start, position = match.span()
         text = words.ALIASES.get(match[0], match[0])
-        if match.lastgroup == "blank" or text in words.IGNORED:
+        if match.lastgroup in ("blank", "emphasis") or text in words.IGNORED:
             continue
         space = 2 if gap >= words.WIDE_GAP else min(gap, 1)
         if text in words.SPACES:
@@ -69,6 +72,9 @@ def _tokens(whole: str, position: int, end: int) -> list[Token]:
             digits = r"\circ" if text in words.DEGREES else unicodedata.normalize("NFKC", text)
             script = ("_{" if match.lastgroup == "lowered" else "^{") + digits + "}"
             tokens += [token._replace(start=start, end=position) for token in tokenize(script)]
+        elif match.lastgroup == "recurring":
+            fraction = _recurring(match["fixed"], match["period"].strip("{}"))
+            tokens += [token._replace(start=start, end=position) for token in tokenize(fraction)]
         elif text in words.PROSE and (mixed := _mixed_text(source, start, position, space)):
             tokens += mixed
             position, gap = _argument(source, position)[1], 0
@@ -87,6 +93,13 @@ def _tokens(whole: str, position: int, end: int) -> list[Token]:
                 tokens.append(Token(kind, text, start, position, space, prose=prose))
             gap, size = 0 if text else gap + 1, ""
     return tokens
+
+
+def _recurring(fixed: str, period: str) -> str:
+    r"""`0.1\overline{6}` as the fraction that it is."""
+    places = len(fixed.partition(".")[2])
+    value = Fraction(fixed + "0") + Fraction(int(period), 10**places * (10 ** len(period) - 1))
+    return f"({value.numerator}/{value.denominator})"
 
 
 def _mixed_text(source: str, start: int, position: int, space: int) -> list[Token]:

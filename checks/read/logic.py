@@ -7,6 +7,8 @@ from ..statement import Given
 from ..tree import INFINITY, LAWS, ONE, SETS, TRUE, ZERO, Node, make, num
 from .closing import with_data
 from .degenerate import refuse_differentials
+from .names import CONSTANTS
+from .reach import free_letters
 from .reader import Reader, Rule
 from .sizes import is_infinite
 from .syntax import Syntax, fault
@@ -209,6 +211,22 @@ def _arrows(reader: Reader, syntax: Syntax) -> Node:
     return conjoined([arrow(reader, *syntax.args[at : at + 3]) for at in range(0, len(syntax.args) - 1, 2)])
 
 
+def _list(reader: Reader, syntax: Syntax) -> Node:
+    """Its items all hold, but for `x = 3, x = 4` and `x = 3, 4`, which list the values that x may have."""
+    first, *others = syntax.args
+    if first.kind == "chain" and len(first.args) == 3 and first.args[1].text == "=" and first.args[0].key:
+        choices = [item if item.kind == "chain" else first._replace(args=(*first.args[:2], item)) for item in others]
+        one_letter = all(item.args[0].key == first.args[0].key and item.args[1].text == "=" for item in choices)
+        numbers = not any(
+            part.kind == "dots" or free_letters(part) - CONSTANTS.keys()
+            for item in (first, *choices)
+            for part in item.args[2:]
+        )
+        if one_letter and numbers:
+            return make("or", *map(reader.proposition, (first, *choices)))
+    return conjoined([reader.proposition(item) for item in shared(syntax.args)] or [TRUE])
+
+
 def _set(reader: Reader, syntax: Syntax) -> Node:
     """Braces round one thing only group it, unless a set is called for."""
     members = [reader.term(item) for item in syntax.args[0].items]
@@ -218,7 +236,7 @@ def _set(reader: Reader, syntax: Syntax) -> Node:
 RULES: dict[str, Rule] = {
     "chain": _chain,
     "arrows": _arrows,
-    "list": lambda reader, syntax: conjoined([reader.proposition(item) for item in shared(syntax.args)] or [TRUE]),
+    "list": _list,
     "or": lambda reader, syntax: make("or", *map(reader.proposition, syntax.args)),
     "not": lambda reader, syntax: make("not", reader.proposition(syntax.args[0])),
     "set": _set,

@@ -113,7 +113,9 @@ def _numerical(reader: Reader, run: tuple[Syntax, ...], count: int) -> Node:
     approximate = run[2 * count - 1].text == r"\approx"
     members, unit_implied = _members(reader, run, count)
     *earlier, member = members
-    if count > 1 and not unit_implied and _differ(earlier[-1], member, any(s.text != "=" for s in run[1::2])):
+    bare_before = not has_units(with_data(reader.term(marked(run[2 * count - 2])), reader.scope))
+    implied = unit_implied or (bare_before and has_units(earlier[-1].written_out))
+    if count > 1 and not implied and _differ(earlier[-1], member, any(s.text != "=" for s in run[1::2])):
         return make("eq", earlier[-1].node, member.node)  # it may equal the first member, but that is not what it says
     computed = [at for at, other in enumerate(earlier) if not other.is_result]
     left, right = run[2 * count - 2], run[2 * count]
@@ -123,6 +125,8 @@ def _numerical(reader: Reader, run: tuple[Syntax, ...], count: int) -> Node:
     if not member.decimals and all(sign.text == "=" for sign in run[1 : 2 * count : 2]):
         _refuse_made_exact(earlier, member)
     if member.is_result:
+        if member.decimals and all(sign.text == "=" for sign in run[1 : 2 * count : 2]):
+            _refuse_false_digits(earlier, member)
         return _result(reader, earlier, member, right, approximate)
     unmeasured = marked(right) == right and None in (earlier[-1].value, member.value)  # as in ∫ … ≈ 3/4
     if member.decimals and not unmeasured:
@@ -211,6 +215,20 @@ def _result(reader: Reader, earlier: Sequence[Member], result: Member, written: 
             hint = r"Give another digit, or write the number as in `1 \times 10^{3}`."
             raise Unreadable("ambiguous", "This is right only if none of its last zeros is a digit.", hint=hint)
     return result_link(earlier, result)
+
+
+def _refuse_false_digits(earlier: Sequence[Member], result: Member) -> None:
+    """Working with rounded numbers may spoil a result's last digit, but not those before it."""
+    exact, previous = earlier[0], earlier[-1]
+    if exact.value is None or result.value is None or previous is exact or not result.rounds(previous):
+        return
+    if _is_near_exact(exact, previous) and not within(exact.value, result.value, 10 * result.allowance):
+        message = "The rounding in the working has spoilt more than the last digit of this result."
+        raise Unreadable("ambiguous", message, hint=r"Carry more digits, print fewer, or write `\approx`.")
+
+
+def _is_near_exact(exact: Member, working: Member) -> bool:
+    return bool(working.decimals) and not _differ(exact, working, approximate=False)
 
 
 def _with_zeros_rounded(result: Member, most: Fraction | None) -> Member:

@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..document import Element, Place
-from ..reading import Claim, Drawing, Premises, Printing, Reading, Rival, Showing
+from ..reading import Claim, Drawing, Implied, Premises, Printing, Reading, Rival, Showing
 from ..report import Note, Outcome, Page, Problem, Role, Site
 from ..statement import Given
 from ..tree import Symbol
@@ -17,6 +17,7 @@ from .closing import context_of
 from .degenerate import with_constants
 from .drawings import Axes, axes_of, drawing
 from .formula import Formula, indices_first, parsed
+from .implied import dependence_in_words, in_table, in_words, logarithms_of_ten
 from .layout import rows
 from .lexer import tokenize
 from .links import Link
@@ -36,7 +37,6 @@ from .unchecked import split_formulas, unchecked_attributes, unchecked_numbers
 _ROLES: dict[str, Role] = {"refute": "refute", "tested": "tested", "cite": "cite"}
 _ANSWERS = {"proof", "solution"}
 _INLINE = ("span", "emphasis", "strong", "link")
-_NEARBY = 6  # lines, within which a reader may carry a condition over to a formula
 _DRAWINGS = ("points", "curve")
 _CLASSES = ["given", "mention", "figure", "theorem", "lemma", "example", "problem", "remark", "suppose"]
 _CLASSES += [*_ROLES, *sorted(_ANSWERS), *_DRAWINGS]
@@ -103,6 +103,7 @@ class Course:
             tuple(sorted(self.problems, key=lambda problem: problem.place)),
             tuple(note for walk in walks for note in walk.notes),
             tuple(showing for walk in walks for showing in walk.showings),
+            tuple(claim for walk in walks for claim in walk.implied),
         )
 
 
@@ -121,6 +122,7 @@ class Walk:
     drawings: list[Drawing] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     showings: list[Showing] = field(default_factory=list)
+    implied: list[Implied] = field(default_factory=list)
     sentences: Sentences = field(default_factory=Sentences)
     footnotes: dict[str, Element] = field(default_factory=dict)  # by label, until each is read where it is first cited
     cited: set[str] = field(default_factory=set)
@@ -139,6 +141,7 @@ class Walk:
                 self.footnotes.setdefault(element.attributes["label"], element)
         self._list(unchecked_attributes(document))
         self._list(split_formulas(document))
+        self._list(logarithms_of_ten(document))
         for child in document.children:
             if child.kind == "heading":
                 setting, self.previous = Setting((Unit(),)), None
@@ -170,6 +173,8 @@ class Walk:
             for cell in label_cells(element):
                 self.visit(cell, setting._replace(mode="claim"))
         else:
+            if element.kind == "table" and setting.mode == "claim" and setting.role == "claim":
+                self.implied += in_table(self.scope, element)
             if element.kind == "link" and element.attributes.get("href", "").startswith("#"):
                 setting.units[-1].links.append(element.attributes["href"][1:])
             self._children(element, setting)
@@ -237,6 +242,7 @@ class Walk:
         outer = self.scope
         self._children(_in_order(element), setting)
         self._end_of_range()
+        self._list(dependence_in_words(element) if len(self.scope.laws) > len(outer.laws) + 1 else ())
         only_conditions = (self.scope.variables, self.scope.data) == (outer.variables, outer.data)
         added = self.scope.givens[len(outer.givens) :]
         if only_conditions and element.place in self.sentences.trailing:
@@ -328,7 +334,7 @@ class Walk:
         silent = setting.mode == "mention" or place in self.sentences.conditions
         unread = Formula(outer, element.text, place, setting.after, self.sentences.provisos.get(place, ()))
         mode = None if silent else setting.mode
-        readings = Readings(unread, mode, self._nearby(place), place in self.sentences.supposed)
+        readings = Readings(unread, mode, self.sentences)
         formula = readings.usual
         self.scope = formula.scope
         if setting.mode == "given" and place in self.sentences.constant:
@@ -339,16 +345,11 @@ class Walk:
             self._claim(element, link, setting, partial(readings.rivals, link))
         for name in _ids(element):
             self.course.targets[name] = [claim.id for claim in self.claims[first:]]
+        if mode == "claim" and setting.role == "claim" and place in self.sentences.worded:
+            self.implied += in_words(self.scope, element, self.sentences.worded[place])
         computed = self._printings(element, setting, readings)
         if not silent:
             self._list(unchecked_numbers(element, _checked(formula, computed)))
-
-    def _nearby(self, place: Place) -> list[str]:
-        """The conditions that are stated close by, the closest first."""
-        assumptions = self.sentences.assumptions
-        near = [it for it in assumptions if abs(it.place.line - place.line) <= _NEARBY and it.place != place]
-        near.sort(key=lambda it: (abs(it.place.line - place.line), abs(it.place.column - place.column)))
-        return [it.text for it in near[:4]]
 
     def _claim(self, element: Element, link: Link, setting: Setting, rivals: Callable[[bool], Iterator[Rival]]) -> None:
         site = _site(element, link.start, link.right, link.end, setting)

@@ -100,7 +100,7 @@ class Parser(Grammar):
 
     def conjunction(self) -> Syntax:
         parts = [self.chain()]
-        while self.accept(",", ";", r"\and") or (self.token.space == 2 and self.starts_factor()):
+        while self._goes_on():
             if self.peek() in (*_PROVISOS, r"\or") and not self._quantifies():
                 break
             self.accept(r"\and")
@@ -109,6 +109,13 @@ class Parser(Grammar):
             if apart and parts[-1].kind == "chain":
                 parts[-1] = parts[-1]._replace(text="apart")
         return parts[0] if len(parts) == 1 else joined("list", *parts)
+
+    def _goes_on(self) -> bool:
+        """Take what parts the items of a list. A comma that ends a cell is only punctuation."""
+        following = self.tokens[self.index + 1]
+        if self.peek() == "," and (following.kind == "end" or following.text in ("&", BREAK)):
+            return False
+        return self.accept(",", ";", r"\and") or (self.token.space == 2 and self.starts_factor())
 
     def chain(self) -> Syntax:
         start = self.token.start

@@ -1,6 +1,6 @@
 """The other plausible readings of a formula, for the run to check beside the usual one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..reading import Rival
@@ -11,6 +11,7 @@ from .formula import Formula, Proviso
 from .links import Link
 from .sameness import canonical
 from .scope import Scope
+from .sentences import Sentences
 from .syntax import Unreadable
 
 _MARK = r"Write `[$…$]{.given}` before the formulas that it is for, or join it to them with `\implies`."
@@ -20,12 +21,10 @@ _CONDITION_IN_WORDS = ("for", "if", "when", "where", "provided", "unless", "assu
 class Readings:
     """A formula read in the usual way and, only when that is asked for, in each other way."""
 
-    def __init__(self, unread: Formula, mode: str | None, nearby: Sequence[str] = (), supposed: bool = False) -> None:
-        """`mode` is "claim", "given", or None for a formula that asserts nothing where it stands.
-
-        `nearby` are conditions that a reader might take to hold here. It is `supposed` if it looks like one.
-        """
-        self._unread, self._mode, self._nearby, self._supposed = unread, mode, nearby, supposed
+    def __init__(self, unread: Formula, mode: str | None, sentences: Sentences) -> None:
+        """`mode` is "claim", "given", or None for a formula that asserts nothing where it stands."""
+        self._unread, self._mode, self._sentences = unread, mode, sentences
+        self._supposed = unread.place in sentences.supposed
         self._others: dict[object, Formula] = {}
         self.usual = self.again()
         if unsettled := self._unsettled():
@@ -70,7 +69,8 @@ class Readings:
         return next((it for it in statements if isinstance(it, Statement) and it != link.statement), None)
 
     def _with_nearby_conditions(self, link: Link) -> Iterator[Rival]:
-        choices = [(source,) for source in self._nearby] + [tuple(self._nearby)] * (len(self._nearby) > 1)
+        nearby = self._sentences.nearby(self._unread.place)
+        choices = [(source,) for source in nearby] + [tuple(nearby)] * (len(nearby) > 1)
         for sources in choices if _is_open(link) and not self._supposed else ():
             if sources not in self._others:
                 provisos = [*self._unread.provisos, *(Proviso("if", source) for source in sources)]
@@ -81,15 +81,28 @@ class Readings:
 
     def _beyond_checking(self, link: Link) -> Iterator[Rival]:
         """Readings that have no statement to check."""
+        place, proposition = self._unread.place, _proposition(link)
+        if denial := self._sentences.denials.get(place):
+            message = f"This is false as it stands, and “{denial}” in its sentence may say so."
+            yield Rival(None, message, "Put what is false on purpose in a `refute` block or span.")
         if not _is_open(link):
             return
         if self._supposed:
             yield Rival(None, "The words before this make it an assumption, but it is not marked as one.", _MARK)
+        if hedge := self._sentences.hedges.get(place):
+            message = f"This is false as it stands, but “{hedge}” in its sentence may speak of a condition."
+            yield Rival(None, message, _MARK)
+        if proposition.op == "ne" and place in self._sentences.in_prose:
+            message = "The sides are sometimes equal, but this may only mean that they are not always so."
+            yield Rival(None, message, "Put the equation in a `refute` block or span.")
+        if _sets_free_letter(link):
+            message = "Nothing ties this letter down, so this is false as a claim. It may be meant to give it a value."
+            yield Rival(None, message, "Define it with `:=`, or put the equation in a `given`.")
         for word in self.usual.reasons:
             if word.text.lower().lstrip("( ").startswith(_CONDITION_IN_WORDS):
                 hint = r"State the condition as a formula, as in `\text{ for } x > 0`."
                 yield Rival(None, f"“{word.text}” is read as a remark, and not as a condition.", hint)
-        names = [symbol.name for symbol in sorted(_proposition(link).free)]
+        names = [symbol.name for symbol in sorted(proposition.free)]
         for name in sorted({name for name in names if names.count(name) > 1}):
             message = f"A definition here speaks of an earlier `{name}`, which is another letter than this one."
             yield Rival(None, message, "Repeat the definition, or do not declare the letter again.")
@@ -97,6 +110,17 @@ class Readings:
 
 def _proposition(link: Link) -> Node:
     return link.statement.proposition if isinstance(link.statement, Statement) else Node("and")
+
+
+def _sets_free_letter(link: Link) -> bool:
+    """Whether it equates a letter, which no given relates to others, to something without that letter."""
+    if not isinstance(link.statement, Statement) or link.statement.proposition.op != "eq":
+        return False
+    (letter, value), context = link.statement.proposition.args, link.statement.context
+    if letter.op != "var" or letter.symbol in value.free or any(law.variable == letter for law in context.laws):
+        return False
+    own = [given.condition for given in context.givens if letter.symbol in given.condition.free]
+    return all(condition.op in ("lt", "le", "ne") and len(condition.free) == 1 for condition in own) and len(own) < 2
 
 
 def _is_open(link: Link) -> bool:

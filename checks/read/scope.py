@@ -53,6 +53,7 @@ class Scope:
     constants: frozenset[Symbol] = frozenset()  # the letters that the page calls constant
     afresh: tuple[Node, ...] = ()  # letters that a condition took anew, for which those that they hide stand
     restrictions: tuple[Node, ...] = ()  # a claim's conditions on its indices, such as i ≠ j
+    in_degrees: bool = False  # a large angle without a unit is, as another reading than the usual one
     depth: int = 0
     # Letters whose given or definition was not understood, with the reason. Nothing about them is judged.
     spoiled: Mapping[str | Symbol, str] = field(default_factory=dict)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..document import Element, Place
 from .conditions import is_bound, subject_of
@@ -39,6 +40,30 @@ _NEXT_CASE = re.compile(
 _CONSTANT = r"(?<!non-)(?<!not )(?<!not a )\b(?:constants?|fixed|deterministic|non-?random)\b"
 _CONSTANT_BEFORE = re.compile(rf"{_CONSTANT}(?:\s+[a-z]+)?\s*$", re.IGNORECASE)
 _CONSTANT_AFTER = re.compile(rf"\s*[,(]?\s*(?:(?:is|are|be)\s+)?(?:an?\s+)?(?:[a-z]+\s+)?{_CONSTANT}")
+_HEDGES = re.compile(
+    r"\b(?:if|when|whenever|wherever|provided|unless|except|as long as|assum(?:e|ing)|suppos(?:e|ing)|"
+    r"only|some|sometimes|"
+    r"(?:non-?)?(?:positive|negative)|non-?zero|even|odd|integers?|whole|symmetric|invertible|orthogonal|commute|"
+    r"small|large|near|approximately|roughly|solve[sd]?|solving|solutions?|roots?|satisf(?:y|ies)|meets?|intersects?|"
+    r"stationary|critical|vanish(?:es)?|equations?|or)\b",
+    re.IGNORECASE,
+)
+_DENIES = re.compile(
+    r"\b(?:not|no|never|cannot|\w+n['’]t|false|wrong(?:ly)?|incorrect(?:ly)?|mistake[ns]?|tempt(?:ed|ing)|fails?|"
+    r"contradiction|absurd|impossible|nonsense|would|whether|test|check)\b|\?",
+    re.IGNORECASE,
+)
+_SAYS_EQUAL = re.compile(
+    r"\s*(?:,?\s*(?:which|and this|and that|this|that)\s+)?(?:(?P<equal>equals|is\s+(?:just\s+|also\s+)?equal\s+to|"
+    r"(?:simplif|reduc|expand|factor|evaluat)\w+\s+(?:to|as)|is\s+the\s+same\s+as|comes\s+to|works\s+out\s+(?:to|as))|"
+    r"is\s+(?:(?P<less>less|smaller)|(?P<greater>greater|larger|bigger))\s+than|is\s+at\s+(?:(?P<most>most)|(?P<least>least))|"
+    r"(?P<is>is(?:\s+(?:just|exactly|therefore|then))?))\s*(?P<digits>[-−]?[0-9]+(?=[.,;]?(?:\s*$)|[.,;]\s))?"
+)
+_RELATIONS = {"equal": "=", "is": "=", "less": "<", "greater": ">", "most": r"\le", "least": r"\ge"}
+_PART_OF_PHRASE = re.compile(r"\b(?:of|at|in|on|to|by|for|from|with|over|and|than|times|plus|minus|half|twice)\s*$")
+_STOP = re.compile(r"(?<=[.!?])\s")
+_REACH = 8  # formulas on either side; a sentence has fewer
+_NEARBY = 6  # lines
 _FLOWING = ("paragraph", "span", "emphasis", "strong", "link")
 
 
@@ -51,6 +76,14 @@ def starts_next_case(text: str, opens_paragraph: bool) -> bool:
     return bool(_NEXT_CASE.search(text if opens_paragraph else f"_{text}"))
 
 
+class Worded(NamedTuple):
+    """What the words after a formula say that it is, as in "…, which equals $2x$"."""
+
+    relation: str
+    right: str
+    weak: bool  # "is" may also name, as in "the area of $A$ is $x^2$"
+
+
 @dataclass
 class Sentences:
     """Formulas and `given` spans are named by their places."""
@@ -60,7 +93,17 @@ class Sentences:
     conditions: set[Place] = field(default_factory=set)  # the formulas that are read only as provisos
     supposed: set[Place] = field(default_factory=set)  # the formulas after a word such as "if"
     constant: set[Place] = field(default_factory=set)  # the formulas whose letters are called constant
+    hedges: dict[Place, str] = field(default_factory=dict)  # a word of its sentence that may make it conditional
+    denials: dict[Place, str] = field(default_factory=dict)  # a word that may say that it is false
+    in_prose: set[Place] = field(default_factory=set)  # the formulas that are part of a sentence
+    worded: dict[Place, Worded] = field(default_factory=dict)
     assumptions: list[Element] = field(default_factory=list)  # all that are, or look like, a condition
+
+    def nearby(self, place: Place) -> list[str]:
+        """The conditions that a reader might carry over to the formula at this place, the closest first."""
+        near = [it for it in self.assumptions if abs(it.place.line - place.line) <= _NEARBY and it.place != place]
+        near.sort(key=lambda it: (abs(it.place.line - place.line), abs(it.place.column - place.column)))
+        return [it.text for it in near[:4]]
 
     def read(self, container: Element, given: bool = False) -> None:
         """Take in all the running text inside it."""
@@ -78,7 +121,29 @@ class Sentences:
             if not isinstance(part, str) and part.kind != "math":
                 self.read(part, given)
         words = [part for part in run if isinstance(part, str)]
-        self._read_run(words, [part for part in run if isinstance(part, Element)], given)
+        formulas = [part for part in run if isinstance(part, Element)]
+        self._read_run(words, formulas, given)
+        for at in range(len(formulas)):
+            self._read_sentence(words, formulas, at)
+
+    def _read_sentence(self, words: list[str], formulas: list[Element], at: int) -> None:
+        before = _STOP.split(" ▪ ".join(words[max(at - _REACH, 0) : at + 1]))[-1]
+        after = "" if formulas[at].text.rstrip().endswith(".") else _STOP.split(" ▪ ".join(words[at + 1 :][:_REACH]))[0]
+        sentence, place = f"{before} ▪ {after}", formulas[at].place
+        if hedge := _HEDGES.search(sentence):
+            self.hedges[place] = hedge[0]
+        if denial := _DENIES.search(sentence):
+            self.denials[place] = denial[0]
+        if any(character.isalpha() for character in sentence):
+            self.in_prose.add(place)
+        said = _SAYS_EQUAL.match(words[at + 1])
+        if not said or hedge or denial or _PART_OF_PHRASE.search(before) or place in self.supposed | self.trailing:
+            return
+        following = formulas[at + 1] if said.end() == len(words[at + 1]) and formulas[at + 1 :] else None
+        right = said["digits"] or (following.text if following and _ENDS_CLAUSE.match(words[at + 2]) else "")
+        kind = next(kind for kind in _RELATIONS if said[kind])
+        if right:
+            self.worded[place] = Worded(_RELATIONS[kind], right, kind == "is")
 
     def _read_run(self, words: list[str], formulas: list[Element], given: bool) -> None:
         """`words[n]` stands just before `formulas[n]`."""

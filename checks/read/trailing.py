@@ -38,7 +38,7 @@ def prose_after(following: Sequence[Element], beyond: str) -> str:
         elif element.kind == "text":
             text += element.text
         else:
-            return text
+            return f"{text} …"  # the sentence goes on
     return text + beyond
 
 

@@ -53,6 +53,9 @@ def decide(reading: Reading, jobs: Jobs, allow_tested: bool, wanted: Callable[[P
             # Places go by number, so that the answer is still good when lines move.
             numbered = replace(premises, places=tuple(Place("", line) for line in range(len(premises.places))))
             ask(partial(_placed, premises), premises.places[-1], verdict.consistency, numbered)
+    for implied in reading.implied:
+        if wanted(place := implied.problem.place):
+            ask(partial(_if_false, implied.problem), place, verdict.is_false, implied.statement)
     for printing in reading.printings:
         if wanted(place := printing.site.start):
             ask(lambda texts, at=printing: Value(at.site, at.source, *texts), place, _printed, printing.quantity)  # type: ignore[misc]
@@ -103,6 +106,10 @@ def _receive(slot: list[Any], build: Callable[[Any], Any], place: Place, answer:
         slot.append(Problem(place, "no-value", answer))
     elif answer is not None:
         slot.append(build(answer))
+
+
+def _if_false(problem: Problem, false: bool) -> Problem | None:
+    return problem if false else None
 
 
 def _placed(premises: Premises, problem: Problem) -> Problem:
