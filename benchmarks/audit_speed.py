@@ -43,7 +43,8 @@ def generated(count: int) -> list[Link]:
 
 
 def checked_in(books: list[Path]) -> list[Link]:
-    from stepcheck.checks import audit, report
+    from stepcheck.checks import audit
+    from stepcheck.checks.core import report
 
     claims = audit.audit(books, audit.Options(), lambda _: report.Report()).claims
     texts = [claim.latex.replace("\\\\", " ").replace("&", " ") for claim in claims if claim.verdict != "unread"]
@@ -52,7 +53,8 @@ def checked_in(books: list[Path]) -> list[Link]:
 
 
 def time_audit(links: list[Link]) -> tuple[float, int]:
-    from stepcheck.checks import audit, report
+    from stepcheck.checks import audit
+    from stepcheck.checks.core import report
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "links.tex")

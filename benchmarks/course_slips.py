@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterator
 from contextlib import chdir
 from pathlib import Path
 
+from stepcheck.checks.core.reading import Claim
+from stepcheck.checks.core.statement import Fact
 from stepcheck.checks.read import read_pages
-from stepcheck.checks.read.markdown import parse_page
-from stepcheck.checks.reading import Claim
-from stepcheck.checks.statement import Fact
+from stepcheck.checks.source.markdown import parse_page
 from stepcheck.checks.verdict import judge
 
 SLIPS: dict[str, Callable[[re.Match[str]], str]] = {

@@ -21,7 +21,7 @@ from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
 import stepcheck
-from stepcheck.checks import report
+from stepcheck.checks.core import report
 
 STEPCHECK = [sys.executable, "-m", "stepcheck"]
 REPEATS = 9

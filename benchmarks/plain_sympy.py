@@ -7,8 +7,8 @@ from typing import Any
 
 import sympy
 
+from stepcheck.checks.core.statement import Statement
 from stepcheck.checks.prove import to_sympy
-from stepcheck.checks.statement import Statement
 from stepcheck.checks.tree import ONE, ZERO, Node
 
 LIMIT = 10  # seconds a claim

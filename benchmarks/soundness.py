@@ -16,10 +16,10 @@ from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
+from stepcheck.checks.core.statement import Statement
 from stepcheck.checks.falsify import falsify
 from stepcheck.checks.prove import prove
 from stepcheck.checks.read import read_statements
-from stepcheck.checks.statement import Statement
 from stepcheck.checks.tree import BINDERS, ONE, ZERO, Node, make, num
 
 CORPORA = Path(__file__).parents[1] / "tests" / "corpus"
@@ -73,7 +73,7 @@ def slips(node: Node, letters: list[Node]) -> Iterator[Node]:
     ):
         yield replace(node, args=node.args[::-1])
     if node.op == "var":
-        yield from (x for x in letters if x.shape == node.shape and x.symbol.integer == node.symbol.integer)
+        yield from (x for x in letters if x.shape == node.shape and x.symbol.is_whole == node.symbol.is_whole)
     if node.op in ARITHMETIC:
         yield make("neg", node)
         if not node.shape:  # the last two keep the value wherever it is defined and not negative

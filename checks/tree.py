@@ -50,9 +50,11 @@ Propositions
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+
+from .core.sorts import Sort
 
 FUNCTIONS = {
     **dict.fromkeys(("sqrt", "exp", "ln", "abs", "sign", "floor", "ceil", "factorial", "gamma", "erf", "Phi"), 1),
@@ -84,7 +86,19 @@ class Symbol:
 
     name: str
     serial: int = 0
-    integer: bool = False
+    sort: Sort = Sort.REAL
+
+    @property
+    def is_whole(self) -> bool:
+        return self.sort is Sort.WHOLE
+
+    @property
+    def is_random(self) -> bool:
+        return self.sort is Sort.RANDOM
+
+
+def random_among(symbols: Iterable[Symbol]) -> set[Symbol]:
+    return {symbol for symbol in symbols if symbol.is_random}
 
 
 Data = Fraction | Symbol | str | None
@@ -138,7 +152,7 @@ class Node:
         shape = f"<{self.shape[0]},{self.shape[1]}>" if self.shape else ""
         data = self.data
         if isinstance(data, Symbol):
-            data = f"{data.name}{f'#{data.serial}' if data.serial else ''}{':Z' if data.integer else ''}"
+            data = f"{data.name}{f'#{data.serial}' if data.serial else ''}{f':{data.sort.name}' if data.sort else ''}"
         if self.op in ("num", "var", "const"):
             return f"{data}{shape}" if self.op != "const" else f"%{data}"
         return f"{self.op}{'' if data is None else f'[{data}]'}{shape}({', '.join(map(repr, self.args))})"

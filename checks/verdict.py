@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .core.reading import Premises
+from .core.report import Outcome, Problem, Role
+from .core.statement import Fact, Given, Proof, Statement, Trial, Witness
 from .falsify import falsify, instance
 from .prove import prove, sympy_text
-from .reading import Premises
-from .report import Outcome, Problem, Role
-from .statement import Fact, Given, Proof, Statement, Trial, Witness
 from .tree import Node, make
 
 ENOUGH_CASES = 100

@@ -1,6 +1,6 @@
 """All that the site takes from the checker: plain data, and what a link names."""
 
-from stepcheck.checks import document, references, report, statement
+from stepcheck.checks.core import document, references, report, statement
 
 Element = document.Element
 Place = document.Place

@@ -4,8 +4,8 @@ import pytest
 from support import statements
 
 from stepcheck.checks.read import read_pages
-from stepcheck.checks.read.markdown import parse_page
-from stepcheck.checks.values import ValueFault, printed
+from stepcheck.checks.run.values import ValueFault, printed
+from stepcheck.checks.source.markdown import parse_page
 from stepcheck.checks.verdict import judge
 
 DATA = r"""::: given

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
-from ..document import Element, Place
-from ..report import Outcome, Page, Problem, Report, Result, Site
+from ..core.document import Element, Place
+from ..core.report import Outcome, Page, Problem, Report, Result, Site
 from .baseline import with_baseline
 from .book import Book, Text
 from .chains import Member, chains

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from ..report import Report, Result
+from ..core.report import Report, Result
 from .options import NoInput, Options
 
 DEFAULT = Path("stepcheck-baseline.json")

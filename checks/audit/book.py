@@ -10,8 +10,8 @@ from typing import Literal
 
 from bs4.dammit import UnicodeDammit
 
-from ..document import Place
-from ..report import Problem
+from ..core.document import Place
+from ..core.report import Problem
 from . import markup, tex
 from .macros import Expander, Macro, definitions, from_settings
 from .options import NoInput, Options

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ..document import Element, Place
+from ..core.document import Element, Place
+from ..core.reading import Reading
+from ..core.report import Outcome, Page, Problem, Report, Result, Site
 from ..read import read_pages
-from ..reading import Reading
-from ..report import Outcome, Page, Problem, Report, Result, Site
 from .passages import Formula, formulas
 from .source import HEADING, Source
 

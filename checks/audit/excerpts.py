@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from ..document import Element
+from ..core.document import Element
 from .passages import Formula
 from .source import CLOSE, HEADING, HIDDEN, OPEN, WALL, Source
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..document import Place
-from ..report import Outcome, Problem, Result
+from ..core.document import Place
+from ..core.report import Outcome, Problem, Result
 from .doubts import DIFFER
 from .passages import Formula
 from .source import Source

@@ -6,7 +6,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import product
 
-from ..report import Outcome
+from ..core.report import Outcome
 from .chains import Member
 from .cues import Cues
 from .doubts import doubt

@@ -8,7 +8,7 @@ from math import prod
 from typing import NamedTuple
 
 from ..read import units
-from ..read.syntax import Unreadable
+from ..read.syntax.nodes import Unreadable
 from ..tree import Node, make, num
 from .labels import GUESSED
 from .values import Reading, filled, value, value_of

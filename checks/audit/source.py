@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..document import Place
+from ..core.document import Place
 
 # Marks that the readers of each format leave in the text for what they have taken out.
 HIDDEN = "\x03"  # something is printed here, but we do not know what: inline code, a reference

@@ -16,7 +16,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from ..read import vocabulary
+from ..read.syntax import vocabulary
 from . import spellings
 from .passages import Passage
 from .tex import group_end

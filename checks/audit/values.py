@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from flint import arb
 
 from ..falsify import Undefined, Unknown, enclose, evaluate
-from ..read.meaning import RULES
-from ..read.parser import parse
-from ..read.reader import Reader
-from ..read.scope import Scope
-from ..read.shapes import Shapes
-from ..read.syntax import Unreadable
+from ..read.meaning.reader import Reader
+from ..read.meaning.rules import RULES
+from ..read.meaning.scope import Scope
+from ..read.meaning.shapes import Shapes
+from ..read.syntax.nodes import Unreadable
+from ..read.syntax.parser import parse
 from ..tree import PI, Node, Symbol, make, num, substitute, var
 from .numerals import Numeral
 

@@ -58,7 +58,7 @@ class Stage:
 
     def ranges(self, scope: Scope) -> Matrix:
         rows, columns = dimensions(self.variable, scope) if self.variable.shape else (1, 1)
-        ranges = Matrix.build(rows, columns, lambda i, j: Range(whole=self.variable.symbol.integer))
+        ranges = Matrix.build(rows, columns, lambda i, j: Range(whole=self.variable.symbol.is_whole))
         for narrow in self.narrowings:
             narrow(scope, ranges)
         return ranges
@@ -67,7 +67,7 @@ class Stage:
         if self.variable.op == "apply":
             return Smooth(tuple(int(draw.digit()) for _ in range(11)), draw.degree())
         if not self.variable.shape:
-            raw = fmpq(draw.size()) if self.is_size else draw.whole() if self.variable.symbol.integer else draw.real()
+            raw = fmpq(draw.size()) if self.is_size else draw.whole() if self.variable.symbol.is_whole else draw.real()
             return self.ranges(scope).entries[0].fold(raw + again * draw.below(3), draw)
         rows, columns = dimensions(self.variable, scope)
         meter.charge(rows * columns)
@@ -76,7 +76,7 @@ class Stage:
         else:
             options = self.kinds[rows == columns]
             raw = (draw.pick(options) if draw.below(2 if again else 5) == 0 else options[0])(draw, rows, columns)
-        if not self.narrowings and not self.variable.symbol.integer:
+        if not self.narrowings and not self.variable.symbol.is_whole:
             return raw
         return like(raw, [within.fold(x, draw) for x, within in zip(raw.entries, self.ranges(scope).entries)])
 
@@ -84,7 +84,7 @@ class Stage:
         return next((condition for condition in self.conditions if not met(condition, scope)), None)
 
     def _accepts(self, scope: Scope, value: Value, equations: list[Node]) -> bool:
-        if self.variable.symbol.integer and not all(type(x) is fmpq and whole(x) is not None for x in cells(value)):
+        if self.variable.symbol.is_whole and not all(type(x) is fmpq and whole(x) is not None for x in cells(value)):
             return False
         scope[self.name] = value
         if equations and not meter.estimated:

@@ -7,7 +7,7 @@ from math import inf, prod
 
 from flint import fmpq
 
-from ..statement import Law
+from ..core.statement import Law
 from ..tree import BINDERS, Node
 from .compiler import LAWS, SKEW, Scope, compiled, dimensions, key
 from .laws import LAWS as NAMED

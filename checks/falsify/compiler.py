@@ -27,7 +27,7 @@ _COSTLY = frozenset({"sum", "prod", "matmul", "trace", "det", "rank", "norm", "d
 
 def key(symbol: Symbol) -> str:
     """Strings hash several times faster than symbols do."""
-    return f"{symbol.name}#{symbol.serial}{'Z' if symbol.integer else ''}"
+    return f"{symbol.name}#{symbol.serial}{'Z' if symbol.is_whole else ''}"
 
 
 def rule(*ops: str) -> Callable[[Rule], Rule]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, product
 
-from ..statement import Law
+from ..core.statement import Law
 from ..tree import BINDERS, INFINITY, ONE, ZERO, Node, Symbol, call, fresh, make, substitute
 
 _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "le", "le": "lt"}

@@ -38,7 +38,7 @@ def descend(inequality: Node, variables: list[Node], scope: Scope, admits: Calla
     """Cases at which the margin has turned negative, by a search along one entry at a time."""
     best = margin(inequality, scope)
     steps: dict[tuple[Node, int], Value] = {
-        (v, k): UNIT if v.symbol.integer else (abs(x) or UNIT) / 2
+        (v, k): UNIT if v.symbol.is_whole else (abs(x) or UNIT) / 2
         for v in variables
         for k, x in enumerate(cells(scope[key(v.symbol)]))
         if type(x) is fmpq
@@ -53,7 +53,7 @@ def descend(inequality: Node, variables: list[Node], scope: Scope, admits: Calla
                     break
             else:
                 steps[v, k] = step / 4
-                if abs(step) < FINEST or v.symbol.integer and steps[v, k].q != 1:
+                if abs(step) < FINEST or v.symbol.is_whole and steps[v, k].q != 1:
                     del steps[v, k]
             if best is not None and best < 0:
                 yield scope

@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from flint import arb
 
-from ..statement import Context
+from ..core.statement import Context
 from ..tree import Node, Symbol
 from . import algebra, moments, optima
 from .compiler import LAWS, Scope, compiled, for_data, key, tidy_up

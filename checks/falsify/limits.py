@@ -132,7 +132,7 @@ def _limit(node: Node) -> Code:
         endless = Node(body.op, (*body.args[:3], goal), shape=body.shape)
         if x.symbol not in endless.free:
             code = compiled(endless)
-            return _by_whole_steps(code) if x.symbol.integer and body.op == "integral" else code
+            return _by_whole_steps(code) if x.symbol.is_whole and body.op == "integral" else code
     close, where = bound(x, body), compiled(goal)
     plain = (
         not body.shape and not is_estimated(body) and all(n.op == "diff" or n.op not in BINDERS for n in body.walk())
@@ -147,7 +147,7 @@ def _limit(node: Node) -> Code:
         if type(point) is not Infinite:
             sides = {"+": [1], "-": [-1]}.get(str(node.data), [1, -1])
             return limit([along(approach(point, side)) for side in sides], "a limit", finite=finite, plain=plain)
-        if not x.symbol.integer:
+        if not x.symbol.is_whole:
             return limit([along(approach(point, 1))], "a limit", finite=finite, plain=plain)
         with attempt():
             if meter.effort:

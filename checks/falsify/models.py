@@ -39,10 +39,10 @@ def models(variables: Sequence[Node], conditions: Sequence[Node], start: Scope) 
     import z3
 
     context = z3.Context()
-    solver = z3.SimpleSolver(ctx=context) if any(v.symbol.integer for v in variables) else (
+    solver = z3.SimpleSolver(ctx=context) if any(v.symbol.is_whole for v in variables) else (
         z3.Tactic("qfnra-nlsat", context).solver())  # fmt: skip
     solver.set(rlimit=RESOURCES, ctrl_c=False)  # no clock or signal may decide which cases are tried
-    unknowns = {key(v.symbol): (z3.Int if v.symbol.integer else z3.Real)(key(v.symbol), context) for v in variables}
+    unknowns = {key(v.symbol): (z3.Int if v.symbol.is_whole else z3.Real)(key(v.symbol), context) for v in variables}
     terms = {name: z3.RealVal(str(value), context) for name, value in start.items() if type(value) is fmpq}
     terms |= {name: z3.ToReal(x) if x.is_int() else x for name, x in unknowns.items()}
     translator = _Translator(z3, solver, terms)

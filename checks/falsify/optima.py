@@ -120,7 +120,7 @@ class Searched(Set):
 
     def _at(self, x: Value) -> Value | None:
         with attempt(), suppress(Undefined):
-            free = not (self.region.condition.parts or self.region.condition.x.symbol.integer)
+            free = not (self.region.condition.parts or self.region.condition.x.symbol.is_whole)
             if free or self.region.contains(x) == TRUE:
                 return self.height(x)
         return None
@@ -144,9 +144,9 @@ class Searched(Set):
     def _ends(self) -> list[tuple[list[float], bool]]:
         """Where searches ended, and whether they had settled."""
         condition, scope = self.region.condition, self.region.scope
-        if not self.flat.directions or condition.x.symbol.integer and condition.x.shape:
+        if not self.flat.directions or condition.x.symbol.is_whole and condition.x.shape:
             return []
-        if condition.x.symbol.integer:
+        if condition.x.symbol.is_whole:
             return [([float(k)], k not in (WHOLES[0], WHOLES[-1])) for k in WHOLES]
         if len(cells(self.model)) == 1:
             within = condition.bounds(scope)

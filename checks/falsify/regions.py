@@ -43,9 +43,9 @@ class Condition:
         self.fixed = make("and", *(part for part in conjuncts(condition) if x.symbol not in part.free))
         self.equations = [part for part in self.parts if core_of(part).op == "eq"]
         self.stage = Stage(x, self.parts, is_size=False)
-        only = condition.args[0] if len(condition.args) == 1 and not x.symbol.integer else condition
+        only = condition.args[0] if len(condition.args) == 1 and not x.symbol.is_whole else condition
         self.holder = holder(x, only) if only.op == "member" else None
-        self.test = bound(x, make("and", make("whole", x), condition) if x.symbol.integer else condition)
+        self.test = bound(x, make("and", make("whole", x), condition) if x.symbol.is_whole else condition)
 
     @cached_property
     def plans(self) -> list[Plan]:
@@ -82,7 +82,7 @@ class Condition:
         """A set that holds every solution, and whose members solve the equations that it came from."""
         if not self.x.shape and (options := self.bounds(scope).options) is not None:
             return Finite(options)
-        if self.x.symbol.integer and not self.x.shape:
+        if self.x.symbol.is_whole and not self.x.shape:
             low, high = self.bounds(scope).wholes()
             if low is not None and high is not None:
                 meter.charge(max(0, high - low) * self.node.size)
@@ -113,11 +113,11 @@ class Condition:
     def _among(self, candidates: Set, scope: Scope) -> Set:
         others = make("and", self.fixed, *(part for part in self.parts if part not in self.equations))
         if not isinstance(candidates, Finite):
-            if len(self.parts) > len(self.equations) or self.x.symbol.integer or not met(others, scope):
+            if len(self.parts) > len(self.equations) or self.x.symbol.is_whole or not met(others, scope):
                 raise Unknown("more than equations restrict it")
             return candidates
-        if self.x.symbol.integer or not self.x.shape and self.bounds(scope).options is not None:
-            others = make("and", *[make("whole", self.x)] * self.x.symbol.integer, self.node)
+        if self.x.symbol.is_whole or not self.x.shape and self.bounds(scope).options is not None:
+            others = make("and", *[make("whole", self.x)] * self.x.symbol.is_whole, self.node)
         truths = [compiled(others)({**scope, self.name: x}) for x in candidates.members]
         if not set(truths) <= {TRUE, FALSE}:
             raise Unknown("a condition cannot be decided")
@@ -153,7 +153,7 @@ class Region(Set):
     def pieces(self) -> list[tuple[Value, Truth]] | None:
         """A condition on polynomials changes its truth only at their roots: so those, and a point between each two."""
         condition, scope = self.condition, self.scope
-        if condition.x.shape or condition.x.symbol.integer or (relations := _relations(condition.node)) is None:
+        if condition.x.shape or condition.x.symbol.is_whole or (relations := _relations(condition.node)) is None:
             return None
         points = []
         for relation in relations:

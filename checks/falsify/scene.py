@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from ..statement import Context, Given, Law
+from ..core.statement import Context, Given, Law
 from ..tree import Node, Symbol, make
 from .building import Plan
 from .compiler import LAWS, SKEW, Scope, for_data, key

@@ -8,7 +8,7 @@ from itertools import islice, product
 
 from flint import fmpq
 
-from ..statement import Context, Given, Law, Statement, Trial, Witness
+from ..core.statement import Context, Given, Law, Statement, Trial, Witness
 from ..tree import TRUE as TRUTH
 from ..tree import Node, make, num
 from . import exact
@@ -64,7 +64,7 @@ class Search:
         self.seen: set[tuple[object, ...]] = set()
         self._built: dict[Plan, Built] = {}
         self.passed: list[Scope] = []
-        counted = [v.op == "var" and v.symbol.integer and not v.shape for v in self.core.variables] == [True]
+        counted = [v.op == "var" and v.symbol.is_whole and not v.shape for v in self.core.variables] == [True]
         self.examiner = Examiner(self.proposition, not self.names, counted, defined_only)
         self.instance, self.exhaustive, self.obstacle = False, False, ""
         self.extra = sum(map(for_data, self.core.conditions))
@@ -192,7 +192,7 @@ class Search:
 
     def _far_out(self) -> Iterator[Scope | None]:
         """Slow growth, such as that of the harmonic series, breaks a bound only at vast whole numbers."""
-        wholes = [v for v in self.core.variables if v.symbol.integer and v.symbol not in self.core.sizes]
+        wholes = [v for v in self.core.variables if v.symbol.is_whole and v.symbol not in self.core.sizes]
         aims = [Aim((make("le", num(10**e), v),)) for v in wholes if not v.shape for e in (2, 3, 6, 15)]
         if self.proposition.op != "eq":
             yield from (self.build(plan, FIRST - 1) for plan in self._plans(aims))
@@ -204,7 +204,7 @@ class Search:
             return
         names = {node.data for node in parts if node.op in ("call", "const")}
         marks = [mark for functions, values in _LANDMARKS if names & functions for mark in values]
-        reals = [v for v in self.core.variables if v.op == "var" and not (v.shape or v.symbol.integer)]
+        reals = [v for v in self.core.variables if v.op == "var" and not (v.shape or v.symbol.is_whole)]
         for v, mark, scope in product(reals[:3], marks, self.passed[1:2]):
             if self.admits(moved := {**scope, key(v.symbol): mark}):
                 yield moved
@@ -253,7 +253,7 @@ class Search:
         sizes = [
             (v.symbol.name, [int(scope[key(v.symbol)].p) for scope in self.passed])
             for v in self.core.variables
-            if v.symbol.integer and v.op == "var" and not v.shape and self.passed
+            if v.symbol.is_whole and v.op == "var" and not v.shape and self.passed
         ]
         complete = witness is not None or self.instance and (self.exhaustive or len(self.passed) >= CASES)
         return Trial(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from ..statement import Shown
+from ..core.statement import Shown
 from ..tree import Node
 from .compiler import Code, Scope, arguments, dimensions, rule
 from .logic import FALSE, LIKELY, TRUE, UNLIKELY, Truth, at_most, atomic, certainly, equal

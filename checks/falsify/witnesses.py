@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from flint import arb, fmpq
 
-from ..statement import Shown, Witness
+from ..core.statement import Shown, Witness
 from ..tree import Node, make
 from .compiler import SKEW, Scope, compiled, dimensions, key
 from .functions import Smooth
@@ -44,7 +44,7 @@ def shrink(scene: Scene, scope: Scope, breaks: Callable[[Scope], bool], allowanc
         for variable in variables:
             name = key(variable.symbol)
             for k in range(len(cells(scope[name]))):
-                for plain in _plainer(cells(scope[name])[k], variable.symbol.integer):
+                for plain in _plainer(cells(scope[name])[k], variable.symbol.is_whole):
                     if meter.spent > stop:
                         return scope
                     if breaks(trial := {**scope, name: replaced(scope[name], k, plain)}):

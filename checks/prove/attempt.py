@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from ..latex import latex
-from ..statement import Context, Fact, Proof, Statement
+from ..core.latex import latex
+from ..core.statement import Context, Fact, Proof, Statement
 from ..tree import Node, Symbol
 from .build import conjuncts
 from .equality import EVIDENT

@@ -150,9 +150,9 @@ def alike(node: Node) -> Node:
     if node.op not in BINDERS:
         return node
     old = node.args[0]
-    symbol = Symbol("k" if old.symbol.integer else "t", -height, old.symbol.integer)
+    symbol = Symbol("k" if old.symbol.is_whole else "t", -height, old.symbol.sort.of_values)
     while symbol in node.free:
-        symbol = Symbol(symbol.name, symbol.serial - 1, symbol.integer)
+        symbol = Symbol(symbol.name, symbol.serial - 1, symbol.sort)
     return rebind(node, var(symbol, old.shape))
 
 

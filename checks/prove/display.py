@@ -182,7 +182,7 @@ def _shaped(node: Node, call: Any) -> Any:
 def _variable(node: Node) -> Any:
     if node.shape:
         return sympy.MatrixSymbol(_name(node.symbol), *_size(node))
-    return sympy.Symbol(_name(node.symbol), **{"integer" if node.symbol.integer else "real": True})
+    return sympy.Symbol(_name(node.symbol), **{"integer" if node.symbol.is_whole else "real": True})
 
 
 def _entry(node: Node) -> Any:

@@ -86,7 +86,7 @@ def _by_substitution(goal: Goal, p: Node) -> bool:
         if any(side.op == "var" and side.symbol not in elsewhere for side in equation.args):
             continue
         for x, value in _solutions(home, equation, goal):
-            if x.symbol in elsewhere - fixed and (value.op == "num" or not x.symbol.integer or _is_whole(goal, value)):
+            if x.symbol in elsewhere - fixed and (value.op == "num" or not x.symbol.is_whole or _is_whole(goal, value)):
                 values = {x.symbol: value}
                 mended = (substitute(hypothesis, values) for hypothesis in others if x.symbol in hypothesis.free)
                 inner = goal.without([x.symbol]).assuming(*mended, Node("eq", (x, value)))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..statement import Context
+from ..core.statement import Context
 from ..tree import Node
 from .algebra import cancel
 from .attempt import allowance

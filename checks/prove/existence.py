@@ -130,14 +130,14 @@ def _scalar_guesses(goal: Goal, x: Node, extent: Node, conditions: list[Node]) -
                 break
     near = [w for edge in edges for w in (edge, add(edge, 1), sub(edge, 1))]
     near += (mul(HALF, add(a, b)) for a, b in combinations(edges, 2))
-    if x.symbol.integer:
+    if x.symbol.is_whole:
         near = [call("floor", w) for w in near]
     return [*solutions, ZERO, ONE, *near, num(-1), TWO]
 
 
 def _fits(binder: Node, witness: Node) -> Node:
     body, extent = at(binder, witness)
-    return both(finite(witness), *[whole(witness)] * binder.args[0].symbol.integer, extent, body)
+    return both(finite(witness), *[whole(witness)] * binder.args[0].symbol.is_whole, extent, body)
 
 
 def _witness(goal: Goal, p: Node) -> Node | None:
@@ -158,7 +158,7 @@ def _by_witness(goal: Goal, p: Node) -> bool:
 def _by_a_change_of_sign(goal: Goal, p: Node) -> bool:
     """The intermediate value theorem, for a function that is differentiable between two points."""
     x, body, extent = goal.bind(p).args
-    if body.op != "eq" or x.shape or x.symbol.integer or not is_comparison(body):
+    if body.op != "eq" or x.shape or x.symbol.is_whole or not is_comparison(body):
         return False
     f = make("forall", x, sub(*body.args), extent)
     points = [w for w in (*witnesses(goal, p)[:8], num(10), num(-10)) if goal.plainly(at(f, w)[1])]

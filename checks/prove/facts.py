@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ..statement import Context, Law, Statement
+from ..core.statement import Context, Law, Statement
 from ..tree import ONE, TWO, ZERO, Node, Symbol, make, num, substitute
 from .build import AVERAGES, HALF, alike, conjuncts, is_infinite, whole
 from .defined import is_defined
@@ -141,7 +141,7 @@ def _admits(goal: Goal, fact: Statement, values: Values, x: Node) -> bool:
         return False
     due = [substitute(p, values) for p in _givens(fact) if x.symbol in p.free and p.free.isdisjoint(later)]
     known = goal.remember("alike", lambda: frozenset(map(alike, goal.hypotheses)))
-    return all(alike(p) in known or goal.holds(p) for p in [whole(value)] * x.symbol.integer + due)
+    return all(alike(p) in known or goal.holds(p) for p in [whole(value)] * x.symbol.is_whole + due)
 
 
 def _whole_law(law: Law) -> Node:

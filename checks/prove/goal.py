@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar, cast
 
-from ..statement import Context
+from ..core.statement import Context
 from ..tree import BINDERS, Node, Symbol, fresh, var
 from .algebra import cancel
 from .build import AVERAGES, FALSE, alike, between, conjuncts, negation, rebind

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import count, islice, product
 
-from ..statement import Context
+from ..core.statement import Context
 from ..tree import BINDERS, ZERO, Node, Symbol, make, substitute
 from .build import AVERAGES, alike, between, conjuncts, eq, finite, is_infinite, le, lt, may_be_infinite, ne
 from .goal import BUDGET, Goal, Work
@@ -86,7 +86,7 @@ def _name_a_witness(goal: Goal, hypothesis: Node) -> Iterator[Node]:
     x, body, extent = hypothesis.args
     if not hypothesis.free & goal.random:
         serial = next(goal.work.shared.setdefault("witnesses", count(-1000, -1)))
-        witness = Node("var", data=Symbol(x.symbol.name, serial, x.symbol.integer), shape=x.shape)
+        witness = Node("var", data=Symbol(x.symbol.name, serial, x.symbol.sort.of_values), shape=x.shape)
         yield from (substitute(p, {x.symbol: witness}) for p in (*with_domain(extent), *with_domain(body)))
 
 
@@ -121,7 +121,7 @@ def _instances(goal: Goal, home: Goal, hypothesis: Node, ground: list[Node]) -> 
     for value in _candidates(goal, x, body, ground):
         extent = between(limits[0], value, limits[1]) if limits[1:] else substitute(limits[0], {x.symbol: value})
         # The value may come from a branch that is not taken, and so be undefined.
-        typed = [make("whole", value)] if x.symbol.integer and not x.shape else [finite(value)] * bool(value.args)
+        typed = [make("whole", value)] if x.symbol.is_whole and not x.shape else [finite(value)] * bool(value.args)
         if not goal.captures(hypothesis, value) and all(map(goal.plainly, typed + conjuncts(extent))):
             instance = substitute(body, {x.symbol: value})
             for part in conjuncts(instance):

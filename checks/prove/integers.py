@@ -16,7 +16,7 @@ MOST_RESIDUES = 4096
 def is_whole_atom(atom: Atom) -> bool:
     node = atom.node.args[0] if atom.kind == "entry" else atom.node
     if node.op == "var":
-        return node.symbol.integer
+        return node.symbol.is_whole
     if atom.kind in ("abs", "gamma", "binom"):
         return is_whole(atom.argument)
     return atom.kind in ("floor", "delta", "sign", "rank") or (atom.kind == "pow" and node.args[0] == num(-1))
@@ -39,7 +39,7 @@ def is_whole(poly: Poly) -> bool:
 def _whole_by_form(goal: Goal, p: Node) -> bool:
     [a] = p.args
     if a.shape:
-        return a.op == "var" and a.symbol.integer
+        return a.op == "var" and a.symbol.is_whole
     if is_whole(cancel(goal.poly(a))):
         return True
     if a.op in ("sum", "prod") and not any(node.data == "inf" for node in a.walk()):

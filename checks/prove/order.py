@@ -53,7 +53,7 @@ def _formula(goal: Goal, p: Node) -> Formula:
 def _quantified(goal: Goal, p: Node) -> Formula:
     """The solver decides quantifiers over a real letter that occurs only in polynomials."""
     x, body, extent = p.args
-    if x.shape or x.symbol.integer or p.free & goal.random:
+    if x.shape or x.symbol.is_whole or p.free & goal.random:
         raise NoProof("not a real letter")
     inside = connect("=>" if p.op == "forall" else "and", formula(goal, extent), formula(goal, body))
     powers = (power for leaf in inside.leaves() for monomial in leaf.terms for power in monomial)
@@ -102,9 +102,9 @@ class Query:
     def _bears(self, hypothesis: Node) -> bool:
         """Sizes and indices occur in nearly everything, so sharing one counts only in a wide search."""
         shared = hypothesis.free & self._symbols
-        if self._wide or all(symbol.integer for symbol in hypothesis.free):
+        if self._wide or all(symbol.is_whole for symbol in hypothesis.free):
             return bool(shared) or not hypothesis.free
-        return any(not symbol.integer for symbol in shared)
+        return any(not symbol.is_whole for symbol in shared)
 
     def _gather(self) -> None:
         done = 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..statement import Statement
+from ..core.statement import Statement
 from ..tree import BINDERS, Node, make
 from .build import AVERAGES, alike, conjuncts
 from .facts import instance_at

@@ -24,7 +24,7 @@ def _member(goal: Goal, p: Node) -> Node | None:
         x = goal.fresh(collection.args[0], p)
         member, condition = at(collection, x)
         if member == x and not goal.captures(collection, a):
-            return both(*[whole(a)] * x.symbol.integer, at(collection, a)[1], eq(a, a))
+            return both(*[whole(a)] * x.symbol.is_whole, at(collection, a)[1], eq(a, a))
         return make("exists", x, eq(member, a), condition)
     return None
 

@@ -111,7 +111,7 @@ def _of_term(goal: Goal, monomial: Monomial, coefficient: Rational) -> Signs:
 def _compared(poly: Poly, hypotheses: Iterable[tuple[Goal, Node]]) -> Iterator[Signs]:
     """Take away a multiple of one hypothesis, and judge the rest by those before it."""
     free = poly.free
-    real = {symbol for symbol in free if not symbol.integer}
+    real = {symbol for symbol in free if not symbol.is_whole}
     for home, hypothesis in hypotheses:
         if not is_comparison(hypothesis) or not _may_bear(hypothesis, poly, bool(real)):
             continue
@@ -126,9 +126,9 @@ def _compared(poly: Poly, hypotheses: Iterable[tuple[Goal, Node]]) -> Iterator[S
 
 def _may_bear(hypothesis: Node, poly: Poly, real: bool) -> bool:
     """A filter that spares translating a hypothesis about other things."""
-    if all(symbol.integer for symbol in hypothesis.free):
+    if all(symbol.is_whole for symbol in hypothesis.free):
         return not hypothesis.free.isdisjoint(poly.free)
-    return real and any(not symbol.integer for symbol in hypothesis.free & poly.free)
+    return real and any(not symbol.is_whole for symbol in hypothesis.free & poly.free)
 
 
 def orientation(goal: Goal, poly: Poly) -> int:

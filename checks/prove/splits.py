@@ -63,7 +63,7 @@ def _alternatives(goal: Goal, p: Node) -> Iterator[list[Node]]:
         if condition.free and not condition.free & goal.random and goal.attempt(_is_open, goal, condition):
             yield [condition, negation(condition)]
     for x in terms:
-        if x.op == "var" and x.symbol.integer and not x.shape and (values := _few_values(goal, x)):
+        if x.op == "var" and x.symbol.is_whole and not x.shape and (values := _few_values(goal, x)):
             yield values
 
 

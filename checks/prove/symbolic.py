@@ -52,7 +52,7 @@ class Bridge:
         if node.op in ("call", "pow"):
             return SYMPY_FUNCTIONS.get(atom.kind, sympy.Pow)(*(self.expr(read(arg)) for arg in node.args))
         if node not in self.symbols:
-            kind = "integer" if node.op == "var" and node.symbol.integer else "real"
+            kind = "integer" if node.op == "var" and node.symbol.is_whole else "real"
             known = {"positive": True} if signs(self.goal, Poly.atom(node)) == POSITIVE else {}
             self.symbols[node] = sympy.Symbol(f"a{len(self.symbols)}", **{kind: True}, **known)
         return self.symbols[node]

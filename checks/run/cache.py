@@ -12,12 +12,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from .. import document, report, statement
+from ..core import document, report, statement
 
 CACHE_FOLDER = ".stepcheck"
 # The libraries whose behaviour can reach a report: the name imported, and the name of the distribution.
 _ENGINES = {
-    **{name: name for name in ("sympy", "mpmath", "hypothesis", "numpy", "pint", "mdit_py_plugins", "math_core")},
+    **{name: name for name in ("sympy", "mpmath", "hypothesis", "numpy", "mdit_py_plugins", "math_core")},
     "z3": "z3-solver",
     "flint": "python-flint",
     "markdown_it": "markdown-it-py",

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-from ..reading import Claim, Reading
-from ..report import Outcome
-from ..statement import Fact
+from ..core.reading import Claim, Reading
+from ..core.report import Outcome
+from ..core.statement import Fact
 from ..verdict import judge, varied, with_facts
 from .jobs import Jobs
 from .rivals import weigh

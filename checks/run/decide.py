@@ -9,13 +9,14 @@ from importlib import import_module
 from itertools import islice
 from typing import Any
 
-from .. import falsify, prove, values, verdict
-from ..document import Place
-from ..hints import hints
-from ..reading import Claim, Drawing, Premises, Quantity, Reading
-from ..report import Outcome, Problem, Report, Result, Series, Value
+from .. import falsify, prove, verdict
+from ..core.document import Place
+from ..core.reading import Claim, Drawing, Premises, Quantity, Reading
+from ..core.report import Outcome, Problem, Report, Result, Series, Value
 from ..tree import TRUE
+from . import values
 from .claims import Docket
+from .hints import hints
 from .jobs import Jobs
 from .shown import Shown
 from .workers import Failure

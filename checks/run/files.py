@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ..document import Place
-from ..references import local_address
-from ..report import Page, Problem
-from ..settings import Settings, UsageError
+from ..core.document import Place
+from ..core.references import local_address
+from ..core.report import Page, Problem
+from ..core.settings import Settings, UsageError
 
 SUFFIXES = (".md", ".markdown", ".qmd")
 MAX_BYTES = 2_000_000  # a chapter is about 20 kB, and a page with ten thousand rows of data 300 kB

@@ -7,7 +7,7 @@ from dataclasses import fields, is_dataclass
 from functools import lru_cache
 from typing import Any
 
-from ..statement import Context
+from ..core.statement import Context
 from ..tree import Node
 from .cache import Cache, digest
 from .workers import Failure, Workers, too_deep

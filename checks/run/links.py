@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from ..document import Element, Place
-from ..references import LATEX_REFERENCE, TOP, heading_named, local_address, with_reference_links, written_ids
-from ..report import Page, Problem
+from ..core.document import Element, Place
+from ..core.references import LATEX_REFERENCE, TOP, heading_named, local_address, with_reference_links, written_ids
+from ..core.report import Page, Problem
 from .files import Sources
 
 # After a letter or a bracket, as in a[i][j], and with digits alone, as in [1][2], it is no link.

@@ -6,10 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..read.markdown import parse_page
-from ..read.pages import Course, Ended, Walk
-from ..reading import Reading
-from ..report import Page, Problem
+from ..core.reading import Reading
+from ..core.report import Page, Problem
+from ..read.pages.walk import Course, Ended, Walk
+from ..source.markdown import parse_page
 from .files import Sources
 from .links import Links
 

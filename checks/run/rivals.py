@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from ..reading import Claim, Rival
-from ..report import Outcome
+from ..core.reading import Claim, Rival
+from ..core.report import Outcome
 from ..verdict import judge
 from .jobs import Jobs
 from .workers import Failure

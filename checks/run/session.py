@@ -11,15 +11,15 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, cast
 
-from ..document import Place
-from ..report import Page, Problem, Report
-from ..settings import Settings
+from ..core.document import Place
+from ..core.report import Page, Problem, Report
+from ..core.settings import Settings
 from .cache import Cache, digest
 from .files import Sources, gather, linked_files, stamp
 
 # What needs the engines is imported where it is first used: a run with nothing changed loads none of it.
 if TYPE_CHECKING:
-    from ..reading import Reading
+    from ..core.reading import Reading
     from .jobs import Jobs, Progress
     from .pages import Walked
     from .workers import Workers

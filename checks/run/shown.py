@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ..reading import PrintedLink, Showing
-from ..report import Outcome, Problem, Site, Value
+from ..core.reading import PrintedLink, Showing
+from ..core.report import Outcome, Problem, Site, Value
 from ..verdict import judge
 from .jobs import Jobs
 from .workers import Failure

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from ..reading import Claim
-from ..report import Outcome
-from ..statement import Shown, Statement
+from ..core.reading import Claim
+from ..core.report import Outcome
+from ..core.statement import Shown, Statement
 from ..tree import Node
 
 _IMPLIES = re.compile(r"\\(?:implies|Rightarrow|Longrightarrow)\b|[⇒⟹]")

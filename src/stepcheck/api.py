@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 
-from stepcheck.checks import report, run, settings
+from stepcheck.checks import run
+from stepcheck.checks.core import report, settings
 
 from . import formats
 from .project import Project

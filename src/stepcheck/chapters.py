@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from stepcheck.checks import run, settings
+from stepcheck.checks import run
+from stepcheck.checks.core import settings
 
 RECORD = ".stepcheck-pages.json"
 _MANIFEST = ".stepcheck-files.json"

@@ -13,7 +13,8 @@ from typing import Any, NoReturn
 
 import click
 
-from stepcheck.checks import run, settings
+from stepcheck.checks import run
+from stepcheck.checks.core import settings
 
 from . import console
 from .formats import FORMATS

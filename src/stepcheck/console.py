@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from stepcheck.checks import report
+from stepcheck.checks.core import report
 
 from . import formats
 from .output import write

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from stepcheck.checks import latex, reading, report, run, settings
+from stepcheck.checks import run
+from stepcheck.checks.core import latex, reading, report, settings
 
 from .formats.text import Diagnostic, diagnostics, evidence, show
 from .terminal import plain, sentence

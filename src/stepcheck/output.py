@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from stepcheck.checks import run, settings
+from stepcheck.checks import run
+from stepcheck.checks.core import settings
 
 from .formats.recognise import is_report
 from .project import Project

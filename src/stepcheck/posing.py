@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from stepcheck.checks import document, latex, read, reading, report, statement, tree
+from stepcheck.checks import read, tree
+from stepcheck.checks.core import document, latex, reading, report, statement
 
 _FILE = "<verify>"
 
@@ -29,7 +30,7 @@ def pose(claim: Any, givens: Sequence[Any]) -> reading.Reading:
     if isinstance(stated, tree.Node) and not texts:
         return _single(latex.latex(stated), statement.Statement(stated, context))
     # A mixture: the SymPy part is written out, so that the reader matches the letters of both by their spelling.
-    plain = [letter for letter in context.variables if not letter.shape and not letter.symbol.integer]
+    plain = [letter for letter in context.variables if not letter.shape and not letter.symbol.is_whole]
     known = {letter for letter in plain if not _is_assumed(letter, context) and _is_declared(letter, texts)}
     declared = [_declaration(letter) for letter in context.variables if letter not in known]
     conditions = [given.latex for given in context.givens]
@@ -48,7 +49,7 @@ def _is_declared(letter: tree.Node, givens: Sequence[str]) -> bool:
 def _declaration(letter: tree.Node) -> str:
     sizes = letter.shape[:1] if letter.shape[1:] == (tree.ONE,) else letter.shape
     power = "^{" + r" \times ".join(map(latex.latex, sizes)) + "}" if sizes else ""
-    return rf"{letter.symbol.name} \in \mathbb{{{'Z' if letter.symbol.integer else 'R'}}}{power}"
+    return rf"{letter.symbol.name} \in \mathbb{{{'Z' if letter.symbol.is_whole else 'R'}}}{power}"
 
 
 def _read(claim: str, givens: Sequence[str]) -> reading.Reading:

@@ -6,7 +6,8 @@ from os.path import relpath
 from pathlib import Path
 from typing import Any, Self
 
-from stepcheck.checks import report, run, settings
+from stepcheck.checks import run
+from stepcheck.checks.core import report, settings
 
 from . import chapters
 

@@ -11,7 +11,8 @@ from typing import Any
 import click
 import pytest
 
-from stepcheck.checks import document, reading, report, run, settings
+from stepcheck.checks import run
+from stepcheck.checks.core import document, reading, report, settings
 
 from .formats.text import diagnostics, show
 from .project import Project

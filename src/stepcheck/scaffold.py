@@ -6,7 +6,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from stepcheck.checks import settings
+from stepcheck.checks.core import settings
 
 # Packaging leaves out names that start with a dot, so the starter's files are stored without it.
 _FILES = {

@@ -13,7 +13,7 @@ from socketserver import TCPServer
 from typing import Any
 from urllib.parse import unquote
 
-from stepcheck.checks import settings
+from stepcheck.checks.core import settings
 
 _HOST = "127.0.0.1"
 _PORTS = range(8000, 8020)

@@ -5,7 +5,8 @@ from functools import cached_property
 from html import escape
 from typing import Any, Self
 
-from stepcheck.checks import reading, report, statement, tree
+from stepcheck.checks import tree
+from stepcheck.checks.core import reading, report, statement
 
 from .formats.text import evidence
 from .terminal import plain, sentence

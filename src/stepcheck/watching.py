@@ -10,7 +10,8 @@ from pathlib import Path
 import click
 import watchfiles
 
-from stepcheck.checks import run, settings
+from stepcheck.checks import run
+from stepcheck.checks.core import settings
 from stepcheck.render import SiteError
 
 from . import console, server

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from stepcheck.checks import run, settings
+from stepcheck.checks import run
 from stepcheck.checks.audit import NoInput, Options, audit, write_baseline
-from stepcheck.checks.report import Report
+from stepcheck.checks.core import settings
+from stepcheck.checks.core.report import Report
 
 
 @pytest.fixture

@@ -7,8 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 from stepcheck import formats
-from stepcheck.checks import run, settings
+from stepcheck.checks import run
 from stepcheck.checks.audit import Options, audit
+from stepcheck.checks.core import settings
 from stepcheck.formats.summary import summary
 
 NAME = "a, b.md"

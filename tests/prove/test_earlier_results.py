@@ -3,8 +3,8 @@
 import pytest
 from support import statements
 
+from stepcheck.checks.core.statement import Fact
 from stepcheck.checks.prove import prove
-from stepcheck.checks.statement import Fact
 
 REAL = r"x \in \mathbb{R}"
 HARD = r"\int_0^1 f(x t) \, dt"  # beyond every rule, so only a fact can speak of it

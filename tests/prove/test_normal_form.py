@@ -6,15 +6,16 @@ from flint import arb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stepcheck.checks.core.sorts import Sort
+from stepcheck.checks.core.statement import Context, Given
 from stepcheck.checks.falsify import Unknown, evaluate
 from stepcheck.checks.prove.build import le, lt
 from stepcheck.checks.prove.hypotheses import start
 from stepcheck.checks.prove.order import Query
 from stepcheck.checks.prove.rules import NoProof, OutOfBudget
-from stepcheck.checks.statement import Context, Given
 from stepcheck.checks.tree import FUNCTIONS, PI, ZERO, Symbol, call, make, num, var
 
-X, P, Q, N = var(Symbol("x")), var(Symbol("p")), var(Symbol("q")), var(Symbol("n", integer=True))
+X, P, Q, N = var(Symbol("x")), var(Symbol("p")), var(Symbol("q")), var(Symbol("n", sort=Sort.WHOLE))
 CONTEXT = Context((X, P, Q, N), tuple(Given(p, "") for p in (lt(ZERO, P), le(Q, ZERO), le(ZERO, N))))
 NUMBERS = [num(Fraction(k)) for k in ("0", "1", "-1", "2", "3", "1/2", "-3/2", "1/3")]
 

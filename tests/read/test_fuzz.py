@@ -7,10 +7,10 @@ import re
 import pytest
 from support import CORPUS, corpus
 
+from stepcheck.checks.core.latex import latex
 from stepcheck.checks.falsify import evaluate
-from stepcheck.checks.latex import latex
 from stepcheck.checks.read import Unreadable, read_pages, read_statements
-from stepcheck.checks.read.markdown import parse_page
+from stepcheck.checks.source.markdown import parse_page
 from stepcheck.checks.tree import call, make, num
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1500))

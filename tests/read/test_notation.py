@@ -2,7 +2,7 @@
 
 import pytest
 
-from stepcheck.checks.latex import latex
+from stepcheck.checks.core.latex import latex
 from stepcheck.checks.read import Unreadable, read_statements
 
 GIVEN = [

@@ -2,9 +2,9 @@
 
 import pytest
 
-from stepcheck.checks.hints import hints
 from stepcheck.checks.read import read_statements
-from stepcheck.checks.read.syntax import Unreadable
+from stepcheck.checks.read.syntax.nodes import Unreadable
+from stepcheck.checks.run.hints import hints
 from stepcheck.checks.verdict import judge
 
 GIVEN = [

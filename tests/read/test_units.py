@@ -3,11 +3,11 @@
 import pytest
 
 from stepcheck.checks.read import read_pages, read_statements
-from stepcheck.checks.read.markdown import parse_page
-from stepcheck.checks.read.syntax import Unreadable
-from stepcheck.checks.read.trailing import unit_after
+from stepcheck.checks.read.numbers.prose_units import unit_after
+from stepcheck.checks.read.syntax.nodes import Unreadable
 from stepcheck.checks.read.units.spelling import powers_of
-from stepcheck.checks.values import printed
+from stepcheck.checks.run.values import printed
+from stepcheck.checks.source.markdown import parse_page
 from stepcheck.checks.verdict import judge
 
 GIVEN = r"""::: given

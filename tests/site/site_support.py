@@ -6,8 +6,8 @@ from pathlib import Path
 from xml.etree.ElementTree import TreeBuilder
 
 import stepcheck
-from stepcheck.checks.read.markdown import parse_page
-from stepcheck.checks.report import Report
+from stepcheck.checks.core.report import Report
+from stepcheck.checks.source.markdown import parse_page
 from stepcheck.render import render_site
 
 NOTES = Path(__file__).parent / "notes"

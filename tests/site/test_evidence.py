@@ -5,10 +5,10 @@ from site_support import having, tree, words
 
 import stepcheck
 from stepcheck.checks import verdict
+from stepcheck.checks.core.settings import Settings
+from stepcheck.checks.core.statement import Trial
 from stepcheck.checks.run.files import gather
 from stepcheck.checks.run.pages import read
-from stepcheck.checks.settings import Settings
-from stepcheck.checks.statement import Trial
 from stepcheck.render import render_site
 
 NORMAL = r"$X \sim \mathcal{N}(0, 1)$, $Y \sim \mathcal{N}(0, 1)$"

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
+from stepcheck.checks.core.settings import Settings
 from stepcheck.checks.run import Session, with_documents
-from stepcheck.checks.settings import Settings
 from stepcheck.render import render_site
 
 DATA = {"a": Fraction(2), "b": Fraction(-3), "c": Fraction(1, 3), "h": Fraction(5, 2), "k": Fraction(12)}

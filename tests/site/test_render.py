@@ -13,8 +13,8 @@ from test_markdown import scrambled
 
 import stepcheck
 from stepcheck import render
-from stepcheck.checks.report import Series
-from stepcheck.checks.statement import Witness
+from stepcheck.checks.core.report import Series
+from stepcheck.checks.core.statement import Witness
 from stepcheck.render import SiteError, render_site, site_problems, typeset, typeset_prose
 
 

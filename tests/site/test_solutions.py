@@ -4,7 +4,7 @@ import pytest
 from site_support import dead_links, having, tree, unchecked, words
 
 import stepcheck
-from stepcheck.checks.read import vocabulary
+from stepcheck.checks.read.syntax import vocabulary
 from stepcheck.render import SiteError, render_site
 from stepcheck.render.solutions.reach import DEFINITION
 

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 from support import statements
 
+from stepcheck.checks.core.statement import Statement
 from stepcheck.checks.falsify import falsify
 from stepcheck.checks.prove.build import eq
 from stepcheck.checks.prove.hypotheses import start
-from stepcheck.checks.statement import Statement
 
 SEEDS = range(int(os.environ.get("STEPCHECK_SEEDS", "12")))
 DATA = [

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stepcheck.checks.core.settings import Settings
 from stepcheck.checks.read import read_pages
 from stepcheck.checks.run import Session, cache
-from stepcheck.checks.settings import Settings
 from stepcheck.project import Project
 
 # Two pages, as slots with their alternatives. Each edit can change a verdict, a number or a place somewhere else.

@@ -20,7 +20,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from stepcheck import cli
-from stepcheck.checks import settings
+from stepcheck.checks.core import settings
 
 ROOT = Path(__file__).parents[2]
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

@@ -1,7 +1,7 @@
 import pytest
 from support import statements
 
-from stepcheck.checks.hints import hints
+from stepcheck.checks.run.hints import hints
 from stepcheck.checks.verdict import judge
 from stepcheck.terminal import sentence
 

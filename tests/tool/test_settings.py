@@ -1,6 +1,6 @@
 import pytest
 
-from stepcheck.checks.settings import UsageError, find_settings
+from stepcheck.checks.core.settings import UsageError, find_settings
 
 
 @pytest.mark.parametrize(

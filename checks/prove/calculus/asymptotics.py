@@ -102,7 +102,7 @@ def _whole_power(expand: Approach, a: Node, n: Node) -> Expansion:
 def _wave(expand: Approach, node: Node) -> Expansion:
     value = expand(node.args[0])
     if value.may_grow or STEADY in value.errors:
-        plain = expand.goal.assuming(expand.near).normal(node) if expand.x.symbol.integer else node  # whole turns go
+        plain = expand.goal.assuming(expand.near).normal(node) if expand.x.symbol.is_whole else node  # whole turns go
         if all(kind(part) not in ("sin", "cos") for part in moving(plain, expand.x)):
             return expand(plain)
         return expand.zero.new(errors=[STEADY])
@@ -230,7 +230,7 @@ def _opaque(expand: Approach, node: Node) -> Expansion:
     value = goal.attempt(goal.assuming(expand.near).normal, node)
     if value is not None and all(part.op != node.op for part in moving(value, x)):
         return expand(value)
-    if is_infinite(expand.point) or x.symbol.integer:
+    if is_infinite(expand.point) or x.symbol.is_whole:
         raise NoProof("no expansion of", node)
     return expand.at(expand(x), lambda t: substitute(node, {x.symbol: t}))
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from ...core.sorts import Sort
 from ...tree import ONE, TRUE, ZERO, E, Node, Symbol, call, fresh, make, num, substitute, var
 from ..build import between, eq, finite, is_infinite, le, lt, ne
 from ..rules import NoProof
@@ -47,7 +48,7 @@ def expand_derivative(node: Node, close: Closer = _refuse, *, outermost: bool = 
     if old.shape and not indices:
         return _by_components(whole, close, outermost)
     x = fresh(old, _symbols(node))
-    x = var(replace(x.symbol, integer=False), x.shape)
+    x = var(replace(x.symbol, sort=Sort.REAL), x.shape)
     body = substitute(body, {old.symbol: x})
     conditions = [finite(point)] if point.op not in ("var", "num") else []
     if whole.op == "hessian":
@@ -76,7 +77,7 @@ def _symbols(*nodes: Node) -> frozenset[Symbol]:
 
 
 def _indices(count: int, taken: frozenset[Symbol]) -> list[Node]:
-    return [fresh(var(Symbol(name, integer=True)), taken) for name in "rs"[:count]]
+    return [fresh(var(Symbol(name, sort=Sort.WHOLE)), taken) for name in "rs"[:count]]
 
 
 def _tabulate(indices: list[Node], body: Node, shape: tuple[Node, ...]) -> Node:

@@ -48,7 +48,7 @@ def _stubborn(form: Poly) -> int:
 def _letters(form: Poly, kinds: set[str]) -> list[Node]:
     """The letters and components inside functions of these kinds, the most used first."""
     found = [x for part in form.node.walk() if kind(part) in kinds for x in _leaves(part) if x.free <= form.free]
-    return sorted(dict.fromkeys(found), key=lambda x: (x.op == "var" and x.symbol.integer, -found.count(x)))
+    return sorted(dict.fromkeys(found), key=lambda x: (x.op == "var" and x.symbol.is_whole, -found.count(x)))
 
 
 def _leaves(node: Node) -> list[Node]:

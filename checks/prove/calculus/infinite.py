@@ -17,7 +17,7 @@ def _completed(node: Node) -> Node | None:
     if body.op not in ("sum", "prod", "integral") or point != INFINITY or body.args[3] != x:
         return None
     complete = make(body.op, *body.args[:3], INFINITY)
-    return complete if x.symbol not in complete.free and (x.symbol.integer or body.op == "integral") else None
+    return complete if x.symbol not in complete.free and (x.symbol.is_whole or body.op == "integral") else None
 
 
 @rule("limit", cost=80)
@@ -30,7 +30,7 @@ def of_riemann_sums(goal: Goal, node: Node) -> Node | None:
     """The mean of a continuous function at k/n, for k from 0 or 1 to n - 1 or n, tends to its integral."""
     n, body, point = goal.bind(node).args
     sums = [part for part in body.walk() if part.op == "sum"]
-    if point != INFINITY or not n.symbol.integer or len(sums) != 1:
+    if point != INFINITY or not n.symbol.is_whole or len(sums) != 1:
         return None
     large = goal.assuming(le(2, n))
     k, term, low, high = large.bind(sums[0]).args

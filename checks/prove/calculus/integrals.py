@@ -69,7 +69,7 @@ def _solved(goal: Goal, condition: Node) -> dict[Symbol, Node]:
         line = value.linear(atom.node) if atom.kind == "var" and not goal.is_random(atom.node) else None
         if line and line[0].constant:
             solution = (-line[1] * reciprocal(line[0])).node
-            if not atom.node.symbol.integer or goal.plainly(whole(solution)):
+            if not atom.node.symbol.is_whole or goal.plainly(whole(solution)):
                 return {atom.node.symbol: solution}
     return {}
 

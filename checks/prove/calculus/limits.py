@@ -80,7 +80,7 @@ def _from_each_side(goal: Goal, node: Node) -> Node:
     x, body, point = goal.bind(node).args
     if is_infinite(point):
         value = one_sided(goal, body, x, point, -1 if point == INFINITY else 1)
-    elif x.symbol.integer:
+    elif x.symbol.is_whole:
         raise NoProof("whole numbers do not approach a finite point")
     else:
         goal.poly(point)  # a body without x would never ask for it
@@ -104,7 +104,7 @@ def finite_limit(goal: Goal, node: Node) -> Node | None:
 @rule("limit", cost=75)
 def by_continuity(goal: Goal, node: Node) -> Node | None:
     x, body, point = goal.bind(node).args
-    if is_infinite(point) or x.symbol.integer:
+    if is_infinite(point) or x.symbol.is_whole:
         return None
     goal.require(finite(point), *(substitute(c, {x.symbol: point}) for c in continuity(body, x)))
     goal.note("calculus", "{} is continuous at the point.", body)

@@ -87,7 +87,7 @@ def _by_pieces(node: Node) -> Node:
             a, b = arg.args[0], neg(arg.args[0]) if arg.data == "abs" else arg.args[1]
             first, second = (make(node.op, *node.args[:j], part, *node.args[j + 1 :]) for part in (a, b))
             return make("cases", first, le(a, b) if arg.data == "min" else le(b, a), second, TRUE)
-    if node.op == "pow" and node.args[1].free and all(symbol.integer for symbol in node.args[1].free):
+    if node.op == "pow" and node.args[1].free and all(symbol.is_whole for symbol in node.args[1].free):
         return make("cases", add(ONE, mul(0, node.args[0])), eq(node.args[1], 0), node, TRUE)
     return node
 
@@ -150,7 +150,7 @@ def _neighbourhood(goal: Goal, x: Node) -> list[Node]:
     """An open set in which x probably lies: the strict inequalities that are known of its namesake, said of x."""
     conditions = []
     for namesake in goal.context.variables:
-        if namesake.symbol.name == x.symbol.name and not namesake.shape and not x.shape and not x.symbol.integer:
+        if namesake.symbol.name == x.symbol.name and not namesake.shape and not x.shape and not x.symbol.is_whole:
             for p in (part for hypothesis in goal.hypotheses for part in conjuncts(hypothesis)):
                 if p.op in ("lt", "ne") and namesake.symbol in p.free and not p.args[0].shape:
                     moved = substitute(p, {namesake.symbol: x})

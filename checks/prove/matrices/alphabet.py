@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from ...statement import Context
+from ...core.statement import Context
 from ...tree import ONE, Node, make
 from ..build import add, conjuncts, mul
 from ..poly import Atom

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ...core.sorts import Sort
 from ...tree import ONE, ZERO, Node, Symbol, call, make, var
 from ..build import AVERAGES, at, div, eq, le, lt, mul, power
 
@@ -11,7 +12,7 @@ from ..build import AVERAGES, at, div, eq, le, lt, mul, power
 def _index(*beside: Node) -> Node:
     """An index that occurs in none of the trees, bound or free."""
     taken = [part.data.serial for node in beside for part in node.walk() if isinstance(part.data, Symbol)]
-    return var(Symbol("j", max([0, *taken]) + 1, True))
+    return var(Symbol("j", max([0, *taken]) + 1, Sort.WHOLE))
 
 
 def _over(op: str, size: Node, body: Callable[[Node], Node], *beside: Node) -> Node:

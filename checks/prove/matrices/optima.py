@@ -33,7 +33,7 @@ class Solved(NamedTuple):
 
 
 def _problem(goal: Goal, node: Node) -> Problem:
-    if node.op == "call" or not node.args[0].shape or node.args[0].symbol.integer:
+    if node.op == "call" or not node.args[0].shape or node.args[0].symbol.is_whole:
         raise NoProof("not an optimum over a vector")
     return Problem.of(goal, node).stripped()
 
@@ -163,7 +163,7 @@ def _aligned(problem: Problem) -> Iterator[tuple[Node, Node]]:
 def _extreme_eigenvalue(goal: Goal, p: Node) -> bool:
     """For forms a and b, with b definite, c is the greatest a / b just when c b - a is semidefinite and singular."""
     optimum, value = sorted(p.args, key=lambda side: side.op not in ("max", "min"))
-    if optimum.op not in ("max", "min") or not optimum.args[0].shape or optimum.args[0].symbol.integer:
+    if optimum.op not in ("max", "min") or not optimum.args[0].shape or optimum.args[0].symbol.is_whole:
         return False
     x = goal.fresh(optimum.args[0], p)
     body, extent = at(optimum, x)

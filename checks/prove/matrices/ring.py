@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar, cast
 
+from ...core.sorts import Sort
 from ...tree import ONE, Node, Symbol, make, var
 from ..algebra import is_zero, reciprocal
 from ..build import eq, le, lt, ne
@@ -18,7 +19,7 @@ from .words import UNIT, Matrix, Terms, flip, order, weight
 
 T = TypeVar("T")
 Relations = Callable[[Matrix], Iterable[Matrix]]
-INDEX = var(Symbol("i", integer=True))
+INDEX = var(Symbol("i", sort=Sort.WHOLE))
 
 
 class Pair(NamedTuple):
@@ -93,7 +94,7 @@ class Ring:
         if size == ONE:
             return self.ones(size)
         index = self.goal.normal(index)
-        i = var(Symbol("i", 1 + max((symbol.serial for symbol in index.free | size.free), default=0), True))
+        i = var(Symbol("i", 1 + max((symbol.serial for symbol in index.free | size.free), default=0), Sort.WHOLE))
         letter = self.alphabet.letter(make("tabulate", i, make("delta", i, index), ONE, size))
         self.alphabet.units[letter] = index
         return self.alphabet.matrix(letter)

@@ -45,7 +45,7 @@ def zeros(rows: Node, columns: Node = ONE) -> Node:
 
 def system_of(goal: Goal, x: Node, equation: Node) -> System | None:
     """An equation as a system in the vector x, of which the goal knows nothing."""
-    if equation.op != "eq" or not x.shape or x.symbol.integer:
+    if equation.op != "eq" or not x.shape or x.symbol.is_whole:
         return None
     ring = ring_of(goal)
     excess, letter = difference(ring, *equation.args), ring.alphabet.letter(x)
@@ -101,7 +101,7 @@ def _single_solution(goal: Goal, p: Node) -> Node | None:
 def _for_all_vectors(goal: Goal, p: Node) -> Iterator[Node]:
     """An equivalent proposition about matrices, for a linear equation or the sign of a quadratic form."""
     x, body, extent = goal.bind(p).args
-    if not x.shape or x.symbol.integer or x.shape[1] != ONE:
+    if not x.shape or x.symbol.is_whole or x.shape[1] != ONE:
         return
     if body.op == "implies":
         extent, body = both(extent, body.args[0]), body.args[1]
@@ -171,7 +171,7 @@ def _by_projecting(goal: Goal, p: Node) -> bool:
         witness = div(inner(step, start), inner(step, step))
         require_defined(goal, p)
         goal.note("matrices", "Take {}.", eq(t, goal.normal(witness)))
-        return not t.symbol.integer and _is_witness(goal, p, witness)
+        return not t.symbol.is_whole and _is_witness(goal, p, witness)
     return False
 
 

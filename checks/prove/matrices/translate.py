@@ -45,7 +45,7 @@ def has_matrices(node: Node) -> bool:
 
 
 def bears(hypothesis: Node, p: Node) -> bool:
-    return any(not symbol.integer for symbol in hypothesis.free & p.free)
+    return any(not symbol.is_whole for symbol in hypothesis.free & p.free)
 
 
 def concerns_matrices(goal: Goal, p: Node) -> bool:

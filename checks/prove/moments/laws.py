@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import comb, factorial
 from typing import NamedTuple
 
-from ...statement import Law
+from ...core.statement import Law
 from ...tree import INFINITY, ONE, PI, TRUE, ZERO, Node, call, make, num, substitute
 from ..build import (
     HALF,

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ...statement import Law
+from ...core.sorts import Sort
+from ...core.statement import Law
 from ...tree import BINDERS, ONE, Node, Symbol, substitute, var
 from ..build import AVERAGES, between, eq
 from ..goal import Goal
 from ..rules import NoProof
 
 Range = tuple[Node, Node, Node]  # index, low, high
-INDEX, VALUE = var(Symbol("j", integer=True)), var(Symbol("u"))
+INDEX, VALUE = var(Symbol("j", sort=Sort.WHOLE)), var(Symbol("u"))
 
 
 @dataclass(frozen=True)

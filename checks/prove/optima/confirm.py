@@ -44,7 +44,7 @@ def _proposals(problem: Problem) -> list[Node]:
     span = bounds(problem.goal, x, [problem.extent])
     derivative, _ = differential(problem.cost, x, close=closer(goal, problem.cost))
     points = [*zeros(goal, derivative, x), *kinks(goal, problem.cost, x)]
-    if x.symbol.integer:
+    if x.symbol.is_whole:
         points = [call(name, point) for point in points for name in ("floor", "ceil")]
     clipped = points
     for name, end in (("max", span.low), ("min", span.high)):

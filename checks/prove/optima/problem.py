@@ -47,7 +47,7 @@ class Problem:
         return self._at(point)[0]
 
     def allows(self, point: Node) -> Node:
-        typed = [whole(point)] * self.x.symbol.integer
+        typed = [whole(point)] * self.x.symbol.is_whole
         return both(*typed, self._at(point)[1])
 
     def _at(self, point: Node) -> tuple[Node, ...]:

@@ -6,6 +6,7 @@ all the points at which they do so. Nothing need be convex, and it does not matt
 
 from collections.abc import Callable, Iterator
 
+from ...core.sorts import Sort
 from ...tree import ONE, ZERO, Node, Symbol, make, substitute, var
 from ..build import add, at, between, both, conjuncts, lt, mul, replace, sub
 from ..calculus.primitives import terms_of
@@ -23,10 +24,11 @@ def best_family(problem: Problem, solve: Callable[[Problem], Node]) -> Node:
     conditions = conjuncts(problem.extent)
     equations = [p for p in conditions if p.op == "eq"]
     limits = [p for p in conditions if p.op == "each" and p.args[2:] == (ONE, size)]
-    if x.shape[1] != ONE or x.symbol.integer or len(equations) > 1 or len(equations + limits) < len(conditions):
+    if x.shape[1] != ONE or x.symbol.is_whole or len(equations) > 1 or len(equations + limits) < len(conditions):
         raise NoProof("not separable")
     k, t, m = (
-        goal.fresh(var(Symbol(name, integer=name == "k")), problem.cost, problem.extent) for name in ("k", "t", "m")
+        goal.fresh(var(Symbol(name, sort=Sort.WHOLE if name == "k" else Sort.REAL)), problem.cost, problem.extent)
+        for name in ("k", "t", "m")
     )
     component = goal.assuming(between(ONE, k, size))
     cost = _term(problem, problem.cost, k, t)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from ...core.sorts import Sort
 from ...tree import ONE, Node, Symbol, make, substitute, var
 from ..algebra import cancel, is_zero, reciprocal
 from ..build import at, both, conjuncts, eq, le, lt, sub
@@ -72,7 +73,7 @@ def optimisers(goal: Goal, claim: Node) -> Node | None:
 def same_ranking(goal: Goal, claim: Node) -> bool:
     """Two costs that differ by increasing maps have the same minimisers, whatever those are."""
     a, b = claim.args
-    if a.op not in OPTIMISERS or b.op not in OPTIMISERS or a.args[0].symbol.integer != b.args[0].symbol.integer:
+    if a.op not in OPTIMISERS or b.op not in OPTIMISERS or a.args[0].symbol.is_whole != b.args[0].symbol.is_whole:
         return False
     x = goal.fresh(a.args[0], claim)
     first, second = Problem.of(goal, a, x), Problem.of(goal, b, x)
@@ -143,14 +144,14 @@ def _assumed(goal: Goal) -> Iterator[tuple[Node, Node]]:
 
 def _no_slope(goal: Goal, point: Node, optimum: Node) -> Node | None:
     x, body, extent = goal.bind(optimum).args
-    if x.symbol.integer or any(p.op not in ("lt", "le") for p in conjuncts(extent)):
+    if x.symbol.is_whole or any(p.op not in ("lt", "le") for p in conjuncts(extent)):
         return None
     for p in conjuncts(extent):
         goal.require(*(substitute(c, {x.symbol: point}) for c in (lt(*p.args), *continuity(sub(*p.args), x))))
     gradient = make("diff", x, body, point)
     forms = [eq(gradient, zero(x.shape))]
     if x.shape[1:] == (ONE,):
-        k = goal.fresh(var(Symbol("k", integer=True)), optimum, point)
+        k = goal.fresh(var(Symbol("k", sort=Sort.WHOLE)), optimum, point)
         forms.append(make("each", k, eq(make("entry", gradient, k), 0), ONE, x.shape[0]))
     defined = [form for form in forms if goal.attempt(_defined, goal, form)]
     return both(*defined) if defined else None

@@ -47,7 +47,7 @@ def _lettered(problem: Problem) -> tuple[list[Node], Node, list[Node]]:
     """A letter for each component, then the cost and the conditions in those letters."""
     goal, x = problem.goal, problem.x
     rows, columns = x.shape
-    if rows.op != "num" or columns != ONE or rows.value > MOST_LETTERS or x.symbol.integer:
+    if rows.op != "num" or columns != ONE or rows.value > MOST_LETTERS or x.symbol.is_whole:
         raise NoProof("not a few letters")
     letters: list[Node] = []
     cost, extent = problem.varying.node, problem.extent

@@ -29,7 +29,7 @@ def range_of(problem: Problem) -> Span:
     """The range, which must be an interval of more than one point."""
     goal, x = problem.goal, problem.x
     span = bounds(goal, x, [problem.extent])
-    if x.shape or x.symbol.integer or not below(goal, span.low, span.high):
+    if x.shape or x.symbol.is_whole or not below(goal, span.low, span.high):
         raise NoProof("the range is not an interval")
     goal.assuming(span.contains(x)).require(problem.extent)
     return span

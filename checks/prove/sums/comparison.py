@@ -139,7 +139,7 @@ def _tiers(goal: Goal, claim: Node) -> Iterator[tuple[Iterable[Lemma], bool]]:
 
 
 def _bears(hypothesis: Node, claim: Node) -> bool:
-    return not claim.free or any(not symbol.integer for symbol in hypothesis.free & claim.free)
+    return not claim.free or any(not symbol.is_whole for symbol in hypothesis.free & claim.free)
 
 
 def _closes(goal: Goal, claim: Node, found: Iterable[Lemma]) -> bool:

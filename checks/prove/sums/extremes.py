@@ -22,7 +22,7 @@ def limits_of(binder: Node) -> tuple[Node, Node] | None:
         return None
     x, _, extent = binder.args
     match conjuncts(extent):
-        case [Node("le", (low, a)), Node("le", (b, high))] if a == b == x and x.symbol.integer and not x.shape:
+        case [Node("le", (low, a)), Node("le", (b, high))] if a == b == x and x.symbol.is_whole and not x.shape:
             return None if x.symbol in low.free | high.free else (low, high)
     return None
 

@@ -18,7 +18,7 @@ _REWRITING = "rewriting terms by the givens", 3
 
 def stated_instances(goal: Goal, node: Node) -> Iterator[tuple[Goal, Node]]:
     """Hypotheses about a sum for each index, at the indices of this one; each after the goal in which to read it."""
-    indices = [var(symbol) for symbol in sorted(node.free) if symbol.integer]
+    indices = [var(symbol) for symbol in sorted(node.free) if symbol.is_whole]
     shapes = {size for part in node.walk() for size in part.shape}
     indices = [index for index in indices if index in node.walk() and index not in shapes]
     for home, hypothesis in goal.links():

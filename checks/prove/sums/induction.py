@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...core.sorts import Sort
 from ...tree import BINDERS, Node, Symbol, num, substitute, var
 from ..build import add, le, lt
 from ..goal import Goal
@@ -10,7 +11,7 @@ from ..signs import gap, is_comparison
 from .search import SEARCH
 from .series import visible
 
-COUNTER = Symbol("m", integer=True)
+COUNTER = Symbol("m", sort=Sort.WHOLE)
 LATEST_START = 6
 # Side conditions deep within another method are not worth an induction.
 DEEPEST = 4
@@ -43,7 +44,7 @@ def _candidates(goal: Goal, claim: Node) -> Iterator[Node]:
             places = part.args[1:]
         else:
             places = part.args if part.data in ("exp", "gamma", "binom") else ()
-        yield from (n for place in places for n in place.walk() if n.op == "var" and n.symbol.integer and not n.shape)
+        yield from (n for place in places for n in place.walk() if n.op == "var" and n.symbol.is_whole and not n.shape)
 
 
 def _is_shifted(node: Node) -> bool:

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import floor
 
+from ...core.sorts import Sort
 from ...tree import TRUE, ZERO, Node, Symbol, make, substitute, var
 from ..build import Operand, at, between, both, is_infinite, le, lift, lt, whole
 from ..goal import Goal
 from ..poly import Atom, Monomial, Poly
 
 # Every range is opened with this letter, so that ranges with the same limits share what is known about them.
-INDEX = var(Symbol("k", integer=True))
+INDEX = var(Symbol("k", sort=Sort.WHOLE))
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def whole_part(value: Poly) -> Poly:
     """The terms that are plainly whole numbers, and the floor of the constant."""
 
     def is_whole(monomial: Monomial) -> bool:
-        return all(a.kind == "var" and a.node.symbol.integer and k > 0 and k.denominator == 1 for a, k in monomial)
+        return all(a.kind == "var" and a.node.symbol.is_whole and k > 0 and k.denominator == 1 for a, k in monomial)
 
     kept = (Poly.term(m, floor(c)) for m, c in value if is_whole(m) and (c.denominator == 1 or not m))
     return Poly.sum(kept)

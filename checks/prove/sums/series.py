@@ -66,7 +66,7 @@ def places(span: Range, *nodes: Node) -> list[Node]:
     """The indices in sight that lie in the range."""
     stated = (*nodes, *reversed(span.goal.hypotheses))
     subscripts = [index for node in stated for entry in visible(node, "entry") for index in entry.args[1:]]
-    bounded = [p.args[0] for p in stated if p.op == "le" and p.args[0].op == "var" and p.args[0].symbol.integer]
+    bounded = [p.args[0] for p in stated if p.op == "le" and p.args[0].op == "var" and p.args[0].symbol.is_whole]
     candidates = (place for place in dict.fromkeys(subscripts + bounded) if span.index.symbol not in place.free)
     return [place for place in candidates if span.holds(place)][:MOST_PLACES]
 

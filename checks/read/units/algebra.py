@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from ...latex import latex
+from ...core.latex import latex
 from ...tree import ONE, PI, Node, make, num
 from .table import Size, entry
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from itertools import count
 
-from ...statement import Law
+from ...core.statement import Law
 from ...tree import BINDERS, INFINITY, ONE, ZERO, Node, make
-from ..estimates import estimate
-from ..sizes import tidy
-from ..syntax import Unreadable
+from ..meaning.sizes import tidy
+from ..numbers.estimates import estimate
+from ..syntax.nodes import Unreadable
 from .algebra import Powers, Unit, as_node, dimension, has_units, in_base_units, merged, power, product, unit_latex
 from .table import entry
 
@@ -62,7 +62,7 @@ class Dimensions:
         if node.op == "unit":
             return {str(node.data): Fraction(1)}
         if node.op == "var":
-            return bound[node] if node in bound else {} if node.symbol.integer else self._letter(node.symbol)
+            return bound[node] if node in bound else {} if node.symbol.is_whole else self._letter(node.symbol)
         if node in (ZERO, INFINITY) or node.op in _ANY:
             return self._unknown()
         if node.op in BINDERS:
@@ -124,7 +124,7 @@ class Dimensions:
     def _entry(self, node: Node, bound: Bound) -> Powers:
         whole, *indices = node.args
         if all(index.op == "num" for index in indices):
-            if whole.op == "var" and not whole.symbol.integer:  # an intercept and a slope may share a vector
+            if whole.op == "var" and not whole.symbol.is_whole:  # an intercept and a slope may share a vector
                 return self._letter(node)
             if whole.op == "matrix" and len(indices) == 1 and 1 <= indices[0].value <= len(whole.args):
                 return self.of(whole.args[int(indices[0].value) - 1], bound)
@@ -152,7 +152,7 @@ class Dimensions:
 
     def _binder(self, node: Node, bound: Bound) -> Powers:
         letter, *rest = node.args
-        own = {} if letter.symbol.integer else self._unknown()
+        own = {} if letter.symbol.is_whole else self._unknown()
         self._same([own, *(self.of(end, bound) for end in rest[BINDERS[node.op] :])])
         body, *_ = [self.of(part, {**bound, letter: own}) for part in rest[: BINDERS[node.op]]]
         if node.op in ("argmax", "argmin"):

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from ...plugging import plugged
+from ...core.plugging import plugged
 from ...tree import PI, Node, call, make, num
-from ..estimates import estimate, holds, within
-from ..syntax import Unreadable
+from ..numbers.estimates import estimate, holds, within
+from ..syntax.nodes import Unreadable
 from .algebra import as_node, has_units, in_base_units, names_in, unit_latex
 from .dimensions import unit_of
 from .table import Size, entry

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...tree import ZERO, Node, make, num
-from ..syntax import Unreadable
+from ..syntax.nodes import Unreadable
 from .algebra import dimension, has_units, names_in
 from .dimensions import unit_of
 from .table import ZEROS, entry

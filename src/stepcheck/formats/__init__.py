@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from stepcheck.checks import report
+from stepcheck.checks.core import report
 
 FORMATS = ("text", "json", "github", "junit", "sarif", "html")
 

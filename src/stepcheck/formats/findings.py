@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from stepcheck.checks import document, report
+from stepcheck.checks.core import document, report
 
 from ..terminal import printable, sentence
 from .text import diagnostics

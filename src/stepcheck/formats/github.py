@@ -3,7 +3,7 @@
 import os
 import re
 
-from stepcheck.checks import report
+from stepcheck.checks.core import report
 
 from .findings import Finding, findings_of
 from .summary import passed_over, summary

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
 
-from stepcheck.checks import document, report
+from stepcheck.checks.core import document, report
 from stepcheck.render import typeset
 
 from .findings import Finding, findings_of

@@ -2,7 +2,7 @@
 
 import json
 
-from stepcheck.checks import document, report
+from stepcheck.checks.core import document, report
 
 from .summary import summary
 

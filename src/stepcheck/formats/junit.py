@@ -3,7 +3,7 @@
 from collections import defaultdict
 from xml.etree import ElementTree
 
-from stepcheck.checks import document, report
+from stepcheck.checks.core import document, report
 
 from ..terminal import printable, sentence
 from .findings import Finding, of_claim, of_problem

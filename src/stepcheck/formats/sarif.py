@@ -4,7 +4,7 @@ import json
 from importlib.metadata import version
 from urllib.parse import quote
 
-from stepcheck.checks import report
+from stepcheck.checks.core import report
 
 from .findings import Finding, findings_of
 from .summary import summary

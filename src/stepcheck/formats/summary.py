@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from stepcheck.checks import report
+from stepcheck.checks.core import report
 
 from ..terminal import printable
 

@@ -6,7 +6,7 @@ from unicodedata import combining, east_asian_width
 
 import click
 
-from stepcheck.checks import document, report, statement
+from stepcheck.checks.core import document, report, statement
 
 from ..terminal import plain, printable, sentence
 from .summary import conclusion, passed_over, summary

@@ -5,7 +5,9 @@ from typing import Any
 
 import sympy
 
-from stepcheck.checks import latex, statement, tree
+from stepcheck.checks import tree
+from stepcheck.checks.core import latex, statement
+from stepcheck.checks.core.sorts import Sort
 
 Node = tree.Node
 make = tree.make
@@ -39,21 +41,21 @@ class Letters:
         givens = tuple(statement.Given(item, latex.latex(item)) for item in dict.fromkeys(self.conditions))
         return statement.Context(tuple(self.variables.values()), givens)
 
-    def fresh(self, name: object, integer: bool = False, shape: tuple[Node, ...] = ()) -> Node:
+    def fresh(self, name: object, sort: Sort = Sort.REAL, shape: tuple[Node, ...] = ()) -> Node:
         spelling = sympy.latex(sympy.Symbol(str(name)))
-        self._symbols.append(tree.Symbol(spelling, sum(old.name == spelling for old in self._symbols), integer))
+        self._symbols.append(tree.Symbol(spelling, sum(old.name == spelling for old in self._symbols), sort))
         return tree.var(self._symbols[-1], shape)
 
-    def declare(self, letter: Any, shape: tuple[Node, ...] = (), integer: bool = False) -> Node:
+    def declare(self, letter: Any, shape: tuple[Node, ...] = (), sort: Sort = Sort.REAL) -> Node:
         if letter in self.variables:
             return self.variables[letter]
         if any(str(other) == str(letter) for other in self.variables):
             raise Unsupported(f"two different SymPy objects are named {letter}: check their assumptions")
         self.need_sizes(shape)
-        whole = integer or bool(letter.assumptions0.get("integer"))
-        variable = self.variables[letter] = self.fresh(letter, whole, shape)
+        whole = sort is Sort.WHOLE or bool(letter.assumptions0.get("integer"))
+        variable = self.variables[letter] = self.fresh(letter, Sort.WHOLE if whole else Sort.REAL, shape)
         sizes = shape[:1] if shape[1:] == (ONE,) else shape
-        indices = [self.fresh(name, True) for name, _ in zip("ij", sizes)]
+        indices = [self.fresh(name, Sort.WHOLE) for name, _ in zip("ij", sizes)]
         for condition in _assumptions(letter, make("entry", variable, *indices) if indices else variable):
             for index, size in zip(indices, sizes):
                 condition = make("each", index, condition, ONE, size)

@@ -10,6 +10,7 @@ from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from stepcheck.checks import tree
+from stepcheck.checks.core.sorts import Sort
 
 from .letters import ONE, ZERO, Letters, Node, Unsupported, make, offset_of, plus
 
@@ -82,7 +83,7 @@ class Translator:
         return self.letters.declare(letter)
 
     def _Idx(self, index: Any) -> Node:
-        return self.letters.declare(index, integer=True)
+        return self.letters.declare(index, sort=Sort.WHOLE)
 
     def _Rational(self, number: Any) -> Node:
         return tree.num(Fraction(number.p, number.q))
@@ -136,14 +137,14 @@ class Translator:
         if any(key not in ("real", "commutative") for key in function._kwargs):
             raise Unsupported(f"assumptions on the function {function} are not supported")
         if function not in self._functions:
-            self._functions[function] = self.letters.fresh(function).symbol
+            self._functions[function] = self.letters.fresh(function, Sort.FUNCTION).symbol
         return make("apply", *map(self._scalar, application.args), data=self._functions[function])
 
-    def _under(self, letter: Any, body: Callable[[Node], Node], integer: bool = False) -> tuple[Node, Node]:
+    def _under(self, letter: Any, body: Callable[[Node], Node], whole: bool = False) -> tuple[Node, Node]:
         """A fresh letter for `letter`, and what `body` makes with it in force."""
         if not isinstance(letter, sympy.Symbol | sympy.Idx):
             raise Unsupported(f"{letter} is not a plain symbol, so it cannot be bound. In LaTeX it can")
-        outer, fresh = dict(self._bound), self.letters.fresh(letter, integer)
+        outer, fresh = dict(self._bound), self.letters.fresh(letter, Sort.WHOLE if whole else Sort.REAL)
         self._bound[letter] = fresh
         try:
             return fresh, body(fresh)
@@ -230,9 +231,9 @@ class Translator:
 
     def _size(self, size: Any) -> Node:
         if size.is_Symbol and size.is_integer is None:
-            self.letters.declare(size, integer=True)  # a size is whole by nature
+            self.letters.declare(size, sort=Sort.WHOLE)  # a size is whole by nature
         node = self._scalar(size)
-        if not all(symbol.integer for symbol in node.free):
+        if not all(symbol.is_whole for symbol in node.free):
             raise Unsupported(f"the size {size} must be an integer: declare it with integer=True")
         return node
 

@@ -1,0 +1,15 @@
+"""What a letter stands for. Whether it is one number, a vector or a matrix is said by the shape of its node."""
+
+from enum import IntEnum
+
+
+class Sort(IntEnum):
+    REAL = 0
+    WHOLE = 1
+    RANDOM = 2  # a real random variable, whose law is in the context
+    FUNCTION = 3  # an arbitrary smooth function, which shows in `apply` nodes
+
+    @property
+    def of_values(self) -> "Sort":
+        """That of a bound letter which runs through this one's values."""
+        return self if self is Sort.WHOLE else Sort.REAL

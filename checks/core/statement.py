@@ -1,0 +1,89 @@
+"""What the reader hands to the prover and the falsifier, and what they hand back."""
+
+from dataclasses import dataclass
+
+from ..tree import Node
+
+
+@dataclass(frozen=True)
+class Given:
+    """A condition, assumed to be defined and true. `latex` is the formula as the author wrote it."""
+
+    condition: Node
+    latex: str
+
+
+@dataclass(frozen=True)
+class Law:
+    """The law of a random variable, which is independent of every other one. Its parameters are not random.
+
+    With an `index`, the variable is a column of independent scalars, and `law` is that of entry `index`.
+    The conditions that a law needs (a variance that is not negative, say) are among the context's givens.
+    """
+
+    variable: Node
+    law: Node
+    index: Node | None
+    latex: str
+
+
+@dataclass(frozen=True)
+class Context:
+    """Everything in scope. A variable is real (or whole, if its symbol says so) and limited only by the givens.
+
+    `variables` are in the order declared, so sizes come before what they size; every size is at least 1, by a given.
+    Random variables are among them. Arbitrary functions are not: they show as `apply` nodes.
+    """
+
+    variables: tuple[Node, ...] = ()
+    givens: tuple[Given, ...] = ()
+    laws: tuple[Law, ...] = ()
+
+
+@dataclass(frozen=True)
+class Statement:
+    """True when the proposition is defined and holds for all values and sizes that the context allows."""
+
+    proposition: Node
+    context: Context
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A proved statement. It holds for any values of its own context's variables that meet that whole context."""
+
+    id: str
+    statement: Statement
+
+
+@dataclass(frozen=True)
+class Proof:
+    method: str  # a few words: "algebra", "sums, then order"
+    trace: tuple[str, ...] = ()  # sentences for a student; mathematics between dollar signs
+    givens: tuple[str, ...] = ()  # the `latex` of those that it may have used
+    facts: tuple[str, ...] = ()  # the ids of those that it used
+
+
+# A value as text: "3/2", "0.25", "1.41421…"; a vector as a tuple of them; a matrix as a tuple of rows.
+Shown = str | tuple["Shown", ...]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Certified values that meet the givens and break the proposition, or leave it undefined."""
+
+    values: tuple[tuple[str, Shown], ...]  # by the LaTeX of each letter
+    sides: tuple[Shown, ...] = ()  # the values of the broken relation's two sides, where it has them
+    undefined: str = ""  # what is undefined there ("division by zero"), if anything
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What the falsifier found."""
+
+    witness: Witness | None = None
+    cases: int = 0  # valid cases on which the proposition was evaluated and not found false
+    exhaustive: bool = False  # those were all the cases that there are
+    sizes: tuple[tuple[str, int, int], ...] = ()  # each size's name, least and greatest value
+    instance: bool = False  # certified values meet all the givens and, for an implication, its left side
+    obstacle: str = ""  # why it could not be evaluated, or no instance was found

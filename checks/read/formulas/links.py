@@ -1,0 +1,72 @@
+"""A statement cut into links, each of which is a claim of its own."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ...core.statement import Statement
+from ...tree import Node, make
+from ..meaning.logic import arrow, conjoined
+from ..meaning.measures import check_dimensions
+from ..meaning.reader import Reader
+from ..meaning.rules import reader_in
+from ..meaning.scope import Scope
+from ..meaning.with_data import bare, context_of, with_data
+from ..numbers.chains import Comparison, comparisons
+from ..syntax.nodes import Syntax, Unreadable, joined
+from ..units import has_units
+
+
+@dataclass(frozen=True)
+class Link:
+    start: int
+    right: int  # where its right-hand side starts
+    end: int
+    statement: Statement | Unreadable
+    general: Statement | None = None
+    mirrored: bool = False
+
+
+def links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
+    parts = syntax.args
+    if syntax.kind not in ("chain", "arrows"):
+        yield _link(scope, syntax, syntax, lambda reader: reader.proposition(syntax))
+        return
+    for left, sign, right, meaning in _arrows(parts) if syntax.kind == "arrows" else comparisons(scope, parts):
+        yield replace(_link(scope, joined("", left, right), right, meaning), mirrored=sign.text in (">", r"\ge"))
+
+
+def _arrows(parts: tuple[Syntax, ...]) -> Iterator[Comparison]:
+    for left, sign, right in zip(parts[::2], parts[1::2], parts[2::2]):
+        yield Comparison(left, sign, right, partial(arrow, left=left, sign=sign, right=right))
+
+
+def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader], Node]) -> Link:
+    reader = replace(reader_in(scope), claim=whole)
+    try:
+        proposition = _proposition(reader, meaning(reader))
+        on_data = with_data(proposition, scope)
+        check_dimensions(on_data, scope)
+    except Unreadable as error:
+        error.default_place(whole)
+        return Link(whole.start, right.start, whole.end, error)
+    general = None
+    typed = any(part.kind in ("val", "plug") for part in whole.walk()) or has_units(proposition)
+    symbolic = proposition.op in ("eq", "le", "lt") and not typed and not reader.shapes.needed_data
+    if symbolic and all(side.free & scope.data.keys() for side in proposition.args):
+        general = Statement(proposition, context_of(replace(scope, data={})))
+    return Link(whole.start, right.start, whole.end, Statement(bare(on_data), context_of(scope)), general)
+
+
+def _proposition(reader: Reader, node: Node) -> Node:
+    if reader.paired & node.free:
+        hint = r"Write both sums, as in `\sum_i \sum_{j \ne i}`."
+        raise Unreadable("ambiguous", "An index is both summed over in a pair and free.", hint=hint)
+    if conditions := [reader.for_each(restriction, node.free) for restriction in reader.scope.restrictions]:
+        node = make("implies", conjoined(conditions), node)
+    node = reader.shapes.settled(reader.for_each(node))
+    reader.refuse_stale_chance(node)
+    for symbol in sorted(node.free):
+        if symbol in reader.scope.spoiled:
+            raise Unreadable("blocked", reader.scope.spoiled[symbol])
+    return node

@@ -1,0 +1,1 @@
+"""From syntax to a statement tree, in a scope that says what each letter is."""

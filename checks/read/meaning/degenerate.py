@@ -1,0 +1,101 @@
+"""Refuses formulas that would hold only because something in them cannot vary, though a reader takes it to."""
+
+from dataclasses import replace
+
+from ...tree import ZERO, Node, Symbol, random_among
+from ..formulas.conditions import subject_of
+from ..syntax.nodes import Syntax, Unreadable, fault, joined
+from ..syntax.parser import parse
+from .number_sets import shared
+from .reader import Reader
+from .scope import Scope
+
+_MOMENTS = ("expect", "cov", "prob")
+_IF_CONSTANT = 'If it is meant to be one, call it "constant" in the words of its `given`.'
+
+
+def refuse_constant_derivative(reader: Reader, body: Node, by: Node, syntax: Syntax) -> None:
+    """`dv/dt` is 0 for a number v. A partial derivative holds other letters fixed, so only a lone one is refused."""
+    varying = (by.args[0] if by.args else by).symbol.name
+    letters = _not_called_constant(reader.scope, body)
+    if any(symbol.name == varying for symbol in body.free) or all(letter.is_whole for letter in letters):
+        return
+    written = syntax.args[0].args[0] if syntax.args[0].kind == "group" else syntax.args[0]
+    if syntax.text == "d" or (written.key and body.op in ("var", "entry")):
+        name = next(letter.name for letter in letters if not letter.is_whole)
+        message = f"`{name}` is a number that does not vary with `{varying}`, so this derivative could only be 0."
+        hint = rf"Declare `{name} : \mathbb{{R}} \to \mathbb{{R}}` and write `{name}({varying})`. {_IF_CONSTANT}"
+        raise fault("degenerate", syntax, message, hint)
+
+
+def refuse_constant_moment(reader: Reader, value: Node, written: Syntax) -> None:
+    """The variance of a letter without a law is 0, and it is its own mean."""
+    scope = reader.scope
+    letters = _not_called_constant(scope, value)
+    if not letters or random_among(value.free) or _are_coefficients(scope, letters, written):
+        return
+    name = max(letters, key=lambda letter: not letter.is_whole).name
+    hint = rf"Give it one, as in `{name} \sim (\mu, \sigma^2)` for any law with that mean and variance. {_IF_CONSTANT}"
+    raise fault("degenerate", written, f"`{name}` has no law, so nothing here is random.", hint)
+
+
+def with_constants(scope: Scope, source: str) -> Scope:
+    """The scope with the letters that the formula declares, or only names, taken as constants."""
+    try:
+        letters = [subject_of(item) for item in shared(parse(source).items)]
+    except Unreadable:
+        return scope
+    keys = {part.key for letter in letters if letter for part in (letter, *letter.args[:1])}
+    symbols = {name.variable.symbol for key, name in scope.names.items() if key in keys and name.variable}
+    return replace(scope, constants=scope.constants | symbols)
+
+
+def _not_called_constant(scope: Scope, term: Node) -> list[Symbol]:
+    declared = {variable.symbol for variable in scope.variables}
+    sizes = {symbol for variable in scope.variables for size in variable.shape for symbol in size.free}
+    return sorted(term.free & declared - sizes - scope.constants)
+
+
+def _are_coefficients(scope: Scope, letters: list[Symbol], written: Syntax) -> bool:
+    """Beside random capitals, a small Latin letter or a law's parameter is a constant to every reader."""
+    if not scope.laws or any(law.variable.symbol.name.islower() for law in scope.laws):
+        return False
+    spelled = {part.key for part in written.walk()}
+    parameters = {symbol for law in scope.laws for symbol in law.law.free}
+    families = {variable.symbol for variable in scope.variables if variable.shape}
+    small = {letter for letter in letters if letter.name[0].islower() and letter not in families}
+    return all(letter.name in spelled and letter in small | parameters for letter in letters)
+
+
+def refuse_joint_law(condition: Node, syntax: Syntax) -> None:
+    """Variables with laws of their own are independent, so `Corr(X, Y) = ρ` could only say that ρ is 0."""
+    if condition.op == "eq" and ZERO in condition.args:
+        return
+    for moment in (node for node in condition.walk() if node.op in _MOMENTS):
+        of_two = moment.op == "cov" and moment.args[0] != moment.args[1]
+        if of_two or len(random_among(moment.free)) > 1:
+            message = "Variables with laws of their own are independent, so a given cannot say how they vary together."
+            hint = "Give them one law, as a vector with its covariance matrix. To name a moment, use `:=`."
+            raise fault("degenerate", syntax, message, hint)
+
+
+def refuse_differentials(left: Syntax, right: Syntax) -> None:
+    """With a number called d, `du = x dx` would be read as products, and the d would cancel."""
+    before, after = _differentials(left), _differentials(right)
+    if before and ((after and after != before) or right.text == "0"):
+        hint = r"Write a derivative, as in `\frac{du}{dx} = …`, or `d \cdot x` for a product."
+        raise fault("ambiguous", joined("", left, right), "These are differentials to a reader, not products.", hint)
+
+
+def _differentials(term: Syntax) -> set[str]:
+    """The letters after a d, if each of its terms has one."""
+    if term.kind in ("add", "neg", "group"):
+        parts = [_differentials(part) for part in term.args]
+        return set().union(*parts) if all(parts) else set()
+    if term.kind in ("frac", "slash"):
+        return _differentials(term.args[0])
+    if term.kind not in ("product", "times"):
+        return set()
+    after_d = [second for first, second in zip(term.args, term.args[1:]) if first.key == "d" and term.kind == "product"]
+    own = {factor.key or "(…)" for factor in after_d if factor.key or factor.kind == "group"}
+    return own.union(*map(_differentials, term.args))

@@ -1,0 +1,141 @@
+"""The meaning of named functions. Those that the tree lacks are written in terms of those that it has."""
+
+from collections.abc import Callable
+from functools import reduce
+
+from ...tree import FUNCTIONS, ONE, PI, TWO, E, Node, call, make, num
+from ..syntax.nodes import Syntax, fault
+from .arithmetic import resolved
+from .degenerate import refuse_constant_moment
+from .reader import Reader, Rule
+from .scope import Scope
+from .with_data import with_data
+
+
+def _over(top: Node, bottom: Node) -> Node:
+    return make("div", top, bottom)
+
+
+def _plus(first: Node, second: Node) -> Node:
+    return make("add", first, second)
+
+
+def _minus(first: Node, second: Node) -> Node:
+    return make("add", first, make("neg", second))
+
+
+_SCALAR: dict[str, Callable[[Node], Node]] = {
+    "log": lambda x: call("ln", x),
+    "lg": lambda x: _over(call("ln", x), call("ln", num(10))),
+    "cot": lambda x: _over(call("cos", x), call("sin", x)),
+    "sec": lambda x: _over(ONE, call("cos", x)),
+    "csc": lambda x: _over(ONE, call("sin", x)),
+    "coth": lambda x: _over(call("cosh", x), call("sinh", x)),
+    "sech": lambda x: _over(ONE, call("cosh", x)),
+    "arsinh": lambda x: call("ln", _plus(x, call("sqrt", _plus(make("pow", x, TWO), ONE)))),
+    "arcosh": lambda x: call("ln", _plus(x, call("sqrt", _minus(make("pow", x, TWO), ONE)))),
+    "artanh": lambda x: _over(call("ln", _over(_plus(ONE, x), _minus(ONE, x))), TWO),
+    "erfc": lambda x: _minus(ONE, call("erf", x)),
+    "logit": lambda x: call("ln", _over(x, _minus(ONE, x))),
+}
+_MOMENTS = ("E", "Var", "Cov", "Corr", "SD", "Pr")
+_CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
+_LARGE_ANGLE = 10  # well over a full turn in radians
+_INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
+
+
+def _function(reader: Reader, syntax: Syntax) -> Node:
+    argument, exponent, base = syntax.args
+    name = syntax.text
+    if exponent.kind == "neg":
+        if name not in _INVERSES or exponent.args[0].text != "1":
+            raise fault("ambiguous", exponent, "Readers would disagree on this power.", "Put it after the argument.")
+        name, exponent = _INVERSES[name], exponent._replace(kind="nothing")
+    factors = resolved(reader, argument)
+    if any(f.kind == "group" and before.kind != "number" for before, f in zip(factors, factors[1:])):
+        raise fault("ambiguous", argument, "Readers would disagree on where this argument ends.", "Put it in brackets.")
+    content = argument.args[0] if argument.kind in ("group", "set") else argument
+    value = make("prob", reader.proposition(content)) if name == "Pr" else _value(reader, name, content)
+    if name in _MOMENTS:
+        for item in [content] if name == "Pr" else content.items:
+            refuse_constant_moment(reader, reader.read(item), item)
+    if not base.absent:
+        if name != "log":
+            raise fault("unsupported", base, "Only a logarithm takes a subscript.", "Declare the law in a `given`.")
+        value = value if (number := reader.scalar(base)) == E else _over(value, call("ln", number))
+    return value if exponent.absent else reader.shapes.power(value, reader.term(exponent))
+
+
+def _value(reader: Reader, name: str, content: Syntax) -> Node:
+    values = [reader.term(item) for item in content.items]
+    if name in ("max", "min") and len(values) > 1:
+        return reduce(lambda first, second: call(name, first, second), map(reader.shapes.scalar, values))
+    if name == "diag" and len(values) > 1:
+        values = [Node("matrix", tuple(map(reader.shapes.scalar, values)), shape=(num(len(values)), ONE))]
+    if name in ("Cov", "Corr") and len(values) == 2:
+        left, right = (_column(reader, value) for value in values)
+        spread = call("sqrt", make("mul", make("cov", left, left), make("cov", right, right)))
+        return (
+            make("cov", left, right) if name == "Cov" else _over(reader.shapes.scalar(make("cov", left, right)), spread)
+        )
+    if len(values) != 1 or name in ("max", "min", "Corr"):
+        raise fault("shape", content, f"`{name}` does not take this number of arguments.")
+    if name in _OTHERS:
+        return _OTHERS[name](reader, values[0])
+    value = reader.shapes.scalar(values[0], f"take `{name}` of")
+    if reader.scope.in_degrees and name in _CIRCULAR and is_large_angle(reader.scope, content):
+        value = make("mul", value, make("div", PI, num(180)))
+    return call(name, value) if name in FUNCTIONS else _SCALAR[name](value)
+
+
+def has_large_angle(scope: Scope, formula: Syntax) -> bool:
+    angles = (part.args[0] for part in formula.walk() if part.kind == "function" and part.text in _CIRCULAR)
+    return any(is_large_angle(scope, angle.args[0] if angle.kind == "group" else angle) for angle in angles)
+
+
+def is_large_angle(scope: Scope, angle: Syntax) -> bool:
+    """Whether it is a bare number, or a letter with one for its datum, of the size that degrees have."""
+    if name := scope.names.get(angle.key or ""):
+        value = with_data(name.value, scope)
+        return value.op == "num" and value.value >= _LARGE_ANGLE
+    return angle.kind == "number" and float(angle.text) >= _LARGE_ANGLE
+
+
+def _column(reader: Reader, value: Node) -> Node:
+    return reader.shapes.matrix(value, "use") if value.shape[1:] == (ONE,) else reader.shapes.scalar(value, "use")
+
+
+def _variance(reader: Reader, value: Node) -> Node:
+    return make("cov", _column(reader, value), _column(reader, value))
+
+
+def _diagonal(reader: Reader, value: Node) -> Node:
+    free = reader.free_indices(value)
+    if not value.shape and len(free) == 1 and free[0].low == ONE:  # diag(w_i)
+        value = make("tabulate", free[0].variable, value, ONE, free[0].high)
+    if value.shape[1:] != (ONE,):
+        raise reader.shapes.mismatch("make a diagonal matrix of", value)
+    return make("diag", _column(reader, value))
+
+
+def _dimension(reader: Reader, space: Node) -> Node:
+    if space.op not in ("kernel", "span"):
+        raise reader.shapes.mismatch("take the dimension of", space)
+    rank = make("rank", space.args[0])
+    return rank if space.op == "span" else _minus(space.shape[0], rank)
+
+
+_OTHERS: dict[str, Callable[[Reader, Node], Node]] = {
+    "det": lambda reader, a: make("det", reader.shapes.square(a, "take the determinant of")),
+    "tr": lambda reader, a: make("trace", reader.shapes.square(a, "take the trace of")) if a.shape else a,
+    "rank": lambda reader, a: make("rank", reader.shapes.matrix(a, "take the rank of")),
+    "ker": lambda reader, a: make("kernel", reader.shapes.matrix(a, "take the kernel of")),
+    "col": lambda reader, a: make("span", reader.shapes.matrix(a, "take the column space of")),
+    "dim": _dimension,
+    "diag": _diagonal,
+    "E": lambda reader, a: make("expect", *reader.shapes.alike([a], "take the expectation of")),
+    "Var": _variance,
+    "Cov": _variance,
+    "SD": lambda reader, a: call("sqrt", _variance(reader, reader.shapes.scalar(a))),
+}
+RULES: dict[str, Rule] = {"function": _function}

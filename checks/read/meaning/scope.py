@@ -1,0 +1,134 @@
+"""What each letter means at a point of a page, and what is assumed there."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ...core.document import Place
+from ...core.sorts import Sort
+from ...core.statement import Given, Law
+from ...tree import Node, Symbol, var
+
+
+class Index(NamedTuple):
+    variable: Node
+    low: Node
+    high: Node
+
+
+@dataclass(frozen=True)
+class Name:
+    """A letter's meaning: `value`, in terms of its indices and parameters if it has any."""
+
+    value: Node
+    indices: tuple[Index, ...] = ()
+    parameters: tuple[Node, ...] = ()
+    variable: Node | None = None  # what was declared, unless this is a definition; for a family, the whole column
+    runs: Index | None = None  # for an index, its declared range
+    limits: tuple[Node, ...] = ()  # for the letter of a sum or a product, its least and greatest value
+    kind: tuple[Node, ...] = ()  # the conditions that belong to its type, as n ≥ 1 does to ℕ
+    range: tuple[Node, ...] = ()  # those that an optimum over it respects too
+    depth: int = 0  # of the scope that declared it
+    component: tuple[str, int] | None = None  # for one of the letters in θ = (a, b): whose, and which
+    bound: bool = False
+    hides: tuple[Node, ...] = ()  # for a bound letter, the namesakes that it stands for inside definitions
+    uses: frozenset[str] = frozenset()  # the defined letters that are written out in a definition
+    counter: str = ""  # for a sequence, the letter with which it was defined
+    implicit: bool = False  # it was first met in a condition
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    names: Mapping[str, Name] = field(default_factory=dict)
+    serials: Mapping[str, int] = field(default_factory=dict)  # the next unused serial for each spelling
+    variables: tuple[Node, ...] = ()
+    indices: tuple[Index, ...] = ()
+    givens: tuple[Given, ...] = ()
+    places: tuple[Place, ...] = ()  # of the givens
+    laws: tuple[Law, ...] = ()
+    data: Mapping[Symbol, Name] = field(default_factory=dict)
+    proposed: Mapping[Symbol, Name] = field(default_factory=dict)  # what `f(a) = 2a` would fix, were it a definition
+    constants: frozenset[Symbol] = frozenset()  # the letters that the page calls constant
+    afresh: tuple[Node, ...] = ()  # letters that a condition took anew, for which those that they hide stand
+    restrictions: tuple[Node, ...] = ()  # a claim's conditions on its indices, such as i ≠ j
+    in_degrees: bool = False  # a large angle without a unit is, as another reading than the usual one
+    depth: int = 0
+    # Letters whose given or definition was not understood, with the reason. Nothing about them is judged.
+    spoiled: Mapping[str | Symbol, str] = field(default_factory=dict)
+
+    def inner(self) -> Scope:
+        return replace(self, depth=self.depth + 1)
+
+    def fresh(self, key: str, shape: tuple[Node, ...] = (), sort: Sort = Sort.REAL) -> tuple[Scope, Node]:
+        serial = self.serials.get(key, 0)
+        return replace(self, serials={**self.serials, key: serial + 1}), var(Symbol(key, serial, sort), shape)
+
+    def named(self, key: str, name: Name) -> Scope:
+        spoiled = {other: why for other, why in self.spoiled.items() if other != key}
+        return replace(self, names={**self.names, key: name}, spoiled=spoiled)
+
+    def without(self, key: str) -> Scope:
+        return replace(self, names={other: name for other, name in self.names.items() if other != key})
+
+    def declared(self, key: str, name: Name) -> Scope:
+        """A new meaning, which also hides the old one's components and powers: `s` hides `s^2`, and `s^2` hides `s`."""
+        base, raised, exponent = key.rpartition("^{")
+        first = _first_member(name)
+
+        def hidden(other: str, old: Name) -> bool:
+            part = other.removeprefix(key)
+            return (
+                (bool(raised) and exponent[:-1].isdigit() and other == base)
+                or (old.component is not None and old.component[0] == key)
+                or (part != other and part[2:-1].isdigit() and (part[0] == "^" or first <= int(part[2:-1])))
+            )
+
+        gone = [
+            o for o, old in self.names.items() if (old.component or o.startswith((key, base or key))) and hidden(o, old)
+        ]
+        names = {other: old for other, old in self.names.items() if other not in gone} if gone else self.names
+        return replace(self, names=names).named(key, replace(name, depth=self.depth))
+
+    def with_ranges_ended(self, outer: Scope, keys: Iterable[str]) -> Scope:
+        """With these indices meaning what they did in `outer`, unless a family has since been declared over them."""
+        ranges = {index for name in self.names.values() for index in name.indices if name.variable is not None}
+        ended = [key for key in keys if key in outer.names and key in self.names and self.names[key].runs not in ranges]
+        new = (name for key, name in self.names.items() if name is not outer.names.get(key))
+        defined = any(name.indices and name.variable is None for name in new)
+        kept = {key: outer.names[key] for key in ended if not (defined and outer.names[key].runs)}
+        return replace(self, names={**self.names, **kept}) if kept else self
+
+    def without_givens(self, ended: Collection[Given]) -> Scope:
+        kept = [pair for pair in zip(self.givens, self.places) if pair[0] not in ended]
+        gone = {given.condition for given in ended}
+        names = {
+            key: replace(name, range=tuple(p for p in name.range if p not in gone))
+            if gone.intersection(name.range)
+            else name
+            for key, name in self.names.items()
+        }
+        return replace(self, names=names, givens=tuple(g for g, _ in kept), places=tuple(p for _, p in kept))
+
+    def left_for(self, outer: Scope) -> Scope:
+        """The outer scope again, with those definitions made since that do not speak of a letter declared since."""
+        known = {variable.symbol for variable in outer.variables}
+        known |= {name.value.symbol for name in outer.names.values() if name.value.op == "apply"}
+        for key, name in self.names.items():
+            own = {variable.symbol for variable in (*name.parameters, *(index.variable for index in name.indices))}
+            if name.variable is None and name is not outer.names.get(key):
+                outer = outer.declared(key, name) if name.value.free <= known | own else outer.without(key)
+        return replace(outer, serials=self.serials)
+
+    def assuming(self, condition: Node, latex: str, place: Place) -> Scope:
+        return replace(self, givens=(*self.givens, Given(condition, latex)), places=(*self.places, place))
+
+
+def _first_member(name: Name) -> float:
+    """The least subscript that picks one of its members. A sequence leaves those declared before it, such as β_0."""
+    if name.counter or not (name.indices or name.value.shape):
+        return math.inf
+    low = name.indices[0].low if name.indices else None
+    return float(low.value) if low and low.op == "num" else 0 if low else 1

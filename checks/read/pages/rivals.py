@@ -1,0 +1,136 @@
+"""The other plausible readings of a formula, for the run to check beside the usual one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...core.reading import Rival
+from ...core.statement import Statement
+from ...tree import Node
+from ..formulas.formula import Formula, Proviso
+from ..formulas.links import Link
+from ..formulas.sameness import canonical
+from ..meaning.scope import Scope
+from ..syntax.doubts import TRAILING, Doubt, Usage
+from ..syntax.nodes import Unreadable
+from .sentences import Sentences
+
+_MARK = r"Write `[$…$]{.given}` before the formulas that it is for, or join it to them with `\implies`."
+_CONDITION_IN_WORDS = ("for", "if", "when", "where", "provided", "unless", "assuming", "as long as", "near", "at ")
+
+
+class Readings:
+    """A formula read in the usual way and, only when that is asked for, in each other way."""
+
+    def __init__(self, unread: Formula, mode: str | None, sentences: Sentences) -> None:
+        """`mode` is "claim", "given", or None for a formula that asserts nothing where it stands."""
+        self._unread, self._mode, self._sentences = unread, mode, sentences
+        self._supposed = unread.place in sentences.supposed
+        self._others: dict[object, Formula] = {}
+        self.usual = self.again()
+        if unsettled := self._unsettled():
+            self.usual.spoil(unsettled, 0, len(unread.source))
+
+    def again(self, **changes: object) -> Formula:
+        formula = replace(self._unread, links=[], faults=[], doubts=set(), **changes)  # type: ignore[arg-type]
+        if self._mode:
+            formula.read(given=self._mode == "given")
+        return formula
+
+    def _other(self, doubt: Doubt) -> Formula:
+        if doubt not in self._others:
+            self._others[doubt] = self.again(other=frozenset({doubt}))
+        return self._others[doubt]
+
+    def _unsettled(self) -> Unreadable | None:
+        """Why its givens or definitions cannot be taken: they have no verdict by which to tell readings apart."""
+        before, usual = self._unread.scope, self.usual
+        for doubt in sorted(usual.doubts) if usual.scope is not before and not usual.faults else ():
+            if doubt.usage > Usage.SETTLED and not (other := self._other(doubt)).faults:  # noqa: SIM102
+                if _additions(before, other.scope) != _additions(before, usual.scope):
+                    return Unreadable("ambiguous", doubt.message, 0, len(usual.source), doubt.hint)
+        return None
+
+    def rivals(self, link: Link, refuted: bool) -> Iterator[Rival]:
+        """The readings of a link that must not be refuted if it holds, or any that may hold if it is `refuted`."""
+        for doubt in sorted(self.usual.doubts, reverse=True):
+            if refuted or doubt.usage == Usage.OPEN:
+                other = self._other(doubt)
+                if statement := self._counterpart(link, other):
+                    yield Rival(statement, doubt.message, doubt.hint)
+                elif doubt == TRAILING and all(found.right != link.right for found in other.links) and _is_open(link):
+                    yield Rival(None, doubt.message, doubt.hint)
+        if refuted:
+            yield from self._with_nearby_conditions(link)
+            yield from self._beyond_checking(link)
+
+    def _counterpart(self, link: Link, other: Formula) -> Statement | None:
+        rank = [found for found in self.usual.links if found.right == link.right].index(link)
+        statements = [found.statement for found in other.links if found.right == link.right][rank : rank + 1]
+        return next((it for it in statements if isinstance(it, Statement) and it != link.statement), None)
+
+    def _with_nearby_conditions(self, link: Link) -> Iterator[Rival]:
+        nearby = self._sentences.nearby(self._unread.place)
+        choices = [(source,) for source in nearby] + [tuple(nearby)] * (len(nearby) > 1)
+        for sources in choices if _is_open(link) and not self._supposed else ():
+            if sources not in self._others:
+                provisos = [*self._unread.provisos, *(Proviso("if", source) for source in sources)]
+                self._others[sources] = self.again(provisos=provisos)
+            if statement := self._counterpart(link, self._others[sources]):
+                listed = " and ".join(f"${' '.join(source.split())}$" for source in sources)
+                yield Rival(statement, f"This holds only if {listed}, which is not assumed here.", _MARK)
+
+    def _beyond_checking(self, link: Link) -> Iterator[Rival]:
+        """Readings that have no statement to check."""
+        place, proposition = self._unread.place, _proposition(link)
+        if denial := self._sentences.denials.get(place):
+            message = f"This is false as it stands, and “{denial}” in its sentence may say so."
+            yield Rival(None, message, "Put what is false on purpose in a `refute` block or span.")
+        if not _is_open(link):
+            return
+        if self._supposed:
+            yield Rival(None, "The words before this make it an assumption, but it is not marked as one.", _MARK)
+        if hedge := self._sentences.hedges.get(place):
+            message = f"This is false as it stands, but “{hedge}” in its sentence may speak of a condition."
+            yield Rival(None, message, _MARK)
+        if proposition.op == "ne" and place in self._sentences.in_prose:
+            message = "The sides are sometimes equal, but this may only mean that they are not always so."
+            yield Rival(None, message, "Put the equation in a `refute` block or span.")
+        if _sets_free_letter(link):
+            message = "Nothing ties this letter down, so this is false as a claim. It may be meant to give it a value."
+            yield Rival(None, message, "Define it with `:=`, or put the equation in a `given`.")
+        for word in self.usual.reasons:
+            if word.text.lower().lstrip("( ").startswith(_CONDITION_IN_WORDS):
+                hint = r"State the condition as a formula, as in `\text{ for } x > 0`."
+                yield Rival(None, f"“{word.text}” is read as a remark, and not as a condition.", hint)
+        names = [symbol.name for symbol in sorted(proposition.free)]
+        for name in sorted({name for name in names if names.count(name) > 1}):
+            message = f"A definition here speaks of an earlier `{name}`, which is another letter than this one."
+            yield Rival(None, message, "Repeat the definition, or do not declare the letter again.")
+
+
+def _proposition(link: Link) -> Node:
+    return link.statement.proposition if isinstance(link.statement, Statement) else Node("and")
+
+
+def _sets_free_letter(link: Link) -> bool:
+    """Whether it equates a letter, which no given relates to others, to something without that letter."""
+    if not isinstance(link.statement, Statement) or link.statement.proposition.op != "eq":
+        return False
+    (letter, value), context = link.statement.proposition.args, link.statement.context
+    if letter.op != "var" or letter.symbol in value.free or any(law.variable == letter for law in context.laws):
+        return False
+    own = [given.condition for given in context.givens if letter.symbol in given.condition.free]
+    return all(condition.op in ("lt", "le", "ne") and len(condition.free) == 1 for condition in own) and len(own) < 2
+
+
+def _is_open(link: Link) -> bool:
+    """Whether it has a letter, so that a condition could make it true."""
+    proposition = _proposition(link)
+    return bool(proposition.free) or proposition.op == "each"
+
+
+def _additions(before: Scope, after: Scope) -> list[Node]:
+    names = [name.value for key, name in after.names.items() if name is not before.names.get(key)]
+    data = [name.value for symbol, name in after.data.items() if name is not before.data.get(symbol)]
+    conditions = [given.condition for given in after.givens[len(before.givens) :]]
+    return [canonical(node) for node in (*names, *data, *conditions, *(law.law for law in after.laws))]

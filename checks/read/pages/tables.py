@@ -1,0 +1,168 @@
+"""A table in a `given`: each header names a family, and its column is that family's data."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from ...core.document import Element
+from ...tree import ONE, ZERO, Node, make, num
+from ..formulas.givens import Assumer
+from ..meaning.rules import reader_in
+from ..meaning.scope import Scope
+from ..meaning.with_data import with_data
+from ..syntax.nodes import Syntax, Unreadable
+from ..syntax.parser import parse
+from ..units import has_units
+from .cells import ONE_NUMBER, header_of, number_of, shown_parts, shown_text
+
+_SUMMARY = re.compile(
+    r"(?:(?:grand |sub-?)?totals?\b|sums?\b|Σ|∑|\$\\(?:sum|Sigma|bar|overline)\b).*"
+    r"|(?:all|overall|mean|average|avg|median|variance|s\.?d|std(?:\.? dev)?|standard deviation|m(?:in|ax)imum)[.:]?",
+    re.IGNORECASE,
+)
+
+
+class BadCell(Exception):
+    def __init__(self, cell: Element, error: Unreadable) -> None:
+        self.cell, self.error = cell, error
+
+
+@contextmanager
+def _reading(cell: Element) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        raise BadCell(cell, error) from None
+
+
+def with_table(scope: Scope, table: Element) -> Scope:
+    columns = _columns(table)
+    if any(_holds_data(head) for head, *_ in columns):
+        for position, (head, *cells) in enumerate(columns):
+            if not _holds_data(head):
+                _check_labels(scope, head, cells, leading=position == 0)
+    for head, *cells in columns:
+        if _holds_data(head):
+            scope = _with_column(scope, head, cells)
+    return scope
+
+
+def label_cells(table: Element) -> list[Element]:
+    """What is ordinary text in a table of data: the columns that are headed in words, and footnotes."""
+    found: list[Element] = []
+    for column in _columns(table):
+        parts = (part for cell in column for part in (cell, *shown_parts(cell)))
+        notes = (child for part in parts for child in part.children if child.kind == "footnote")
+        found += notes if _holds_data(column[0]) else column
+    return found
+
+
+def data_cells(element: Element, given: bool = False) -> Iterator[Element]:
+    """The cells of every data column in a page."""
+    if element.kind == "table" and given:
+        yield from (cell for column in _columns(element) if _holds_data(column[0]) for cell in column)
+    for child in element.children:
+        yield from data_cells(child, "given" in child.classes or (given and child.kind != "block"))
+
+
+def _columns(table: Element) -> list[tuple[Element, ...]]:
+    return list(zip(*(row.children for row in table.children)))
+
+
+def _holds_data(head: Element) -> bool:
+    """Whether the header has a formula that is not a mention."""
+    if "mention" in head.classes or head.kind == "footnote":
+        return False
+    return head.kind == "math" or any(map(_holds_data, head.children))
+
+
+def _check_labels(scope: Scope, head: Element, cells: Sequence[Element], leading: bool) -> None:
+    """Labels must not say that a row is something else than the next datum."""
+    labels = [shown_text(cell) for cell in cells]
+    for row, (cell, label) in enumerate(zip(cells, labels), 1):
+        lone_blank = leading and row == len(labels) > 2 and not label and all(labels[:-1])
+        if _SUMMARY.fullmatch(label) or lone_blank:
+            hint = r"Remove the row and print its value with `\val`. If it is a datum, give it another label."
+            raise BadCell(cell, Unreadable("data", "This row looks like a summary, but would be data.", hint=hint))
+    name = scope.names.get(shown_text(head))
+    if name and name.runs and all(label.isdecimal() for label in labels):
+        with _reading(head):
+            _check_count(name.runs.low, [_value(scope, cell) for cell in cells])
+
+
+def _check_count(low: Node, values: list[Node]) -> None:
+    if low.op != "num" or values != [num(low.value + step) for step in range(len(values))]:
+        raise Unreadable("data", "An index's column must count the rows from the start of its range.")
+
+
+def _with_column(scope: Scope, head: Element, cells: list[Element]) -> Scope:
+    values = [_value(scope, cell) for cell in cells]
+    with _reading(head):
+        letter, unit = _header(scope, head)
+        _check_units(cells, values, unit)
+        column = Node("matrix", tuple(values), shape=(num(len(values)), ONE))
+        family = scope.names.get(letter.args[0].key or "") if letter.kind == "sub" and letter.text.isalpha() else None
+        letter = letter.args[0] if family and family.indices else letter
+        name = scope.names.get(letter.key or "")
+        if name and name.runs and unit == ONE:
+            _check_count(name.runs.low, values)
+            return scope
+        assumer = Assumer(scope, shown_text(head).replace("$", ""), head.place)
+        if (
+            not values
+            or letter.key is None
+            or not assumer.fix(letter, make("mul", column, unit) if unit != ONE else column, letter)
+        ):
+            hint = "Name a declared family that has no data in this scope yet, and give it at least one row."
+            raise Unreadable("data", "This column cannot be taken as data.", hint=hint)
+    return assumer.scope
+
+
+def _check_units(cells: list[Element], values: list[Node], unit: Node) -> None:
+    """A unit or a percent sign stands in the header or in every cell."""
+    marked = [
+        (cell, has_units(value) or "%" in shown_text(cell)) for cell, value in zip(cells, values) if value != ZERO
+    ]
+    for cell, is_marked in marked:
+        if is_marked != marked[0][1] or (is_marked and has_units(unit)):
+            hint = "Give the unit once in the header, or else in every cell."
+            raise BadCell(cell, Unreadable("data", "Readers would disagree on this cell's unit.", hint=hint))
+
+
+def _header(scope: Scope, head: Element) -> tuple[Syntax, Node]:
+    r"""The family, and what multiplies its cells: `y_i`, `y_i / \mathrm{V}`, `$y_i$ / V` or `$y_i$ (V)`."""
+    header = header_of(head)
+    letter = parse(header.formula)
+    if header.unit:
+        divisor, divides = parse(header.unit), header.divides
+    elif len(letter.args) == 2 and (letter.kind == "slash" or letter.factors[-1].kind == "group"):
+        (letter, divisor), divides = letter.args, letter.kind == "slash"
+    else:
+        return letter, ONE
+    hint = r"Write it as in `$y_i$ (V)` or `$y_i / \mathrm{V}$`."
+    try:
+        unit = reader_in(scope).scalar(divisor)
+    except Unreadable as error:
+        if error.code != "undeclared":
+            raise
+        unit = None
+    # Without a slash, a bare number may be a year, a footnote's mark, or a factor that has been applied.
+    if unit is None or unit.free or not (divides or has_units(unit)):
+        raise Unreadable("data", "What follows this header's family is not a unit.", hint=hint)
+    return letter, unit
+
+
+def _value(scope: Scope, cell: Element) -> Node:
+    with _reading(cell):
+        syntax = parse(number_of(cell))
+        if syntax.kind in ("list", "nothing"):
+            raise Unreadable("data", "This cell does not hold one number.", hint=ONE_NUMBER)
+        try:
+            value = with_data(reader_in(scope).scalar(syntax), scope)
+        except Unreadable as error:
+            if error.code != "undeclared":
+                raise
+            value = None
+        if value is None or value.free:
+            raise Unreadable("data", "This cell does not hold a number.", hint=ONE_NUMBER)
+    return value

@@ -1,0 +1,117 @@
+"""Undoes the layout of a display: rows and columns become one run of tokens, with a break between statements."""
+
+import re
+
+from ..units import unit
+from .lexer import Token
+from .nodes import Unreadable
+from .vocabulary import ARROWS, LAYOUTS, RELATIONS
+
+BREAK = "\\\\"
+_MULTIPLES = ("hundred", "thousand", "illion")
+_JOINS = RELATIONS | ARROWS | {"+", "-", "/", r"\cdot", r"\times", r"\pm", r"\or", r"\overset"}
+
+
+def rows(tokens: list[Token]) -> list[list[Token]]:
+    """The rows of the outermost layout. A matrix or `cases` keeps its own."""
+    found: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        if token.kind in ("begin", "end"):
+            if token.text in LAYOUTS and not depth:
+                continue
+            depth += 1 if token.kind == "begin" else -1
+        if token.text == BREAK and not depth:
+            found.append([])
+        else:
+            found[-1].append(token._replace(kind="column") if token.text == "&" and not depth else token)
+    return found
+
+
+def reasons(tokens: list[Token]) -> list[Token]:
+    """The words that are set apart at the end of a row, and are no part of its statement."""
+    starts = {token.start for token in flatten(tokens)}
+    return [token for token in tokens if token.kind == "word" and token.start not in starts]
+
+
+def flatten(tokens: list[Token]) -> list[Token]:
+    flat: list[Token] = []
+    above: list[Token] = []
+    for row in rows(tokens):
+        content = _trimmed(_without_columns(row))
+        if flat and content:
+            if content[0].text in _JOINS - ARROWS and row[0].kind == "column" and _side_by_side(above):
+                message = "The row above has two statements, and this one would continue the second."
+                hint = "Give each statement rows of its own."
+                raise Unreadable("ambiguous", message, content[0].start, content[0].end, hint)
+            content = _continued(flat, content, row)
+        flat += content
+        above = row if content else above
+    return flat
+
+
+def _side_by_side(row: list[Token]) -> bool:
+    """Whether a second statement starts after the first pair of columns."""
+    columns = [at for at, token in enumerate(row) if token.kind == "column"]
+    if len(columns) < 2:
+        return False
+    first, rest = row[: columns[1]], [token for token in row[columns[1] :] if token.kind != "column"]
+    return all(any(t.text in RELATIONS for t in part) for part in (first, rest)) and rest[0].text not in _JOINS
+
+
+def _continued(before: list[Token], content: list[Token], row: list[Token]) -> list[Token]:
+    first, last = content[0], before[-1]
+    if last.text == first.text == "-":
+        message = "This is either one minus sign repeated across the break, or two."
+        raise Unreadable("ambiguous", message, last.start, first.end, "Write it once, or use brackets.")
+    if last.text == first.text and last.text in _JOINS:  # an operator repeated across the break
+        return content[1:]
+    signed_left_side = (
+        first.text == "-"
+        and row[0].kind != "column"
+        and (
+            any(t.kind == "column" for t in row)
+            or all(any(t.text in RELATIONS for t in part) for part in (before, row))
+        )
+    )
+    if last.text in _JOINS or (first.text in _JOINS and not signed_left_side):
+        return [first._replace(space=0), *content[1:]]
+    return [Token("symbol", BREAK, last.end, first.start), *content]
+
+
+def _without_columns(row: list[Token]) -> list[Token]:
+    """Columns come in pairs: every second `&` starts a new statement, as a wide space does."""
+    kept: list[Token] = []
+    columns, wide = 0, False
+    for token in row:
+        if token.kind == "column":
+            columns += 1
+            wide = wide or columns % 2 == 0
+        else:
+            kept.append(token._replace(space=2) if wide else token)
+            wide = False
+    return kept
+
+
+def _trimmed(row: list[Token]) -> list[Token]:
+    """The row without its closing punctuation, or a reason in words set apart at its end."""
+    end = len(row)
+    while end and (row[end - 1].text in (",", ".", ";") or (end > 1 and _is_reason(row[end - 1], row[end - 2]))):
+        end -= 1
+    return row[:end]
+
+
+def _is_reason(token: Token, before: Token) -> bool:
+    # A short word may be a unit, and anything with mathematics in it may be a claim.
+    text = token.text
+    signs = re.sub(r"\$[^$]*\$|\\(?:eq)?ref\{[^{}]*\}", "", text)
+    if (
+        token.kind != "word"
+        or token.space != 2
+        or (len(text) <= 3 and text not in ("by", "see"))
+        or any(c in signs for c in "=<>≠≤≥≈/^\\")
+    ):
+        return False
+    if not token.prose and text.isalpha():  # \mathrm{bias} is a name
+        return False
+    return not (before.kind == "number" and text.isalpha() and (text.endswith(_MULTIPLES) or unit(text)))

@@ -1,0 +1,1 @@
+"""From a file to its formulas and prose, each with its place."""

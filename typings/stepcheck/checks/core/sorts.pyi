@@ -1,0 +1,1 @@
+from checks.core.sorts import Sort as Sort
