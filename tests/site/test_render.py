@@ -288,4 +288,6 @@ def test_render_takes_only_plain_data_from_the_checker():
         for alias in node.names
     }
     mathematical = {name for name in imported if name.startswith(("stepcheck", "sympy", "numpy", "z3", "flint"))}
-    assert mathematical == {f"stepcheck.checks.{name}" for name in ("document", "references", "report", "statement")}
+    assert mathematical == {
+        f"stepcheck.checks.core.{name}" for name in ("document", "references", "report", "statement")
+    }
