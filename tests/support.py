@@ -6,6 +6,14 @@ from pathlib import Path
 from stepcheck.checks.read import read_statements
 
 CORPUS = Path(__file__).parent / "corpus"
+ROOT = Path(__file__).parents[1]
+FOLDERS = {"src/stepcheck": "stepcheck", "checks": "stepcheck.checks", "render": "stepcheck.render"}
+# Each source file by the name of its module.
+FILES = {
+    ".".join([package, *path.relative_to(ROOT / folder).with_suffix("").parts]): path
+    for folder, package in FOLDERS.items()
+    for path in (ROOT / folder).rglob("*.py")
+}
 
 
 def statements(given, claim):

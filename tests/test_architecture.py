@@ -3,17 +3,10 @@
 import ast
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
-from pathlib import Path
 
 import pytest
+from support import FILES
 
-ROOT = Path(__file__).parents[1]
-FOLDERS = {"src/stepcheck": "stepcheck", "checks": "stepcheck.checks", "render": "stepcheck.render"}
-FILES = {
-    ".".join([package, *path.relative_to(ROOT / folder).with_suffix("").parts]): path
-    for folder, package in FOLDERS.items()
-    for path in (ROOT / folder).rglob("*.py")
-}
 MODULES = {name.removesuffix(".__init__") for name in FILES}
 
 

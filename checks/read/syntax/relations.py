@@ -13,7 +13,11 @@ _NO_GAP_BEFORE_EQUALS = re.compile(r'rspace="0">[^<]+</mo>(<mspace[^>]*>)?<mo ls
 
 @cache
 def is_relation(symbol: str) -> bool:
-    r"""Whether a command or a character, such as `\ggg` or `≧`, is a relation or an arrow."""
+    r"""Whether a command or a character, such as `\ggg` or `≧`, is a relation or an arrow.
+
+    >>> is_relation(r"\ggg"), is_relation(r"\cup")
+    (True, False)
+    """
     symbol = unicodedata.normalize("NFKC", symbol)
     if symbol in RELATIONS | ARROWS | _ALSO or symbol.startswith((r"\xright", r"\xleft", r"\xlong", r"\xRight")):
         return True
