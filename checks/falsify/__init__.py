@@ -1,11 +1,11 @@
 """Attacks statements by evaluating them at concrete values. It shares no mathematics with the prover."""
 
-from .evaluation import enclose, evaluate
-from .matrices import Matrix
-from .pool import seeds as warm_up
-from .scalars import Infinite
+from .budget import Undefined, Unknown
+from .generate.draws import seeds as warm_up
+from .numbers.matrices import Matrix
+from .numbers.scalars import Infinite
 from .search import Instance, falsify, instance
-from .work import Undefined, Unknown
+from .values import enclose, evaluate
 
 __all__ = [
     "Infinite",

@@ -11,20 +11,20 @@ from flint import fmpq
 from ..core.statement import Context, Given, Law, Statement, Trial, Witness
 from ..tree import TRUE as TRUTH
 from ..tree import Node, make, num
-from . import exact
-from .building import DRAWS, Plan, met
-from .compiler import SKEW, Scope, for_data, key, tidy_up
-from .conditions import Aim, edges, is_estimated, premises
-from .descent import descend, inequalities, margin
-from .examiner import GLANCE, Examiner, Failure
-from .functions import Smooth
-from .logic import LIKELY, UNLIKELY
-from .matrices import cells
-from .models import models, readable
-from .pool import FIRST, Draw
-from .scene import Scene, written
+from .budget import Exhausted, Undefined, Unknown, meter, working
+from .certify import GLANCE, Examiner, Failure
+from .evaluate.compiler import SKEW, Scope, for_data, key, tidy_up
+from .evaluate.conditions import Aim, edges, is_estimated, premises
+from .evaluate.logic import LIKELY, UNLIKELY
+from .generate.constraints import Scene, written
+from .generate.descent import descend, inequalities, margin
+from .generate.draws import FIRST, Draw
+from .generate.plans import DRAWS, Plan, met
+from .generate.smt import models, readable
+from .numbers import exact
+from .numbers.functions import Smooth
+from .numbers.matrices import cells
 from .witnesses import describe, shrink
-from .work import Exhausted, Undefined, Unknown, meter, working
 
 CASES = 100
 MOST_TRIES = 1200

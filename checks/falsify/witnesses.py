@@ -8,14 +8,14 @@ from flint import arb, fmpq
 
 from ..core.statement import Shown, Witness
 from ..tree import Node, make
-from .compiler import SKEW, Scope, compiled, dimensions, key
-from .functions import Smooth
-from .logic import FALSE, indices
-from .matrices import Matrix, cells, like
-from .optima import Beyond
-from .scalars import Infinite, Value, ball, midpoint, simplest
-from .scene import Scene
-from .work import Undefined, Unknown, meter
+from .analysis.optima import Beyond
+from .budget import Undefined, Unknown, meter
+from .evaluate.compiler import SKEW, Scope, compiled, dimensions, key
+from .evaluate.logic import FALSE, indices
+from .generate.constraints import Scene
+from .numbers.functions import Smooth
+from .numbers.matrices import Matrix, cells, like
+from .numbers.scalars import Infinite, Value, ball, midpoint, simplest
 
 LONGEST = 24  # characters of an exact side, beyond which its leading digits say more
 _PLAINEST = [fmpq(0), fmpq(1), fmpq(-1), fmpq(2), fmpq(1, 2)]

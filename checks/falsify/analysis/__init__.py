@@ -1,0 +1,1 @@
+"""Limits, derivatives, series, integrals, roots and optima: quick estimates, and certified enclosures."""

@@ -1,0 +1,1 @@
+"""The named laws, and the expectations and probabilities of expressions in random variables."""
