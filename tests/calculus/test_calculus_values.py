@@ -7,8 +7,8 @@ from flint import arb
 from support import statements
 
 from stepcheck.checks.falsify import evaluate
-from stepcheck.checks.prove.calculus.derivative import expand_derivative
-from stepcheck.checks.prove.hypotheses import start
+from stepcheck.checks.prove.calculus.derivatives.derivative import expand_derivative
+from stepcheck.checks.prove.kernel.attempt import start
 from stepcheck.checks.tree import num, substitute
 
 FUNCTIONS = [

@@ -7,10 +7,10 @@ import pytest
 from support import statements
 
 from stepcheck.checks.falsify import Matrix, evaluate
-from stepcheck.checks.prove.hypotheses import start
+from stepcheck.checks.prove.kernel.attempt import start
+from stepcheck.checks.prove.kernel.rules import NoProof, OutOfBudget
 from stepcheck.checks.prove.matrices.definite import Level, level
-from stepcheck.checks.prove.matrices.translate import matrix_of, ring_of
-from stepcheck.checks.prove.rules import NoProof, OutOfBudget
+from stepcheck.checks.prove.matrices.normal_form.translate import matrix_of, ring_of
 from stepcheck.checks.tree import num
 
 DECLARED = [

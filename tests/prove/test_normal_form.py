@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from stepcheck.checks.core.sorts import Sort
 from stepcheck.checks.core.statement import Context, Given
 from stepcheck.checks.falsify import Unknown, evaluate
-from stepcheck.checks.prove.build import le, lt
-from stepcheck.checks.prove.hypotheses import start
-from stepcheck.checks.prove.order import Query
-from stepcheck.checks.prove.rules import NoProof, OutOfBudget
+from stepcheck.checks.prove.kernel.attempt import start
+from stepcheck.checks.prove.kernel.build import le, lt
+from stepcheck.checks.prove.kernel.rules import NoProof, OutOfBudget
+from stepcheck.checks.prove.order.comparisons import Query
 from stepcheck.checks.tree import FUNCTIONS, PI, ZERO, Symbol, call, make, num, var
 
 X, P, Q, N = var(Symbol("x")), var(Symbol("p")), var(Symbol("q")), var(Symbol("n", sort=Sort.WHOLE))

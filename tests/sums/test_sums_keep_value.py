@@ -8,8 +8,8 @@ from support import statements
 
 from stepcheck.checks.core.statement import Statement
 from stepcheck.checks.falsify import falsify
-from stepcheck.checks.prove.build import eq
-from stepcheck.checks.prove.hypotheses import start
+from stepcheck.checks.prove.kernel.attempt import start
+from stepcheck.checks.prove.kernel.build import eq
 
 SEEDS = range(int(os.environ.get("STEPCHECK_SEEDS", "12")))
 DATA = [

@@ -10,7 +10,7 @@ import time
 import pytest
 import z3
 
-from stepcheck.checks.prove.formulas import solve
+from stepcheck.checks.prove.kernel.solver import solve
 
 GIVEN = "::: given\n$x, y \\in \\mathbb{R}$\n\n$x^2 + y^2 \\le 1$\n:::\n\n"
 NEEDS_Z3 = {

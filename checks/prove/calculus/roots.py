@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...tree import PI, Node, call, num
-from ..algebra import factor, fraction
-from ..build import add, div, mul, neg, power, sub
-from ..goal import Goal
-from ..poly import Atom, Monomial, Poly
-from ..signs import signs
-from .slopes import kind, moving, plainly_defined
+from ..kernel.build import add, div, mul, neg, power, sub
+from ..kernel.factors import factor, fraction
+from ..kernel.goal import Goal
+from ..kernel.normal_form import Atom, Monomial, Poly
+from ..kernel.signs import signs
+from .derivatives.differentiability import kind, moving, plainly_defined
 
 # Each step undoes one function, and notes do not nest them deeper.
 DEEPEST = 5

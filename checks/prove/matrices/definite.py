@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from enum import IntEnum
 from fractions import Fraction
 
-from ..algebra import reciprocal
-from ..poly import Poly
+from ..kernel.factors import reciprocal
+from ..kernel.normal_form import Poly
 from .diagonals import entries
-from .inverses import inverse, inverted_by, is_injective, known_inverse, mirror, pseudo_inverse, sandwiches
-from .ring import Ring
-from .words import UNIT, Matrix, identity
+from .normal_form.inverses import inverse, inverted_by, is_injective, known_inverse, mirror, pseudo_inverse, sandwiches
+from .normal_form.ring import Ring
+from .normal_form.words import UNIT, Matrix, identity
 
 # Lemmas that search are nested no deeper than this, which suffices for Aitken's and the ridge variance inequalities.
 DEPTH = 3

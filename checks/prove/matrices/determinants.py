@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...tree import ONE, Node, make
-from ..algebra import reciprocal
-from ..build import power
-from ..poly import Poly
+from ..kernel.build import power
+from ..kernel.factors import reciprocal
+from ..kernel.normal_form import Poly
 from .definite import Level, level
 from .diagonals import entries
-from .inverses import factors, inverted_by, known_inverse, splittings
-from .ring import Ring
-from .words import UNIT, Matrix, identity, order
+from .normal_form.inverses import factors, inverted_by, known_inverse, splittings
+from .normal_form.ring import Ring
+from .normal_form.words import UNIT, Matrix, identity, order
 
 # The moves can go on for ever; the determinant lemma for three factors needs a dozen forms.
 MOST_FORMS = 24

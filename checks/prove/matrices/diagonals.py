@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ...tree import ONE, Node, make
-from ..build import alike, between
-from ..poly import Atom, Monomial, Poly, Rational, merged
-from ..rules import NoProof
-from .ring import INDEX, Ring
-from .words import UNIT, Matrix, flip, identity, total
+from ..kernel.build import alike, between
+from ..kernel.normal_form import Atom, Monomial, Poly, Rational, merged
+from ..kernel.rules import NoProof
+from .normal_form.ring import INDEX, Ring
+from .normal_form.words import UNIT, Matrix, flip, identity, total
 
 
 def entries(ring: Ring, matrix: Matrix) -> tuple[Summation, Poly] | None:

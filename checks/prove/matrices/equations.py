@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from ...tree import ZERO, Node, make
-from ..build import eq, le, lt
-from ..goal import Goal
-from ..rules import method
-from .alphabet import product
+from ..kernel.build import eq, le, lt
+from ..kernel.goal import Goal
 from .definite import Level, level, metrics
 from .determinants import is_invertible
-from .inverses import inverted_by
-from .ring import Ring
-from .scalars import COST, folded, squared_distance
-from .translate import difference, matrix_of, ring_of
-from .words import Matrix
+from .normal_form.inverses import inverted_by
+from .normal_form.letters import product
+from .normal_form.ring import Ring
+from .normal_form.translate import difference, matrix_of, ring_of
+from .normal_form.words import Matrix
+from .scalars import folded, squared_distance
 
 # The inverse of a sum of two inverses needs three multiplications.
 MULTIPLICATIONS = 3
@@ -21,8 +20,7 @@ MULTIPLICATIONS = 3
 MOST_SQUARED = 10
 
 
-@method("eq", cost=COST)
-def _by_normal_form(goal: Goal, p: Node) -> bool:
+def by_normal_form(goal: Goal, p: Node) -> bool:
     if not p.args[0].shape:
         return False
     ring = ring_of(goal)
@@ -33,16 +31,14 @@ def _by_normal_form(goal: Goal, p: Node) -> bool:
     return True
 
 
-@method("eq", cost=19)
-def _before_entries(goal: Goal, p: Node) -> bool:
+def before_entries(goal: Goal, p: Node) -> bool:
     """Letters of a known small size are still quicker taken whole."""
     nodes = list(p.walk()) if p.args[0].shape else []
     lettered = any(node.op == "var" and node.shape for node in nodes)
-    return lettered and all(node.op != "matrix" for node in nodes) and _by_normal_form(goal, p)
+    return lettered and all(node.op != "matrix" for node in nodes) and by_normal_form(goal, p)
 
 
-@method("eq", cost=58)
-def _by_multiplying_out(goal: Goal, p: Node) -> bool:
+def by_multiplying_out(goal: Goal, p: Node) -> bool:
     if not p.args[0].shape:
         return False
     for side, other in (p.args, p.args[::-1]):
@@ -66,8 +62,7 @@ def _clears(ring: Ring, gap: Matrix, steps: int) -> bool:
     return False
 
 
-@method("eq", cost=62)
-def _by_length(goal: Goal, p: Node) -> bool:
+def by_length(goal: Goal, p: Node) -> bool:
     """Real matrices only: D^T K D has trace 0 for a definite K just when D is 0."""
     if not p.args[0].shape:
         return False
@@ -82,13 +77,11 @@ def _by_length(goal: Goal, p: Node) -> bool:
     return any(goal.plainly(le(ring.trace(gap.T @ metric @ gap).node, 0)) for metric in metrics(ring, gap))
 
 
-@method("ne", cost=58)
-def _by_distance(goal: Goal, p: Node) -> bool:
+def by_distance(goal: Goal, p: Node) -> bool:
     return bool(p.args[0].shape) and goal.holds(lt(0, squared_distance(*p.args)))
 
 
-@method("pd", "psd", cost=58)
-def _definite(goal: Goal, p: Node) -> bool:
+def by_certificate(goal: Goal, p: Node) -> bool:
     (node,) = p.args
     if not node.shape:
         return goal.holds(make("lt" if p.op == "pd" else "le", ZERO, node))

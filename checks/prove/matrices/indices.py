@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ...core.sorts import Sort
 from ...tree import ONE, ZERO, Node, Symbol, call, make, var
-from ..build import AVERAGES, at, div, eq, le, lt, mul, power
+from ..kernel.build import AVERAGES, at, div, eq, le, lt, mul, power
 
 
 def _index(*beside: Node) -> Node:

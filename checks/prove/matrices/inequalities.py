@@ -8,17 +8,16 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from ...tree import ONE, Node, make
-from ..algebra import fraction
-from ..build import add, le, sub
-from ..goal import Goal
-from ..poly import Atom, Poly, atom_of
-from ..rules import method
-from ..signs import gap, is_comparison
+from ..kernel.build import add, le, sub
+from ..kernel.factors import fraction
+from ..kernel.goal import Goal
+from ..kernel.normal_form import Atom, Poly, atom_of
+from ..kernel.signs import gap, is_comparison
 from .definite import DEPTH, Level, level, metrics, solution, squares
-from .inverses import inverse, sandwiches
-from .ring import Ring
-from .translate import SEALED, concerns_matrices, has_matrices, matrix_of, ring_of
-from .words import Matrix, flip, identity, total
+from .normal_form.inverses import inverse, sandwiches
+from .normal_form.ring import Ring
+from .normal_form.translate import SEALED, concerns_matrices, has_matrices, matrix_of, ring_of
+from .normal_form.words import Matrix, flip, identity, total
 
 # Each instance of Cauchy-Schwarz is a quadratic constraint for the solver.
 MOST_INSTANCES = 12
@@ -74,8 +73,7 @@ def word_of(ring: Ring, atom: Atom) -> str:
     return ""
 
 
-@method("le", "lt", cost=60)
-def _by_completing_squares(goal: Goal, p: Node) -> bool:
+def by_completing_squares(goal: Goal, p: Node) -> bool:
     if not concerns_matrices(goal, p):
         return False
     ring = ring_of(goal)
@@ -113,9 +111,7 @@ def _is_off_centre(ring: Ring, x: Matrix, form: Quadratic) -> bool:
     return ring.positive(ring.trace(shifted.T @ shifted))
 
 
-@method("le", "lt", cost=64)
-@method("eq", "ne", cost=82)
-def _by_cauchy_schwarz(goal: Goal, p: Node) -> bool:
+def by_cauchy_schwarz(goal: Goal, p: Node) -> bool:
     if not concerns_matrices(goal, p):
         return False
     ring = ring_of(goal)

@@ -7,20 +7,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...tree import ONE, TRUE, Node, call, make
-from ..build import HALF, at, both, conjuncts, div, eq, le, lt, mul, ne, power, sub
-from ..goal import Goal
+from ..kernel.build import HALF, at, both, conjuncts, div, eq, le, lt, mul, ne, power, sub
+from ..kernel.goal import Goal
+from ..kernel.normal_form import atom_of
+from ..kernel.rules import NoProof
+from ..kernel.signs import is_comparison
 from ..optima.problem import Problem
-from ..poly import atom_of
-from ..rules import NoProof, method, rule, unfold
-from ..signs import is_comparison
-from .alphabet import inner, product, transpose
 from .definite import Level, general_inverse, level, solution
 from .inequalities import quadratic
-from .inverses import inverse
-from .ring import Ring
+from .normal_form.inverses import inverse
+from .normal_form.letters import inner, product, transpose
+from .normal_form.ring import Ring
+from .normal_form.translate import lifted, matrix_of, ring_of
+from .normal_form.words import Matrix, flip, identity
 from .systems import System, system_of, zeros
-from .translate import lifted, matrix_of, ring_of
-from .words import Matrix, flip, identity
 
 OPTIMISERS = ("argmax", "argmin")
 
@@ -86,14 +86,12 @@ def _as_set(goal: Goal, node: Node) -> Node:
     return (goal.attempt(goal.remember, ("quadratic", node), solve) if node.op in OPTIMISERS else None) or node
 
 
-@unfold("same", "subset", "member", cost=35)
-def _stationary_points(goal: Goal, p: Node) -> Node | None:
+def stationary_points(goal: Goal, p: Node) -> Node | None:
     solved = p.map(lambda side: _as_set(goal, side))
     return None if solved == p else solved
 
 
-@rule("max", "min", cost=71)
-def _quadratic_value(goal: Goal, node: Node) -> Node | None:
+def quadratic_value(goal: Goal, node: Node) -> Node | None:
     if node.op == "call" or not node.args[0].shape:
         return None
     solved = _solve(_problem(goal, node))
@@ -105,8 +103,7 @@ def _quadratic_value(goal: Goal, node: Node) -> Node | None:
     return at(node, ring.alphabet.node(point))[0]
 
 
-@rule("max", "min", cost=73)
-def _attained_bound(goal: Goal, node: Node) -> Node | None:
+def attained_bound(goal: Goal, node: Node) -> Node | None:
     """Try the vectors of the hypotheses; then K^-1 a, where Cauchy-Schwarz is tight for forms x^T K x and a^T x."""
     if node.op == "call" or not node.args[0].shape:
         return None
@@ -159,8 +156,7 @@ def _aligned(problem: Problem) -> Iterator[tuple[Node, Node]]:
                 yield from ((ring.alphabet.node(row.T), mul(sign, scale, node)) for sign in (1, -1))
 
 
-@method("eq", cost=74)
-def _extreme_eigenvalue(goal: Goal, p: Node) -> bool:
+def extreme_eigenvalue(goal: Goal, p: Node) -> bool:
     """For forms a and b, with b definite, c is the greatest a / b just when c b - a is semidefinite and singular."""
     optimum, value = sorted(p.args, key=lambda side: side.op not in ("max", "min"))
     if optimum.op not in ("max", "min") or not optimum.args[0].shape or optimum.args[0].symbol.is_whole:

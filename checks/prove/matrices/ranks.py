@@ -5,22 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...tree import ONE, Node, make
-from ..algebra import reciprocal
-from ..build import add, eq, implies, le, lt, whole
-from ..goal import Goal
-from ..poly import Poly
-from ..rules import facts, rule
-from .alphabet import inner, product
+from ..kernel.build import add, eq, implies, le, lt, whole
+from ..kernel.factors import reciprocal
+from ..kernel.goal import Goal
+from ..kernel.normal_form import Poly
 from .definite import Level, level
-from .inverses import is_injective, is_lesser_transposed, sandwiches, splittings
-from .ring import Ring
-from .scalars import COST, annihilated
-from .translate import matrix_of, ring_of
-from .words import Matrix
+from .normal_form.inverses import is_injective, is_lesser_transposed, sandwiches, splittings
+from .normal_form.letters import inner, product
+from .normal_form.ring import Ring
+from .normal_form.translate import matrix_of, ring_of
+from .normal_form.words import Matrix
+from .scalars import annihilated
 
 
-@rule("rank", cost=COST)
-def _rank(goal: Goal, node: Node) -> Poly:
+def of_rank(goal: Goal, node: Node) -> Poly:
     ring = ring_of(goal)
     value = rank(ring, matrix_of(ring, node.args[0]))
     goal.note("matrices", r"Invertible factors keep the rank, and $B^T B$ has the kernel of $B$.")
@@ -56,8 +54,7 @@ def _of_equal_rank(ring: Ring, matrix: Matrix, transposed: Matrix) -> Iterator[M
         yield transposed
 
 
-@facts("rank")
-def _of_rank(goal: Goal, atom: Node) -> Iterator[Node]:
+def rank_inequalities(goal: Goal, atom: Node) -> Iterator[Node]:
     ring = ring_of(goal)
     matrix = matrix_of(ring, atom.args[0])
     yield from (whole(atom), le(0, atom), le(atom, matrix.rows), le(atom, matrix.columns))

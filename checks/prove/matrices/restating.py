@@ -7,24 +7,23 @@ from functools import partial
 from itertools import islice
 
 from ...tree import ONE, ZERO, Node, Symbol, make, substitute, var
-from ..build import AVERAGES, eq, ne
-from ..defined import require_defined
-from ..goal import Goal
-from ..rules import NoProof, method
-from ..signs import gap, is_comparison
-from .alphabet import product, transpose
+from ..kernel.build import AVERAGES, eq, ne
+from ..kernel.defined import require_defined
+from ..kernel.goal import Goal
+from ..kernel.rules import NoProof
+from ..kernel.signs import gap, is_comparison
 from .definite import Level, level
 from .indices import written_out
-from .ring import Ring
+from .normal_form.letters import product, transpose
+from .normal_form.ring import Ring
+from .normal_form.translate import SEALED, bears, concerns_matrices, has_matrices, lifted, matrix_of, ring_of
 from .scalars import of_form
-from .translate import SEALED, bears, concerns_matrices, has_matrices, lifted, matrix_of, ring_of
 
 # Putting nested sums in order takes a time that grows with the factorial of their depth.
 DEEPEST_SUM = 3
 # Work for one change of notation: the sums that come of one either close quickly or not at all.
 ALLOWANCE = 15_000
 RESTATED = "restated"
-RELATIONS = ("eq", "ne", "le", "lt")
 
 
 def _once(goal: Goal, ask: Callable[[Node], bool], p: Node) -> bool:
@@ -59,8 +58,7 @@ def _nesting(node: Node) -> int:
     return (node.op == "sum") + max(map(_nesting, node.args), default=0)
 
 
-@method(*RELATIONS, cost=61)
-def _by_later_rules(goal: Goal, p: Node) -> bool:
+def by_later_rules(goal: Goal, p: Node) -> bool:
     """A hypothesis is read without those after it, which may make it say more."""
     if not concerns_matrices(goal, p):
         return False
@@ -70,8 +68,7 @@ def _by_later_rules(goal: Goal, p: Node) -> bool:
     return bool(known) and goal.assuming(*known).plainly(p)
 
 
-@method(*RELATIONS, cost=61)
-def _by_inner_products(goal: Goal, p: Node) -> bool:
+def by_inner_products(goal: Goal, p: Node) -> bool:
     """What equations such as A x = c x say of their scalars."""
     if not is_comparison(p) or not any(h.op == "eq" and h.args[0].shape and bears(h, p) for h in goal.hypotheses):
         return False
@@ -95,26 +92,22 @@ def _inner_products(ring: Ring) -> Iterator[Node]:
                 yield from of_form(ring, ring.trace(x.T @ middle @ x).node, middle, x)
 
 
-@method(*RELATIONS, "pd", "psd", cost=56)
-def _as_products(goal: Goal, p: Node) -> bool:
+def as_products(goal: Goal, p: Node) -> bool:
     goal.note("matrices", "Sums over entries are written as products of matrices.")
     return any(_restated(goal, claim, partial(lifted, goal)) for claim in islice(_mixed(goal, p, "sum"), 1))
 
 
-@method(*RELATIONS, cost=79)
-def _as_sums(goal: Goal, p: Node, plainly: bool = False) -> bool:
+def as_sums(goal: Goal, p: Node, plainly: bool = False) -> bool:
     goal.note("matrices", "Products of matrices are written out as sums over their entries.")
     claims = _mixed(goal, p, "entry", "diag", "matrix", "tabulate")
     return any(_restated(goal, claim, written_out, plainly) for claim in claims)
 
 
-@method(*RELATIONS, cost=54)
-def _as_sums_plainly(goal: Goal, p: Node) -> bool:
-    return is_comparison(p) and _as_sums(goal, p, plainly=True)
+def as_sums_plainly(goal: Goal, p: Node) -> bool:
+    return is_comparison(p) and as_sums(goal, p, plainly=True)
 
 
-@method("le", "lt", "pd", "psd", cost=69)
-def _by_eigenvalues(goal: Goal, p: Node) -> bool:
+def by_eigenvalues(goal: Goal, p: Node) -> bool:
     """The spectral theorem. A symmetric A is T D T^T, with T orthogonal; or else with T T^T a given definite B."""
     squares = [x for x in _letters(p) if x.shape[0] == x.shape[1]]
     if goal.work.shared.get(RESTATED) or len(squares) not in (1, 2) or len({x.shape for x in squares}) > 1:

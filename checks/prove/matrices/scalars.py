@@ -6,20 +6,19 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...tree import Node, make
-from ..algebra import factor
-from ..build import eq, implies, le, lt, ne, power, sub
-from ..goal import Goal
-from ..poly import Poly, atom_of
-from ..powers import root
-from ..rules import facts, reader, rule
-from ..signs import POSITIVE, signs
-from .alphabet import Alphabet, inner
+from ..algebra.powers import root
+from ..kernel.build import eq, implies, le, lt, ne, power, sub
+from ..kernel.factors import factor
+from ..kernel.goal import Goal
+from ..kernel.normal_form import Poly, atom_of
+from ..kernel.signs import POSITIVE, signs
 from .definite import Level, level
 from .determinants import determinant
-from .inverses import is_projection, known_inverse, sandwiches
-from .ring import Ring
-from .translate import entry_of, matrix_of, ring_of
-from .words import Matrix, flip, identity
+from .normal_form.inverses import is_projection, known_inverse, sandwiches
+from .normal_form.letters import Alphabet, inner
+from .normal_form.ring import Ring
+from .normal_form.translate import entry_of, matrix_of, ring_of
+from .normal_form.words import Matrix, flip, identity
 
 # After the rules for matrices of known size, which need no hypothesis turned into a rule.
 COST = 30
@@ -34,46 +33,40 @@ def _noted(goal: Goal, value: Poly) -> Poly:
     return value
 
 
-@rule("matmul", cost=COST)
-def _scalar_product(goal: Goal, node: Node) -> Poly | None:
+def of_scalar_product(goal: Goal, node: Node) -> Poly | None:
     if node.shape:
         return None
     ring = ring_of(goal)
     return _noted(goal, _sourced(ring, node, ring.trace(ring.times(*(matrix_of(ring, arg) for arg in node.args)))))
 
 
-@rule("trace", cost=COST)
-def _trace(goal: Goal, node: Node) -> Poly:
+def of_trace(goal: Goal, node: Node) -> Poly:
     ring = ring_of(goal)
     return _noted(goal, _sourced(ring, node, ring.trace(matrix_of(ring, node.args[0]))))
 
 
-@rule("norm", cost=COST)
-def _norm(goal: Goal, node: Node) -> Poly:
+def of_norm(goal: Goal, node: Node) -> Poly:
     square = goal.poly(inner(node.args[0], node.args[0]))
     if len(square.terms) > 1 and [exponent for _, exponent in factor(square)[1]] == [1] and square.free:
         return Poly.term([(atom_of(square.node), Fraction(1, 2))])  # a sum of squares needs no proof of its sign
     return root(goal, square, Fraction(1, 2))
 
 
-@rule("pow", cost=COST)
-def _squared_norm(goal: Goal, node: Node) -> Node | None:
+def of_squared_norm(goal: Goal, node: Node) -> Node | None:
     below, above = node.args
     if below.op != "norm" or above.op != "num" or above.value % 2:
         return None
     return power(inner(below.args[0], below.args[0]), above.value / 2)
 
 
-@rule("det", cost=COST)
-def _det(goal: Goal, node: Node) -> Poly:
+def of_det(goal: Goal, node: Node) -> Poly:
     ring = ring_of(goal)
     value = _sourced(ring, node, determinant(ring, matrix_of(ring, node.args[0])))
     goal.note("matrices", r"Determinants multiply, and $\det(I + AB) = \det(I + BA)$.")
     return value
 
 
-@rule("entry", cost=COST + 5)
-def _entry(goal: Goal, node: Node) -> Poly | None:
+def of_entry(goal: Goal, node: Node) -> Poly | None:
     matrix, *indices = node.args
     if matrix.op in ("diff", "hessian", "tabulate") or (matrix.op == "var" and not _is_rewritten(goal, matrix)):
         return None
@@ -90,8 +83,7 @@ def _is_rewritten(goal: Goal, matrix: Node) -> bool:
     return letter is not None and not ring.rules.rules.keys().isdisjoint((letter, flip(letter)))
 
 
-@reader("ne")
-def _apart(goal: Goal, hypothesis: Node) -> Iterator[Node]:
+def of_inequation(goal: Goal, hypothesis: Node) -> Iterator[Node]:
     if hypothesis.args[0].shape:
         yield lt(0, squared_distance(*hypothesis.args))
 
@@ -122,8 +114,7 @@ def folded(ring: Ring, node: Node) -> tuple[Matrix, Matrix] | None:
     return ring.times(identity(first.columns), *parts[:-1]), parts[-1]
 
 
-@facts("matmul", "trace", "det", "entry")
-def _of_sources(goal: Goal, atom: Node) -> Iterator[Node]:
+def of_sources(goal: Goal, atom: Node) -> Iterator[Node]:
     alphabet = goal.work.shared.get(Alphabet)
     if not alphabet:
         return
@@ -133,7 +124,7 @@ def _of_sources(goal: Goal, atom: Node) -> Iterator[Node]:
 
 def _of_source(ring: Ring, source: Node) -> Iterator[Node]:
     if source.op == "det":
-        yield from _of_determinant(ring.goal, source)
+        yield from of_determinant(ring.goal, source)
     elif parts := folded(ring, source):
         yield from of_form(ring, source, *parts)
 
@@ -152,8 +143,7 @@ def of_form(ring: Ring, value: Node, middle: Matrix, side: Matrix) -> Iterator[N
             yield le(value, length)
 
 
-@facts("matmul", "trace", "entry")
-def _of_word(goal: Goal, atom: Node) -> Iterator[Node]:
+def of_word(goal: Goal, atom: Node) -> Iterator[Node]:
     alphabet = goal.work.shared.get(Alphabet)
     if not alphabet or not (cycle := alphabet.cycles.get(atom_of(atom))):
         return
@@ -184,8 +174,7 @@ def _of_trace(ring: Ring, word: str) -> Level:
     return max(min(level(ring, ring.alphabet.matrix(half, size), 0) for half in pair) for pair in halves)
 
 
-@facts("det")
-def _of_determinant(goal: Goal, node: Node) -> Iterator[Node]:
+def of_determinant(goal: Goal, node: Node) -> Iterator[Node]:
     ring = ring_of(goal)
     matrix = matrix_of(ring, node.args[0])
     found = level(ring, matrix, 1)

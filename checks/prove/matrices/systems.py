@@ -6,19 +6,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...tree import ONE, TRUE, ZERO, Node, make, substitute
-from ..algebra import is_zero
-from ..build import add, both, conjuncts, div, eq, lt, ne, sub
-from ..defined import require_defined
-from ..goal import Goal
-from ..hypotheses import unfolded
-from ..poly import Poly
-from ..rules import method, reader, unfold
-from ..signs import gap
-from .alphabet import inner, product
+from ..kernel.build import add, both, conjuncts, div, eq, lt, ne, sub
+from ..kernel.defined import require_defined
+from ..kernel.factors import is_zero
+from ..kernel.goal import Goal
+from ..kernel.hypotheses import unfolded
+from ..kernel.normal_form import Poly
+from ..kernel.signs import gap
 from .definite import solution
 from .inequalities import quadratic, word_of
-from .translate import difference, matrix_of, ring_of
-from .words import Matrix, flip
+from .normal_form.letters import inner, product
+from .normal_form.translate import difference, matrix_of, ring_of
+from .normal_form.words import Matrix, flip
 
 
 class System(NamedTuple):
@@ -76,8 +75,7 @@ def affine(goal: Goal, space: Node) -> System | None:
     return None
 
 
-@unfold("member")
-def _membership(goal: Goal, p: Node) -> Node | None:
+def membership(goal: Goal, p: Node) -> Node | None:
     x, space = p.args
     match space.op, space.args:
         case "kernel", (matrix,):
@@ -89,16 +87,14 @@ def _membership(goal: Goal, p: Node) -> Node | None:
     return None
 
 
-@unfold("same", cost=40)
-def _single_solution(goal: Goal, p: Node) -> Node | None:
+def single_solution(goal: Goal, p: Node) -> Node | None:
     for space, other in (p.args, p.args[::-1]):
         if other.op == "set" and len(other.args) == 1 and (system := affine(goal, space)):
             return both(system.determined, system.holds_at(other.args[0]))
     return None
 
 
-@reader("forall")
-def _for_all_vectors(goal: Goal, p: Node) -> Iterator[Node]:
+def for_all_vectors(goal: Goal, p: Node) -> Iterator[Node]:
     """An equivalent proposition about matrices, for a linear equation or the sign of a quadratic form."""
     x, body, extent = goal.bind(p).args
     if not x.shape or x.symbol.is_whole or x.shape[1] != ONE:
@@ -121,9 +117,8 @@ def _for_all_vectors(goal: Goal, p: Node) -> Iterator[Node]:
         yield both(eq(product(claimed.matrix, reach), zeros(rows, x.shape[0])), eq(claimed.right, zeros(rows)))
 
 
-@method("forall", cost=57)
-def _by_matrices(goal: Goal, p: Node) -> bool:
-    return any(map(goal.holds, _for_all_vectors(goal, p)))
+def by_matrices(goal: Goal, p: Node) -> bool:
+    return any(map(goal.holds, for_all_vectors(goal, p)))
 
 
 def _posed(goal: Goal, p: Node) -> tuple[Node, list[Node]]:
@@ -145,8 +140,7 @@ def _is_witness(goal: Goal, p: Node, value: Node) -> bool:
     return not goal.captures(p, value) and goal.holds(substitute(both(*conditions), {x.symbol: value}))
 
 
-@unfold("unique", "exists", cost=40)
-def _solvability(goal: Goal, p: Node) -> Node | None:
+def solvability(goal: Goal, p: Node) -> Node | None:
     if not p.args[0].shape:
         return None
     x, conditions = _posed(goal, p)
@@ -161,8 +155,7 @@ def _solvability(goal: Goal, p: Node) -> Node | None:
     return both(system.determined, system.solvable) if p.op == "unique" else system.solvable
 
 
-@method("exists", cost=57)
-def _by_projecting(goal: Goal, p: Node) -> bool:
+def by_projecting(goal: Goal, p: Node) -> bool:
     """If t a = b has a solution in a scalar t, it is a^T b / a^T a."""
     t, conditions = _posed(goal, p)
     for equation in (part for part in conditions if part.op == "eq" and part.args[0].shape and not t.shape):
@@ -175,8 +168,7 @@ def _by_projecting(goal: Goal, p: Node) -> bool:
     return False
 
 
-@method("exists", cost=56)
-def _by_solving(goal: Goal, p: Node) -> bool:
+def by_solving(goal: Goal, p: Node) -> bool:
     if not p.args[0].shape:
         return False
     require_defined(goal, p)

@@ -1,3 +1,1 @@
 """Global optima: the value, and the set of all the points at which it is attained."""
-
-from . import sets as sets

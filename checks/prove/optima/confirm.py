@@ -1,14 +1,14 @@
 """Showing that proposed points are the minimisers, where the shape of the function depends on the other letters."""
 
 from ...tree import Node, call, substitute
-from ..build import eq, is_infinite, le, lt, ne
-from ..calculus.derivative import differential
+from ..calculus.derivatives.derivative import differential
+from ..calculus.derivatives.differentiability import closer, require_continuous, slope
+from ..calculus.intervals import bounds
 from ..calculus.roots import kinks, zeros
-from ..calculus.slopes import closer, require_continuous, slope
-from ..calculus.spans import bounds
-from ..rules import NoProof
+from ..kernel.build import eq, is_infinite, le, lt, ne
+from ..kernel.rules import NoProof
+from .one_variable import range_of
 from .problem import Problem
-from .survey import range_of
 
 
 def are_all_minimisers(problem: Problem, points: tuple[Node, ...], *, by_gap: bool = True) -> bool:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from ...tree import Node, call, make
-from ..algebra import factor
-from ..build import at, both, le, lt, neg, power, whole
-from ..calculus.scale import sign
-from ..defined import require_defined
-from ..goal import Goal
-from ..poly import Atom, Poly, Rational
-from ..rules import NoProof
+from ..calculus.limits.growth_rates import sign
+from ..kernel.build import at, both, le, lt, neg, power, whole
+from ..kernel.defined import require_defined
+from ..kernel.factors import factor
+from ..kernel.goal import Goal
+from ..kernel.normal_form import Atom, Poly, Rational
+from ..kernel.rules import NoProof
 
 _INCREASING = ("exp", "ln", "arctan", "arcsin", "erf", "Phi")
 # Each round undoes one function or one factor.

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 
 from ...core.sorts import Sort
 from ...tree import ONE, ZERO, Node, Symbol, make, substitute, var
-from ..build import add, at, between, both, conjuncts, lt, mul, replace, sub
-from ..calculus.primitives import terms_of
+from ..calculus.derivatives.differentiability import slope
+from ..calculus.integrals.primitives import terms_of
+from ..calculus.intervals import bounds
 from ..calculus.roots import zeros
-from ..calculus.slopes import slope
-from ..calculus.spans import bounds
-from ..rules import NoProof
+from ..kernel.build import add, at, between, both, conjuncts, lt, mul, replace, sub
+from ..kernel.rules import NoProof
 from .problem import Problem
 
 

@@ -4,23 +4,22 @@ from collections.abc import Callable, Iterator
 
 from ...core.sorts import Sort
 from ...tree import ONE, Node, Symbol, make, substitute, var
-from ..algebra import cancel, is_zero, reciprocal
-from ..build import at, both, conjuncts, eq, le, lt, sub
-from ..calculus.derivative import continuity
-from ..calculus.sparse import zero
-from ..defined import require_defined
-from ..goal import Goal
-from ..rules import NoProof, method, rule, unfold
+from ..calculus.derivatives.constructors import zero
+from ..calculus.derivatives.derivative import continuity
+from ..kernel.build import at, both, conjuncts, eq, le, lt, sub
+from ..kernel.defined import require_defined
+from ..kernel.factors import cancel, is_zero, reciprocal
+from ..kernel.goal import Goal
+from ..kernel.rules import NoProof
 from .confirm import are_all_minimisers, some_minimiser
+from .one_variable import minimiser, minimisers
 from .problem import Problem
 from .separable import best_family
-from .several import best_column, on_boundary
-from .survey import minimiser, minimisers
+from .several_variables import best_column, on_boundary
 
 OPTIMISERS = ("argmax", "argmin")
 
 
-@rule("max", "min", cost=74)
 def optimal_value(goal: Goal, node: Node) -> Node | None:
     if node.op == "call":
         return None
@@ -63,13 +62,11 @@ def _solved(goal: Goal, node: Node) -> Node:
     return goal.attempt(goal.remember, ("optimisers", node), solve) or node
 
 
-@unfold("same", "subset", "member", cost=60)
 def optimisers(goal: Goal, claim: Node) -> Node | None:
     solved = claim.map(lambda side: _solved(goal, side))
     return None if solved == claim else solved
 
 
-@method("same", cost=55)
 def same_ranking(goal: Goal, claim: Node) -> bool:
     """Two costs that differ by increasing maps have the same minimisers, whatever those are."""
     a, b = claim.args
@@ -103,7 +100,6 @@ def _ranked_alike(first: Problem, second: Problem) -> bool:
     return first.inside.assuming(first.allows(y)).plainly(order)
 
 
-@method("same", cost=75)
 def proposed_optimisers(goal: Goal, claim: Node) -> bool:
     optimum, proposal = sorted(claim.args, key=lambda side: side.op not in OPTIMISERS)
     if optimum.op not in OPTIMISERS or proposal.op != "set":
@@ -113,7 +109,6 @@ def proposed_optimisers(goal: Goal, claim: Node) -> bool:
     return are_all_minimisers(problem, proposal.args, by_gap=_solved(goal, optimum) == optimum)
 
 
-@method("member", cost=75)
 def proposed_optimiser(goal: Goal, claim: Node) -> bool:
     point, optimum = claim.args
     if optimum.op not in OPTIMISERS:
@@ -123,7 +118,6 @@ def proposed_optimiser(goal: Goal, claim: Node) -> bool:
     return problem.inside.holds(le(problem.cost_at(point), problem.cost))
 
 
-@method("eq", cost=79)
 def stationary(goal: Goal, claim: Node) -> bool:
     """Fermat: where a hypothesis puts an optimum inside an open range, the derivative there is zero."""
     known = [p for point, optimum in _assumed(goal) if (p := goal.attempt(_no_slope, goal, point, optimum))]

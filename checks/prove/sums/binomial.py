@@ -3,11 +3,11 @@
 from math import comb
 
 from ...tree import Node, call, num
-from ..build import add, both, div, eq, le, mul, power, sub, whole
-from ..poly import Monomial, Poly
-from .closed import degree_of, falls, ratio_of
-from .limits import NEAR
-from .piece import Piece, Range
+from ..kernel.build import add, both, div, eq, le, mul, power, sub, whole
+from ..kernel.normal_form import Monomial, Poly
+from .closed_forms import degree_of, falls, ratio_of
+from .ranges import Piece, Range
+from .reindexing import NEAR
 
 
 def binomial(piece: Piece) -> Poly | None:

@@ -5,32 +5,29 @@ from functools import partial
 from itertools import groupby, product
 
 from ...tree import ONE, ZERO, Node, make, substitute
-from ..algebra import fraction
-from ..build import add, lt
-from ..goal import Goal
-from ..order import THOROUGH, Query, formula
-from ..poly import Poly
-from ..rules import facts, method
-from ..signs import ALLOWED, gap, is_comparison, is_positive
-from . import lemmas
-from .given import stated_instances
-from .normal import sources
-from .piece import Range
+from ..kernel.build import add, lt
+from ..kernel.factors import fraction
+from ..kernel.goal import Goal
+from ..kernel.normal_form import Poly
+from ..kernel.signs import gap, is_comparison, is_positive
+from ..order.comparisons import THOROUGH, Query, formula
+from . import inequalities
+from .hypotheses import stated_instances
+from .normal_form import sources
+from .ranges import Range
+from .relevant_sums import Series, as_written, gathered, merged, visible
 from .search import SEARCH, Lemma, closes, quietly
-from .series import Series, as_written, gathered, merged, visible
 
 # A lemma that is lost among the others is tried alone, with more work for the solver.
 MOST_ALONE = 4
 
 
-@facts("sum")
 def by_its_terms(goal: Goal, node: Node) -> Iterator[Node]:
     for series in gathered(goal, [node]):
-        yield from (lemma for _, lemma in lemmas.signed(series, lemmas.evident, []))
+        yield from (lemma for _, lemma in inequalities.signed(series, inequalities.evident, []))
     yield from (instance for _, instance in stated_instances(goal, node))
 
 
-@method("lt", "le", "ne", cost=45)
 def by_source(goal: Goal, claim: Node) -> bool:
     """Expanding hides the sign of a sum of squares, so the sums that an expansion came from are asked."""
     if not is_comparison(claim):
@@ -39,10 +36,10 @@ def by_source(goal: Goal, claim: Node) -> bool:
     fitting = [node for node, parts in sources(goal).items() if parts and parts <= atoms]
     with goal.nested("asking the sources", 1):
         written = gathered(goal, [node for node in fitting if node.free <= goal.symbols | claim.free])
-        return _closes(goal, claim, (lemma for s in written for lemma in lemmas.signed(s, lemmas.evident, None)))
+        signed = (lemma for s in written for lemma in inequalities.signed(s, inequalities.evident, None))
+        return _closes(goal, claim, signed)
 
 
-@method(*ALLOWED, cost=60)
 def termwise(goal: Goal, claim: Node) -> bool:
     """Both sides are written as one sum, and its terms are compared."""
     with goal.nested(SEARCH, 1):
@@ -70,7 +67,7 @@ def _every_term(series: Series, claim: Node) -> bool:
     if claim.op in ("lt", "ne") and not span.is_occupied:
         return False
     options = [lt(0, body), lt(body, 0)] if claim.op == "ne" else [make(claim.op, ZERO, body)]
-    inner, sums = lemmas.informed(span), list(visible(body, "sum"))
+    inner, sums = inequalities.informed(span), list(visible(body, "sum"))
     if any(map(inner.plainly if sums else inner.holds, options)):
         return True
     if not any(span.index.symbol in nested.free for nested in sums):
@@ -91,7 +88,6 @@ def _in_pairs(series: Series, op: str) -> bool:
     return second.inner.plainly(make(op, ZERO, add(double.body, mirrored)))
 
 
-@method(*ALLOWED, "or", "not", cost=78)
 def by_lemmas(goal: Goal, claim: Node) -> bool:
     with goal.nested(SEARCH, 1):
         return _by_lemmas(goal, claim)
@@ -126,16 +122,16 @@ def _tiers(goal: Goal, claim: Node) -> Iterator[tuple[Iterable[Lemma], bool]]:
     groups = [list(group) for _, group in groupby(sums, lambda series: series.range)]
     wholes = [s for group in groups for form in forms[:2] if (s := goal.attempt(merged, group[0].range, form))]
     counted = [[*group, group[0].alongside(ONE)] for group in groups]
-    yield (lemma for s in sums + wholes for lemma in lemmas.signed(s, Goal.plainly, [claim])), False
-    yield (lemma for group in groups for lemma in lemmas.constant(group)), False
+    yield (lemma for s in sums + wholes for lemma in inequalities.signed(s, Goal.plainly, [claim])), False
+    yield (lemma for group in groups for lemma in inequalities.constant(group)), False
     if claim.op == "eq" and len(stated) == 1:
         return  # inequalities give an equation only with a hypothesis to squeeze it
-    yield (lemma for group in counted for lemma in lemmas.cauchy_schwarz(group, set(known), [claim])), True
-    yield (lemma for group in counted for lemma in (*lemmas.hoelder(group), *lemmas.spread(group))), True
-    yield (lemma for series in wholes + sums for lemma in lemmas.jensen(series, set(known))), True
-    yield (lemma for series in wholes + sums for lemma in lemmas.tangents(series, set(known), [claim])), False
-    yield (lemma for series in sums for lemma in lemmas.bounded(series, [claim])), True
-    yield (lemma for group in counted for lemma in lemmas.compared(group)), False
+    yield (lemma for group in counted for lemma in inequalities.cauchy_schwarz(group, set(known), [claim])), True
+    yield (lemma for group in counted for lemma in (*inequalities.hoelder(group), *inequalities.spread(group))), True
+    yield (lemma for series in wholes + sums for lemma in inequalities.jensen(series, set(known))), True
+    yield (lemma for series in wholes + sums for lemma in inequalities.tangents(series, set(known), [claim])), False
+    yield (lemma for series in sums for lemma in inequalities.bounded(series, [claim])), True
+    yield (lemma for group in counted for lemma in inequalities.compared(group)), False
 
 
 def _bears(hypothesis: Node, claim: Node) -> bool:

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 
 from ...tree import ZERO, Node, make
-from ..build import between, conjuncts, eq, le, negation, sub
-from ..defined import require_defined
-from ..goal import Goal
-from ..poly import Poly
-from ..rules import facts, method, rule
-from ..signs import ALLOWED, is_comparison
+from ..kernel.build import between, conjuncts, eq, le, negation, sub
+from ..kernel.defined import require_defined
+from ..kernel.goal import Goal
+from ..kernel.normal_form import Poly
+from ..kernel.signs import is_comparison
 from .comparison import by_lemmas
-from .piece import Range, opened
-from .series import places, visible
+from .ranges import Range, opened
+from .relevant_sums import places, visible
 
 MOST_EXTREMES = 3
 
@@ -33,7 +32,6 @@ def _family(goal: Goal, node: Node) -> tuple[Range, Node] | None:
     return parts if parts and parts[0].is_occupied else None
 
 
-@rule("max", "min", cost=80)
 def finite_extreme(goal: Goal, node: Node) -> Poly | None:
     """Finitely many numbers have a greatest and a least."""
     if not (parts := _family(goal, node)):
@@ -44,7 +42,6 @@ def finite_extreme(goal: Goal, node: Node) -> Poly | None:
     )
 
 
-@facts("max", "min")
 def bounds_the_terms(goal: Goal, node: Node) -> Iterator[Node]:
     if parts := _family(goal, node):
         span, body = parts
@@ -52,7 +49,6 @@ def bounds_the_terms(goal: Goal, node: Node) -> Iterator[Node]:
             yield le(*(span.at(body, place), node)[:: 1 if node.op == "max" else -1])
 
 
-@method(*ALLOWED, cost=58)
 def where_attained(goal: Goal, claim: Node) -> bool:
     for node in visible(claim, "max", "min"):
         is_named = any(p.op == "eq" and p.args[0] == node for p in goal.hypotheses)
@@ -67,7 +63,6 @@ def where_attained(goal: Goal, claim: Node) -> bool:
     return False
 
 
-@method("exists", cost=76)
 def by_averaging(goal: Goal, claim: Node) -> bool:
     """Some term is at least the mean."""
     limits, body = limits_of(claim), claim.args[1]
@@ -78,7 +73,6 @@ def by_averaging(goal: Goal, claim: Node) -> bool:
     return goal.holds(le(*limits)) and goal.holds(make(body.op, ZERO, total))
 
 
-@method("exists", cost=77)
 def by_contradiction(goal: Goal, claim: Node) -> bool:
     """If no index would do, then some hypothesis about a sum would be false."""
     stated = [p for p in goal.hypotheses if is_comparison(p) and any(visible(p, "sum"))]

@@ -2,10 +2,10 @@
 
 from itertools import combinations
 
-from ..algebra import base, reciprocal
-from ..build import ne
-from ..poly import Monomial, Poly
-from .piece import Piece
+from ..kernel.build import ne
+from ..kernel.factors import base, reciprocal
+from ..kernel.normal_form import Monomial, Poly
+from .ranges import Piece
 
 
 def divided(piece: Piece) -> Poly | None:

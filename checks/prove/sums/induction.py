@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from ...core.sorts import Sort
 from ...tree import BINDERS, Node, Symbol, num, substitute, var
-from ..build import add, le, lt
-from ..goal import Goal
-from ..rules import method
-from ..signs import gap, is_comparison
+from ..kernel.build import add, le, lt
+from ..kernel.goal import Goal
+from ..kernel.signs import gap, is_comparison
+from .relevant_sums import visible
 from .search import SEARCH
-from .series import visible
 
 COUNTER = Symbol("m", sort=Sort.WHOLE)
 LATEST_START = 6
@@ -17,7 +16,6 @@ LATEST_START = 6
 DEEPEST = 4
 
 
-@method("eq", "le", "lt", cost=95)
 def by_induction(goal: Goal, claim: Node) -> bool:
     """The claim is shown for each m from a start up to n. The hypotheses and the sizes of families stay those of n."""
     if goal.work.depth > DEEPEST or not is_comparison(claim):

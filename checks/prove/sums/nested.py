@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from ...tree import Node, call, make
-from ..build import at, mul, power, sub
-from ..poly import Poly
-from .piece import INDEX, Piece, Range
+from ..kernel.build import at, mul, power, sub
+from ..kernel.normal_form import Poly
+from .ranges import INDEX, Piece, Range
 
 # Each further index multiplies the orders to compare.
 MOST_SUMS = 4

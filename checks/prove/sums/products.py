@@ -1,17 +1,15 @@
 """Finite products. A product of positive factors is the exponential of a sum, and so shares its normal form."""
 
 from ...tree import ONE, Node, call, num
-from ..algebra import factor
-from ..build import le, lt, mul, ne, power
-from ..goal import Goal
-from ..poly import Atom, Poly, Rational
-from ..rules import facts, rule
-from .limits import NEAR
-from .normal import SHORT
-from .piece import Range, opened
+from ..kernel.build import le, lt, mul, ne, power
+from ..kernel.factors import factor
+from ..kernel.goal import Goal
+from ..kernel.normal_form import Atom, Poly, Rational
+from .normal_form import SHORT
+from .ranges import Range, opened
+from .reindexing import NEAR
 
 
-@rule("prod")
 def finite_product(goal: Goal, node: Node) -> Node | Poly | None:
     if not (parts := opened(goal, node)):
         return None
@@ -48,7 +46,6 @@ def _of_power(span: Range, atom: Atom, exponent: Rational) -> Poly:
     return goal.atom(span.over(base, "prod"))
 
 
-@facts("prod")
 def product_signs(goal: Goal, node: Node) -> list[Node]:
     if not (parts := opened(goal, node)):
         return []

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from ...tree import Node
-from ..goal import Goal
-from ..order import formula
+from ..kernel.goal import Goal
+from ..order.comparisons import formula
 
 Lemma = tuple[str, Node]  # the name of a general result, and an instance of it
 # The dear methods do not call one another: each would search again for every side condition.

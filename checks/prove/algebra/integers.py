@@ -1,0 +1,80 @@
+"""Whole numbers: recognising them, floors and Kronecker's delta."""
+
+from itertools import product
+from math import floor, lcm, prod
+
+from ...tree import ZERO, Node, call, make, num
+from ..kernel.build import both, eq, le, lt, ne, neg, sub, whole
+from ..kernel.factors import cancel
+from ..kernel.goal import Goal
+from ..kernel.normal_form import Atom, Poly
+
+MOST_RESIDUES = 4096
+
+
+def is_whole_atom(atom: Atom) -> bool:
+    node = atom.node.args[0] if atom.kind == "entry" else atom.node
+    if node.op == "var":
+        return node.symbol.is_whole
+    if atom.kind in ("abs", "gamma", "binom"):
+        return is_whole(atom.argument)
+    return atom.kind in ("floor", "delta", "sign", "rank") or (atom.kind == "pow" and node.args[0] == num(-1))
+
+
+def is_whole(poly: Poly) -> bool:
+    """Whether it is a polynomial in whole atoms that takes whole values only, as n(n + 1)/2 does."""
+    powers = [power for monomial in poly.terms for power in monomial]
+    if not all(isinstance(k, int) and k > 0 and is_whole_atom(atom) for atom, k in powers):
+        return False
+    period, atoms = lcm(*(c.denominator for c in poly.terms.values())), poly.atoms
+    if period == 1 or period ** len(atoms) > MOST_RESIDUES:
+        return period == 1
+    # Modulo 1 the value has this period in each atom, so these points stand for all.
+    points = (dict(zip(atoms, values)) for values in product(range(period), repeat=len(atoms)))
+    return all(sum(c * prod(point[a] ** k for a, k in m) for m, c in poly.terms.items()) % 1 == 0 for point in points)
+
+
+def whole_by_form(goal: Goal, p: Node) -> bool:
+    [a] = p.args
+    if a.shape:
+        return a.op == "var" and a.symbol.is_whole
+    if is_whole(cancel(goal.poly(a))):
+        return True
+    if a.op in ("sum", "prod") and not any(node.data == "inf" for node in a.walk()):
+        inner, _, body = goal.under(a)
+        return inner.plainly(whole(body))
+    if a.op == "pow":
+        return goal.plainly(both(*map(whole, a.args), le(ZERO, a.args[1])))
+    if a.op in ("add", "mul", "neg") or (a.op == "call" and a.data in ("binom", "max", "min", "abs")):
+        return goal.plainly(both(*map(whole, a.args)))
+    return False
+
+
+def of_floor(goal: Goal, node: Node) -> Poly:
+    argument = cancel(goal.poly(node.args[0]))
+    if is_whole(argument):
+        return argument
+    outside = Poly.sum(Poly({m: floor(c)}) for m, c in argument if floor(c) and is_whole(Poly({m: 1})))
+    rest = argument - outside
+    return outside if rest.constant is not None else outside + _floor_of(goal, rest)
+
+
+def _floor_of(goal: Goal, rest: Poly) -> Poly:
+    for value in (0, -1):
+        if goal.plainly(both(le(value, rest.node), lt(rest.node, value + 1))):
+            return Poly.number(value)
+    return goal.atom(call("floor", rest.node))
+
+
+def of_ceil(goal: Goal, node: Node) -> Node:
+    return neg(call("floor", neg(node.args[0])))
+
+
+def of_delta(goal: Goal, node: Node) -> Poly:
+    i, j = sorted(map(goal.normal, node.args), key=repr)
+    if (difference := goal.poly(sub(i, j)).constant) is not None:
+        return Poly.number(int(difference == 0))
+    for relation, value in ((eq, 1), (ne, 0)):
+        if goal.plainly(relation(i, j)):
+            return Poly.number(value)
+    return goal.atom(make("delta", i, j))

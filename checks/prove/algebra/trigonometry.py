@@ -1,0 +1,188 @@
+"""Sines and cosines, expanded by the addition formulas over the terms of their argument; their inverses; erf."""
+
+from fractions import Fraction
+from functools import reduce
+from math import lcm, prod
+
+from ...tree import PI, ZERO, Node, Symbol, call, num, var
+from ..kernel.build import HALF, add, between, both, div, eq, lt, mul, neg, power, replace, sub
+from ..kernel.factors import base, cancel, is_zero
+from ..kernel.goal import Goal
+from ..kernel.matching import subterms
+from ..kernel.normal_form import Atom, Monomial, Poly, Rational, atom_of, size_of
+from ..kernel.signs import gap, is_comparison
+from .integers import is_whole
+from .powers import alternation
+
+# (cosine, sine) of an angle
+Turn = tuple[Poly, Poly]
+# The expansion of sin(kx) has k/2 terms; beyond this it stays an atom.
+HIGHEST_MULTIPLE = 24
+LONGEST_EXPANSION = 128
+_NO_TURN = Poly.number(1), Poly({})
+_PI = atom_of(PI)
+_WAVE = var(Symbol("w"))
+
+
+def _root(n: int) -> Poly:
+    return Poly.term([(atom_of(num(n)), HALF)])
+
+
+def _compose(a: Turn, b: Turn) -> Turn:
+    return a[0] * b[0] - a[1] * b[1], a[1] * b[0] + a[0] * b[1]
+
+
+def _repeat(turn: Turn, times: int) -> Turn:
+    cosine, sine = reduce(_compose, [turn] * abs(times), _NO_TURN)
+    return cosine, sine if times >= 0 else -sine
+
+
+def _opaque(angle: Poly) -> Turn:
+    return Poly.atom(call("cos", angle.node)), Poly.atom(call("sin", angle.node))
+
+
+_TWELFTH = tuple(_root(2) * (_root(3) + k) * Fraction(1, 4) for k in (1, -1))
+_TWELFTHS = [_repeat((_TWELFTH[0], _TWELFTH[1]), k) for k in range(7)]
+
+
+def _of_pi(multiple: Rational) -> Turn:
+    quarters, rest = divmod(multiple, HALF)
+    twelfths = rest * 12
+    if twelfths.denominator == 1:
+        small = _TWELFTHS[int(twelfths)]
+    else:
+        small = _opaque(base(_PI) * rest) if rest < HALF / 2 else _opaque(base(_PI) * (HALF - rest))[::-1]
+    return _compose(_repeat(_TWELFTHS[6], int(quarters) % 4), small)
+
+
+def _of_term(goal: Goal, monomial: Monomial, c: Rational) -> Turn:
+    if monomial == ((_PI, 1),):
+        return _of_pi(c)
+    turns = Poly({tuple(factor for factor in monomial if factor != (_PI, 1)): c})
+    if (_PI, 1) in monomial and is_whole(turns):
+        return alternation(turns), Poly({})
+    if abs(c.numerator) > HIGHEST_MULTIPLE or not monomial and c.denominator > 4:
+        return _repeat(_opaque(Poly({monomial: size_of(c)})), 1 if c > 0 else -1)
+    return _repeat(_of_unit(goal, Poly({monomial: 1}) * Fraction(1, c.denominator)), c.numerator)
+
+
+def _of_unit(goal: Goal, angle: Poly) -> Turn:
+    node = angle.node
+    if node.op == "call" and node.data == "arcsin":
+        return goal.poly(call("sqrt", sub(1, power(node.args[0], 2)))), goal.poly(node.args[0])
+    if node.op == "call" and node.data == "arctan":
+        cosine = goal.poly(power(add(1, power(node.args[0], 2)), -HALF))
+        return cosine, cosine * goal.poly(node.args[0])
+    return _opaque(angle)
+
+
+def turn(goal: Goal, angle: Poly) -> Turn:
+    turns = [_of_term(goal, *term) for term in angle]
+    length = prod(len(cosine.terms) + len(sine.terms) for cosine, sine in turns)
+    if length > LONGEST_EXPANSION:
+        sign = _leading_sign(angle)
+        return _repeat(_opaque(angle * sign), sign)
+    goal.spend(length)
+    return reduce(_compose, turns, _NO_TURN)
+
+
+def _leading_sign(poly: Poly) -> int:
+    return 1 if max(poly.terms.items())[1] > 0 else -1
+
+
+def of_sin_or_cos(goal: Goal, node: Node) -> Poly:
+    angle = goal.poly(node.args[0])
+    return turn(goal, min(angle, cancel(angle), key=lambda form: len(form.terms)))[node.data == "sin"]
+
+
+def of_tan(goal: Goal, node: Node) -> Node:
+    return div(call("sin", *node.args), call("cos", *node.args))
+
+
+def _odd(name: str, argument: Poly) -> Poly:
+    if not argument:
+        return argument
+    sign = _leading_sign(argument)
+    return Poly.atom(call(name, (argument * sign).node)) * sign
+
+
+def of_arcsin_or_arctan(goal: Goal, node: Node) -> Poly:
+    argument = cancel(goal.poly(node.args[0]))
+    if node.data == "arcsin":
+        goal.require(between(num(-1), node.args[0], num(1)))
+    for twelfths in range(-6, 7) if not argument.free else ():
+        cosine, sine = _of_pi(Fraction(twelfths, 12))
+        if is_zero(sine - (argument if node.data == "arcsin" else argument * cosine)):
+            return base(_PI) * Fraction(twelfths, 12)
+    return _odd(str(node.data), argument)
+
+
+def of_arccos(goal: Goal, node: Node) -> Node:
+    return sub(div(PI, 2), call("arcsin", *node.args))
+
+
+def of_erf(goal: Goal, node: Node) -> Poly:
+    return _odd("erf", cancel(goal.poly(node.args[0])))
+
+
+def of_phi(goal: Goal, node: Node) -> Node:
+    return mul(HALF, add(1, call("erf", mul(node.args[0], power(2, -HALF)))))
+
+
+def in_common_angles(goal: Goal, poly: Poly) -> Node | None:
+    """The same value with sin x and sin(x/2), say, both written in x/2; None if no two angles are so related."""
+    steps: dict[Monomial, int] = {}
+    for atom in _circular(poly):
+        [(monomial, c)] = atom.argument
+        steps[monomial] = lcm(steps.get(monomial, 1), c.denominator)
+    new: dict[Node, Node] = {}
+    for atom in _circular(poly):
+        [(monomial, c)] = atom.argument
+        times = int(c * steps[monomial])
+        if 1 < times <= HIGHEST_MULTIPLE and (_PI, 1) not in monomial[:1] or 1 < times <= 4:
+            unit = _opaque(Poly({monomial: 1}) * Fraction(1, steps[monomial]))
+            new[atom.node] = _repeat(unit, times)[atom.kind == "sin"].node
+
+    def rewrite(node: Node) -> Node:
+        return new.get(node) or (node.map(rewrite) if node.op in ("add", "mul", "pow", "call") else node)
+
+    return rewrite(poly.node) if new else None
+
+
+def _circular(poly: Poly) -> list[Atom]:
+    nested = (atom for atom in poly.atoms if atom.is_compound or atom.kind in ("abs", "ln"))
+    own = [atom for atom in poly.atoms if atom.kind in ("sin", "cos") and len(atom.argument.terms) == 1]
+    return own + [inner for atom in nested for inner in _circular(atom.argument)]
+
+
+def common_angles(goal: Goal, p: Node) -> bool:
+    rewritten = is_comparison(p) and in_common_angles(goal, gap(goal, p))
+    if rewritten:
+        goal.note("algebra", "Write every angle as a multiple of the smallest.")
+    return bool(rewritten and goal.plainly(Node(p.op, (ZERO, rewritten))))
+
+
+def on_the_circle(goal: Goal, p: Node) -> bool:
+    """The addition formulas hide the size of cos(a + b), so it and its sine are taken as a point of the circle."""
+    angles = dict.fromkeys(node.args[0] for node in subterms(p) if node.op == "call" and node.data in ("sin", "cos"))
+    general, inner = p, goal
+    for angle in angles if is_comparison(p) else ():
+        if sum(len(part.terms) for part in turn(goal, goal.poly(angle))) > 2 and not goal.is_random(angle):
+            cosine = inner.fresh(_WAVE, p)
+            sine = inner.fresh(_WAVE, p, cosine)
+            general = replace(replace(general, call("cos", angle), cosine), call("sin", angle), sine)
+            inner = inner.assuming(eq(add(power(cosine, 2), power(sine, 2)), 1))
+    goal.explain("order", "A sine and a cosine lie between $-1$ and $1$, and their squares add up to $1$.")
+    return general != p and inner.plainly(general)
+
+
+def equal_angles(goal: Goal, p: Node) -> bool:
+    """An angle between -2 pi and 2 pi whose cosine is 1 is 0; so is one between -pi and pi whose sine is 0."""
+    if not is_comparison(p) or not any(atom.kind in ("arcsin", "arctan") for atom in gap(goal, p).atoms):
+        return False
+    angle = gap(goal, p).node
+    goal.note("algebra", "Compare the sines and cosines of the two angles, which differ by less than a turn.")
+    for radius, test in ((PI, eq(call("sin", angle), 0)), (mul(2, PI), eq(call("cos", angle), 1))):
+        if goal.plainly(both(lt(neg(radius), angle), lt(angle, radius))):
+            return goal.plainly(test)
+    return False

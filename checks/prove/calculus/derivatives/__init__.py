@@ -1,0 +1,1 @@
+"""Derivatives, the conditions under which they exist, and what their signs show."""

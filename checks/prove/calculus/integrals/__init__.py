@@ -1,0 +1,1 @@
+"""Antiderivatives and definite integrals."""

@@ -1,0 +1,1 @@
+"""Limits and infinite series, by asymptotic expansions."""

@@ -1,0 +1,34 @@
+"""The exact value of a closed term."""
+
+from typing import Any
+
+from ...core.statement import Context
+from ...tree import Node
+from ..algebra.concrete import grid
+from .attempt import allowance, start
+from .factors import cancel
+from .rules import NoProof, OutOfBudget
+
+
+class NoValue(ValueError):
+    """The term is undefined, or no closed form for it was found."""
+
+
+def value(node: Node, context: Context) -> Any:
+    """A SymPy number, or a matrix of them."""
+    import sympy
+
+    from .sympy_bridge import Bridge
+
+    try:
+        goal = start(context, allowance(node))
+        bridge = Bridge(goal)
+        rows = [[bridge.expr(cancel(entry)) for entry in row] for row in grid(goal, node)]
+    except NoProof:
+        raise NoValue("it is undefined, or beyond what can be computed exactly") from None
+    except (OutOfBudget, RecursionError):
+        raise NoValue("it takes too much work to compute exactly") from None
+    matrix = sympy.Matrix(rows)
+    if matrix.free_symbols:
+        raise NoValue("it has no closed form that could be found, or depends on a letter that has no value")
+    return matrix if node.shape else matrix[0]

@@ -1,0 +1,137 @@
+"""From a context to the first goal, and from quantified hypotheses to their instances."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count, islice, product
+
+from ...tree import BINDERS, ZERO, Node, Symbol, make, substitute
+from .build import AVERAGES, alike, between, conjuncts, eq, finite, is_infinite, le, lt, may_be_infinite, ne
+from .goal import Goal
+
+MOST_INSTANCES = 64
+# Terms that may be beyond every rule. That one is defined is recorded as the hypothesis that it equals itself.
+OPAQUE = ("integral", "limit", "sum", "prod", "max", "min", "expect", "cov", "prob", "diff")
+
+
+def with_givens(goal: Goal) -> Goal:
+    """The goal with its context's givens. Plain ones come first, so that they can serve in reading the others."""
+    givens = [part for given in goal.context.givens for part in conjuncts(given.condition)]
+    ordered = sorted(givens, key=_is_intricate)
+    return goal.assuming(*(p for given in ordered for p in with_domain(given)))
+
+
+def with_domain(hypothesis: Node) -> tuple[Node, ...]:
+    """A proposition that is taken to be defined and true, after what its being defined implies."""
+    return (*domain(hypothesis), hypothesis)
+
+
+def _is_intricate(given: Node) -> bool:
+    return any(node.op in ("call", "div", "inverse", "sum", "prod", "expect", "cov") for node in given.walk())
+
+
+def domain(node: Node) -> Iterator[Node]:
+    """Conditions that hold because the node is defined, inner ones first."""
+    if node.op in OPAQUE and not node.shape and (node.op not in ("sum", "prod") or any(map(is_infinite, node.args))):
+        yield eq(alike(node), alike(node))
+    elif node.op in ("each", "sum", "prod", "tabulate"):
+        i, body, low, high = node.args
+        yield from (make("each", i, condition, low, high) for condition in domain(body))
+    elif node.op not in BINDERS and node.op not in ("cases", "implies", "iff", "or", *AVERAGES):
+        for arg in _finite_parts(node):
+            yield from domain(arg)
+        yield from (condition for condition in _own_domain(node) if condition.free)
+
+
+def _finite_parts(node: Node) -> list[Node]:
+    """A side of a relation may be an infinite limit, sum or integral, unless it equals something finite."""
+    if node.op not in ("eq", "ne", "lt", "le", "member", "set", "interval"):
+        return list(node.args)
+    finite = [arg for arg in node.args if not may_be_infinite(arg)]
+    return list(node.args) if node.op == "eq" and finite else finite
+
+
+def _own_domain(node: Node) -> Iterator[Node]:
+    match node.data if node.op == "call" else node.op, node.args:
+        case "div", (_, below):
+            yield ne(below, ZERO)
+        case "ln", (a,):
+            yield lt(ZERO, a)
+        case "sqrt", (a,):
+            yield le(ZERO, a)
+        case "inverse", (a,) if a.shape:
+            yield ne(make("det", a), ZERO)
+        case "pow", (a, b) if b.op == "num" and not a.shape:
+            yield from [ne(a, ZERO)] * (b.value < 0) + [le(ZERO, a)] * (b.value.denominator > 1)
+
+
+def unfolded(goal: Goal, proposition: Node) -> list[Node]:
+    """The proposition in plainer terms, if it has any."""
+    results = (goal.attempt(unfold, goal, proposition) for unfold in goal.table.unfoldings.of(proposition))
+    return list(islice(filter(None, results), 1))
+
+
+def distribute(goal: Goal, hypothesis: Node) -> Iterator[Node]:
+    i, body, low, high = goal.bind(hypothesis).args
+    parts = unfolded(goal, body) if body.op == "member" else conjuncts(body)
+    if parts != [body]:
+        yield from (make("each", i, part, low, high) for part in parts)
+
+
+def name_a_witness(goal: Goal, hypothesis: Node) -> Iterator[Node]:
+    # A negative serial, far from those of bound letters, keeps the witness apart from every letter made later.
+    x, body, extent = hypothesis.args
+    if not hypothesis.free & goal.random:
+        serial = next(goal.work.shared.setdefault("witnesses", count(-1000, -1)))
+        witness = Node("var", data=Symbol(x.symbol.name, serial, x.symbol.sort.of_values), shape=x.shape)
+        yield from (substitute(p, {x.symbol: witness}) for p in (*with_domain(extent), *with_domain(body)))
+
+
+def instances(goal: Goal, terms: Sequence[Node]) -> Iterator[tuple[Goal, Node]]:
+    """Quantified hypotheses, at the arguments of those entries and applications in `terms` that they speak of.
+
+    Each comes after the goal in which to read it, whose hypotheses all hold in this one.
+    """
+    ground = list(dict.fromkeys(found for term in terms for found in _applications(term)))
+    for parent, hypothesis in goal.links() if ground else ():
+        if hypothesis.op in ("each", "forall"):
+            yield from islice(_instances(goal, parent, hypothesis, ground), MOST_INSTANCES)
+
+
+def _applications(node: Node) -> Iterator[Node]:
+    if node.op in ("entry", "apply"):
+        yield node
+    for arg in node.args:
+        bound = node.args[0].symbol if node.op in BINDERS else None
+        yield from (found for found in _applications(arg) if bound not in found.free)
+
+
+def _head(node: Node) -> object:
+    return node.data if node.op == "apply" else node.args[0]
+
+
+def _instances(goal: Goal, home: Goal, hypothesis: Node, ground: list[Node]) -> Iterator[tuple[Goal, Node]]:
+    if hypothesis.op not in ("each", "forall"):
+        yield home, hypothesis
+        return
+    x, body, *limits = hypothesis.args
+    for value in _candidates(goal, x, body, ground):
+        extent = between(limits[0], value, limits[1]) if limits[1:] else substitute(limits[0], {x.symbol: value})
+        # The value may come from a branch that is not taken, and so be undefined.
+        typed = [make("whole", value)] if x.symbol.is_whole and not x.shape else [finite(value)] * bool(value.args)
+        if not goal.captures(hypothesis, value) and all(map(goal.plainly, typed + conjuncts(extent))):
+            instance = substitute(body, {x.symbol: value})
+            for part in conjuncts(instance):
+                yield from _instances(goal, home.assuming(extent, *domain(part)), part, ground)
+
+
+def _candidates(goal: Goal, x: Node, body: Node, ground: list[Node]) -> list[Node]:
+    patterns = [node for node in body.walk() if node.op in ("entry", "apply") and x.symbol in node.free]
+    found = []
+    for pattern, term in product(patterns, ground):
+        if _head(pattern) == _head(term):
+            for slot, value in zip(pattern.args, term.args):
+                if slot == x and value.shape == x.shape:
+                    found.append(value)
+                elif slot.op == "add" and slot.args[0] == x and not x.shape and not slot.args[-1].free:
+                    shifted = make("add", value, *(make("neg", arg) for arg in slot.args[1:]))
+                    found += filter(None, [None if len(slot.args) > 2 else goal.attempt(goal.normal, shifted)])
+    return list(dict.fromkeys(found))

@@ -1,0 +1,1 @@
+"""Connectives, quantifiers, sets, proof by cases, and the use of earlier results."""

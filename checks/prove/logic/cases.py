@@ -1,0 +1,74 @@
+"""Proof by cases: on what the claim's own terms distinguish, and on the hypotheses' alternatives."""
+
+from collections.abc import Iterator
+
+from ...tree import ZERO, Node, num
+from ..kernel.build import both, eq, le, lt, negation
+from ..kernel.defined import require_defined
+from ..kernel.goal import Goal
+from ..kernel.matching import subterms
+
+# Each level doubles the work on a claim that is false.
+MOST_NESTED = 4
+FEW_VALUES = 12
+
+
+def _distinctions(node: Node) -> Iterator[Node]:
+    match node.data if node.op == "call" else node.op, node.args:
+        case "cases", parts:
+            yield from parts[1::2]
+        case "delta", (i, j):
+            yield eq(i, j)
+        case "abs", (a,):
+            yield le(ZERO, a)
+        case "sign" | "root", (a, *_):
+            yield from (lt(ZERO, a), lt(a, ZERO))
+        case "max" | "min", (a, b):
+            yield le(a, b)
+        case "binom", (n, k):
+            yield from (le(ZERO, k), le(k, n))
+        case "pow", (a, b) if b.free and not a.shape:
+            yield from (eq(a, ZERO), lt(ZERO, a))
+
+
+def _is_open(goal: Goal, condition: Node) -> bool:
+    require_defined(goal, condition)
+    return not goal.plainly(condition) and not goal.plainly(negation(condition))
+
+
+def _few_values(goal: Goal, x: Node) -> list[Node]:
+    """Every value of a whole letter that stands between two numbers."""
+    sides = [h.args for h in goal.hypotheses if h.op in ("lt", "le") and x in h.args]
+    lows, highs = ([pair[k].value for pair in sides if pair[k].op == "num"] for k in (0, 1))
+    if not lows or not highs or min(highs) - max(lows) > FEW_VALUES:
+        return []
+    values = [eq(x, num(k)) for k in range(int(max(lows)) - 1, int(min(highs)) + 2)]
+    return [] if any(value in goal.hypotheses for value in values) else values
+
+
+def _alternatives(goal: Goal, p: Node) -> Iterator[list[Node]]:
+    """Lists of conditions of which one must hold."""
+    for hypothesis in goal.hypotheses[::-1]:
+        options = list(hypothesis.args) if hypothesis.op == "or" else []
+        if hypothesis.op == "implies":
+            options = [negation(hypothesis.args[0]), both(*hypothesis.args)]
+        if hypothesis.op == "iff":
+            options = [both(*hypothesis.args), both(*map(negation, hypothesis.args))]
+        if options and not any(map(goal.plainly, options)):
+            yield options
+    terms = list(dict.fromkeys(subterms(p)))
+    for condition in (condition for term in terms[::-1] for condition in _distinctions(term)):
+        if condition.free and not condition.free & goal.random and goal.attempt(_is_open, goal, condition):
+            yield [condition, negation(condition)]
+    for x in terms:
+        if x.op == "var" and x.symbol.is_whole and not x.shape and (values := _few_values(goal, x)):
+            yield values
+
+
+def by_cases(goal: Goal, p: Node) -> bool:
+    with goal.nested("cases", MOST_NESTED):
+        options = next(_alternatives(goal, p), None)
+        if options is None:
+            return False
+        goal.note("logic", "Take in turn the cases " + ", ".join(["{}"] * len(options)) + ".", *options)
+        return all(goal.plainly(negation(option)) or goal.assuming(option).holds(p) for option in options)

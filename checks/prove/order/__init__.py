@@ -1,0 +1,1 @@
+"""Inequalities between scalars, and the facts about functions that they rest on."""

@@ -1,0 +1,198 @@
+"""What the solver is told of the elementary functions. Every formula made here is true of all defined atoms."""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from itertools import combinations
+
+from ...tree import PI, E, call
+from ..kernel.factors import base, fraction, reciprocal
+from ..kernel.normal_form import Atom, Poly, atom_of, read, size_of
+from ..kernel.solver import Formula, connect, nonnegative, positive, same_sign, zero
+
+# A point of a function's graph; unless said otherwise, (u, exp u).
+Point = tuple[Poly, Poly]
+MOST_POINTS = 7
+_PI = Poly.atom(PI)
+_HALF_PI = _PI * Fraction(1, 2)
+
+
+def _if(condition: Formula, *conclusions: Formula) -> Formula:
+    return connect("=>", condition, connect("and", *conclusions))
+
+
+def _inside(low: Poly, x: Poly, high: Poly) -> Formula:
+    return connect("and", positive(x - low), positive(high - x))
+
+
+def _within(x: Poly, radius: Poly) -> Formula:
+    return connect("and", nonnegative(radius - x), nonnegative(radius + x))
+
+
+def _abs(y: Poly, x: Poly) -> list[Formula]:
+    return [nonnegative(y), connect("or", zero(y - x), zero(y + x))]
+
+
+def _sign(y: Poly, x: Poly) -> list[Formula]:
+    return [same_sign(y, x), connect("or", zero(y), zero(y - 1), zero(y + 1))]
+
+
+def _sin(y: Poly, x: Poly) -> list[Formula]:
+    zeros = [_PI * k for k in range(-2, 3)]
+    arches = [_if(_inside(a, x, b), positive(y * (-1) ** k)) for k, (a, b) in enumerate(zip(zeros, zeros[1:]))]
+    return [_within(y, Poly.number(1)), same_sign(x - y, x), *arches, *(_if(zero(x - a), zero(y)) for a in zeros)]
+
+
+def _cos(y: Poly, x: Poly) -> list[Formula]:
+    zeros = [_HALF_PI * k for k in range(-3, 6, 2)]
+    arches = [_if(_inside(a, x, b), positive(y * -((-1) ** k))) for k, (a, b) in enumerate(zip(zeros, zeros[1:]))]
+    sine = Poly.atom(call("sin", x.node))
+    circle = Formula("circle", (zero(y), zero(sine)))
+    return [circle, _if(zero(x), zero(y - 1)), *arches, *(_if(zero(x - a), zero(y)) for a in zeros)]
+
+
+def _gamma(y: Poly, x: Poly) -> list[Formula]:
+    return [_if(positive(x), positive(y - Fraction(22, 25))), _if(nonnegative(x - 2), nonnegative(y - 1))]
+
+
+# kind -> (value, argument) -> formulas
+_OF_FUNCTION: dict[str, Callable[[Poly, Poly], list[Formula]]] = {
+    "abs": _abs,
+    "sign": _sign,
+    "sin": _sin,
+    "cos": _cos,
+    "gamma": _gamma,
+    "exp": lambda y, x: [positive(y)],
+    "ln": lambda y, x: [positive(x)],
+    "floor": lambda y, x: [nonnegative(x - y), positive(y + 1 - x)],
+    "erf": lambda y, x: [same_sign(y, x), positive(1 - y), positive(1 + y)],
+    "arctan": lambda y, x: [same_sign(y, x), same_sign(x - y, x), _inside(-_HALF_PI, y, _HALF_PI)],
+    "arcsin": lambda y, x: [same_sign(y - x, x), _within(y, _HALF_PI), same_sign(_HALF_PI - y, 1 - x)],
+}
+INCREASING = ("erf", "arctan", "arcsin")
+
+
+def of_atom(atom: Atom) -> list[Formula]:
+    y = base(atom)
+    if atom.kind in _OF_FUNCTION:
+        return _OF_FUNCTION[atom.kind](y, atom.argument)
+    if atom.kind == "delta":
+        equal = zero(atom.argument - read(atom.node.args[1]))
+        return [_if(equal, zero(y - 1)), connect("or", equal, zero(y))]
+    if atom.kind == "pow":
+        return _of_power(y, atom.argument, read(atom.node.args[1]))
+    return []
+
+
+def _of_power(y: Poly, x: Poly, n: Poly) -> list[Formula]:
+    if x == -1:
+        return [connect("or", zero(y - 1), zero(y + 1)), _if(zero(n), zero(y - 1))]
+    grows = [_if(nonnegative(x), same_sign(y - 1, x - 1)), _if(zero(x), zero(y))]
+    return [
+        _if(zero(n), zero(y - 1)),
+        _if(zero(n - 1), zero(y - x)),
+        _if(positive(x), positive(y)),
+        _if(zero(y), zero(x)),
+        _if(positive(n), *grows, _if(_within(x, Poly.number(1)), _within(y, Poly.number(1)))),
+    ]
+
+
+def arguments(atom: Atom) -> list[Poly]:
+    """The normal forms inside an atom that this module or its congruence looks into."""
+    if atom.is_compound:
+        return [atom.argument]
+    if atom.node.op in ("call", "pow", "delta", "apply", "entry"):
+        return [read(arg) for arg in atom.node.args if not arg.shape]
+    return []
+
+
+def of_pairs(atoms: Iterable[Atom]) -> Iterator[Formula]:
+    """Equal arguments give equal values, and monotone functions keep order."""
+    for a, b in combinations([atom for atom in atoms if not atom.is_compound and arguments(atom)], 2):
+        if _head(a) != _head(b) or a.kind in ("exp", "ln", "abs", "sign", "delta"):
+            continue
+        rise, runs = base(a) - base(b), [x - y for x, y in zip(arguments(a), arguments(b))]
+        if a.kind in INCREASING:
+            yield same_sign(rise, runs[0])
+        elif not any(run.constant for run in runs):
+            yield _if(connect("and", *map(zero, runs)), zero(rise))
+        if a.kind in ("sin", "cos"):
+            yield from of_waves(a.kind, (a.argument, base(a)), (b.argument, base(b)))
+        elif a.kind == "gamma":  # it increases from 1.4616 on, and Gamma(x - 1) = Gamma(x)/(x - 1)
+            x, y = a.argument - 1, b.argument - 1
+            for start, growth in ((Fraction(1, 2), rise), (Fraction(3, 2), base(a) * y - base(b) * x)):
+                yield _if(connect("and", nonnegative(x - start), nonnegative(y - start)), same_sign(growth, runs[0]))
+        elif a.kind == "pow":
+            both = [nonnegative(a.argument), nonnegative(b.argument), zero(runs[1]), positive(arguments(a)[1])]
+            yield _if(connect("and", *both), same_sign(rise, runs[0]))
+
+
+def of_waves(kind: str, first: Point, second: Point) -> Iterator[Formula]:
+    """Between two points of a sine or cosine the slope is at most 1, and on one flank it has one sign."""
+    run, rise = first[0] - second[0], first[1] - second[1]
+    yield connect("or", _within(rise, run), _within(rise, -run))
+    for k in range(-1, 3):
+        middle = _PI * k if kind == "sin" else _PI * k - _HALF_PI
+        flank = connect("and", *(_within(x - middle, _HALF_PI) for x, _ in (first, second)))
+        yield _if(flank, same_sign(rise, -run if k % 2 else run))
+
+
+def _head(atom: Atom) -> object:
+    return atom.node.op, atom.node.data, [arg if arg.shape else None for arg in atom.node.args]
+
+
+def exponent_of(atom: Atom) -> Poly | None:
+    return Poly.number(1) if atom.node == E else atom.argument if atom.kind == "exp" else None
+
+
+def points(polys: Iterable[Poly], atoms: Iterable[Atom]) -> list[Point]:
+    """The exponentials and logarithms in sight: alone, and in the combinations that normal forms have split."""
+    found: list[Point] = []
+    for poly in polys:
+        powers = list(poly.split(lambda atom: exponent_of(atom) is not None))
+        for monomial in filter(None, powers):
+            found.append((Poly.sum((exponent_of(a) or Poly({})) * k for a, k in monomial), Poly({monomial: 1})))
+        cleared = fraction(poly)[0] if any(a.kind == "ln" and k < 0 for m in poly.terms for a, k in m) else poly
+        for logs in cleared.split(lambda atom: atom.kind != "ln").values():
+            found += _combined_logarithms(logs)
+    for atom in atoms:
+        if atom.kind == "ln":
+            found.append((base(atom), atom.argument))
+        elif atom.kind == "exp":
+            found.append((atom.argument, base(atom)))
+    distinct: dict[Poly, Poly] = {}
+    for u, v in found:
+        if u and u not in distinct and -u not in distinct:
+            distinct[u] = v
+    return list(distinct.items())[:MOST_POINTS]
+
+
+def _combined_logarithms(poly: Poly) -> Iterator[Point]:
+    logs = [(monomial[0][0], c) for monomial, c in poly if len(monomial) == 1 and monomial[0][1] == 1]
+    varying = [(atom, c) for atom, c in logs if atom.node.free]
+    unit = min((size_of(c) for _, c in varying or logs), default=1)
+    for part in (logs, varying):
+        weights = [(atom, Fraction(c, unit)) for atom, c in part]
+        if len(part) > 1 and all(abs(k.numerator) * k.denominator <= 6 for _, k in weights):
+            value = Poly.term((atom_of(atom.node.args[0]), k) for atom, k in weights)
+            yield Poly.sum(base(atom) * k for atom, k in weights), value
+
+
+def _above_tangent(u: Poly, v: Poly) -> Formula:
+    """exp u >= 1 + u, with equality at 0 alone."""
+    return connect("or", positive(v - 1 - u), connect("and", zero(u), zero(v - 1)))
+
+
+def of_points(graph: list[Point], tangents: int) -> Iterator[Formula]:
+    """The exponential increases; with `tangents` 1 it is above its tangent at 0, and with 2 above all of them."""
+    for u, v in graph:
+        yield same_sign(v - 1, u)
+        if tangents and u.free:
+            yield _above_tangent(u, v)
+            yield _above_tangent(-u, reciprocal(v))
+    for (u, v), (s, t) in combinations(graph, 2):
+        if u.free or s.free:
+            yield same_sign(v - t, u - s)
+            yield same_sign(v * t - 1, u + s)
+            if tangents > 1:
+                yield _above_tangent(u - s, v * reciprocal(t))
+                yield _above_tangent(s - u, t * reciprocal(v))

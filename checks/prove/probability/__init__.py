@@ -1,0 +1,1 @@
+"""Expectations, covariances, probabilities and laws."""

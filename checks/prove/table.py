@@ -1,0 +1,232 @@
+"""Everything that the prover tries, in the order in which it tries it.
+
+A row is a function and the operations that it serves, where a call goes by its function's name. For any one operation,
+the rows that name it are tried from the top down. `kernel.rules.Table` says what the functions take and return.
+"""
+
+from .algebra import arithmetic, concrete, equality, equations, gamma, integers, powers, trigonometry
+from .calculus.derivatives import differentiability
+from .calculus.derivatives import inequalities as calculus_inequalities
+from .calculus.integrals import comparison as integral_comparison
+from .calculus.integrals import definite as definite_integrals
+from .calculus.integrals import enclosures as integral_enclosures
+from .calculus.limits import infinite, limits, series
+from .kernel import hypotheses
+from .kernel.rules import Table, by_operation
+from .logic import cases, connectives, earlier_results, existence, rewriting, sets
+from .matrices import equations as matrix_equations
+from .matrices import inequalities as matrix_inequalities
+from .matrices import optima as matrix_optima
+from .matrices import ranks, restating, systems
+from .matrices import scalars as matrix_scalars
+from .optima import sets as optima
+from .order import comparisons, enclosures, evident_signs, refinement, rounding, squaring
+from .probability import conditioning, distributions, events, means
+from .probability import inequalities as probability_inequalities
+from .sums import comparison as sum_comparison
+from .sums import extremes, induction, products
+from .sums import normal_form as sums
+
+# These also answer the questions that other methods ask in passing, most of which have the answer no.
+QUICK_METHODS = by_operation(
+    (infinite.infinite_values, "eq"),
+    (connectives.each_part_plainly, "and"),
+    (
+        rewriting.by_hypothesis,
+        "eq ne lt le pd psd member subset same rounds follows or not implies iff each forall exists unique",
+    ),
+    (equality.by_normal_form, "eq ne lt le"),
+    (integers.whole_by_form, "whole"),
+    (evident_signs.as_written, "ne lt le"),
+    (equality.by_enclosure, "ne lt le"),
+    (matrix_equations.before_entries, "eq"),
+    (concrete.each_in_turn, "each"),
+    (concrete.by_entries_plainly, "eq ne pd psd"),
+    (trigonometry.common_angles, "eq ne lt le"),
+    (equality.by_collecting_exponents, "eq le"),
+    (equations.by_reduction, "eq"),
+    (matrix_equations.by_normal_form, "eq"),
+    (trigonometry.on_the_circle, "ne lt le"),
+    (sum_comparison.by_source, "ne lt le"),
+    (comparisons.by_solver, "eq ne lt le whole and or not implies iff forall exists"),
+)
+
+# Tried once the quick ones have failed. Those that take a claim apart come first, and blind searches last.
+THOROUGH_METHODS = by_operation(
+    (existence.only_the_witness, "unique"),
+    (restating.as_sums_plainly, "eq ne lt le"),
+    (rounding.some_reading, "or"),
+    (connectives.each_part, "and"),
+    (connectives.any_index, "each"),
+    (connectives.any_value, "forall"),
+    (connectives.both_ways, "iff"),
+    (connectives.in_plainer_terms, "member subset same not unique"),
+    (connectives.one_unless_the_others, "or"),
+    (connectives.suppose, "implies"),
+    (optima.same_ranking, "same"),
+    (restating.as_products, "eq ne lt le pd psd"),
+    (systems.by_solving, "exists"),
+    (systems.by_matrices, "forall"),
+    (systems.by_projecting, "exists"),
+    (matrix_equations.by_distance, "ne"),
+    (matrix_equations.by_multiplying_out, "eq"),
+    (matrix_equations.by_certificate, "pd psd"),
+    (extremes.where_attained, "eq ne lt le"),
+    (earlier_results.where_more_is_known, "eq ne lt le pd psd member subset same exists"),
+    (concrete.each_in_turn_thoroughly, "each"),
+    (matrix_inequalities.by_completing_squares, "lt le"),
+    (sum_comparison.termwise, "eq ne lt le"),
+    (restating.by_inner_products, "eq ne lt le"),
+    (restating.by_later_rules, "eq ne lt le"),
+    (matrix_equations.by_length, "eq"),
+    (matrix_inequalities.by_cauchy_schwarz, "lt le"),
+    (restating.by_eigenvalues, "lt le pd psd"),
+    (existence.by_witness, "exists"),
+    (distributions.follows, "follows"),
+    (rounding.by_rounding, "rounds"),
+    (equations.by_substitution, "eq ne lt le pd psd whole member same rounds or"),
+    (matrix_optima.extreme_eigenvalue, "eq"),
+    (existence.by_a_change_of_sign, "exists"),
+    (connectives.absurd, "not"),
+    (probability_inequalities.by_inequalities, "ne lt le"),
+    (optima.proposed_optimiser, "member"),
+    (optima.proposed_optimisers, "same"),
+    (trigonometry.equal_angles, "eq"),
+    (integral_comparison.additivity, "eq"),
+    (series.shifted_series, "eq"),
+    (extremes.by_averaging, "exists"),
+    (integral_comparison.under_one_sign, "eq lt le"),
+    (extremes.by_contradiction, "exists"),
+    (integral_comparison.cauchy_schwarz, "lt le"),
+    (concrete.by_entries, "eq ne pd psd"),
+    (sum_comparison.by_lemmas, "eq ne lt le or not"),
+    (restating.as_sums, "eq ne lt le"),
+    (optima.stationary, "eq"),
+    (matrix_inequalities.by_cauchy_schwarz, "eq ne"),
+    (calculus_inequalities.by_monotony, "eq lt le"),
+    (comparisons.by_solver_thoroughly, "eq ne lt le whole and or not implies iff forall exists"),
+    (squaring.by_squaring, "lt le"),
+    (integral_comparison.by_exceptional_values, "eq ne lt le"),
+    (cases.by_cases, "eq ne lt le pd psd whole member subset same or exists"),
+    (refinement.by_refinement, "eq ne lt le whole and or not implies iff forall exists"),
+    (induction.by_induction, "eq lt le"),
+)
+
+RULES = by_operation(
+    (differentiability.derivative, "entry diff"),
+    (concrete.explicit_scalar, "entry matmul trace det rank norm"),
+    (concrete.short_written_out, "sum prod"),
+    (ranks.of_rank, "rank"),
+    (matrix_scalars.of_det, "det"),
+    (matrix_scalars.of_norm, "norm"),
+    (matrix_scalars.of_scalar_product, "matmul"),
+    (matrix_scalars.of_squared_norm, "pow"),
+    (matrix_scalars.of_trace, "trace"),
+    (sums.tabulated, "entry"),
+    (matrix_scalars.of_entry, "entry"),
+    (arithmetic.of_entry, "entry"),
+    (series.series, "sum prod"),
+    (definite_integrals.integral, "integral"),
+    (limits.finite_limit, "limit"),
+    (events.probability, "prob"),
+    (means.by_linearity, "expect"),
+    (means.covariance, "cov"),
+    (sums.finite_sum, "sum"),
+    (products.finite_product, "prod"),
+    (matrix_optima.quadratic_value, "max min"),
+    (matrix_optima.attained_bound, "max min"),
+    (optima.optimal_value, "max min"),
+    (limits.by_continuity, "limit"),
+    (means.by_law, "expect"),
+    (conditioning.by_tail, "expect"),
+    (conditioning.by_conditioning, "prob expect"),
+    (means.by_normal_form, "expect"),
+    (infinite.of_partial_sums, "limit"),
+    (events.without_formula, "prob"),
+    (means.by_domination, "expect"),
+    (extremes.finite_extreme, "max min"),
+    (infinite.of_riemann_sums, "limit"),
+    (limits.by_sign_of_rate, "limit"),
+    (arithmetic.of_add, "add"),
+    (arithmetic.of_apply, "apply"),
+    (arithmetic.of_cases, "cases"),
+    (arithmetic.of_div, "div"),
+    (arithmetic.of_letter, "var const"),
+    (arithmetic.of_mul, "mul"),
+    (arithmetic.of_neg, "neg"),
+    (differentiability.by_components, "diff hessian"),
+    (gamma.of_binom, "binom"),
+    (gamma.of_factorial, "factorial"),
+    (gamma.of_gamma, "gamma"),
+    (integers.of_ceil, "ceil"),
+    (integers.of_delta, "delta"),
+    (integers.of_floor, "floor"),
+    (powers.of_abs, "abs"),
+    (powers.of_exp, "exp"),
+    (powers.of_max_or_min, "max min"),
+    (powers.of_hyperbolic, "sinh cosh"),
+    (powers.of_ln, "ln"),
+    (powers.of_pow, "pow"),
+    (powers.of_root, "root"),
+    (powers.of_sign, "sign"),
+    (powers.of_sqrt, "sqrt"),
+    (powers.of_tanh, "tanh"),
+    (trigonometry.of_arccos, "arccos"),
+    (trigonometry.of_erf, "erf"),
+    (trigonometry.of_arcsin_or_arctan, "arcsin arctan"),
+    (trigonometry.of_phi, "Phi"),
+    (trigonometry.of_sin_or_cos, "cos sin"),
+    (trigonometry.of_tan, "tan"),
+    (concrete.any_scalar, "entry matmul trace det rank norm"),
+    (concrete.long_written_out, "sum prod"),
+    (rewriting.defined_by_hypothesis, "diff limit sum prod integral max min prob expect cov"),
+)
+
+FACTS = by_operation(
+    (integral_comparison.signs, "integral"),
+    (series.signs, "sum"),
+    (concrete.in_entries, "entry matmul trace det rank norm"),
+    (concrete.long_but_closed, "sum prod"),
+    (gamma.binomial_signs, "binom"),
+    (ranks.rank_inequalities, "rank"),
+    (matrix_scalars.of_determinant, "det"),
+    (matrix_scalars.of_sources, "entry matmul trace det"),
+    (matrix_scalars.of_word, "entry matmul trace"),
+    (means.in_support, "entry var"),
+    (sum_comparison.by_its_terms, "sum"),
+    (extremes.bounds_the_terms, "max min"),
+    (sums.by_branch, "cases"),
+    (products.product_signs, "prod"),
+)
+
+READERS = by_operation(
+    (concrete.each_spelled_out, "each"),
+    (hypotheses.distribute, "each"),
+    (hypotheses.name_a_witness, "exists"),
+    (hypotheses.unfolded, "eq pd psd member subset same not unique"),
+    (matrix_scalars.of_inequation, "ne"),
+    (systems.for_all_vectors, "forall"),
+)
+
+UNFOLDINGS = by_operation(
+    (concrete.entry_by_entry, "eq ne pd psd"),
+    (matrix_optima.stationary_points, "member subset same"),
+    (systems.single_solution, "same"),
+    (systems.solvability, "exists unique"),
+    (optima.optimisers, "member subset same"),
+    (existence.one_and_no_other, "unique"),
+    (connectives.push_negation, "not"),
+    (systems.membership, "member"),
+    (sets.of_member, "member"),
+    (sets.of_same, "same"),
+    (sets.of_subset, "subset"),
+)
+
+ENCLOSURES = by_operation(
+    (integral_enclosures.of_integral, "integral"),
+    (integral_enclosures.of_series, "sum"),
+    (enclosures.of_constant, "const"),
+    (enclosures.of_function, " ".join(enclosures.BALL_FUNCTIONS)),
+)
+
+TABLE = Table(QUICK_METHODS, THOROUGH_METHODS, RULES, FACTS, READERS, UNFOLDINGS, ENCLOSURES)
