@@ -34,9 +34,10 @@ class Claim:
     # The ids of the claims that may serve as facts, once proved or cited. They never lead back to this one.
     supports: tuple[str, ...] = ()
     general: Statement | None = None  # in an example, the same link before the data were written in
-    mirrored: bool = False  # it is a > b or a ≥ b, which the tree holds with its sides swapped
+    mirrored: bool = False  # the tree swaps the sides of what it concludes, as in `a > b` and `0.33 = x`
     # Told whether the claim is refuted, this finds the readings that could then change its verdict.
     rivals: Callable[[bool], Iterator[Rival]] | None = field(default=None, compare=False)
+    has_units: bool = False  # its quantities have units, which the statement has lost
 
 
 @dataclass(frozen=True)

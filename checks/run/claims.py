@@ -11,7 +11,7 @@ from ..core.statement import Fact
 from ..verdict import judge, varied, with_facts
 from .jobs import Jobs
 from .rivals import weigh
-from .wording import as_written, may_have_units
+from .wording import as_written
 from .workers import Failure
 
 
@@ -21,7 +21,6 @@ class Docket:
     def __init__(self, reading: Reading, jobs: Jobs) -> None:
         self.outcomes: dict[str, Outcome] = {}
         self._claims = {claim.id: claim for claim in reading.claims}
-        self._with_units = {page.file for page in reading.pages if may_have_units(page.source)}
         self._jobs = jobs
         self._started: set[str] = set()
         self._waiting: defaultdict[str, list[Callable[[], None]]] = defaultdict(list)
@@ -102,6 +101,6 @@ class Docket:
         self._settle(claim, outcome)
 
     def _settle(self, claim: Claim, outcome: Outcome) -> None:
-        self.outcomes[claim.id] = as_written(claim, outcome, claim.site.place.file in self._with_units)
+        self.outcomes[claim.id] = as_written(claim, outcome)
         for resume in self._waiting.pop(claim.id, ()):
             resume()

@@ -15,6 +15,7 @@ from ..meaning.with_data import bare, context_of, with_data
 from ..numbers.chains import Comparison, comparisons
 from ..syntax.nodes import Syntax, Unreadable, joined
 from ..units import has_units
+from .written import involves_units, is_mirrored
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,23 @@ class Link:
     statement: Statement | Unreadable
     general: Statement | None = None
     mirrored: bool = False
+    has_units: bool = False
 
 
 def links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
     parts = syntax.args
     if syntax.kind not in ("chain", "arrows"):
-        yield _link(scope, syntax, syntax, lambda reader: reader.proposition(syntax))
+        yield _oriented(_link(scope, syntax, syntax, lambda reader: reader.proposition(syntax)), syntax)
         return
     for left, sign, right, meaning in _arrows(parts) if syntax.kind == "arrows" else comparisons(scope, parts):
-        yield replace(_link(scope, joined("", left, right), right, meaning), mirrored=sign.text in (">", r"\ge"))
+        link = _link(scope, joined("", left, right), right, meaning)
+        yield _oriented(link, joined(syntax.kind, left, sign, right))
+
+
+def _oriented(link: Link, written: Syntax) -> Link:
+    if isinstance(link.statement, Unreadable):
+        return link
+    return replace(link, mirrored=is_mirrored(written, link.statement.proposition))
 
 
 def _arrows(parts: tuple[Syntax, ...]) -> Iterator[Comparison]:
@@ -55,7 +64,8 @@ def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader]
     symbolic = proposition.op in ("eq", "le", "lt") and not typed and not reader.shapes.needed_data
     if symbolic and all(side.free & scope.data.keys() for side in proposition.args):
         general = Statement(proposition, context_of(replace(scope, data={})))
-    return Link(whole.start, right.start, whole.end, Statement(bare(on_data), context_of(scope)), general)
+    statement = Statement(bare(on_data), context_of(scope))
+    return Link(whole.start, right.start, whole.end, statement, general, has_units=involves_units(on_data, scope))
 
 
 def _proposition(reader: Reader, node: Node) -> Node:

@@ -365,6 +365,7 @@ class Walk:
             claim = Claim(name, site, latex, setting.role, None, outcome)
         else:
             claim = Claim(name, site, latex, setting.role, error, None, (), link.general, link.mirrored, rivals)
+            claim = replace(claim, has_units=link.has_units)
         self.claims.append(claim)
         self.homes[name] = setting.units
         for unit in setting.units:
