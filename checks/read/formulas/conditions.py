@@ -131,7 +131,9 @@ def _is_condition(scope: Scope, item: Syntax, run: list[Qualified], takes_other:
         return any(part.kind == "range" for part in bounds) or any(_varies(scope, key) for key in free_letters(item))
     letters = {key for owner in run for key in free_letters(owner.statement)}
     subject = subject_of(item)
-    if item.text == "apart" and is_bound(item) and subject and subject.key in letters and _varies(scope, subject.key):
+    last = run[-1]
+    follows = item.text == "apart" or bool(last.conditions) or any(part.text == "=" for part in last.statement.args)
+    if follows and is_bound(item) and subject and subject.key in letters and _varies(scope, subject.key):
         return True
     return item.kind == "chain" and subject is not None and takes_other(TRAILING)
 

@@ -37,6 +37,8 @@ def split_head(scope: Scope, head: Syntax) -> tuple[Syntax, list[Syntax], tuple[
 
 def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
     letter, indices, parameters = split_head(scope, head)
+    if body.kind == "root" and body.args[0].kind == "neg" and body.args[0].args[0].kind == "number":
+        raise fault("unsupported", body, "Complex numbers are not read.", "Put what needs them in a `cite` block.")
     counter = letter.text if not indices and _is_sequence(scope, letter, body) else ""
     if counter:
         letter, indices = letter.args[0], [letter.args[1]]

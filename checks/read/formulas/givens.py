@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...core.sorts import Sort
 from ...core.statement import Law
 from ...tree import ONE, ZERO, Node, Symbol, make, num, random_among, substitute
+from ..meaning.degenerate import uncertain_value, uncertainty_fault
 from ..meaning.logic import law
 from ..meaning.names import CONSTANTS
 from ..meaning.number_sets import Type, type_of
@@ -217,9 +218,5 @@ def _refuse_misreadings(scope: Scope, given: Syntax) -> None:
         hint = rf"To use the letter for something else, declare `{letter.key} \in \mathbb{{R}}` first."
         message = f"`{letter.key}` is a known constant here, so nothing can be assumed of it."
         raise fault("degenerate", letter, message, hint)
-    for part in right.walk() if sign.text == "=" else ():
-        measured = part.kind == "pm" and not part.args[0].absent
-        digits = part.kind == "product" and "." in part.args[0].text and part.args[1].kind == "group"
-        if measured or (digits and part.args[1].args[0].text.isdigit()):
-            hint = r"Give the value and its error a letter each, and print them with `\val{m \pm s}`."
-            raise fault("unsupported", part, "A value with its uncertainty is not read as data.", hint)
+    if measured := uncertain_value(given):
+        raise uncertainty_fault(measured)

@@ -6,6 +6,7 @@ from functools import partial
 
 from ...core.statement import Statement
 from ...tree import Node, make
+from ..meaning.degenerate import uncertain_value, uncertainty_fault
 from ..meaning.logic import arrow, conjoined
 from ..meaning.measures import check_dimensions
 from ..meaning.reader import Reader
@@ -14,6 +15,7 @@ from ..meaning.scope import Scope
 from ..meaning.with_data import bare, context_of, with_data
 from ..numbers.chains import Comparison, comparisons
 from ..syntax.nodes import Syntax, Unreadable, joined
+from ..syntax.reach import free_letters
 from ..units import has_units
 from .written import involves_units, is_mirrored
 
@@ -33,6 +35,9 @@ def links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
     parts = syntax.args
     if syntax.kind not in ("chain", "arrows"):
         yield _oriented(_link(scope, syntax, syntax, lambda reader: reader.proposition(syntax)), syntax)
+        return
+    if syntax.kind == "arrows" and (measured := uncertain_value(parts[0])) and not free_letters(measured):
+        yield Link(syntax.start, parts[2].start, syntax.end, uncertainty_fault(measured))
         return
     for left, sign, right, meaning in _arrows(parts) if syntax.kind == "arrows" else comparisons(scope, parts):
         link = _link(scope, joined("", left, right), right, meaning)

@@ -4,7 +4,7 @@ from ...core.sorts import Sort
 from ...tree import TWO, ZERO, Node, call, fresh, make
 from ..syntax.nodes import Syntax, Unreadable, fault
 from .arithmetic import resolved
-from .degenerate import refuse_constant_derivative
+from .degenerate import refuse_constant_derivative, refuse_held_fixed
 from .names import CONSTANTS, at_own_parameters, differentiated, function
 from .reader import Reader, Rule
 from .sizes import counts_with, is_infinite, is_whole
@@ -119,6 +119,7 @@ def _integral(reader: Reader, syntax: Syntax) -> Node:
         )
     binding = reader.bind(letter)
     value = reader.shapes.scalar(binding.capture(binding.reader.term(body)), "integrate")
+    refuse_held_fixed(reader.scope, value, binding.variable.symbol.name, syntax)
     if counts_with(value, binding.variable):
         raise fault("not-whole", letter, "This letter counts something here, so it cannot be integrated over.")
     return make("integral", binding.variable, value, reader.scalar(low), reader.scalar(high))

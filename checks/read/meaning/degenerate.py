@@ -17,6 +17,8 @@ _IF_CONSTANT = 'If it is meant to be one, call it "constant" in the words of its
 def refuse_constant_derivative(reader: Reader, body: Node, by: Node, syntax: Syntax) -> None:
     """`dv/dt` is 0 for a number v. A partial derivative holds other letters fixed, so only a lone one is refused."""
     varying = (by.args[0] if by.args else by).symbol.name
+    if syntax.text == "d":
+        refuse_held_fixed(reader.scope, body, varying, syntax)
     letters = _not_called_constant(reader.scope, body)
     if any(symbol.name == varying for symbol in body.free) or all(letter.is_whole for letter in letters):
         return
@@ -32,28 +34,38 @@ def refuse_constant_moment(reader: Reader, value: Node, written: Syntax) -> None
     """The variance of a letter without a law is 0, and it is its own mean."""
     scope = reader.scope
     letters = _not_called_constant(scope, value)
-    if not letters or random_among(value.free) or _are_coefficients(scope, letters, written):
+    lawless = [letter for letter in letters if scope.called.get(letter) == "random" and not letter.is_random]
+    if not lawless and (not letters or random_among(value.free) or _are_coefficients(scope, letters, written)):
         return
-    name = max(letters, key=lambda letter: not letter.is_whole).name
+    name = max(lawless or letters, key=lambda letter: not letter.is_whole).name
     hint = rf"Give it one, as in `{name} \sim (\mu, \sigma^2)` for any law with that mean and variance. {_IF_CONSTANT}"
-    raise fault("degenerate", written, f"`{name}` has no law, so nothing here is random.", hint)
+    raise fault("degenerate", written, f"`{name}` has no law, so it is not random here.", hint)
 
 
-def with_constants(scope: Scope, source: str) -> Scope:
-    """The scope with the letters that the formula declares, or only names, taken as constants."""
+def with_letters_called(scope: Scope, source: str, word: str) -> Scope:
+    """The scope with the letters that the formula declares, or only names, called by the word."""
     try:
         letters = [subject_of(item) for item in shared(parse(source).items)]
     except Unreadable:
         return scope
     keys = {part.key for letter in letters if letter for part in (letter, *letter.args[:1])}
     symbols = {name.variable.symbol for key, name in scope.names.items() if key in keys and name.variable}
-    return replace(scope, constants=scope.constants | symbols)
+    return replace(scope, called={**scope.called, **dict.fromkeys(symbols, word)})
 
 
 def _not_called_constant(scope: Scope, term: Node) -> list[Symbol]:
     declared = {variable.symbol for variable in scope.variables}
     sizes = {symbol for variable in scope.variables for size in variable.shape for symbol in size.free}
-    return sorted(term.free & declared - sizes - scope.constants)
+    return sorted(symbol for symbol in term.free & declared - sizes if scope.called.get(symbol) != "constant")
+
+
+def refuse_held_fixed(scope: Scope, body: Node, letter: str, syntax: Syntax) -> None:
+    """A number that the words say depends on something would stay fixed in a derivative or an integral."""
+    for symbol in sorted(body.free):
+        if scope.called.get(symbol) == "varying" and symbol.name != letter:
+            message = f"The words say that `{symbol.name}` varies, but it is declared as one number."
+            hint = rf"Declare `{symbol.name} : \mathbb{{R}} \to \mathbb{{R}}` and write `{symbol.name}({letter})`."
+            raise fault("degenerate", syntax, message, hint)
 
 
 def _are_coefficients(scope: Scope, letters: list[Symbol], written: Syntax) -> bool:
@@ -99,3 +111,20 @@ def _differentials(term: Syntax) -> set[str]:
     after_d = [second for first, second in zip(term.args, term.args[1:]) if first.key == "d" and term.kind == "product"]
     own = {factor.key or "(…)" for factor in after_d if factor.key or factor.kind == "group"}
     return own.union(*map(_differentials, term.args))
+
+
+def uncertain_value(assumption: Syntax) -> Syntax | None:
+    r"""The value in `m = 5 \pm 2` or `G = 6.674(15)`, which would be read as two values, or as a product."""
+    if assumption.kind != "chain" or assumption.args[1].text != "=":
+        return None
+    for part in assumption.args[2].walk():
+        if part.kind == "pm" and not part.args[0].absent and not any(p.kind == "root" for p in part.walk()):
+            return part
+        if part.kind == "product" and "." in part.args[0].text and part.args[1].kind == "group":
+            return part if part.args[1].args[0].text.isdigit() and assumption.args[0].key else None
+    return None
+
+
+def uncertainty_fault(value: Syntax) -> Unreadable:
+    hint = r"Give the value and its error a letter each, and print them with `\val{m \pm s}`."
+    return fault("unsupported", value, "A value with its uncertainty is not read.", hint)

@@ -200,7 +200,7 @@ def arrow(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
     first, second = reader.for_each(first, second.free), reader.for_each(second, first.free)
     if sign.text == r"\impliedby":
         return make("implies", second, first)
-    if sign.text == r"\iff" and not with_data(make("and", first, second), reader.scope).free:
+    if sign.text == r"\iff" and not all(with_data(side, reader.scope).free for side in (first, second)):
         # Any two false statements about the data are equivalent. This form has an instance only if one is true.
         return make("implies", make("or", first, second), make("and", first, second))
     return make(sign.text[1:], first, second)

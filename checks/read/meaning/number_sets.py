@@ -1,5 +1,6 @@
 r"""What `\in \mathbb{R}^{n \times p}` and its like declare."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...core.sorts import Sort
@@ -54,6 +55,15 @@ def _ends_list(first: Syntax, last: Syntax) -> bool:
     )
 
 
+def _counted_on(first: Syntax, later: list[Syntax]) -> int:
+    """How many of the later items count on from the first, as in `i = 1, 2, 3`."""
+    if len(first.args) != 3 or first.args[1].text != "=" or not first.args[0].key or not first.args[2].text.isdigit():
+        return 0
+    start = int(first.args[2].text) if first.args[2].kind == "number" else -2
+    counting = (item.kind == "number" and item.text == str(start + step) for step, item in enumerate(later, 1))
+    return sum(1 for _ in takewhile(bool, counting))
+
+
 def shared(items: tuple[Syntax, ...]) -> list[Syntax]:
     r"""The statements in a list, where `a, b > 0` is two. An index's range, `i = 1, \dots, N`, becomes one `range`."""
     found: list[Syntax] = []
@@ -67,6 +77,9 @@ def shared(items: tuple[Syntax, ...]) -> list[Syntax]:
         if item.kind != "chain":
             (waiting if item.key else found).append(item)
             continue
+        if counted := _counted_on(item, rest):
+            rest[counted - 1 : counted - 1] = [item._replace(kind="dots", args=(), text="")]
+            del rest[: counted - 1]
         kinds = [later.kind for later in rest[:3]]
         if "dots" in kinds and "chain" not in kinds[: kinds.index("dots")] and len(rest) > kinds.index("dots") + 1:
             listed, rest = rest[: kinds.index("dots") + 2], rest[kinds.index("dots") + 2 :]

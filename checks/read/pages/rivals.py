@@ -12,6 +12,7 @@ from ..formulas.sameness import canonical
 from ..meaning.scope import Scope
 from ..syntax.doubts import TRAILING, Doubt, Usage
 from ..syntax.nodes import Unreadable
+from . import words
 from .sentences import Sentences
 
 _MARK = r"Write `[$…$]{.given}` before the formulas that it is for, or join it to them with `\implies`."
@@ -24,7 +25,7 @@ class Readings:
     def __init__(self, unread: Formula, mode: str | None, sentences: Sentences) -> None:
         """`mode` is "claim", "given", or None for a formula that asserts nothing where it stands."""
         self._unread, self._mode, self._sentences = unread, mode, sentences
-        self._supposed = unread.place in sentences.supposed
+        self._wording = sentences[unread.place]
         self._others: dict[object, Formula] = {}
         self.usual = self.again()
         if unsettled := self._unsettled():
@@ -59,6 +60,10 @@ class Readings:
                     yield Rival(statement, doubt.message, doubt.hint)
                 elif doubt == TRAILING and all(found.right != link.right for found in other.links) and _is_open(link):
                     yield Rival(None, doubt.message, doubt.hint)
+        remarks = (words.FOR_ALL_IN_WORDS.search(reason.text + ".") for reason in self.usual.reasons)
+        if link.general and not refuted and (self._wording.universal or any(remarks)):
+            message = "This holds for the data, but the words say that it holds for all values."
+            yield Rival(link.general, message, "Mend it, or say which values are meant.")
         if refuted:
             yield from self._with_nearby_conditions(link)
             yield from self._beyond_checking(link)
@@ -71,7 +76,7 @@ class Readings:
     def _with_nearby_conditions(self, link: Link) -> Iterator[Rival]:
         nearby = self._sentences.nearby(self._unread.place)
         choices = [(source,) for source in nearby] + [tuple(nearby)] * (len(nearby) > 1)
-        for sources in choices if _is_open(link) and not self._supposed else ():
+        for sources in choices if _is_open(link) and not self._wording.supposed else ():
             if sources not in self._others:
                 provisos = [*self._unread.provisos, *(Proviso("if", source) for source in sources)]
                 self._others[sources] = self.again(provisos=provisos)
@@ -81,18 +86,18 @@ class Readings:
 
     def _beyond_checking(self, link: Link) -> Iterator[Rival]:
         """Readings that have no statement to check."""
-        place, proposition = self._unread.place, _proposition(link)
-        if denial := self._sentences.denials.get(place):
+        proposition = _proposition(link)
+        if denial := self._wording.denial:
             message = f"This is false as it stands, and “{denial}” in its sentence may say so."
             yield Rival(None, message, "Put what is false on purpose in a `refute` block or span.")
         if not _is_open(link):
             return
-        if self._supposed:
+        if self._wording.supposed:
             yield Rival(None, "The words before this make it an assumption, but it is not marked as one.", _MARK)
-        if hedge := self._sentences.hedges.get(place):
+        if hedge := self._wording.hedge:
             message = f"This is false as it stands, but “{hedge}” in its sentence may speak of a condition."
             yield Rival(None, message, _MARK)
-        if proposition.op == "ne" and place in self._sentences.in_prose:
+        if proposition.op == "ne" and self._wording.in_prose:
             message = "The sides are sometimes equal, but this may only mean that they are not always so."
             yield Rival(None, message, "Put the equation in a `refute` block or span.")
         if _sets_free_letter(link):

@@ -1,6 +1,5 @@
-"""What the words round a formula make of it: a condition of another formula, an assumption, or a constant."""
+"""What the words round a formula make of it: a condition of another formula, an assumption, or a denial."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,67 +12,14 @@ from ..meaning.number_sets import shared
 from ..syntax.nodes import Syntax, Unreadable
 from ..syntax.parser import parse
 from ..syntax.reach import free_letters, subscript_letters
+from . import words
 
-_ALL = r"for\s+(?:all|every|any|each|arbitrary)(?:\s+[a-z-]+){0,3}"
-_LEADS_ALL = re.compile(rf"\b{_ALL}\s*$", re.IGNORECASE)
-_TRAILS = re.compile(
-    rf"\s*,?\s*\(?(?:(?:which\s+)?(?:holds|is\s+(?:true|valid)|valid)\s+)?"
-    rf"(?:(?P<all>{_ALL})|(?P<subject>for)|if|when|whenever|provided(?:\s+that)?|(?:as|so)\s+long\s+as)\s*"
-)
-_JOINS = re.compile(r"\s*(?:,|,?\s*and)\s*")
-_ENDS_CLAUSE = re.compile(r"\s*(?:[.,;:!?)]|$|(?:and|but|or|while|by|because|since|as)\b)")
-_ENDS_SENTENCE = re.compile(r"[.;!?](?:\s|$)|\b(?:but|while|whereas|otherwise)\b")
-_SUPPOSES = re.compile(
-    r"\b(?:if|when|whenever|where|unless|set|setting|suppose|supposing|assume|assuming|let|for|provided|given|with|at|"
-    r"such|put|putting|take|taking|choose|solve|solving|solutions?(?: of| to)?|roots? of|equation|inequality|condition|"
-    r"constraint|case|hypothesis|consider|subject to|as long as|line|curve|circle|parabola)(?:\s+that)?\s*:?\s*\(?$",
-    re.IGNORECASE,
-)
-_OPENS_CASE = re.compile(r"\b(?:if|when|whenever|for|case(?:\s+\w+)?[:.]?)\s*$", re.IGNORECASE)
-_NEXT_CASE = re.compile(
-    r"(?:^|[.;!?]\s+|,\s+(?:and|but|while|whereas)\s+)\s*"
-    r"(?:(?:(?:if|when|whenever)\b(?!,?\s+(?:also|moreover|further|in addition|we|you|this|so)\b))|for\s*$|case\b"
-    rf"|otherwise|else\b|conversely|(?:in|more)\s+general|generally|always|on the other hand"
-    rf"|but\s+(?:if|when|for)|{_ALL})",
-    re.IGNORECASE,
-)
-_CONSTANT = r"(?<!non-)(?<!not )(?<!not a )\b(?:constants?|fixed|deterministic|non-?random)\b"
-_CONSTANT_BEFORE = re.compile(rf"{_CONSTANT}(?:\s+[a-z]+)?\s*$", re.IGNORECASE)
-_CONSTANT_AFTER = re.compile(rf"\s*[,(]?\s*(?:(?:is|are|be)\s+)?(?:an?\s+)?(?:[a-z]+\s+)?{_CONSTANT}")
-_HEDGES = re.compile(
-    r"\b(?:if|when|whenever|wherever|provided|unless|except|as long as|assum(?:e|ing)|suppos(?:e|ing)|"
-    r"only|some|sometimes|"
-    r"(?:non-?)?(?:positive|negative)|non-?zero|even|odd|integers?|whole|symmetric|invertible|orthogonal|commute|"
-    r"small|large|near|approximately|roughly|solve[sd]?|solving|solutions?|roots?|satisf(?:y|ies)|meets?|intersects?|"
-    r"stationary|critical|vanish(?:es)?|equations?|or)\b",
-    re.IGNORECASE,
-)
-_DENIES = re.compile(
-    r"\b(?:not|no|never|cannot|\w+n['’]t|false|wrong(?:ly)?|incorrect(?:ly)?|mistake[ns]?|tempt(?:ed|ing)|fails?|"
-    r"contradiction|absurd|impossible|nonsense|would|whether|test|check)\b|\?",
-    re.IGNORECASE,
-)
-_SAYS_EQUAL = re.compile(
-    r"\s*(?:,?\s*(?:which|and this|and that|this|that)\s+)?(?:(?P<equal>equals|is\s+(?:just\s+|also\s+)?equal\s+to|"
-    r"(?:simplif|reduc|expand|factor|evaluat)\w+\s+(?:to|as)|is\s+the\s+same\s+as|comes\s+to|works\s+out\s+(?:to|as))|"
-    r"is\s+(?:(?P<less>less|smaller)|(?P<greater>greater|larger|bigger))\s+than|is\s+at\s+(?:(?P<most>most)|(?P<least>least))|"
-    r"(?P<is>is(?:\s+(?:just|exactly|therefore|then))?))\s*(?P<digits>[-−]?[0-9]+(?=[.,;]?(?:\s*$)|[.,;]\s))?"
-)
-_RELATIONS = {"equal": "=", "is": "=", "less": "<", "greater": ">", "most": r"\le", "least": r"\ge"}
-_PART_OF_PHRASE = re.compile(r"\b(?:of|at|in|on|to|by|for|from|with|over|and|than|times|plus|minus|half|twice)\s*$")
-_STOP = re.compile(r"(?<=[.!?])\s")
-_REACH = 8  # formulas on either side; a sentence has fewer
-_NEARBY = 6  # lines
 _FLOWING = ("paragraph", "span", "emphasis", "strong", "link")
-
-
-def opens_case(before: str) -> bool:
-    """Whether a condition after these words is one case among several."""
-    return bool(_OPENS_CASE.search(before))
-
-
-def starts_next_case(text: str, opens_paragraph: bool) -> bool:
-    return bool(_NEXT_CASE.search(text if opens_paragraph else f"_{text}"))
+_DECLARING = (r"\in", r"\sim", r"\iid", r"\ind")
+_FORMULA = " ▪ "  # stands for one in a sentence
+_MOST_FORMULAS = 8  # on either side of one in its sentence
+_NEARBY_LINES = 6
+_MOST_NEARBY = 4
 
 
 class Worded(NamedTuple):
@@ -85,129 +31,165 @@ class Worded(NamedTuple):
 
 
 @dataclass
-class Sentences:
-    """Formulas and `given` spans are named by their places."""
+class Wording:
+    """What the words say of one formula, or of one `given` span."""
 
-    provisos: defaultdict[Place, list[Proviso]] = field(default_factory=lambda: defaultdict(list))
-    trailing: set[Place] = field(default_factory=set)  # the conditions that follow their formula
-    conditions: set[Place] = field(default_factory=set)  # the formulas that are read only as provisos
-    supposed: set[Place] = field(default_factory=set)  # the formulas after a word such as "if"
-    constant: set[Place] = field(default_factory=set)  # the formulas whose letters are called constant
-    hedges: dict[Place, str] = field(default_factory=dict)  # a word of its sentence that may make it conditional
-    denials: dict[Place, str] = field(default_factory=dict)  # a word that may say that it is false
-    in_prose: set[Place] = field(default_factory=set)  # the formulas that are part of a sentence
-    worded: dict[Place, Worded] = field(default_factory=dict)
-    assumptions: list[Element] = field(default_factory=list)  # all that are, or look like, a condition
+    provisos: list[Proviso] = field(default_factory=list)  # the conditions that they put on it
+    is_proviso: bool = False  # it is only a condition of other formulas
+    trails: bool = False  # it is a condition that follows its formula
+    supposed: bool = False  # it follows a word such as "if"
+    called: str = ""  # its letters are called "constant", "random" or "varying"
+    in_prose: bool = False  # it is part of a sentence
+    hedge: str = ""  # a word of its sentence that may put a condition on it
+    denial: str = ""  # a word that may say that it is false
+    universal: bool = False  # its sentence says "for all", of no formula
+    worded: Worded | None = None
+
+
+class _Spot(NamedTuple):
+    """A formula or a `given` span, with the prose between it and its neighbours."""
+
+    before: str
+    element: Element
+    after: str
+
+
+class Sentences:
+    """The wording of each formula of a page, by its place."""
+
+    def __init__(self, page: Element) -> None:
+        self._wordings: defaultdict[Place, Wording] = defaultdict(Wording)
+        self._assumptions: list[Element] = []  # the formulas that are, or look like, a condition
+        self._read(page, given=False)
+
+    def __getitem__(self, place: Place) -> Wording:
+        return self._wordings[place]
 
     def nearby(self, place: Place) -> list[str]:
         """The conditions that a reader might carry over to the formula at this place, the closest first."""
-        near = [it for it in self.assumptions if abs(it.place.line - place.line) <= _NEARBY and it.place != place]
-        near.sort(key=lambda it: (abs(it.place.line - place.line), abs(it.place.column - place.column)))
-        return [it.text for it in near[:4]]
 
-    def read(self, container: Element, given: bool = False) -> None:
-        """Take in all the running text inside it."""
+        def distance(formula: Element) -> tuple[int, int]:
+            return abs(formula.place.line - place.line), abs(formula.place.column - place.column)
+
+        near = [it for it in self._assumptions if it.place != place and distance(it)[0] <= _NEARBY_LINES]
+        return [formula.text for formula in sorted(near, key=distance)[:_MOST_NEARBY]]
+
+    def _read(self, container: Element, given: bool) -> None:
         if "mention" in container.classes:
             return
         given = "given" in container.classes or (given and container.kind != "block")
-        run: list[str | Element] = [""]
+        prose, elements = [""], []
         for part in _flow(container, given):
             if isinstance(part, str):
-                run[-1] = f"{run[-1]}{part}"
-            elif part.kind == "math" or (part.kind == "span" and "given" in part.classes):
-                run += [part, ""]
-            else:
-                run[-1] = f"{run[-1]}{'' if part.kind.startswith('footnote') else ' … . '}"
-            if not isinstance(part, str) and part.kind != "math":
-                self.read(part, given)
-        words = [part for part in run if isinstance(part, str)]
-        formulas = [part for part in run if isinstance(part, Element)]
-        self._read_run(words, formulas, given)
-        for at in range(len(formulas)):
-            self._read_sentence(words, formulas, at)
+                prose[-1] += part
+                continue
+            if part.kind == "math" or (part.kind == "span" and "given" in part.classes):
+                elements.append(part)
+                prose.append("")
+            elif not part.kind.startswith("footnote"):
+                prose[-1] += " … . "  # a list or a block ends the sentence
+            if part.children:
+                self._read(part, given)
+        spots = list(map(_Spot, prose, elements, prose[1:]))
+        self._find_conditions(spots, given)
+        self._find_names(spots)
+        for at in range(len(spots)):
+            self._read_sentence(spots, at)
 
-    def _read_sentence(self, words: list[str], formulas: list[Element], at: int) -> None:
-        before = _STOP.split(" ▪ ".join(words[max(at - _REACH, 0) : at + 1]))[-1]
-        after = "" if formulas[at].text.rstrip().endswith(".") else _STOP.split(" ▪ ".join(words[at + 1 :][:_REACH]))[0]
-        sentence, place = f"{before} ▪ {after}", formulas[at].place
-        if hedge := _HEDGES.search(sentence):
-            self.hedges[place] = hedge[0]
-        if denial := _DENIES.search(sentence):
-            self.denials[place] = denial[0]
-        if any(character.isalpha() for character in sentence):
-            self.in_prose.add(place)
-        said = _SAYS_EQUAL.match(words[at + 1])
-        if not said or hedge or denial or _PART_OF_PHRASE.search(before) or place in self.supposed | self.trailing:
-            return
-        following = formulas[at + 1] if said.end() == len(words[at + 1]) and formulas[at + 1 :] else None
-        right = said["digits"] or (following.text if following and _ENDS_CLAUSE.match(words[at + 2]) else "")
-        kind = next(kind for kind in _RELATIONS if said[kind])
-        if right:
-            self.worded[place] = Worded(_RELATIONS[kind], right, kind == "is")
-
-    def _read_run(self, words: list[str], formulas: list[Element], given: bool) -> None:
-        """`words[n]` stands just before `formulas[n]`."""
-        leading: list[Proviso] = []
-        owner, word, listing = None, "", ""
-        for at, formula in enumerate(formulas):
-            before, after = words[at][-200:], words[at + 1][:200]
-            joined_on = at > 0 and bool(_JOINS.fullmatch(before))
-            if _ENDS_SENTENCE.search(words[at]) or (at and formulas[at - 1].text.rstrip().endswith(".")):
+    def _find_conditions(self, spots: list[_Spot], given: bool) -> None:
+        leading: list[Proviso] = []  # those of a "for all" earlier in the sentence
+        listing = False  # more of those may follow
+        owner, word = None, ""  # the formula that conditions are trailing, and their word
+        for previous, spot in zip([None, *spots], spots):
+            before, formula, after = spot
+            wording = self[formula.place]
+            earlier = self[previous.element.place] if previous else Wording()
+            joined = previous is not None and bool(words.JOINS.fullmatch(before))
+            if words.ENDS_SENTENCE.search(before) or (previous and _ends_sentence(previous.element)):
                 leading = []
-            self._note_roles(formula, before, after, formulas[at - 1].place if joined_on else None)
-            trails = _TRAILS.fullmatch(before) if at and _states(formulas[at - 1]) else None
-            if (
-                trails
-                and formulas[at - 1].place not in self.trailing
-                and (given or formulas[at - 1].place not in self.supposed)
-            ):
-                owner, word = formulas[at - 1], trails.lastgroup or "if"
-            elif not (joined_on and formulas[at - 1].place in self.trailing and not _TRAILS.fullmatch(after)):
+            listed = earlier.supposed and not earlier.trails and before.strip() == "and"
+            wording.supposed = listed or bool(words.SUPPOSES.search(_tail(before)))
+            if wording.supposed or formula.kind == "span":
+                self._assumptions += _formulas(formula)
+
+            trails = words.TRAILS.fullmatch(before) if previous and _states(previous.element) else None
+            if previous and trails and not earlier.trails and (given or not earlier.supposed):
+                owner, word = previous.element, trails.lastgroup or "if"
+            elif not (joined and earlier.trails and not words.TRAILS.fullmatch(after)):
                 owner = None
-            if owner and _ENDS_CLAUSE.match(after) and _qualifies(formula, owner, word if trails else "bound", given):
-                self._use(formula, given)
-                self.trailing.add(formula.place)
-                if not (given and _has_dots(formula)):
-                    self.provisos[owner.place] += _provisos(formula, "all" if word == "all" else "if")
-                listing = ""
-            elif not given and (_LEADS_ALL.search(before) or (joined_on and listing)) and _ranges(formula, joined_on):
-                self._use(formula, given)
-                listing = "all" if formula.kind == "math" else "data"
-                leading += _provisos(formula, listing)
-            else:
-                listing = ""
-                self.provisos[formula.place] += leading if ":=" not in formula.text else ()
+            leads = not given and bool(words.LEADS_FOR_ALL.search(_tail(before)) or (joined and listing))
+            listing = False
+            if owner and words.ENDS_CLAUSE.match(after) and _qualifies(formula, owner, word if trails else "", given):
+                wording.trails = True
+                if not (given and _has_dots(formula)):  # there, a range declares its index
+                    wording.is_proviso = formula.kind == "math"
+                    self[owner.place].provisos += _provisos(formula, "all" if word == "all" else "if")
+            elif leads and _can_follow_for_all(formula, joined):
+                wording.is_proviso, listing = formula.kind == "math", True
+                leading = leading + _provisos(formula, "all" if formula.kind == "math" else "data")
+            elif ":=" not in formula.text:
+                wording.provisos += leading
 
-    def _use(self, formula: Element, given: bool) -> None:
-        if formula.kind == "math" and not (given and _has_dots(formula)):
-            self.conditions.add(formula.place)
+    def _find_names(self, spots: list[_Spot]) -> None:
+        """What "constants $a$ and $b$" or "$a$ and $b$ are constants" calls one formula, it calls both."""
+        for spot in spots:
+            said = [word for word, pattern in words.CALLED_BEFORE.items() if pattern.search(_tail(spot.before))]
+            said += [word for word, pattern in words.CALLED_AFTER.items() if pattern.match(spot.after)]
+            self[spot.element.place].called = said[0] if said else ""
+        for first, second in zip(spots, spots[1:]):
+            if second.before.strip() == "and":
+                one, other = self[first.element.place], self[second.element.place]
+                plural = second.after.lstrip().startswith(("are ", "be "))
+                one.called = one.called or (other.called if plural else "")
+                other.called = other.called or (one.called if words.ENDS_CLAUSE.match(second.after) else "")
+        for spot in spots:
+            for formula in _formulas(spot.element):
+                self[formula.place].called = self[formula.place].called or self[spot.element.place].called
 
-    def _note_roles(self, formula: Element, before: str, after: str, previous: Place | None) -> None:
-        """A formula that is joined to the `previous` one by a comma or "and" has its roles too."""
-        if _SUPPOSES.search(before) or (
-            previous in self.supposed and previous not in self.trailing and before.strip() == "and"
-        ):
-            self.supposed.add(formula.place)
-        if formula.kind == "span" or formula.place in self.supposed:
-            self.assumptions += _formulas(formula)
-        if (
-            _CONSTANT_BEFORE.search(before)
-            or _CONSTANT_AFTER.match(after)
-            or (previous in self.constant and "and" in before and "," not in before)
-        ):
-            self.constant.update(part.place for part in _formulas(formula))
+    def _read_sentence(self, spots: list[_Spot], at: int) -> None:
+        spot, wording = spots[at], self[spots[at].element.place]
+        start = _FORMULA.join(other.before for other in spots[max(at - _MOST_FORMULAS, 0) : at + 1])
+        end = _FORMULA.join(other.after for other in spots[at : at + _MOST_FORMULAS])
+        start = words.STOP.split(start)[-1]
+        end = "" if _ends_sentence(spot.element) else words.STOP.split(end)[0]
+        sentence = start + _FORMULA + end
+        wording.in_prose = any(character.isalpha() for character in sentence)
+        wording.hedge = hedge[0] if (hedge := words.HEDGES.search(sentence)) else ""
+        wording.denial = denial[0] if (denial := words.DENIES.search(sentence)) else ""
+        wording.universal = not wording.provisos and any(map(words.FOR_ALL_IN_WORDS.search, (start, end)))
+        if not (wording.hedge or wording.denial or wording.supposed or words.ENDS_PHRASE.search(start)):
+            wording.worded = _worded(spot.after, spots[at + 1] if at + 1 < len(spots) else None)
 
 
 def _flow(container: Element, given: bool) -> Iterator[str | Element]:
     """Its prose, its formulas, and whatever interrupts them. A sentence may run on through a display."""
     for child in container.children:
-        if child.kind == "text":
-            yield child.text
-        elif child.kind in _FLOWING and not {"mention", "points", "curve"}.intersection(child.classes):
-            yield from [child] if "given" in child.classes and not given else _flow(child, given)
-            yield " " * (child.kind == "paragraph")
+        flows = child.kind in _FLOWING and not {"mention", "points", "curve"}.intersection(child.classes)
+        if child.kind in ("text", "break"):
+            yield child.text or " "
+        elif flows and (given or "given" not in child.classes):
+            yield from _flow(child, given)
+            yield " " if child.kind == "paragraph" else ""
         else:
-            yield " " if child.kind == "break" else child
+            yield child
+
+
+def _tail(prose: str) -> str:
+    """Enough for a pattern that ends where the prose does, and no more to search through."""
+    return prose[-200:]
+
+
+def _ends_sentence(formula: Element) -> bool:
+    return formula.text.rstrip().endswith(".")
+
+
+def _worded(after: str, following: _Spot | None) -> Worded | None:
+    for sign, pattern in words.SAYS.items():
+        if said := pattern.match(after):
+            is_formula = following and said.end() == len(after) and words.ENDS_CLAUSE.match(following.after)
+            right = said["digits"] or (following.element.text if following and is_formula else "")
+            return Worded("=" if sign == "is" else sign, right, weak=sign == "is") if right else None
+    return None
 
 
 def _formulas(element: Element) -> list[Element]:
@@ -215,15 +197,19 @@ def _formulas(element: Element) -> list[Element]:
 
 
 def _provisos(condition: Element, word: str) -> list[Proviso]:
-    return [Proviso(word, part.text) for part in _formulas(condition)]
+    return [Proviso(word, formula.text) for formula in _formulas(condition)]
 
 
-def _syntax(element: Element) -> list[Syntax]:
+def items_in(element: Element) -> list[Syntax]:
     """The statements or letters in a formula or a span; none, if one of its formulas has no syntax."""
     try:
-        return [item for part in _formulas(element) for item in shared(parse(part.text).items)]
+        return [item for formula in _formulas(element) for item in shared(parse(formula.text).items)]
     except Unreadable:
         return []
+
+
+def _parts(element: Element) -> list[Syntax]:
+    return [part for item in items_in(element) for part in item.walk()]
 
 
 def _states(formula: Element) -> bool:
@@ -234,33 +220,37 @@ def _states(formula: Element) -> bool:
 
 
 def _has_dots(formula: Element) -> bool:
-    return any(part.kind == "dots" for item in _syntax(formula) for part in item.walk())
+    return any(part.kind == "dots" for part in _parts(formula))
 
 
-def _ranges(formula: Element, listed: bool) -> bool:
-    """Whether it can follow "for all". In a list after that, a lone letter may start the claim instead."""
-    items = _syntax(formula)
+def _can_follow_for_all(formula: Element, listed: bool) -> bool:
+    """In a list after "for all", a lone letter may start the claim instead."""
+    items = items_in(formula)
     return bool(items) and all(is_bound(item) or (item.kind == "name" and not listed) for item in items)
 
 
 def _qualifies(condition: Element, owner: Element, word: str, given: bool) -> bool:
-    """Whether what follows "for" or "if" is a condition on the formula before it."""
-    items, statements = _syntax(condition), _syntax(owner)
-    parts = [part for item in items for part in item.walk()]
-    if not items or not any(map(free_letters, items)) or any(part.text == ":=" or part.kind == "val" for part in parts):
+    """Whether it is a condition on the formula before it. `word` is empty if it only follows another condition."""
+    items = items_in(condition)
+    if not any(map(free_letters, items)) or any(part.text == ":=" or part.kind == "val" for part in _parts(condition)):
         return False
-    if any(part.text in (":=", "=:") for statement in statements for part in statement.walk()):
+    if any(part.text in (":=", "=:") for part in _parts(owner)):
         return not given and all(item.kind == "range" for item in items)
     if given:
-        indices = {letter for statement in statements for letter in subscript_letters(statement)}
-        of_indices = all(item.kind == "chain" and free_letters(item) & indices for item in items)
-        declares = any(
-            part.text in (r"\in", r"\sim", r"\iid", r"\ind") for s in (*statements, *items) for part in s.walk()
-        )
-        defines = word == "all" and all(s.kind == "chain" and s.args[0].kind == "product" for s in statements)
-        return _has_dots(condition) or (of_indices and not declares) or (defines and all(item.key for item in items))
+        return _qualifies_given(condition, owner, word)
     if word == "if":
         return all(item.kind in ("chain", "range", "or") for item in items)
-    if word == "bound":
+    if not word:
         return all(map(is_bound, items))
     return all(subject_of(item) and (word == "all" or not item.key) for item in items)
+
+
+def _qualifies_given(condition: Element, owner: Element, word: str) -> bool:
+    """A range does, a condition on the given's indices, and "for all x" after `f(x) = …`. Others are givens too."""
+    items, statements = items_in(condition), items_in(owner)
+    indices = {letter for statement in statements for letter in subscript_letters(statement)}
+    on_indices = all(item.kind == "chain" and free_letters(item) & indices for item in items)
+    declares = any(part.text in _DECLARING for part in _parts(owner) + _parts(condition))
+    of_function = all(statement.kind == "chain" and statement.args[0].kind == "product" for statement in statements)
+    for_all_letters = word == "all" and all(item.key for item in items)
+    return _has_dots(condition) or (on_indices and not declares) or (of_function and for_all_letters)

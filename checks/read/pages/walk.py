@@ -15,21 +15,20 @@ from ...core.statement import Given
 from ...tree import Symbol
 from ..formulas.formula import Formula, indices_first, parsed
 from ..formulas.links import Link
-from ..meaning.degenerate import with_constants
-from ..meaning.number_sets import shared
+from ..meaning.degenerate import with_letters_called
 from ..meaning.scope import Scope
 from ..meaning.with_data import context_of
 from ..numbers.prose_units import prose_after
 from ..syntax.layout import rows
 from ..syntax.lexer import tokenize
 from ..syntax.nodes import Syntax, Unreadable
-from ..syntax.parser import parse
+from . import words
 from .drawings import Axes, axes_of, drawing
 from .facts import Unit, supports
 from .implied import dependence_in_words, in_table, in_words, logarithms_of_ten
 from .quantities import quantity, requests
 from .rivals import Readings
-from .sentences import Sentences, opens_case, starts_next_case
+from .sentences import Sentences, items_in
 from .shown import Printer, refuse_unscaled_percent
 from .tables import BadCell, label_cells, with_table
 from .unchecked import split_formulas, unchecked_attributes, unchecked_numbers
@@ -123,7 +122,7 @@ class Walk:
     notes: list[Note] = field(default_factory=list)
     showings: list[Showing] = field(default_factory=list)
     implied: list[Implied] = field(default_factory=list)
-    sentences: Sentences = field(default_factory=Sentences)
+    sentences: Sentences = field(init=False)
     footnotes: dict[str, Element] = field(default_factory=dict)  # by label, until each is read where it is first cited
     cited: set[str] = field(default_factory=set)
     case: tuple[Given, ...] = ()  # the conditions of "If [x > 0], then …", which hold until another case starts
@@ -133,7 +132,7 @@ class Walk:
 
     def page(self, document: Element) -> None:
         setting = Setting((Unit(),))
-        self.sentences.read(document)
+        self.sentences = Sentences(document)
         for element in document.walk():
             if element.kind == "footnote-reference":
                 self.cited.add(element.attributes["label"])
@@ -157,7 +156,7 @@ class Walk:
             self._math(element, setting)
         elif element.kind == "text" and setting.mode != "mention":
             self._list(unchecked_numbers(element, []))
-            if self.case and starts_next_case(element.text, setting.first):
+            if self.case and words.NEXT_CASE.search(element.text if setting.first else f"_{element.text}"):
                 self._end_of_case()
         elif element.kind == "footnote-reference":
             if note := self.footnotes.pop(element.attributes["label"], None):
@@ -166,7 +165,7 @@ class Walk:
             label = element.attributes.get("label")
             if label not in self.cited or self.footnotes.get(label or "", element) is not element:
                 self._aside(element, setting)
-        elif element.kind in ("item", "cell") and setting.mode == "claim":
+        elif element.kind in ("item", "cell", "quote") and setting.mode == "claim":
             self._aside(element, setting)
         elif element.kind == "table" and setting.mode == "given":
             self._table(element)
@@ -245,9 +244,10 @@ class Walk:
         self._list(dependence_in_words(element) if len(self.scope.laws) > len(outer.laws) + 1 else ())
         only_conditions = (self.scope.variables, self.scope.data) == (outer.variables, outer.data)
         added = self.scope.givens[len(outer.givens) :]
-        if only_conditions and element.place in self.sentences.trailing:
+        in_brackets = element.kind == "span" and "(" in setting.before and setting.after.startswith(")")
+        if only_conditions and (self.sentences[element.place].trails or in_brackets):
             self.scope = self.scope.without_givens(set(added) - set(outer.givens))
-        elif only_conditions and element.kind == "span" and opens_case(setting.before):
+        elif only_conditions and element.kind == "span" and words.OPENS_CASE.search(setting.before):
             self.case += tuple(given for given in added if given not in outer.givens)
 
     def _end_of_range(self, reached: Place | None = None) -> None:
@@ -328,25 +328,26 @@ class Walk:
 
     def _math(self, element: Element, setting: Setting) -> None:
         self._end_of_range(element.place)
-        if setting.mode == "given" and element.place in self.sentences.trailing and _ranged(element):
+        if setting.mode == "given" and self.sentences[element.place].trails and _ranged(element):
             self.range = element, self.scope
         outer, first, place = self.scope, len(self.claims), element.place
-        silent = setting.mode == "mention" or place in self.sentences.conditions
-        unread = Formula(outer, element.text, place, setting.after, self.sentences.provisos.get(place, ()))
+        wording = self.sentences[place]
+        silent = setting.mode == "mention" or wording.is_proviso
+        unread = Formula(outer, element.text, place, setting.after, wording.provisos)
         mode = None if silent else setting.mode
         readings = Readings(unread, mode, self.sentences)
         formula = readings.usual
         self.scope = formula.scope
-        if setting.mode == "given" and place in self.sentences.constant:
-            self.scope = with_constants(self.scope, element.text)
+        if setting.mode == "given" and wording.called:
+            self.scope = with_letters_called(self.scope, element.text, wording.called)
         for error in formula.faults:
             self._fault(element, error)
         for link in formula.links:
             self._claim(element, link, setting, partial(readings.rivals, link))
         for name in _ids(element):
             self.course.targets[name] = [claim.id for claim in self.claims[first:]]
-        if mode == "claim" and setting.role == "claim" and place in self.sentences.worded:
-            self.implied += in_words(self.scope, element, self.sentences.worded[place])
+        if mode == "claim" and setting.role == "claim" and wording.worded:
+            self.implied += in_words(self.scope, element, wording.worded)
         computed = self._printings(element, setting, readings)
         if not silent:
             self._list(unchecked_numbers(element, _checked(formula, computed)))
@@ -416,10 +417,7 @@ def _checked(formula: Formula, computed: list[tuple[int, int]]) -> list[tuple[in
 
 def _ranged(formula: Element) -> list[str]:
     """The indices that it gives a range."""
-    try:
-        return [item.args[0].key or "" for item in shared(parse(formula.text).items) if item.kind == "range"]
-    except Unreadable:
-        return []
+    return [item.args[0].key or "" for item in items_in(formula) if item.kind == "range"]
 
 
 def _in_order(given: Element) -> Element:

@@ -374,12 +374,15 @@ def _computed(parser: Grammar, token: Token) -> Syntax:
 def _annotated(parser: Grammar, token: Token) -> Syntax:
     """A brace groups as a bracket does. Its label, unless it has words in it, says what the braced term equals."""
     body = parser.argument()
+    if body.kind == "add":
+        parser.takes_other(doubts.UNDERBRACE)  # the other reading is made before parsing
     if not parser.accept("_", "^"):
         return parser.node("group", token.start, body, text="()")
     resume = parser.index
     label = parser.raw_argument()
     stated = any(part.kind == "symbol" and is_relation(part.text) for part in label)
     if not label or (not stated and any(part.kind == "word" for part in label)):
+        refuse_decimals(label)
         return parser.node("group", token.start, body, text="()")
     parser.index = resume
     braced = parser.accept("{")
@@ -391,6 +394,15 @@ def _annotated(parser: Grammar, token: Token) -> Syntax:
     if braced:
         parser.expect("}")
     return parser.node("group", token.start, body, parser.node("annotation", token.start, *parts), text="()")
+
+
+def refuse_decimals(label: list[Token]) -> None:
+    """In a label that is not read. A reference such as (2.1) is no result."""
+    for before, token in zip([None, *label], label):
+        cites = re.search(r"[A-Z(]", token.text) or (before and (before.text == "(" or before.text.istitle()))
+        if re.search(r"\.[0-9]", token.text) and not cites:
+            message = f"Nothing checks the number in `{token.text}`."
+            raise Unreadable("unsupported", message, token.start, token.end, "State it in a step of its own.")
 
 
 def _boxed(parser: Grammar, token: Token) -> Syntax:

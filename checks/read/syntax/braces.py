@@ -5,8 +5,9 @@ from typing import NamedTuple
 from .lexer import Token
 from .vocabulary import DECORATIONS
 
+LABELLED = (r"\underbrace", r"\overbrace")
 _ARGUMENTS = {
-    **dict.fromkeys((*DECORATIONS, "^", "_", r"\sqrt", r"\val", r"\plug", r"\underbrace", r"\overbrace", r"\boxed"), 1),
+    **dict.fromkeys((*DECORATIONS, "^", "_", r"\sqrt", r"\val", r"\plug", *LABELLED, r"\boxed"), 1),
     **dict.fromkeys((r"\frac", r"\binom", r"\overset", r"\underset"), 2),
 }
 _COMPUTED = (r"\val", r"\plug")
@@ -70,3 +71,22 @@ def without_braces(tokens: list[Token], pairs: dict[int, int]) -> list[Token]:
         else:
             kept.append(token)
     return kept
+
+
+def without_labelled_braces(tokens: list[Token]) -> list[Token]:
+    r"""The tokens with each `\underbrace{a + b}_{label}` as a plain `a + b`."""
+    kept = list(tokens)
+    for at in reversed([at for at, token in enumerate(tokens) if token.text in LABELLED]):
+        end = _argument_end(kept, at + 1)
+        labelled = end < len(kept) and kept[end].text in ("_", "^")
+        kept[at : _argument_end(kept, end + 1) if labelled else end] = kept[at + 1 : end]
+    return kept
+
+
+def _argument_end(tokens: list[Token], start: int) -> int:
+    depth = 0
+    for at in range(start, len(tokens)):
+        depth += {"{": 1, "}": -1}.get(tokens[at].text, 0)
+        if depth <= 0:
+            return at + 1
+    return len(tokens)

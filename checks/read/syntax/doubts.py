@@ -88,3 +88,6 @@ DEGREES = Doubt(
     "An angle without a unit is in radians, but this one is large enough to be taken for degrees.",
     r"Write `^\circ` or `\,\mathrm{rad}` after it.",
 )
+UNDERBRACE = Doubt(
+    Usage.OPEN, "Readers would disagree on whether a brace with a label also groups.", "Put brackets round its terms."
+)

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from . import atoms
-from .braces import bare_braces, with_a_sign, without_braces
-from .doubts import BRACES, Doubt
+from .braces import bare_braces, with_a_sign, without_braces, without_labelled_braces
+from .doubts import BRACES, UNDERBRACE, Doubt
 from .grammar import Grammar
 from .layout import BREAK, flatten
 from .lexer import Token, spelled, tokenize
@@ -33,6 +33,7 @@ def parse(source: str) -> Syntax:
 
 def parse_tokens(tokens: list[Token], other: frozenset[Doubt] = frozenset()) -> Parsed:
     """The formula's syntax, with the less usual reading of the doubts in `other`."""
+    tokens = without_labelled_braces(tokens) if UNDERBRACE in other else tokens
     braces = bare_braces(tokens)
     parser = Parser(flatten(without_braces(tokens, with_a_sign(tokens, braces) if BRACES in other else braces)), other)
     found = parser.separated("statements", parser.statement, BREAK)
@@ -99,12 +100,12 @@ class Parser(Grammar):
         return self.separated("or", self.conjunction, r"\or")
 
     def conjunction(self) -> Syntax:
-        parts = [self.chain()]
+        parts, apart = [self.chain()], False
         while self._goes_on():
             if self.peek() in (*_PROVISOS, r"\or") and not self._quantifies():
                 break
             self.accept(r"\and")
-            apart = self.token.space == 2
+            apart = self.token.space == 2 or (apart and parts[-1].kind != "chain")  # as in `\quad a, b > 0`
             parts.append(self.chain())
             if apart and parts[-1].kind == "chain":
                 parts[-1] = parts[-1]._replace(text="apart")
@@ -136,6 +137,7 @@ class Parser(Grammar):
         if token.text != r"\overset":
             return self.node("relation", token.start, text=token.text)
         above = self.raw_argument()
+        atoms.refuse_decimals(above)
         label = "".join(c for c in spelled(above).replace(r"\mathrm", "") if c.isalpha() or c in "?!")
         below = spelled(self.raw_argument())
         if below == r"\sim" and label in ("iid", "ind", "indep"):

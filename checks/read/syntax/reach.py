@@ -38,7 +38,7 @@ def operand(parser: Grammar, name: str, letters: set[str], divides: bool = False
         return _shortened(parser, start, whole, pieces[cut.taken - 1].factor.end)
     if len(pieces) == 1 and pieces[0].factor.kind == "group":
         return whole
-    return _with_later_terms(parser, whole, set() if name == "derivative" else letters)
+    return _with_later_terms(parser, whole, name, set() if name == "derivative" else letters)
 
 
 def argument(parser: Grammar) -> Syntax:
@@ -96,7 +96,7 @@ def _binder_cut(pieces: list[_Piece], name: str, letters: set[str], divides: boo
     return _Cut(count, False, doubts.FACTORS if joint else doubts.ALL_FACTORS)
 
 
-def _with_later_terms(parser: Grammar, first: Syntax, letters: set[str]) -> Syntax:
+def _with_later_terms(parser: Grammar, first: Syntax, name: str, letters: set[str]) -> Syntax:
     r"""In `\min_x x^2 - 2x` the second term has the bound letter too."""
     terms, ends = [first], [parser.index]
     while parser.peek() in ("+", "-") and not parser.integrating and len(terms) <= _MOST_TERMS:
@@ -108,7 +108,9 @@ def _with_later_terms(parser: Grammar, first: Syntax, letters: set[str]) -> Synt
     if using:
         count = 1 if parser.takes_other(doubts.TERMS) else using[-1] + 1
     else:
-        count = len(terms) if len(terms) > 1 and parser.takes_other(doubts.ONE_TERM) else 1
+        # Nobody takes a sum over a family on to a constant, though many do so in `\sum_k 2k - 1`.
+        plausible = len(terms) > 1 and (name != "sum" or not subscript_letters(first))
+        count = len(terms) if plausible and parser.takes_other(doubts.ONE_TERM) else 1
     parser.index = ends[count - 1]
     return joined("add", *terms[:count]) if count > 1 else first
 

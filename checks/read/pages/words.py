@@ -1,0 +1,101 @@
+"""The English that bears on a formula, as patterns. Each is matched against the prose just before or after one."""
+
+import re
+
+
+def _any_of(words: str) -> str:
+    """One pattern for a list of them that commas part. A space in one stands for any white space."""
+    return "(?:" + "|".join(word.strip().replace(" ", r"\s+") for word in words.split(",")) + ")"
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+# Sentences and lists
+
+STOP = re.compile(r"(?<=[.!?])\s")
+JOINS = re.compile(r"\s*(?:,|,?\s*and)\s*")
+ENDS_CLAUSE = re.compile(rf"\s*(?:[.,;:!?)]|$|{_any_of('and, but, or, while, by, because, since, as')}\b)")
+ENDS_SENTENCE = re.compile(rf"[.;!?](?:\s|$)|\b{_any_of('but, while, whereas, otherwise')}\b")
+
+# Conditions
+
+_FOR_ALL = rf"for\s+{_any_of('all, every, any, each, arbitrary')}"
+_FOR_ALL_SUCH = rf"{_FOR_ALL}(?:\s+[a-z-]+){{0,3}}"
+_IF = _any_of("if, when, whenever, provided, provided that, as long as, so long as")
+_HOLDS = _any_of("holds, is true, is valid, valid")
+
+LEADS_FOR_ALL = _pattern(rf"\b{_FOR_ALL_SUCH}\s*$")
+FOR_ALL_IN_WORDS = _pattern(
+    rf"\b{_FOR_ALL}\s+(?:reals?|values?|numbers?|integers?|positive|[b-z])\b(?![a-z\s-]*(?:▪|$))|\b{_FOR_ALL}\s+[b-z]\s*$"
+)
+TRAILS = re.compile(rf"\s*,?\s*\(?(?:(?:which\s+)?{_HOLDS}\s+)?(?:(?P<all>{_FOR_ALL_SUCH})|(?P<subject>for)|{_IF})\s*")
+_SUPPOSING = _any_of(
+    "where, unless, set, setting, suppose, supposing, assume, assuming, let, for, given, with, at, such, put, putting, "
+    "take, taking, choose, solve, solving, solutions?, solutions? of, solutions? to, roots? of, equation, inequality, "
+    "condition, constraint, case, hypothesis, consider, subject to, line, curve, circle, parabola"
+)
+SUPPOSES = _pattern(rf"\b(?:{_IF}|{_SUPPOSING})(?:\s+that)?\s*:?\s*\(?$")
+
+# Cases
+
+OPENS_CASE = _pattern(r"\b(?:if|when|whenever|for|case(?:\s+\w+)?[:.]?)\s*$")
+_ADDS_TO_CASE = _any_of("also, moreover, further, in addition, we, you, this, so")
+_LEAVES_CASE = _any_of(
+    "case, otherwise, else, conversely, in general, more generally, generally, always, on the other hand, but if, "
+    "but when, but for"
+)
+NEXT_CASE = _pattern(
+    r"(?:^|[.;!?]\s+|,\s+(?:and|but|while|whereas)\s+)\s*"
+    rf"(?:(?:if|when|whenever)\b(?!,?\s+{_ADDS_TO_CASE}\b)|for\s*$|{_LEAVES_CASE}\b|{_FOR_ALL})"
+)
+
+# What a given calls its letters
+
+_CALLED = {
+    "constant": r"(?<!non-)(?<!not )(?<!not a )\b(?:constants?|fixed|deterministic|non-?random)\b",
+    "random": r"(?<!non-)(?<!not )\brandom(?:\s+(?:variables?|vectors?))?\b",
+    "varying": rf"(?<!not )\b{_any_of('functions? of, depend(?:s|ing)? on, var(?:y|ies) with, time-dependent')}\b",
+}
+CALLED_BEFORE = {word: _pattern(rf"{_CALLED[word]}(?:\s+[a-z]+)?\s*$") for word in ("constant", "random")}
+CALLED_AFTER = {
+    word: re.compile(rf"\s*[,(]?\s*(?:(?:is|are|be|which)\s+)?(?:an?\s+)?(?:[a-z]+\s+)?{pattern}")
+    for word, pattern in _CALLED.items()
+}
+
+# Words that may keep a formula from being a plain claim
+
+_HEDGING = _any_of(
+    "wherever, unless, except, assume, assuming, suppose, supposing, only, some, sometimes, or, "
+    "positive, negative, non-?positive, non-?negative, non-?zero, even, odd, integers?, whole, "
+    "symmetric, invertible, orthogonal, commute, small, large, near, approximately, roughly, "
+    "solve[sd]?, solving, solutions?, roots?, satisf(?:y|ies), meets?, intersects?, stationary, critical, "
+    "vanish(?:es)?, equations?"
+)
+HEDGES = _pattern(rf"\b(?:{_IF}|{_HEDGING})\b")
+_DENYING = _any_of(
+    r"not, no, never, cannot, \w+n['’]t, false, wrong, wrongly, incorrect, incorrectly, mistake[ns]?, tempted, "
+    "tempting, fails?, contradiction, absurd, impossible, nonsense, would, whether"
+)
+DENIES = _pattern(rf"\b{_DENYING}\b|\?")
+
+# Relations in words
+
+RELATIONS = {
+    "=": _any_of(
+        r"equals, is equal to, is just equal to, is also equal to, is the same as, comes to, works out to, "
+        r"works out as, (?:simplif|reduc|expand|factor|evaluat)\w+ (?:to|as)"
+    ),
+    "<": _any_of("is less than, is smaller than"),
+    ">": _any_of("is greater than, is larger than, is bigger than"),
+    r"\le": _any_of("is at most"),
+    r"\ge": _any_of("is at least"),
+    "is": _any_of("is just, is exactly, is therefore, is then, is"),
+}
+_SUBJECT = _any_of("which, and this, and that, this, that")
+_WHOLE_NUMBER = r"(?P<digits>[-−]?[0-9]+(?=[.,;]?\s*$|[.,;]\s))?"
+SAYS = {sign: re.compile(rf"\s*(?:,?\s*{_SUBJECT}\s+)?{verb}\s*{_WHOLE_NUMBER}") for sign, verb in RELATIONS.items()}
+ENDS_PHRASE = re.compile(
+    rf"\b{_any_of('of, at, in, on, to, by, for, from, with, over, and, than, times, plus, minus, half, twice')}\s*$"
+)
