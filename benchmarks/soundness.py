@@ -123,10 +123,13 @@ def candidates(statement: Statement, chance: random.Random) -> list[Statement]:
 
 
 def claims(label: str) -> Iterator[tuple[str, tuple[Statement, ...]]]:
-    for path in sorted(CORPORA.glob("*.toml")):
+    """The "true" or the "false" claims of the corpora. A claim is false without the givens that it `needs`."""
+    for path in sorted(CORPORA.rglob("*.toml")):
         for claim in tomllib.loads(path.read_text(encoding="utf-8")).get("claim", []):
-            if label in claim and "given" in claim:
-                yield claim["id"], read_statements(claim[label], claim["given"])
+            if label == "false" and not claim.get("unreadable"):
+                yield claim["id"], read_statements(claim.get("false") or claim["true"], claim["given"])
+            elif label == "true" and "true" in claim:
+                yield claim["id"], read_statements(claim["true"], claim["given"] + claim.get("needs", []))
 
 
 def false_mutants(seed: int, sources: list[tuple[str, tuple[Statement, ...]]]) -> Iterator[tuple[str, Statement]]:

@@ -12,11 +12,6 @@ BENCHMARK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "sound
 EFFORT = 0.01  # enough for most proofs; the benchmark gives the prover all its usual work
 
 
-def test_no_false_claim_of_the_corpus_is_proved():
-    false = [(claim["id"], statements(claim["given"], claim["false"])) for claim in corpus()]
-    assert [name for name, links in false if all(prove(link, effort=EFFORT) for link in links)] == []
-
-
 def test_no_false_mutant_is_proved():
     true = [(claim["id"], statements(claim["given"], claim["true"])) for claim in corpus() if "true" in claim]
     mutants = list(islice(BENCHMARK["false_mutants"](0, true), 40))
