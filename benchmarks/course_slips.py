@@ -16,7 +16,7 @@ from pathlib import Path
 from stepcheck.checks.core.reading import Claim
 from stepcheck.checks.core.statement import Fact
 from stepcheck.checks.read import read_pages
-from stepcheck.checks.source.markdown import parse_page
+from stepcheck.checks.source.pages.elements import parse_page
 from stepcheck.checks.verdict import judge
 
 SLIPS: dict[str, Callable[[re.Match[str]], str]] = {

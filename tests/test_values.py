@@ -5,7 +5,7 @@ from support import statements
 
 from stepcheck.checks.read import read_pages
 from stepcheck.checks.run.values import ValueFault, printed
-from stepcheck.checks.source.markdown import parse_page
+from stepcheck.checks.source.pages.elements import parse_page
 from stepcheck.checks.verdict import judge
 
 DATA = r"""::: given

@@ -5,8 +5,8 @@ passages → tokens → nesting → layout, labels → chains    that text to ch
 readings → values, measures → rounding → doubts → links    each link to a verdict
 """
 
-from .auditing import audit
 from .baseline import write_baseline
 from .options import NoInput, Options
+from .run import audit
 
 __all__ = ["NoInput", "Options", "audit", "write_baseline"]

@@ -8,8 +8,8 @@ from ..core.document import Element, Place
 from ..core.reading import Reading
 from ..core.report import Outcome, Page, Problem, Report, Result, Site
 from ..read import read_pages
-from .passages import Formula, formulas
-from .source import HEADING, Source
+from ..source.positions import HEADING, Source
+from .infer.passages import Formula, formulas
 
 Decide = Callable[[Reading], Report]
 _LINE = re.compile(r"given\b", re.IGNORECASE)

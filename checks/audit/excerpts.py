@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 
 from ..core.document import Element
-from .passages import Formula
-from .source import CLOSE, HEADING, HIDDEN, OPEN, WALL, Source
+from ..source.positions import CLOSE, HEADING, HIDDEN, OPEN, WALL, Source
+from .infer.passages import Formula
 
 REACH = 300  # characters of context on each side
 _BREAK = re.compile(f"[{WALL}{HEADING}]")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..core.reading import Reading
 from ..core.report import Page, Problem
 from ..read.pages.walk import Course, Ended, Walk
-from ..source.markdown import parse_page
+from ..source.pages.elements import parse_page
 from .files import Sources
 from .links import Links
 

@@ -10,7 +10,7 @@ from support import CORPUS, corpus
 from stepcheck.checks.core.latex import latex
 from stepcheck.checks.falsify import evaluate
 from stepcheck.checks.read import Unreadable, read_pages, read_statements
-from stepcheck.checks.source.markdown import parse_page
+from stepcheck.checks.source.pages.elements import parse_page
 from stepcheck.checks.tree import call, make, num
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1500))

@@ -4,7 +4,7 @@ import pytest
 
 from stepcheck.checks.core.latex import latex
 from stepcheck.checks.read import read_pages
-from stepcheck.checks.source.markdown import parse_page
+from stepcheck.checks.source.pages.elements import parse_page
 
 FAMILY = "::: given\n$N \\in \\mathbb{N}$, $i = 1, \\dots, N$, $y_i \\in \\mathbb{R}$\n:::\n\n"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from stepcheck.checks.read import read_pages
-from stepcheck.checks.source.markdown import parse_page
+from stepcheck.checks.source.pages.elements import parse_page
 from stepcheck.checks.tree import Node
 
 GIVEN = "::: given\n$i = 1, \\dots, N$ and $y_i \\in \\mathbb{R}$.\n\n"

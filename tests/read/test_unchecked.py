@@ -5,7 +5,7 @@ import random
 import pytest
 
 from stepcheck.checks.read import read_pages
-from stepcheck.checks.source.markdown import parse_page
+from stepcheck.checks.source.pages.elements import parse_page
 
 LETTERS = "::: given\n$x, y \\in \\mathbb{R}$\n:::\n\n"
 FIGURE = "::: {{.figure {block}}}\n[$2t$, $t \\in [0, 4]$]{{.curve {span}}}\nA line.\n:::"

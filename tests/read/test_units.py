@@ -7,7 +7,7 @@ from stepcheck.checks.read.numbers.prose_units import unit_after
 from stepcheck.checks.read.syntax.nodes import Unreadable
 from stepcheck.checks.read.units.spelling import powers_of
 from stepcheck.checks.run.values import printed
-from stepcheck.checks.source.markdown import parse_page
+from stepcheck.checks.source.pages.elements import parse_page
 from stepcheck.checks.verdict import judge
 
 GIVEN = r"""::: given

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import TreeBuilder
 
 import stepcheck
 from stepcheck.checks.core.report import Report
-from stepcheck.checks.source.markdown import parse_page
+from stepcheck.checks.source.pages.elements import parse_page
 from stepcheck.render import render_site
 
 NOTES = Path(__file__).parent / "notes"

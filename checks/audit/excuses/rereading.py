@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
+from ..compare.rounding import Comparison
+from ..compare.values import Skip
+from ..infer.interpreter import readings
+from ..infer.tokens import Token
 from .mismatch import Mismatch
-from .readings import readings
-from .rounding import Comparison
-from .tokens import Token
-from .values import Skip
 
 _DOTTED = re.compile(r"[1-9]\d*(?:\.[1-9]\d*)+")
 

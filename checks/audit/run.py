@@ -9,20 +9,20 @@ from pathlib import Path
 
 from ..core.document import Element, Place
 from ..core.report import Outcome, Page, Problem, Report, Result, Site
+from ..source.book import Book, Text
+from ..source.positions import Source
 from .baseline import with_baseline
-from .book import Book, Text
-from .chains import Member, chains
-from .cues import Cues
+from .comments import Ignore, ignores, unknown_comments, with_ignores
 from .derivations import Decide, Derivations
 from .excerpts import excerpt
-from .ignores import Ignore, ignores, unknown_comments, with_ignores
-from .links import SYMBOLIC, outcomes
-from .numerals import decimal_marks
+from .excuses.cues import Cues
+from .infer.chains import Member, chains
+from .infer.interpreter import Conventions
+from .infer.numerals import decimal_marks
+from .infer.passages import Formula, directives, formulas, passages
+from .infer.tokens import Token, TooDeep, tokenize
 from .options import Options
-from .passages import Formula, directives, formulas, passages
-from .readings import Conventions
-from .source import Source
-from .tokens import Token, TooDeep, tokenize
+from .verdicts import SYMBOLIC, outcomes
 
 _MARKS = re.compile(r"[\x00-\x08]")
 _TOO_DEEP = Outcome("unread", code="too-large", reason="Its brackets are nested too deeply.")

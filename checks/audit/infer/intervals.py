@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from .chains import Member
-from .readings import is_closed
+from .interpreter import is_closed
 from .tokens import Token
 
 

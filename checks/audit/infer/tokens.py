@@ -16,10 +16,10 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from ..read.syntax import vocabulary
+from ...read.syntax import vocabulary
+from ...source.formats.latex import group_end
 from . import spellings
 from .passages import Passage
-from .tex import group_end
 
 SPACE, WIDE = 1, 2
 

@@ -7,15 +7,15 @@ from fractions import Fraction
 from itertools import product
 
 from ..core.report import Outcome
-from .chains import Member
-from .cues import Cues
-from .doubts import doubt
-from .intervals import centre_and_margin, interval_ends
-from .measures import SCALES, commensurable, is_coherent, is_firm, measure, usual_factors
-from .mismatch import Mismatch, labels_clash
-from .readings import Conventions, is_closed, readings
-from .rounding import Comparison
-from .values import Reading, Skip
+from .compare.rounding import Comparison
+from .compare.units import SCALES, commensurable, is_coherent, is_firm, measure, usual_factors
+from .compare.values import Reading, Skip
+from .excuses.cues import Cues
+from .excuses.mismatch import Mismatch, labels_clash
+from .excuses.vetoes import doubt
+from .infer.chains import Member
+from .infer.interpreter import Conventions, is_closed, readings
+from .infer.intervals import centre_and_margin, interval_ends
 
 METHOD = "arithmetic"
 SYMBOLIC = Outcome("unread", code="symbolic", reason="A side has letters or words in it.")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from .source import HEADING, HIDDEN, WALL, File, Joined, Piece, Source, directive
+from ..positions import HEADING, HIDDEN, WALL, File, Joined, Piece, Source, directive
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

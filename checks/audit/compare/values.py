@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
-from ..falsify import Undefined, Unknown, enclose, evaluate
-from ..read.meaning.reader import Reader
-from ..read.meaning.rules import RULES
-from ..read.meaning.scope import Scope
-from ..read.meaning.shapes import Shapes
-from ..read.syntax.nodes import Unreadable
-from ..read.syntax.parser import parse
-from ..tree import PI, Node, Symbol, make, num, substitute, var
-from .numerals import Numeral
+from ...falsify import Undefined, Unknown, enclose, evaluate
+from ...read.meaning.reader import Reader
+from ...read.meaning.rules import RULES
+from ...read.meaning.scope import Scope
+from ...read.meaning.shapes import Shapes
+from ...read.syntax.nodes import Unreadable
+from ...read.syntax.parser import parse
+from ...tree import PI, Node, Symbol, make, num, substitute, var
+from ..infer.numerals import Numeral
 
 Range = tuple[Fraction, Fraction]
 NOISE = Fraction(1, 10**60)  # irrational values are held to 70 digits

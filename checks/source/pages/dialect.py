@@ -9,7 +9,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
-from .directives import DIRECTIVE, OPTION
+from ..directives import DIRECTIVE, OPTION
 from .masking import FILL, MAX_NESTING
 
 _LONGEST_SPAN = 10_000  # characters: some pages of print

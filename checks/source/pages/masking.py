@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .directives import CODE_DIRECTIVES, DIRECTIVE, OPTION, is_typeset, options_of
+from ..directives import CODE_DIRECTIVES, DIRECTIVE, OPTION, is_typeset, options_of
 
 FILL = "\x01"  # a formula is masked as "$" and fill, a comment as "<" and fill
 

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from functools import cached_property
 
-from .measures import ZEROS, measure
-from .numerals import Numeral
+from ..infer.numerals import Numeral
+from .units import ZEROS, measure
 from .values import NOISE, Range, Reading, Slot, is_irrational, simplified, spread, value
 
 NONE, HALF = Fraction(0), Fraction(1, 2)

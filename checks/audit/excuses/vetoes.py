@@ -6,15 +6,15 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
-from .labels import GUESSED
-from .layout import OF
-from .measures import ZEROS, cancel, is_coherent, is_firm, is_metric, is_rate, measure, usual_factors
+from ..compare.rounding import Comparison
+from ..compare.units import ZEROS, cancel, is_coherent, is_firm, is_metric, is_rate, measure, usual_factors
+from ..compare.values import Reading, Skip, value
+from ..infer.interpreter import readings
+from ..infer.labels import GUESSED
+from ..infer.layout import OF
+from ..infer.spellings import CURRENCIES, words
 from .mismatch import CLOSE, Mismatch, labels_clash, tens
-from .points import points_swapped
-from .readings import readings
-from .rounding import Comparison
-from .spellings import CURRENCIES, words
-from .values import Reading, Skip, value
+from .rereading import points_swapped
 
 DIFFER = "The sides differ"
 TABLES = Fraction(2, 1000)  # powers, roots and logarithms may come from a table or a slide rule

@@ -7,10 +7,10 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from ..read import units
-from ..read.syntax.nodes import Unreadable
-from ..tree import Node, make, num
-from .labels import GUESSED
+from ...read import units
+from ...read.syntax.nodes import Unreadable
+from ...tree import Node, make, num
+from ..infer.labels import GUESSED
 from .values import Reading, filled, value, value_of
 
 _POWERS = {"percent": -2, "hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}

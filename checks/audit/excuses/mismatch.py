@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .chains import Member
+from ..compare.rounding import Comparison
+from ..compare.units import commensurable, is_firm
+from ..compare.values import Reading
+from ..infer.chains import Member
+from ..infer.interpreter import Conventions
 from .cues import Cues
-from .measures import commensurable, is_firm
-from .readings import Conventions
-from .rounding import Comparison
-from .values import Reading
 
 CLOSE = Fraction(5, 4)  # a common change of unit alters a number by more than this factor
 

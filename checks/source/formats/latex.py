@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from .source import HEADING, HIDDEN, WALL, Joined, Source, directive
+from ..positions import HEADING, HIDDEN, WALL, Joined, Source, directive
 
 _CODE = (
     r"[a-zA-Z]*[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|algorithmic|[a-z]*code|[a-z]*listing|python"

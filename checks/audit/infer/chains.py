@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from .brackets import nested
 from .labels import labelled
 from .layout import HARD, JOINING, SOFT, flowed
-from .nesting import nested
 from .spellings import words
 from .tokens import SPACE, WIDE, Token
 

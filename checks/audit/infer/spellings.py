@@ -1,7 +1,7 @@
 """How books spell arithmetic, beyond the vocabulary of pages."""
 
-from ..read.syntax import vocabulary
-from ..read.syntax.relations import is_relation
+from ...read.syntax import vocabulary
+from ...read.syntax.relations import is_relation
 
 
 def words(text: str) -> frozenset[str]:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from stepcheck.checks.source.markdown import parse_page
+from stepcheck.checks.source.pages.elements import parse_page
 
 EXAMPLE = (Path(__file__).parents[1] / "corpus" / "example.md").read_text(encoding="utf-8")
 

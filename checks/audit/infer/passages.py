@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .book import Dialect
-from .source import CLOSE, HEADING, OPEN, WALL
+from ...source.book import Dialect
+from ...source.positions import CLOSE, HEADING, OPEN, WALL
 
 
 class Formula(NamedTuple):

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeVar
 
+from ..compare.values import Reading, Skip, Slot, placeholder
 from .numerals import LARGEST_EXPONENT, Numeral, numeral
 from .spellings import CURRENCIES
 from .tokens import Token
-from .values import Reading, Skip, Slot, placeholder
 
 MOST_READINGS = 48
 MOST_TOKENS = 2_000

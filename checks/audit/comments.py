@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ..core.document import Place
 from ..core.report import Outcome, Problem, Result
-from .doubts import DIFFER
-from .passages import Formula
-from .source import Source
+from ..source.positions import Source
+from .excuses.vetoes import DIFFER
+from .infer.passages import Formula
 
 _KNOWN = re.compile(r"(?:given\b|ignore(?![\w-])|end$)", re.IGNORECASE)
 _NEXT = re.compile(r"\S")

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from .source import WALL, Joined, Piece, Source
-from .spellings import words
-from .tex import group_end
+from ..audit.infer.spellings import words
+from .formats.latex import group_end
+from .positions import WALL, Joined, Piece, Source
 
 DEEPEST = 40  # macros within macros, and files within files
 MOST_CALLS = 2_000  # made for one use of a macro, beside those that its arguments spell out

@@ -4,8 +4,8 @@ import re
 from fractions import Fraction
 from functools import cached_property
 
-from .labels import SMALL_WORDS
-from .source import HEADING
+from ...source.positions import HEADING
+from ..infer.labels import SMALL_WORDS
 
 
 def _words(pattern: str) -> re.Pattern[str]:

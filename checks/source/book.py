@@ -10,12 +10,13 @@ from typing import Literal
 
 from bs4.dammit import UnicodeDammit
 
+from ..audit.options import NoInput, Options
 from ..core.document import Place
 from ..core.report import Problem
-from . import markup, tex
+from .formats import latex as tex
+from .formats import markdown as markup
 from .macros import Expander, Macro, definitions, from_settings
-from .options import NoInput, Options
-from .source import File, Source
+from .positions import File, Source
 
 Dialect = Literal["tex", "markdown", "plain"]
 READERS: dict[str, tuple[Dialect, Callable[[File], Source]]] = {

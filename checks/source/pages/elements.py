@@ -19,11 +19,11 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from ..core.document import Element, Place
-from ..core.report import Page, Problem
+from ...core.document import Element, Place
+from ...core.report import Page, Problem
+from ..directives import DIRECTIVE, caption_of, options_of
+from ..front_matter import FRONT_MATTER, front_matter
 from .dialect import BRACES, dialect, parse_attributes
-from .directives import DIRECTIVE, caption_of, options_of
-from .front_matter import FRONT_MATTER, front_matter
 from .masking import FILL, MAX_NESTING, Formula, mask_formulas, without_comments
 from .strays import strays
 

@@ -1,0 +1,1 @@
+"""The formats that a book may be written in."""
