@@ -63,6 +63,11 @@ def le(a: Operand, b: Operand) -> Node:
     return make("le", lift(a), lift(b))
 
 
+def right_side(relation: Node) -> Node:
+    _, right = relation.args
+    return right
+
+
 def whole(a: Node) -> Node:
     return make("whole", a)
 

@@ -261,6 +261,13 @@ class Goal:
             elif not self.holds(proposition):
                 raise NoProof("cannot show", proposition)
 
+    def require_plainly(self, proposition: Node) -> None:
+        """Prove a side condition by the quick methods alone."""
+        notes = len(self.work.notes)
+        if not self.plainly(proposition):
+            raise NoProof("cannot show", proposition)
+        del self.work.notes[notes:]
+
     def _try(self, proposition: Node, quick: bool) -> bool:
         def search() -> bool:
             methods = self.table.quick_methods if quick else self.table.thorough_methods

@@ -225,8 +225,8 @@ def _above_projection(ring: Ring, matrix: Matrix, depth: int) -> Iterator[Level]
             yield min(_scaled(ring, matrix.terms[""] + step, Level.DEFINITE) for step in (factor * scale, 0))
 
 
-Lemma = Callable[[Ring, Matrix, int], Iterator[Level]]
-_DIRECT: dict[Lemma, str] = {
+Certificate = Callable[[Ring, Matrix, int], Iterator[Level]]
+_DIRECT: dict[Certificate, str] = {
     _given: "A positive multiple of a matrix is as definite as the matrix.",
     _diagonal: "A diagonal matrix has its entries as eigenvalues.",
     _inverted: "The inverse of a definite matrix is definite.",
@@ -234,7 +234,7 @@ _DIRECT: dict[Lemma, str] = {
     _termwise: "A sum of semidefinite matrices is semidefinite, and definite if one of them is.",
     _projection: "A symmetric $P$ with $P K P = P$, for a definite $K$, is semidefinite.",
 }
-_SEARCHING: dict[Lemma, str] = {
+_SEARCHING: dict[Certificate, str] = {
     _above_projection: "$a I + b P$, for a projection $P$, has no eigenvalues but $a$ and $a + b$.",
     _beyond_given: "Taking away a matrix known to be semidefinite leaves one that is semidefinite too.",
     _completed_square: "Completing a square leaves a semidefinite rest.",

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from ...tree import PI, E, call
+from ...tree import PI, E, Node, call
 from ..kernel.factors import base, fraction, reciprocal
+from ..kernel.lemma import Lemma
 from ..kernel.normal_form import Atom, Poly, atom_of, read, size_of
 from ..kernel.solver import Formula, connect, nonnegative, positive, same_sign, zero
+from . import lemmas
 
 # A point of a function's graph; unless said otherwise, (u, exp u).
 Point = tuple[Poly, Poly]
@@ -50,8 +52,36 @@ def _cos(y: Poly, x: Poly) -> list[Formula]:
     return [circle, _if(zero(x), zero(y - 1)), *arches, *(_if(zero(x - a), zero(y)) for a in zeros)]
 
 
-def _gamma(y: Poly, x: Poly) -> list[Formula]:
-    return [_if(positive(x), positive(y - Fraction(22, 25))), _if(nonnegative(x - 2), nonnegative(y - 1))]
+def _as_formula(lemma: Lemma, y: Poly, x: Poly) -> Formula:
+    """A lemma about the value y of a function at x. The solver is left to prove its premises."""
+    conclusion = _comparison(lemma.conclusion.node, y, x)
+    if not lemma.premises:
+        return conclusion
+    premises = (_comparison(premise.node, y, x) for premise in lemma.premises)
+    return _if(connect("and", *premises), conclusion)
+
+
+def _comparison(relation: Node, y: Poly, x: Poly) -> Formula:
+    left, right = relation.args
+    if relation.op == "eq" and left.data == right.data == "sign":
+        return same_sign(_value(left.args[0], y, x), _value(right.args[0], y, x))
+    compare = {"lt": positive, "le": nonnegative, "eq": zero}[relation.op]
+    return compare(_value(right, y, x) - _value(left, y, x))
+
+
+def _value(term: Node, y: Poly, x: Poly) -> Poly:
+    match term:
+        case Node("num"):
+            return Poly.number(term.value)
+        case Node("var"):
+            return x
+        case Node("call", (Node("var"),)):
+            return y
+        case Node("neg", (negated,)):
+            return -_value(negated, y, x)
+        case Node("add", parts):
+            return Poly.sum(_value(part, y, x) for part in parts)
+    raise ValueError(f"a bound on a function cannot hold {term}")
 
 
 # kind -> (value, argument) -> formulas
@@ -60,11 +90,7 @@ _OF_FUNCTION: dict[str, Callable[[Poly, Poly], list[Formula]]] = {
     "sign": _sign,
     "sin": _sin,
     "cos": _cos,
-    "gamma": _gamma,
-    "exp": lambda y, x: [positive(y)],
     "ln": lambda y, x: [positive(x)],
-    "floor": lambda y, x: [nonnegative(x - y), positive(y + 1 - x)],
-    "erf": lambda y, x: [same_sign(y, x), positive(1 - y), positive(1 + y)],
     "arctan": lambda y, x: [same_sign(y, x), same_sign(x - y, x), _inside(-_HALF_PI, y, _HALF_PI)],
     "arcsin": lambda y, x: [same_sign(y - x, x), _within(y, _HALF_PI), same_sign(_HALF_PI - y, 1 - x)],
 }
@@ -73,6 +99,8 @@ INCREASING = ("erf", "arctan", "arcsin")
 
 def of_atom(atom: Atom) -> list[Formula]:
     y = base(atom)
+    if atom.kind in lemmas.OF_FUNCTION:
+        return [_as_formula(lemma, y, atom.argument) for lemma in lemmas.OF_FUNCTION[atom.kind]]
     if atom.kind in _OF_FUNCTION:
         return _OF_FUNCTION[atom.kind](y, atom.argument)
     if atom.kind == "delta":

@@ -10,7 +10,7 @@ from ..kernel.goal import Goal
 from ..order.comparisons import formula
 from ..sums.convexity import curve_of
 from ..sums.relevant_sums import visible
-from ..sums.search import Lemma, closes, usable
+from ..sums.search import Instance, closes, usable
 from .randomness import VALUE, World
 
 MOST_AVERAGES = 6
@@ -38,7 +38,7 @@ def _mean(body: Node) -> Node:
     return make("expect", body)
 
 
-def _about(average: Node, claim: Node, world: World) -> Iterator[Lemma]:
+def _about(average: Node, claim: Node, world: World) -> Iterator[Instance]:
     if average.op == "prob":
         yield from (("the range of a probability", lemma) for lemma in (le(0, average), le(average, 1)))
         yield from _tails(average, claim, world)
@@ -56,13 +56,13 @@ def _about(average: Node, claim: Node, world: World) -> Iterator[Lemma]:
             yield "Jensen's inequality, strict as the variance is not zero", lt(*sides)
 
 
-def _ordered(averages: list[Node], world: World) -> Iterator[Lemma]:
+def _ordered(averages: list[Node], world: World) -> Iterator[Instance]:
     for a, b in permutations(averages, 2):
         if a.op == b.op and world.goal.plainly((le if a.op == "expect" else implies)(a.args[0], b.args[0])):
             yield "monotonicity", le(a, b)
 
 
-def _tails(chance: Node, claim: Node, world: World) -> Iterator[Lemma]:
+def _tails(chance: Node, claim: Node, world: World) -> Iterator[Instance]:
     """If g >= 0 always and g >= c on an event, then c times its chance is at most the mean of g."""
     (event,) = chance.args
     if event.op not in ("lt", "le") or all(map(world.is_random, event.args)):

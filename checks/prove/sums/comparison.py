@@ -16,7 +16,7 @@ from .hypotheses import stated_instances
 from .normal_form import sources
 from .ranges import Range
 from .relevant_sums import Series, as_written, gathered, merged, visible
-from .search import SEARCH, Lemma, closes, quietly
+from .search import SEARCH, Instance, closes, quietly
 
 # A lemma that is lost among the others is tried alone, with more work for the solver.
 MOST_ALONE = 4
@@ -94,7 +94,7 @@ def by_lemmas(goal: Goal, claim: Node) -> bool:
 
 
 def _by_lemmas(goal: Goal, claim: Node) -> bool:
-    found: list[Lemma] = []
+    found: list[Instance] = []
     for tier, is_strong in _tiers(goal, claim):
         with quietly(goal):
             new = list(tier)
@@ -112,7 +112,7 @@ def _thoroughly(goal: Goal, claim: Node, known: list[Node]) -> bool:
     return query.refutes(query.script(0), THOROUGH // MOST_ALONE)
 
 
-def _tiers(goal: Goal, claim: Node) -> Iterator[tuple[Iterable[Lemma], bool]]:
+def _tiers(goal: Goal, claim: Node) -> Iterator[tuple[Iterable[Instance], bool]]:
     """From the lemmas that are cheap to find and to use to the dear ones, and whether one alone may be enough."""
     stated = [claim, *(p for p in reversed(goal.hypotheses) if any(visible(p, "sum", "prod")) and _bears(p, claim))]
     forms = list(formula(goal, claim).leaves())
@@ -138,5 +138,5 @@ def _bears(hypothesis: Node, claim: Node) -> bool:
     return not claim.free or any(not symbol.is_whole for symbol in hypothesis.free & claim.free)
 
 
-def _closes(goal: Goal, claim: Node, found: Iterable[Lemma]) -> bool:
+def _closes(goal: Goal, claim: Node, found: Iterable[Instance]) -> bool:
     return closes(goal, "sums", found, lambda known: goal.assuming(*known).plainly(claim))

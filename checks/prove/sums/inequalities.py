@@ -1,20 +1,25 @@
 """General facts about finite sums. Each function yields the instances, for some sums, whose conditions it can show."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, permutations, product
 
-from ...tree import ONE, ZERO, Node, call
-from ..kernel.build import add, between, both, div, eq, implies, le, lt, mul, ne, neg, power, replace, sub
+from ...tree import ONE, ZERO, E, Node, call
+from ..kernel.build import add, between, div, eq, implies, le, lt, mul, ne, neg, power, replace, sub
 from ..kernel.factors import factor, is_zero
 from ..kernel.goal import Goal
 from ..kernel.hypotheses import instances
+from ..kernel.instantiation import Family, Indices, Value
+from ..kernel.lemma import apply
 from ..kernel.normal_form import Poly
+from ..kernel.rules import NoProof
 from ..kernel.signs import ALLOWED, gap, signs
-from .convexity import curve_of
+from .convexity import Curve, curve_of
+from .lemmas import ARITHMETIC_AND_GEOMETRIC_MEANS, JENSEN
 from .ranges import Range
 from .relevant_sums import Series, gathered, places, visible
-from .search import Lemma, usable
+from .search import Instance, usable
 
 # Hölder's inequality is tried with the exponents p/q and 1 - p/q for these (p, q).
 _SPLITS = ((1, 3), (2, 3), (1, 4), (3, 4))
@@ -41,7 +46,7 @@ def informed(span: Range) -> Goal:
     return inner.assuming(*usable(inner, (lemma for series in stated for lemma in signed(series, evident, []))))
 
 
-def signed(series: Series, show: Callable[[Goal, Node], bool], sight: Sequence[Node] | None) -> Iterator[Lemma]:
+def signed(series: Series, show: Callable[[Goal, Node], bool], sight: Sequence[Node] | None) -> Iterator[Instance]:
     """A sum of terms of one sign has that sign, and is at least as large as those at the places in sight."""
     span = series.range
     for body, total in ((series.body, series.node), (neg(series.body), neg(series.node))):
@@ -64,7 +69,7 @@ def _when(condition: Node, conclusion: Node, series: Series) -> Node:
     return conclusion if series.range.goal.plainly(condition) else implies(condition, conclusion)
 
 
-def compared(group: Sequence[Series]) -> Iterator[Lemma]:
+def compared(group: Sequence[Series]) -> Iterator[Instance]:
     """Termwise comparison, which includes the triangle inequality."""
     for a, b in permutations(group, 2):
         inner = informed(a.range)
@@ -74,7 +79,7 @@ def compared(group: Sequence[Series]) -> Iterator[Lemma]:
                 yield "the triangle inequality", le(neg(a.node), b.node)
 
 
-def spread(group: Sequence[Series]) -> Iterator[Lemma]:
+def spread(group: Sequence[Series]) -> Iterator[Instance]:
     """The product of two sums of terms that are not negative contains the sum of the products."""
     for a, b in combinations_with_replacement(_unsigned(group), 2):
         for c in group:
@@ -82,7 +87,7 @@ def spread(group: Sequence[Series]) -> Iterator[Lemma]:
                 yield "dropping the cross terms of a product", le(c.node, mul(a.node, b.node))
 
 
-def constant(group: Sequence[Series]) -> Iterator[Lemma]:
+def constant(group: Sequence[Series]) -> Iterator[Instance]:
     for series in group:
         span = series.range
         first = span.at(series.body, span.low)
@@ -90,7 +95,7 @@ def constant(group: Sequence[Series]) -> Iterator[Lemma]:
             yield "all terms being equal", eq(series.node, mul(span.count.node, first))
 
 
-def cauchy_schwarz(group: Sequence[Series], known: set[Node], sight: Sequence[Node]) -> Iterator[Lemma]:
+def cauchy_schwarz(group: Sequence[Series], known: set[Node], sight: Sequence[Node]) -> Iterator[Instance]:
     """If a, b >= 0 and c^2 = a b term by term, the same is an inequality for the sums. c may bring no new sum."""
     span = group[0].range
     for a, b in combinations(_unsigned(group), 2):
@@ -117,7 +122,7 @@ def _is_among(goal: Goal, node: Node, known: set[Node]) -> bool:
     return total is not None and set(visible(total.node, "sum")) <= known
 
 
-def hoelder(group: Sequence[Series]) -> Iterator[Lemma]:
+def hoelder(group: Sequence[Series]) -> Iterator[Instance]:
     """If a, b >= 0 and c^q = a^p b^(q - p) term by term, then for the sums the left side is at most the right."""
     simple = [series for series in group if len(series.term.terms) == 1]
     for (a, b), c, (p, q) in product(combinations(_unsigned(simple), 2), simple, _SPLITS):
@@ -129,7 +134,7 @@ def _unsigned(group: Sequence[Series]) -> list[Series]:
     return [series for series in group if evident(series.range.inner, le(0, series.body))]
 
 
-def _remainder(a: Series, b: Series, c: Series, sight: Sequence[Node]) -> Iterator[Lemma]:
+def _remainder(a: Series, b: Series, c: Series, sight: Sequence[Node]) -> Iterator[Instance]:
     """With a = f^2, b = g^2 and c = f g, the sum of the squares (B f - C g)^2 is B (A B - C^2)."""
     square = add(mul(b.node, b.node, a.body), mul(-2, b.node, c.node, c.body), mul(c.node, c.node, b.body))
     total = mul(b.node, sub(mul(a.node, b.node), power(c.node, 2)))
@@ -137,24 +142,41 @@ def _remainder(a: Series, b: Series, c: Series, sight: Sequence[Node]) -> Iterat
         yield "the remainder in the Cauchy–Schwarz inequality", le(a.range.at(square, place), total)
 
 
-def jensen(series: Series, known: set[Node]) -> Iterator[Lemma]:
+def jensen(series: Series, known: set[Node]) -> Iterator[Instance]:
     """For each way to read a part of the body as w f(u), with w >= 0 and f convex or concave."""
     span = series.range
     for weight, value in _readings(series):
         curve = curve_of(value, lambda node: span.index.symbol in node.free)
         if not curve or not _is_among(span.goal, span.over(mul(weight, curve.argument)), known):
             continue
-        if not span.inner.plainly(both(le(0, weight), *[le(0, curve.argument)] * curve.needs_sign)):
-            continue
-        mass = span.over(weight)
-        if span.goal.plainly(lt(0, mass)):
-            centre, mean = (div(span.over(mul(weight, x)), mass) for x in (curve.argument, value))
-            yield "Jensen's inequality", le(*(curve.at(centre), mean)[:: 1 if curve.is_convex else -1])
-            if value.data == "ln":
-                yield "the inequality of the arithmetic and geometric means", le(call("exp", mean), centre)
+        key, values = _convexity(curve)
+        values["n"] = Indices(span.low.node, span.high.node)
+        values["w"] = Family(span.index, weight)
+        values["u"] = Family(span.index, curve.argument)
+        for lemma in [JENSEN[key], ARITHMETIC_AND_GEOMETRIC_MEANS] if key == "ln" else [JENSEN[key]]:
+            with suppress(NoProof):
+                yield lemma.name, apply(span.goal, lemma, values, quick=True, noted=False)
 
 
-def tangents(series: Series, known: set[Node], sight: Sequence[Node]) -> Iterator[Lemma]:
+def _convexity(curve: Curve) -> tuple[str, dict[str, Value]]:
+    """Which of Jensen's inequalities is about the curve, and the values of its parameters."""
+    node = curve.node
+    if node.op == "call":
+        constants = [arg for arg in node.args if arg != curve.argument]
+        return str(node.data), dict(zip(["c"], constants))
+    if node.op == "div":
+        return "reciprocal", {}
+    base, exponent = node.args
+    if base == E:
+        return "exp", {}
+    if exponent.value < 0:
+        return "negative power", {"p": exponent}
+    if exponent.value < 1:
+        return "low power", {"p": exponent}
+    return "high power" if exponent.value % 2 else "even power", {"p": exponent}
+
+
+def tangents(series: Series, known: set[Node], sight: Sequence[Node]) -> Iterator[Instance]:
     """The logarithm is below its tangent at 1. Unlike Jensen's inequality, this tells when equality holds."""
     for weight, value in _readings(series):
         excess = series.alongside(mul(weight, sub(sub(value.args[0], 1), value))) if value.data == "ln" else None
@@ -162,7 +184,7 @@ def tangents(series: Series, known: set[Node], sight: Sequence[Node]) -> Iterato
             yield from (("the tangent to the logarithm", p) for _, p in signed(excess, Goal.plainly, sight))
 
 
-def bounded(series: Series, sight: Sequence[Node]) -> Iterator[Lemma]:
+def bounded(series: Series, sight: Sequence[Node]) -> Iterator[Instance]:
     """An entry is replaced by a bound on it, where that moves every term the same way."""
     span, body = series.range, series.term.node
     extremes = [node for part in sight for node in visible(part, "max", "min") if node.op != "call"]

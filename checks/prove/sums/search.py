@@ -8,20 +8,20 @@ from ...tree import Node
 from ..kernel.goal import Goal
 from ..order.comparisons import formula
 
-Lemma = tuple[str, Node]  # the name of a general result, and an instance of it
+Instance = tuple[str, Node]  # the name of a general result, and an instance of it
 # The dear methods do not call one another: each would search again for every side condition.
 SEARCH = "a search about sums"
 # A longer instance would not help a reader.
 LONGEST_NOTED = 50
 
 
-def usable(goal: Goal, lemmas: Iterable[Lemma]) -> dict[Node, str]:
+def usable(goal: Goal, lemmas: Iterable[Instance]) -> dict[Node, str]:
     """Those that are new and defined, with their names."""
     read = ((goal.attempt(formula, goal, p), p, name) for name, p in lemmas if p not in goal.hypotheses)
     return dict({known: (p, name) for known, p, name in read if known}.values())
 
 
-def closes(goal: Goal, area: str, lemmas: Iterable[Lemma], suffice: Callable[[list[Node]], bool]) -> bool:
+def closes(goal: Goal, area: str, lemmas: Iterable[Instance], suffice: Callable[[list[Node]], bool]) -> bool:
     """Whether the lemmas suffice. The trace names only the kinds that are needed."""
     with quietly(goal):
         names = usable(goal, lemmas)

@@ -12,11 +12,13 @@ from math import factorial
 from flint import fmpq
 
 from ....tree import INFINITY, ONE, PI, ZERO, Node, call, substitute
-from ...kernel.build import HALF, add, div, eq, is_infinite, lt, mul, neg, power, sub
+from ...kernel.build import HALF, add, div, eq, is_infinite, lt, mul, neg, power, right_side, sub
 from ...kernel.factors import cancel, is_zero, reciprocal
 from ...kernel.goal import Goal
+from ...kernel.lemma import Lemma, apply
 from ...kernel.normal_form import Monomial, Poly, atom_of, read
 from ...kernel.rules import NoProof
+from .. import lemmas
 from ..derivatives.differentiability import kind, moving, real
 from ..intervals import Span
 from ..limits.growth_rates import sign
@@ -120,12 +122,8 @@ def _gamma(goal: Goal, monomial: Monomial, t: Node) -> Node | None:
     if len(rest) != 1:
         return None
     ((inner, c),) = rest.items()
-    p, b = _degree(goal, inner, t), (-c).node
-    goal.require(lt(0, b), lt(0, div(s.node, p)))
-    goal.note(
-        "calculus", "By a change of variable, the integral of {} is Euler's Gamma integral.", Poly.term(monomial).node
-    )
-    return div(mul(scale, call("gamma", div(s.node, p))), mul(call("abs", p), power(b, div(s.node, p))))
+    equation = apply(goal, lemmas.GAMMA_INTEGRAL, {"s": s.node, "b": (-c).node, "p": _degree(goal, inner, t)})
+    return mul(scale, right_side(equation))
 
 
 def _binomial(goal: Goal, monomial: Monomial, t: Node) -> tuple[Node, Node, Node, Node]:
@@ -141,35 +139,32 @@ def _binomial(goal: Goal, monomial: Monomial, t: Node) -> tuple[Node, Node, Node
     ((inner, b),) = terms.items()
     p = _degree(goal, inner, t)
     goal.require(lt(0, a), lt(0, p))
-    goal.note(
-        "calculus", "By a change of variable, the integral of {} is Euler's Beta integral.", Poly.term(monomial).node
-    )
     return div(mul(scale, power(a, r)), p), div(s.node, p), div(b.node, a), r
 
 
-def _beta_function(goal: Goal, a: Node, b: Node) -> Node:
-    goal.require(lt(0, a), lt(0, b))
+def _beta_function(goal: Goal, lemma: Lemma, a: Node, b: Node) -> Node:
+    """The value of one of the Beta integrals."""
+    value = right_side(apply(goal, lemma, {"a": a, "b": b}))
     if goal.plainly(eq(add(a, b), 1)):
-        return div(PI, call("sin", mul(PI, a)))  # Euler's reflection formula
-    return div(mul(call("gamma", a), call("gamma", b)), call("gamma", add(a, b)))
+        return right_side(apply(goal, lemmas.REFLECTION, {"a": a}))
+    return value
 
 
 def _beta(goal: Goal, monomial: Monomial, t: Node) -> Node:
     c, z, b, r = _binomial(goal, monomial, t)
     goal.require(eq(b, -1))
-    return mul(c, _beta_function(goal, z, add(r, 1)))
+    return mul(c, _beta_function(goal, lemmas.BETA_INTEGRAL, z, add(r, 1)))
 
 
 def _beta_prime(goal: Goal, monomial: Monomial, t: Node) -> Node:
     c, z, b, r = _binomial(goal, monomial, t)
     goal.require(lt(0, b))
-    return mul(c, power(b, neg(z)), _beta_function(goal, z, neg(add(r, z))))
+    return mul(c, power(b, neg(z)), _beta_function(goal, lemmas.BETA_INTEGRAL_TO_INFINITY, z, neg(add(r, z))))
 
 
 def _power(goal: Goal, monomial: Monomial, t: Node) -> Node:
     s = add(_degree(goal, monomial, t), 1)
-    goal.require(lt(0, s))
-    return div(1, s)
+    return right_side(apply(goal, lemmas.POWER_INTEGRAL, {"s": s}))
 
 
 def _wave(goal: Goal, monomial: Monomial, t: Node) -> Node | None:

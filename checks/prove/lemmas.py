@@ -1,0 +1,11 @@
+"""Every lemma that the prover takes on trust. The tests set the falsifier on each."""
+
+from .calculus import lemmas as calculus
+from .order import lemmas as order
+from .sums import lemmas as sums
+
+LEMMAS = (
+    *order.LEMMAS,
+    *sums.LEMMAS,
+    *calculus.LEMMAS,
+)
