@@ -86,6 +86,7 @@ def _fewest(
 
 
 def _proof(goal: Goal, facts: list[Fact], statement: Statement) -> Proof:
+    """The record of a finished goal. No other function of the prover makes a Proof."""
     notes = list(dict.fromkeys(goal.work.notes))
     notes = [note for note in notes if note.sentence != EVIDENT] or notes
     areas = list(dict.fromkeys(note.area for note in notes))

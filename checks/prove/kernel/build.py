@@ -20,7 +20,9 @@ def lift(value: Operand) -> Node:
 
 def _gather(op: str, unit: Node, operands: tuple[Operand, ...]) -> Node:
     kept = [node for node in map(lift, operands) if node != unit]
-    return make(op, *kept) if len(kept) > 1 else kept[0] if kept else unit
+    if len(kept) > 1:
+        return make(op, *kept)
+    return kept[0] if kept else unit
 
 
 def add(*terms: Operand) -> Node:
@@ -102,7 +104,9 @@ def finite(a: Node) -> Node:
 
 def between(low: Node, x: Node, high: Node) -> Node:
     """low <= x <= high, where an infinite limit says nothing."""
-    return both(*[le(low, x)] * (low != MINUS_INFINITY), *[le(x, high)] * (high != INFINITY))
+    above = [] if low == MINUS_INFINITY else [le(low, x)]
+    below = [] if high == INFINITY else [le(x, high)]
+    return both(*above, *below)
 
 
 def negation(p: Node) -> Node:
@@ -142,7 +146,9 @@ def rebind(binder: Node, x: Node) -> Node:
 
 @lru_cache(maxsize=1 << 14)
 def _height(node: Node) -> int:
-    return (node.op in BINDERS) + max(map(_height, node.args), default=0)
+    """How deeply binders are nested in it."""
+    inner = max(map(_height, node.args), default=0)
+    return inner + 1 if node.op in BINDERS else inner
 
 
 @lru_cache(maxsize=1 << 12)

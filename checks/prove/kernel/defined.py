@@ -28,7 +28,8 @@ def is_defined(goal: Goal, node: Node) -> bool:
 
 
 def require_whole_limits(goal: Goal, binder: Node) -> None:
-    goal.require(*(whole(limit) for limit in binder.args[2:] if not is_infinite(limit)))
+    _, _, low, high = binder.args
+    goal.require(*(whole(limit) for limit in (low, high) if not is_infinite(limit)))
 
 
 def _check(goal: Goal, node: Node) -> None:
@@ -37,8 +38,9 @@ def _check(goal: Goal, node: Node) -> None:
             if not (is_infinite(arg) and node.op in ("interval", "lt", "le")):
                 require_defined(goal, arg)
     elif node.op == "implies":
-        require_defined(goal, node.args[0])
-        require_defined(goal.assuming(node.args[0]), node.args[1])
+        condition, consequence = node.args
+        require_defined(goal, condition)
+        require_defined(goal.assuming(condition), consequence)
     elif node.op in ("each", "tabulate"):
         require_whole_limits(goal, node)
         inner, _, body = goal.under(node)

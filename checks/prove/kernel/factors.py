@@ -50,11 +50,15 @@ def factor(poly: Poly) -> tuple[Rational, Monomial]:
         *_, (leading, lead) = part
         coefficient *= lead**times
         monic = part * Fraction(1, lead)
-        factors += [(a, k * times) for a, k in leading] if len(part.terms) == 1 else [(atom_of(monic.node), times)]
+        if len(part.terms) == 1:
+            factors += [(atom, exponent * times) for atom, exponent in leading]
+        else:
+            factors.append((atom_of(monic.node), times))
     return coefficient, merged(factors)
 
 
 def _irreducibles(poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
+    """FLINT's factors and their multiplicities. Its unknowns are the finest roots of the atoms that occur."""
     atoms = poly.atoms
     terms = [dict(monomial) for monomial in poly.terms]
     steps = [lcm(*(term.get(atom, 0).denominator for term in terms)) for atom in atoms]

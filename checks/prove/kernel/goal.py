@@ -60,6 +60,7 @@ class Goal:
         return frozenset(law.variable.symbol for law in self.context.laws)
 
     def is_random(self, node: Node) -> bool:
+        """Whether a random letter occurs in it outside every mean and probability."""
         if node.op in AVERAGES or node.free.isdisjoint(self.random):
             return False
         return node.op == "var" or any(map(self.is_random, node.args))
@@ -122,6 +123,7 @@ class Goal:
         return self.assuming(between(low, x, high)), x, body
 
     def spend(self, units: int = 1) -> None:
+        """Count some work, and end the attempt once the budget is used up."""
         self.work.left -= units
         if self.work.left < 0:
             raise OutOfBudget
@@ -242,14 +244,14 @@ class Goal:
         return self.plainly(proposition) or (not self._is_false(proposition) and self._try(proposition, quick=False))
 
     def _is_false(self, proposition: Node) -> bool:
-        """Spares the costly methods a comparison whose opposite is plain."""
+        """Whether a quick method proves the opposite of a comparison, so that the thorough ones need not try it."""
         notes = len(self.work.notes)
         false = proposition.op in ("eq", "ne", "lt", "le") and self.plainly(negation(proposition))
         del self.work.notes[notes:]
         return false and not self.plainly(FALSE)
 
     def plainly(self, proposition: Node) -> bool:
-        """Like `holds`, by the cheap methods alone: for a question whose answer may well be no."""
+        """Like `holds`, by the quick methods alone: for a question whose answer may well be no."""
         return proposition in self.hypotheses or self._try(proposition, quick=True)
 
     def require(self, *propositions: Node) -> None:

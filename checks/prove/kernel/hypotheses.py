@@ -1,4 +1,4 @@
-"""From a context to the first goal, and from quantified hypotheses to their instances."""
+"""Reading hypotheses: the givens, what their being defined implies, and the instances of quantified ones."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count, islice, product
@@ -60,7 +60,10 @@ def _own_domain(node: Node) -> Iterator[Node]:
         case "inverse", (a,) if a.shape:
             yield ne(make("det", a), ZERO)
         case "pow", (a, b) if b.op == "num" and not a.shape:
-            yield from [ne(a, ZERO)] * (b.value < 0) + [le(ZERO, a)] * (b.value.denominator > 1)
+            if b.value < 0:
+                yield ne(a, ZERO)
+            if b.value.denominator > 1:
+                yield le(ZERO, a)
 
 
 def unfolded(goal: Goal, proposition: Node) -> list[Node]:
@@ -115,15 +118,22 @@ def _instances(goal: Goal, home: Goal, hypothesis: Node, ground: list[Node]) -> 
     x, body, *limits = hypothesis.args
     for value in _candidates(goal, x, body, ground):
         extent = between(limits[0], value, limits[1]) if limits[1:] else substitute(limits[0], {x.symbol: value})
-        # The value may come from a branch that is not taken, and so be undefined.
-        typed = [make("whole", value)] if x.symbol.is_whole and not x.shape else [finite(value)] * bool(value.args)
+        typed = _admissible(x, value)
         if not goal.captures(hypothesis, value) and all(map(goal.plainly, typed + conjuncts(extent))):
             instance = substitute(body, {x.symbol: value})
             for part in conjuncts(instance):
                 yield from _instances(goal, home.assuming(extent, *domain(part)), part, ground)
 
 
+def _admissible(x: Node, value: Node) -> list[Node]:
+    """What makes a value one that x can take. It may come from a branch that is not taken, and so be undefined."""
+    if x.symbol.is_whole and not x.shape:
+        return [make("whole", value)]
+    return [finite(value)] if value.args else []
+
+
 def _candidates(goal: Goal, x: Node, body: Node, ground: list[Node]) -> list[Node]:
+    """The values of x at which an entry or an application in the body is one of those in `ground`."""
     patterns = [node for node in body.walk() if node.op in ("entry", "apply") and x.symbol in node.free]
     found = []
     for pattern, term in product(patterns, ground):
@@ -131,7 +141,9 @@ def _candidates(goal: Goal, x: Node, body: Node, ground: list[Node]) -> list[Nod
             for slot, value in zip(pattern.args, term.args):
                 if slot == x and value.shape == x.shape:
                     found.append(value)
-                elif slot.op == "add" and slot.args[0] == x and not x.shape and not slot.args[-1].free:
-                    shifted = make("add", value, *(make("neg", arg) for arg in slot.args[1:]))
-                    found += filter(None, [None if len(slot.args) > 2 else goal.attempt(goal.normal, shifted)])
+                elif slot.op == "add" and len(slot.args) == 2 and not x.shape:
+                    letter, offset = slot.args
+                    if letter == x and not offset.free:
+                        shifted = goal.attempt(goal.normal, make("add", value, make("neg", offset)))
+                        found += [shifted] if shifted else []
     return list(dict.fromkeys(found))

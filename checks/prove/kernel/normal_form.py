@@ -83,6 +83,7 @@ def size_of(value: Rational) -> Rational:
 
 
 def merged(factors: Iterable[tuple[Atom, Rational]]) -> Monomial:
+    """The product of some powers, with each atom once and in order."""
     exponents: dict[Atom, Rational] = {}
     for atom, exponent in factors:
         exponents[atom] = exponents.get(atom, 0) + exponent
@@ -94,7 +95,12 @@ def _reducible(atom: Atom, exponent: Rational) -> bool:
 
 
 class Poly:
-    """Immutable. `==` compares spellings; `algebra.is_zero` also clears denominators."""
+    """A normal form, which is immutable. `==` compares spellings; `factors.is_zero` also clears denominators.
+
+    >>> x = Poly.atom(Node("var", data=Symbol("x")))
+    >>> (x + 1) * (x - 1) == x**2 - 1
+    True
+    """
 
     __slots__ = ("_atoms", "_hash", "_node", "terms")
 
@@ -166,7 +172,7 @@ class Poly:
 
     def __pow__(self, exponent: int) -> Poly:
         if exponent < 0:
-            raise ValueError("use algebra.reciprocal, once the polynomial is known not to be zero")
+            raise ValueError("use factors.reciprocal, once the polynomial is known not to be zero")
         if exponent < 2:
             return self if exponent else Poly.number(1)
         bits = max((max(abs(c.numerator), c.denominator).bit_length() - 1 for c in self.terms.values()), default=0)
@@ -196,7 +202,9 @@ class Poly:
     @property
     def constant(self) -> Rational | None:
         """The value, if it is a rational number."""
-        return self.terms.get(()) if len(self.terms) == 1 else None if self.terms else 0
+        if len(self.terms) == 1:
+            return self.terms.get(())
+        return None if self.terms else 0
 
     @property
     def atoms(self) -> list[Atom]:
@@ -246,6 +254,8 @@ def read(node: Node) -> Poly:
 
 
 def _read_power(node: Node) -> tuple[Atom, Rational]:
-    if node.op == "pow" and node.args[1].op == "num":
-        return atom_of(node.args[0]), node.args[1].value
+    if node.op == "pow":
+        base, exponent = node.args
+        if exponent.op == "num":
+            return atom_of(base), exponent.value
     return atom_of(node), 1

@@ -1,4 +1,4 @@
-"""Sparing the solver the queries that plainly have a solution, which nine in ten of them do.
+"""A quick search for a solution of a query. Nine queries in ten have one, and then the solver need not be called.
 
 Formulas are evaluated in floating point at fixed points. This can only make the prover give up, never succeed.
 """
@@ -32,7 +32,10 @@ def _each(function: Callable[[float], float]) -> Callable[[Array], Array]:
 
 
 def _floor(x: Array) -> Array:
-    return np.where(x * 1024 % 1 == 0, np.floor(x), np.where(abs(x - np.round(x)) < NOISE, np.nan, np.floor(x)))
+    """The floor, or NaN where rounding may have moved x across a whole number."""
+    exact = x * 1024 % 1 == 0
+    nearly_whole = abs(x - np.round(x)) < NOISE
+    return np.where(nearly_whole & ~exact, np.nan, np.floor(x))
 
 
 _FUNCTIONS: dict[str, Callable[..., Array]] = {
@@ -48,6 +51,7 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
 
 @lru_cache(maxsize=1 << 11)
 def _of_atom(atom: Atom) -> Array:
+    """Its value at each of the points."""
     inside = [_of_poly(argument)[0] for argument in arguments(atom)]
     if atom.is_compound:
         return inside[0]
@@ -84,9 +88,14 @@ def _truth(formula: Formula) -> Array:
     if formula.poly is not None:
         return {">": np.greater, ">=": np.greater_equal, "=": np.equal}[formula.op](_of_poly(formula.poly)[0], 0)
     parts = list(map(_truth, formula.parts))
-    if formula.op in ("and", "or"):
-        return reduce(np.logical_and if formula.op == "and" else np.logical_or, parts, np.bool_(formula.op == "and"))
-    return ~parts[0] if formula.op == "not" else parts[0] == parts[1] if formula.op == "=" else parts[0] <= parts[1]
+    if formula.op == "and":
+        return reduce(np.logical_and, parts, np.True_)
+    if formula.op == "or":
+        return reduce(np.logical_or, parts, np.False_)
+    if formula.op == "not":
+        return ~parts[0]
+    first, second = parts
+    return first == second if formula.op == "=" else ~first | second
 
 
 @lru_cache(maxsize=1 << 12)
@@ -101,6 +110,6 @@ def _met(formula: Formula) -> int:
     return int.from_bytes(np.packbits(met).tobytes(), "big")
 
 
-def is_hopeless(formulas: Iterable[Formula]) -> bool:
+def has_evident_solution(formulas: Iterable[Formula]) -> bool:
     """Whether some point meets all the formulas, so that they cannot be shown contradictory."""
     return reduce(int.__and__, map(_met, formulas), -1) != 0

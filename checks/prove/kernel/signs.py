@@ -13,7 +13,7 @@ from .normal_form import Atom, Monomial, Poly, Rational
 
 Signs = frozenset[int]
 ANY, NONZERO = Signs({-1, 0, 1}), Signs({-1, 1})
-POSITIVE, NONNEGATIVE, NULL = Signs({1}), Signs({0, 1}), Signs({0})
+POSITIVE, NEGATIVE, NONNEGATIVE, NULL = Signs({1}), Signs({-1}), Signs({0, 1}), Signs({0})
 # The signs that each relation allows to its right side less its left.
 ALLOWED = {"lt": POSITIVE, "le": NONNEGATIVE, "eq": NULL, "ne": NONZERO}
 _OF_KIND = {"exp": POSITIVE, "const": POSITIVE, "abs": NONNEGATIVE, "delta": NONNEGATIVE, "norm": NONNEGATIVE}
@@ -21,7 +21,7 @@ _ODD_AND_INCREASING = ("erf", "arctan", "arcsin", "sign")
 
 
 def is_comparison(p: Node) -> bool:
-    return p.op in ALLOWED and not p.args[0].shape and not p.args[1].shape
+    return p.op in ALLOWED and not any(side.shape for side in p.args)
 
 
 def gap(goal: Goal, comparison: Node) -> Poly:
@@ -31,14 +31,22 @@ def gap(goal: Goal, comparison: Node) -> Poly:
 
 
 def _of_number(value: Rational) -> Signs:
-    return Signs({(value > 0) - (value < 0)})
+    if value == 0:
+        return NULL
+    return POSITIVE if value > 0 else NEGATIVE
 
 
 def times(a: Signs, b: Signs) -> Signs:
+    """The signs that a product can take."""
     return Signs(x * y for x in a for y in b)
 
 
 def plus(a: Signs, b: Signs) -> Signs:
+    """The signs that a sum can take.
+
+    >>> plus(POSITIVE, NONNEGATIVE) == POSITIVE
+    True
+    """
     return ANY if any(x * y < 0 for x in a for y in b) else Signs(x or y for x in a for y in b)
 
 
@@ -60,6 +68,7 @@ def _signs(goal: Goal, poly: Poly) -> Signs:
 
 
 def _clues(goal: Goal, poly: Poly) -> Iterator[Signs]:
+    """Sets that each hold the sign, the cheapest first."""
     [atom, *others] = poly.atoms
     alone = not others and poly.terms == {((atom, 1),): 1}
     if alone:
@@ -133,9 +142,13 @@ def _may_bear(hypothesis: Node, poly: Poly, real: bool) -> bool:
 def orientation(goal: Goal, poly: Poly) -> int:
     """1 if it is never negative, -1 if it is never positive, and 0 if neither could be shown."""
     known = signs(goal, poly)
-    if -1 not in known or 1 not in known:
-        return 1 if -1 not in known else -1
-    return 1 if goal.plainly(le(ZERO, poly.node)) else -1 if goal.plainly(le(poly.node, ZERO)) else 0
+    if -1 not in known:
+        return 1
+    if 1 not in known:
+        return -1
+    if goal.plainly(le(ZERO, poly.node)):
+        return 1
+    return -1 if goal.plainly(le(poly.node, ZERO)) else 0
 
 
 def is_positive(goal: Goal, poly: Poly) -> bool:

@@ -60,7 +60,9 @@ def _number(value: Rational) -> str:
 
 def _apply(op: str, parts: Iterable[str], unit: str) -> str:
     listed = list(parts)
-    return f"({op} {' '.join(listed)})" if len(listed) > 1 else listed[0] if listed else unit
+    if len(listed) > 1:
+        return f"({op} {' '.join(listed)})"
+    return listed[0] if listed else unit
 
 
 def _one_surd(monomial: Monomial) -> Monomial:
@@ -104,6 +106,7 @@ class Script:
         return [name for (atom, k), name in self.names.items() if k == 1 and is_whole_atom(atom)]
 
     def text(self, integers: bool) -> str:
+        """The query in SMT-LIB. Unless `integers`, whole unknowns are declared real."""
         whole = self.whole if integers else []
         lines = [
             f"(declare-const w{name} Int)(define-fun {name} () Real (to_real w{name}))"
@@ -144,7 +147,8 @@ class Script:
     def _term(self, monomial: Monomial, coefficient: Rational) -> str:
         unknowns = [name for atom, exponent in _one_surd(monomial) for name in self._power(atom, exponent)]
         self.linear &= len(unknowns) < 2
-        return _apply("*", [_number(coefficient)] * (coefficient != 1) + unknowns, "1.0")
+        factors = unknowns if coefficient == 1 else [_number(coefficient), *unknowns]
+        return _apply("*", factors, "1.0")
 
     def _power(self, atom: Atom, exponent: Rational) -> list[str]:
         if exponent < 0:
@@ -161,6 +165,7 @@ class Script:
         return self.names[atom, exponent]
 
     def _describe(self, name: str, value: str, exponent: Rational) -> None:
+        """Tie the unknown for a power to its base: exactly for a root, else by how both compare with 0 and 1."""
         if exponent.numerator == 1 and exponent.denominator <= HIGHEST_DEGREE:
             self.linear = False
             self.assertions.append(f"(and (>= {name} 0.0) (= (* {' '.join([name] * exponent.denominator)}) {value}))")

@@ -56,7 +56,10 @@ class Bridge:
             return self.node(1 - sympy.erf(*expr.args))
         if expr.func in _NAMES and len(expr.args) <= 2:
             return call(_NAMES[expr.func], *map(self.node, expr.args))
-        if expr.is_Add or expr.is_Mul or expr.is_Pow:
-            parts = list(map(self.node, expr.args))
-            return add(*parts) if expr.is_Add else mul(*parts) if expr.is_Mul else power(*parts)
+        if expr.is_Add:
+            return add(*map(self.node, expr.args))
+        if expr.is_Mul:
+            return mul(*map(self.node, expr.args))
+        if expr.is_Pow:
+            return power(*map(self.node, expr.args))
         raise NoProof(f"{expr.func} has no tree")

@@ -138,8 +138,9 @@ def _admits(goal: Goal, fact: Statement, values: Values, x: Node) -> bool:
     if not is_defined(goal, value):
         return False
     due = [substitute(p, values) for p in _givens(fact) if x.symbol in p.free and p.free.isdisjoint(later)]
+    typed = [whole(value)] if x.symbol.is_whole else []
     known = goal.remember("alike", lambda: frozenset(map(alike, goal.hypotheses)))
-    return all(alike(p) in known or goal.holds(p) for p in [whole(value)] * x.symbol.is_whole + due)
+    return all(alike(p) in known or goal.holds(p) for p in typed + due)
 
 
 def _whole_law(law: Law) -> Node:

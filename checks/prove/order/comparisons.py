@@ -9,7 +9,7 @@ from ..kernel.factors import base
 from ..kernel.goal import Goal
 from ..kernel.hypotheses import instances, unfolded
 from ..kernel.normal_form import Atom, Poly, size_of
-from ..kernel.presolve import is_hopeless
+from ..kernel.presolve import has_evident_solution
 from ..kernel.rules import NoProof
 from ..kernel.signs import facts_of, gap, is_comparison, signs
 from ..kernel.solver import Formula, Script, connect, nonnegative, positive, same_sign, solve, zero
@@ -170,7 +170,7 @@ def _noted(goal: Goal, p: Node) -> bool:
 
 def by_solver(goal: Goal, p: Node) -> bool:
     query = Query(goal, p, wide=False)
-    if is_hopeless(query.formulas):
+    if has_evident_solution(query.formulas):
         return False
     varying = sum(bool(u.free) for u, _ in query.points())
     levels = (-1, 0, 1) if varying > 2 else (0, 1) if varying else (0,)
@@ -179,7 +179,7 @@ def by_solver(goal: Goal, p: Node) -> bool:
 
 def by_solver_thoroughly(goal: Goal, p: Node) -> bool:
     query = Query(goal, p, wide=True)
-    if is_hopeless(query.formulas):
+    if has_evident_solution(query.formulas):
         return False
     script = query.script(1)
     if query.refutes(script, THOROUGH) or (not script.linear and query.refutes(script, QUICK, integers=True)):

@@ -12,7 +12,7 @@ from ...tree import Node
 from ..kernel.factors import base
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
-from ..kernel.presolve import is_hopeless
+from ..kernel.presolve import has_evident_solution
 from ..kernel.rules import NoProof
 from ..kernel.solver import Formula, Script, connect, nonnegative, solve
 from .comparisons import QUICK, UNITS_PER_STEP, Query
@@ -64,7 +64,7 @@ def by_refinement(goal: Goal, p: Node) -> bool:
     uses = _uses(query)
     if (
         not uses
-        or is_hopeless(query.formulas)
+        or has_evident_solution(query.formulas)
         or any(atom.kind in ("sum", "prod", "matmul", "trace", "det") for atom in query.atoms)
     ):
         return False
