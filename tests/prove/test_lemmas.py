@@ -111,7 +111,7 @@ def _rewritten(lemma, given, claim):
 )
 def test_a_lemma_rewrites_a_term_and_is_named_in_the_trace(lemma, given, claim):
     goal, found, expected = _rewritten(lemma, given, claim)
-    assert goal.work.notes[-1].sentence == "By the example, {}."
+    assert goal.work.notes[-1].sentence.startswith("By the example, {}")
     assert goal.holds(eq(found, expected))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from ...core.statement import Context, Given, Law, Statement
 from ...tree import ONE, Node, Symbol, make
@@ -79,8 +80,19 @@ def apply(
         _require(goal, instance.of(premise.node), quick)
 
     if noted:
-        goal.note(lemma.area, f"By {lemma.name}, {{}}.", conclusion)
+        _note(goal, lemma, instance)
     return conclusion if to is None else conclusion.args[1]
+
+
+def _note(goal: Goal, lemma: Lemma, instance: Instantiation) -> None:
+    """Quote the lemma as a textbook has it, and then the values. Written in, they give terms like t^(1 - 1)."""
+    pairs = [(instance.of(letter.node), letter.node) for letter in lemma.letters]
+    changed = [(value, letter) for value, letter in pairs if value != letter]
+    if not changed or any(isinstance(value, Family) for value in instance.values.values()):
+        goal.note(lemma.area, f"By {lemma.name}, {{}}.", instance.of(lemma.conclusion.node))
+        return
+    places = ", ".join("{} for {}" for _ in changed)
+    goal.note(lemma.area, f"By {lemma.name}, {{}}, here with {places}.", lemma.conclusion.node, *chain(*changed))
 
 
 def _values(lemma: Lemma, term: Node | None, named: Mapping[str, Value]) -> dict[Symbol, Value]:
