@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .core.reading import Premises
-from .core.report import Outcome, Problem, Role
-from .core.statement import Fact, Given, Proof, Statement, Trial, Witness
-from .falsify import falsify, instance
+from .core.report import Outcome, Role
+from .core.statement import Fact, Proof, Statement, Trial, Witness
+from .falsify import falsify
 from .prove import prove, sympy_text
-from .tree import Node, make
+from .tree import make
 
 ENOUGH_CASES = 100
 CROSS_CHECK = 0.02  # of the prover's budget, spent on a refuted claim in case a rule is unsound; most proofs fit in it
@@ -91,65 +90,6 @@ def _sentence(clause: str) -> str:
 
 def is_false(statement: Statement) -> bool:
     return falsify(statement, defined_only=True).witness is not None
-
-
-def consistency(premises: Premises) -> Problem | None:
-    """The givens' contradiction, if they have one. It is placed at the first given that cannot join those before it."""
-    context, found = premises.context, instance(premises.context)
-    if found.found:
-        return _pinned(premises)
-    if found.broken:
-        message = f"The given ${found.broken.latex}$ does not hold for these data."
-        place = premises.places[context.givens.index(found.broken)]
-        return Problem(place, "contradictory-givens", message, "Mend the data, or declare the letter again.")
-    for count, (given, place) in enumerate(zip(context.givens, premises.places)):
-        before = replace(context, givens=context.givens[:count])
-        if prove(Statement(make("not", given.condition), before)):
-            message = f"The given ${given.latex}$ contradicts those before it."
-            return Problem(
-                place, "contradictory-givens", message, "Anything would follow from them, so nothing is proved."
-            )
-    message = f"The givens may be contradictory: {found.obstacle or 'no values were found that meet them all'}."
-    return Problem(
-        premises.places[-1], "contradictory-givens", message, "Define a letter with `:=` in place of an equation."
-    )
-
-
-def _pinned(premises: Premises) -> Problem | None:
-    """An inequality that the others leave no room to be strict, as in `x ≥ 0` with `x ≤ 0`. Equations may pin."""
-    context = premises.context
-    bounds = [given for given in context.givens if _within_ranges(given.condition).op != "eq"]
-    loose = replace(context, givens=tuple(bounds))
-    for given in reversed(bounds):
-        inequality = _within_ranges(given.condition)
-        if inequality.op != "le" or not inequality.free or _is_lone_bound(given, bounds):
-            continue
-        tight = Statement(_as_equation(given.condition), loose)
-        if not falsify(tight).witness and prove(tight):
-            message = f"With the other givens, ${given.latex}$ can only hold as an equation."
-            hint = "Give each case a block or a list item of its own. If the equation is meant, write that."
-            return Problem(premises.places[context.givens.index(given)], "degenerate", message, hint)
-    return None
-
-
-def _within_ranges(condition: Node) -> Node:
-    return _within_ranges(condition.args[1]) if condition.op == "each" else condition
-
-
-def _as_equation(inequality: Node) -> Node:
-    if inequality.op == "each":
-        index, body, *limits = inequality.args
-        return make("each", index, _as_equation(body), *limits)
-    return make("eq", *inequality.args)
-
-
-def _is_lone_bound(given: Given, bounds: Sequence[Given]) -> bool:
-    """Whether it is like N ≥ 1, with nothing else that could hold N down. That spares most scopes any work."""
-    low, high = _within_ranges(given.condition).args
-    if low.op != "num" or high.op != "var":
-        return False
-    others = (_within_ranges(other.condition) for other in bounds if other != given)
-    return not any(high in side.args or side == high for other in others for side in other.args[:1])
 
 
 def varied(general: Statement) -> str:

@@ -1,6 +1,6 @@
 """Turns a report into a site. It does no mathematics, so every number that it prints is a checked one."""
 
-from .mathml import typeset, typeset_prose
+from .formulas.mathml import typeset, typeset_prose
 from .problems import site_problems
 from .site import render_site
 from .write import SiteError, write_site

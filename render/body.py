@@ -16,10 +16,10 @@ from .data import Element, Place, Problem, Result, local_address
 from .evidence import Evidence, Mark
 from .figures import plot
 from .files import Unpublishable, attachment, load_image, read
+from .formulas.mathml import displayed, inline, typeset_prose, typography
+from .formulas.rows import cut_rows
 from .links import is_built, is_external, resolve
-from .mathml import displayed, inline, typeset_prose, typography
 from .outline import Chapter, Target, block_kind, last_line, plain, split_title
-from .rows import cut_rows
 
 _TAGS = {"emphasis": "em", "strong": "strong", "strike": "s", "quote": "blockquote", "item": "li", "row": "tr"}
 _DRAWN = {"points", "curve"}

@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from .data import Place, Report, Result, Shown, Value
+from .formulas.rows import on_one_line, with_values
 from .outline import Outline, Target
-from .rows import on_one_line, with_values
 
 # From the worst to the best: a mark that stands for several steps shows the worst.
 STATUSES = ("failed", "refuted", "undecided", "tested", "cited", "proved", "computed")

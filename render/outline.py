@@ -11,8 +11,8 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from .data import LATEX_REFERENCE, Element, Page, Place, with_reference_links
-from .mathml import linear
-from .rows import cut_rows
+from .formulas.mathml import linear
+from .formulas.rows import cut_rows
 
 NUMBERED = ("theorem", "lemma", "proposition", "corollary", "definition", "example", "problem", "remark", "refute")
 ATTACHED = ("proof", "solution")  # these belong to the block before them

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from .data import Element, Problem, Report, local_address
 from .files import Unpublishable, attachment, load_image, require_exact_name
+from .formulas.mathml import typesetting_error
+from .formulas.rows import cut_rows
 from .links import is_built, is_page, resolve
-from .mathml import typesetting_error
 from .outline import Chapter, Outline
-from .rows import cut_rows
 
 
 def site_problems(report: Report, root: Path, overrides: Path | None = None) -> tuple[Problem, ...]:

@@ -4,8 +4,8 @@ import json
 from collections import defaultdict
 
 from .data import Element
+from .formulas.mathml import typography
 from .links import resolve
-from .mathml import typography
 from .outline import Chapter, Outline, Target, plain
 
 

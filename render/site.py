@@ -11,8 +11,9 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
-from . import body, evidence, mathml
+from . import body, evidence
 from .data import Problem, Report, Result
+from .formulas import mathml
 from .graph import dependencies
 from .outline import Chapter, Outline, plain
 from .search import search_index

@@ -15,10 +15,11 @@ from ..core.reading import Claim, Drawing, Premises, Quantity, Reading
 from ..core.report import Outcome, Problem, Report, Result, Series, Value
 from ..tree import TRUE
 from . import values
+from .as_printed import Shown
 from .claims import Docket
+from .consistency import consistency
 from .hints import hints
 from .jobs import Jobs
-from .shown import Shown
 from .workers import Failure
 
 _PASSING = {"claim": ("proved", "cited"), "cite": ("proved", "cited"), "tested": ("proved", "cited", "tested")}
@@ -53,7 +54,7 @@ def decide(reading: Reading, jobs: Jobs, allow_tested: bool, wanted: Callable[[P
         if premises.places and any(map(wanted, premises.places)):
             # Places go by number, so that the answer is still good when lines move.
             numbered = replace(premises, places=tuple(Place("", line) for line in range(len(premises.places))))
-            ask(partial(_placed, premises), premises.places[-1], verdict.consistency, numbered)
+            ask(partial(_placed, premises), premises.places[-1], consistency, numbered)
     for implied in reading.implied:
         if wanted(place := implied.problem.place):
             ask(partial(_if_false, implied.problem), place, verdict.is_false, implied.statement)

@@ -9,7 +9,7 @@ from ..outline import Outline
 from ..write import SiteError
 from .marks import unmarked_solutions
 from .pages import CutPage
-from .reach import Reach
+from .scopes import Reach
 
 _WITHHELD = "The evidence would show part of a solution, so it is left out."
 _FAULT = "There is a fault in a solution, or in what rests on one."

@@ -44,7 +44,7 @@ def verify(claim: object, given: object = ()) -> Verification:
 
     The claim and each given are LaTeX, in the notation of pages, or SymPy relations. `given` is one or a list.
     """
-    from .posing import pose
+    from .verify_arguments import pose
 
     reading = pose(claim, list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given])
     with _shared.lock:

@@ -16,9 +16,9 @@ import click
 from stepcheck.checks import run
 from stepcheck.checks.core import settings
 
-from . import console
+from .commands import console
+from .commands.output import guard
 from .formats import FORMATS
-from .output import guard
 from .project import Project
 
 Command = Callable[..., Any]
@@ -66,9 +66,9 @@ def check(paths: tuple[Path, ...], form: str, output: Path | None, watch: bool, 
     project = Project.find(paths, **options)
     guard(output, project)
     if watch:
-        from . import watching
+        from .commands.watch import in_terminal
 
-        return watching.in_terminal(lambda: Project.find(paths, **options), form, output)
+        return in_terminal(lambda: Project.find(paths, **options), form, output)
     with run.Session(project.settings, console.Progress()) as session:
         findings = project.check(session, hints=form != "json", documents=form == "html")
     console.publish(findings, form, output)
@@ -82,7 +82,7 @@ def check(paths: tuple[Path, ...], form: str, output: Path | None, watch: bool, 
 @_running
 def build(path: Path | None, out: Path | None, **options: Any) -> int:
     """Check a page or a folder, then write the site."""
-    from .locking import turn
+    from .commands.locking import turn
 
     project = Project.find([path] if path else [], **options)
     out = out or Path(relpath(project.settings.root / project.settings.out))
@@ -105,9 +105,9 @@ def build(path: Path | None, out: Path | None, **options: Any) -> int:
 @_running
 def serve(path: Path | None, port: int | None, **options: Any) -> int:
     """Preview the site, and check again at every save."""
-    from . import watching
+    from .commands.watch import in_browser
 
-    return watching.in_browser(lambda: Project.find([path] if path else [], **options), port)
+    return in_browser(lambda: Project.find([path] if path else [], **options), port)
 
 
 @stepcheck.command()
@@ -116,11 +116,11 @@ def serve(path: Path | None, port: int | None, **options: Any) -> int:
 @_running
 def explain(place: str, **options: Any) -> int:
     """Show how a formula was read, and its proof or counterexample."""
-    from . import explanation
+    from .commands.explain import explanation, parse_place
 
-    file, line = explanation.parse_place(place)
+    file, line = parse_place(place)
     with run.Session(Project.find([file], **options).settings) as session:
-        text, findings = explanation.explain(session, file, line)
+        text, findings = explanation(session, file, line)
     click.echo(text, color=console.colour())
     return console.status(findings)
 
@@ -129,7 +129,7 @@ def explain(place: str, **options: Any) -> int:
 @click.argument("folder", metavar="DIR", type=_FOLDER)
 def init(folder: Path) -> None:
     """Start a project: one page, settings and a CI workflow."""
-    from .scaffold import scaffold
+    from .commands.init import scaffold
 
     for line in scaffold(folder):
         click.echo(line)

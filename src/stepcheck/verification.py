@@ -8,8 +8,8 @@ from typing import Any, Self
 from stepcheck.checks import tree
 from stepcheck.checks.core import reading, report, statement
 
+from .formats.plain_text import plain, sentence
 from .formats.text import evidence
-from .terminal import plain, sentence
 
 # A chain is as good as its worst link.
 _WORST_FIRST = ("unread", "refuted", "undecided", "tested", "cited", "proved")

@@ -1,7 +1,7 @@
-import random
 from pathlib import Path
 
 import pytest
+from scrambled_pages import scrambled
 
 from stepcheck.checks.source.pages.elements import parse_page
 
@@ -175,47 +175,6 @@ def test_non_breaking_spaces_stay_only_in_prose():
 
 def test_a_number_is_one_text_whatever_markdown_makes_of_it():
     assert [element.text for element in elements(r"about -2.5\%", "text")] == ["about -2.5%"]
-
-
-SCRAPS = (
-    *"$$$\n\n\n  []{}()|*_`>#-^!\\:\t\u00a0\x01",
-    *(
-        "$$",
-        "$x$",
-        "a",
-        "1",
-        ":::",
-        "\n::: proof\n",
-        "\n:::\n",
-        "{.given}",
-        "{#a}",
-        "```",
-        "\n```math\n",
-        "<!--",
-        "-->",
-    ),
-    *(
-        "\\(",
-        "\\)",
-        "\\[",
-        "\\]",
-        "\n|-|-|\n",
-        "[^a]",
-        "\n[^a]: ",
-        "](b)",
-        "\n- ",
-        "\n---\n",
-        "\\begin{align}",
-        "&amp;",
-    ),
-    *("\n```{note}\n", "\n```{math}", "\n:::{math}\n", "\n```\n", "\n:label: a", "{math}`", "\n> "),
-    *("\\end{align}", "\\\\", "&", "\\label{b}", "\n::: figure\n", "\n::: solution\n", "\n# ", "![", "\x0c", "\u2028"),
-)
-
-
-def scrambled(count, seed=0):
-    chance = random.Random(seed)
-    return ["".join(chance.choices(SCRAPS, k=chance.randint(1, 30))) for _ in range(count)]
 
 
 def test_any_text_is_read_with_its_formulas_in_place():

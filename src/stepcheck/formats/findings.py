@@ -6,7 +6,7 @@ from pathlib import Path
 
 from stepcheck.checks.core import document, report
 
-from ..terminal import printable, sentence
+from .plain_text import printable, sentence
 from .text import diagnostics
 
 

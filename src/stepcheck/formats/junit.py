@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 from stepcheck.checks.core import document, report
 
-from ..terminal import printable, sentence
 from .findings import Finding, of_claim, of_problem
+from .plain_text import printable, sentence
 from .summary import summary
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from stepcheck.checks.core import report
 
-from ..terminal import printable
+from .plain_text import printable
 
 _MOST_NAMED = 10
 _VERDICTS: tuple[report.Verdict, ...] = ("proved", "tested", "cited", "refuted", "undecided", "unread")

@@ -8,7 +8,7 @@ import click
 
 from stepcheck.checks.core import document, report, statement
 
-from ..terminal import plain, printable, sentence
+from .plain_text import plain, printable, sentence
 from .summary import conclusion, passed_over, summary
 
 _WIDTH = 110  # a paragraph is often one long line: only this much of it is shown

@@ -22,7 +22,7 @@ from markdown_it import MarkdownIt
 from stepcheck import cli
 from stepcheck.checks.core import settings
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 

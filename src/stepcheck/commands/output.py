@@ -5,8 +5,8 @@ from pathlib import Path
 from stepcheck.checks import run
 from stepcheck.checks.core import settings
 
-from .formats.recognise import is_report
-from .project import Project
+from ..formats.recognise import is_report
+from ..project import Project
 
 _SETTINGS = ("stepcheck.toml", "pyproject.toml", "stepcheck-baseline.json")
 _SOURCES = (*run.SUFFIXES, ".tex", ".ltx", ".latex", ".rnw", ".sty", ".cls", ".myst", ".mdx", ".rmd", ".ipynb")

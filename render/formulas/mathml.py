@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
-from .breaks import OPERATOR, SCRIPTS, STATEMENT, Run, cut, width
-from .data import LATEX_REFERENCE
+from ..data import LATEX_REFERENCE
+from .line_breaks import OPERATOR, SCRIPTS, STATEMENT, Run, cut, width
 
 MAX_LENGTH = 20_000  # characters of LaTeX; a long derivation has about 1,500
 MAX_DEPTH = 100  # levels of nesting. math-core overflows its stack at some thousands, and our own walk at 300

@@ -54,4 +54,6 @@ def test_an_installed_copy_works(package, folder, write):
     assert "proved" in installed("check")
     assert "Wrote" in installed("build")
     assert "1 link confirmed" in installed("audit", "book.md")
-    assert list(folder.glob("notes/site/assets/fonts/*.woff2")) and list(folder.glob("env/**/stepcheck/preview.js"))
+    assert list(folder.glob("notes/site/assets/fonts/*.woff2")) and list(
+        folder.glob("env/**/stepcheck/commands/preview.js")
+    )

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from scrambled_pages import scrambled
 from site_support import NOTES, built, by_id, checked, dead_links, having, tree, unchecked, words
-from test_markdown import scrambled
 
 import stepcheck
 from stepcheck import render

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from importlib.metadata import distribution
+from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -25,7 +26,7 @@ def scaffold(folder: Path) -> Iterator[str]:
         if name == "stepcheck.toml" and (existing := settings.settings_file(folder)):  # a new file would override it
             yield f"kept     {existing} (it was there already)"
             continue
-        text = (Path(__file__).parent / "starter" / stored).read_text(encoding="utf-8")
+        text = (files("stepcheck") / "starter" / stored).read_text(encoding="utf-8")
         target = folder / name
         target.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -1,6 +1,6 @@
 import pytest
 
-from stepcheck.terminal import plain, printable, sentence
+from stepcheck.formats.plain_text import plain, printable, sentence
 
 
 @pytest.mark.parametrize(

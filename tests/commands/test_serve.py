@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 import pytest
 from playwright.sync_api import expect
 
-from stepcheck import server
+from stepcheck.commands import server
 
 FILLER = "Words to scroll past.\n\n" * 60
 PAGE = "::: given\n$x > 0$\n:::\n\n" + FILLER + "$$%s$$\n\n" + FILLER

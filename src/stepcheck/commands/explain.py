@@ -7,8 +7,8 @@ from pathlib import Path
 from stepcheck.checks import run
 from stepcheck.checks.core import latex, reading, report, settings
 
-from .formats.text import Diagnostic, diagnostics, evidence, show
-from .terminal import plain, sentence
+from ..formats.plain_text import plain, sentence
+from ..formats.text import Diagnostic, diagnostics, evidence, show
 
 
 def parse_place(text: str) -> tuple[Path, int]:
@@ -20,7 +20,7 @@ def parse_place(text: str) -> tuple[Path, int]:
     return Path(match[1]), int(match[2])
 
 
-def explain(session: run.Session, file: Path, line: int) -> tuple[str, report.Report]:
+def explanation(session: run.Session, file: Path, line: int) -> tuple[str, report.Report]:
     read = session.read([file])
     sites = [item.site for item in read.claims] + [item.site for item in read.printings]
     sites = [site for site in sites if site.place.file == str(file)]

@@ -3,7 +3,7 @@ from support import statements
 
 from stepcheck.checks.run.hints import hints
 from stepcheck.checks.verdict import judge
-from stepcheck.terminal import sentence
+from stepcheck.formats.plain_text import sentence
 
 REAL = [r"x, y \in \mathbb{R}"]
 SAMPLE = [

@@ -6,7 +6,7 @@ from site_support import dead_links, having, tree, unchecked, words
 import stepcheck
 from stepcheck.checks.read.syntax import vocabulary
 from stepcheck.render import SiteError, render_site
-from stepcheck.render.solutions.reach import DEFINITION
+from stepcheck.render.solutions.scopes import DEFINITION
 
 CLASSES = ["solution", "answer", "Answers", "soln", "model-solution", "hidden", "content-hidden", "instructor-only"]
 MARKED = [

@@ -9,7 +9,7 @@ import click
 
 from stepcheck.checks.core import report
 
-from . import formats
+from .. import formats
 from .output import write
 
 _QUIET_SECONDS = 1.0  # a shorter run needs no progress line
@@ -23,7 +23,7 @@ def publish(findings: report.Report, form: str = "text", output: Path | None = N
     if output:
         write(output, formats.render(form, findings))
     if output or form == "text":
-        from .formats import text
+        from ..formats import text
 
         click.echo(text.render(findings, colour()), nl=False)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from .data import Result, Value
+from ..data import Result, Value
 from .mathml import computed, tokens
 
 _ENVIRONMENT = re.compile(

@@ -14,8 +14,8 @@ from stepcheck.checks import run
 from stepcheck.checks.core import settings
 from stepcheck.render import SiteError
 
+from ..project import Project
 from . import console, server
-from .project import Project
 
 Find = Callable[[], Project]
 Recheck = Callable[[Project, run.Session], None]

@@ -2,7 +2,7 @@ import ast
 import re
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 # The calls that take a code, and its position among their arguments.
 CALLS = {"Problem": 1, "_problem": 1, "report": 1, "Unreadable": 0, "fault": 0, "Failure": 0, "Diagnostic": 0}
 

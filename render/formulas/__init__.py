@@ -1,0 +1,1 @@
+"""A formula from LaTeX to MathML: its rows and cells, and where its lines may break."""
