@@ -81,6 +81,13 @@ def print_table(outcomes: list[Outcome]) -> None:
         print(f"{folder:12}", *(f"{cell:>{len(column)}}" for cell, column in zip(cells, columns)), sep="  ")
 
 
+def print_premises() -> None:
+    from stepcheck.checks.prove.lemmas import LEMMAS  # not before the import hook is in place
+
+    premises = sum(len(lemma.premises) for lemma in LEMMAS)
+    print(f"besides, in the whole prover: {premises} premises of {len(LEMMAS)} lemmas, left to test_lemmas.py")
+
+
 def run(options: argparse.Namespace, prover: InstrumentedProver, sites: list[Site], tests: Tests) -> None:
     baseline = Baseline(options.cache, prover.sites)
     paths = {site.path for site in sites}
@@ -103,6 +110,7 @@ def run(options: argparse.Namespace, prover: InstrumentedProver, sites: list[Sit
     finally:
         baseline.save()
     print_table(outcomes)
+    print_premises()
 
 
 def main() -> int:
