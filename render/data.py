@@ -1,6 +1,6 @@
-"""All that the site takes from the checker: plain data, and what a link names."""
+"""All that the site takes from the checker: plain data, what a link names, and the names of its own files."""
 
-from stepcheck.checks.core import document, references, report, statement
+from stepcheck.checks.core import document, references, report, site_files, statement
 
 Element = document.Element
 Place = document.Place
@@ -20,3 +20,11 @@ heading_named = references.heading_named
 local_address = references.local_address
 with_reference_links = references.with_reference_links
 written_ids = references.written_ids
+
+MANIFEST = site_files.MANIFEST
+PAGE_SUFFIXES = site_files.PAGE_SUFFIXES
+SOURCE_VIEW = site_files.SOURCE_VIEW
+chapter_name = site_files.chapter_name
+encode_names = site_files.encode_names
+read_names = site_files.read_names
+relative_names = site_files.relative_names

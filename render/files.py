@@ -8,10 +8,8 @@ from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
-from .data import local_address
-from .links import PAGE_SUFFIXES
+from .data import MANIFEST, PAGE_SUFFIXES, local_address, read_names
 from .outline import Chapter
-from .write import MANIFEST
 
 MAX_IMAGE_BYTES = 20_000_000  # a full-page scan is a tenth of this
 MAX_FILE_BYTES = 100_000_000  # a site is held in memory while it is built
@@ -49,6 +47,7 @@ class Attachment:
 
 
 def load_image(source: str, chapter: Chapter, root: Path) -> Image:
+    """An image of the project, named after its content so that a browser never shows a stale one."""
     if not (address := local_address(source)):
         raise Unpublishable("is not a file of the project, and the site makes no network request")
     path = _project_file(address.path, chapter, root, MAX_IMAGE_BYTES)
@@ -69,12 +68,28 @@ def attachment(name: str, chapter: Chapter, root: Path) -> Attachment:
         raise Unpublishable("is hidden", "A name that starts with a dot is never published: copy it to another.")
     if _SOURCE_NAME.fullmatch(path.name):
         raise Unpublishable("is the source of a page", "Link to the page itself.")
-    if any((root / folder / MANIFEST).exists() for folder in within.parents[:-1]):
-        raise Unpublishable("is in a built site", "Keep it beside the pages.")
-    if not path.suffix or any(map(_ACTIVE_SUFFIX.fullmatch, path.suffixes)) or _MARKUP.match(read(path, 1024)):
+    if any(_was_built(within.relative_to(folder), root / folder) for folder in within.parents[:-1]):
+        raise Unpublishable("is in a built site", "Link to the file that it was made from.")
+    if _could_run(path):
         inert = within.with_name(path.name.replace(".", "-") + ".txt")
         return Attachment(path, f"files/{inert.as_posix()}", path.name)
     return Attachment(path, f"files/{within.as_posix()}", "")
+
+
+def _was_built(name: Path, folder: Path) -> bool:
+    """Whether a build into the folder wrote this file. A damaged manifest may have listed anything."""
+    try:
+        listed = read_names(folder / MANIFEST)
+    except OSError:
+        return True
+    return listed is None or name.as_posix() in listed
+
+
+def _could_run(path: Path) -> bool:
+    """Whether a browser or a web server might take the file for a page or a script."""
+    if not path.suffix or any(map(_ACTIVE_SUFFIX.fullmatch, path.suffixes)):
+        return True
+    return bool(_MARKUP.match(read(path, 1024)))
 
 
 def read(path: Path, size: int = -1) -> bytes:
@@ -86,6 +101,7 @@ def read(path: Path, size: int = -1) -> bytes:
 
 
 def _project_file(name: str, chapter: Chapter, root: Path, limit: int) -> Path:
+    """The real path of a file that a page names, if it is inside the project and within the limit of bytes."""
     written = chapter.path.parent / name
     try:
         path = written.resolve()

@@ -3,10 +3,9 @@
 import os
 from pathlib import Path
 
-from .data import TOP, heading_named, local_address
+from .data import PAGE_SUFFIXES, TOP, heading_named, local_address
 from .outline import Chapter, Outline, Target
 
-PAGE_SUFFIXES = (".md", ".qmd", ".markdown")
 _SHARED_PAGES = ("index.html", "claims.html", "map.html", "search.html")
 
 
@@ -41,13 +40,30 @@ def resolve(href: str, chapter: Chapter, outline: Outline) -> Target | None:
 
 def is_built(path: str, chapter: Chapter, outline: Outline, overrides: Path | None) -> bool:
     """Whether the link names a file of the site as it will be built, such as `claims.html`."""
-    name = os.path.normpath(path).replace(os.sep, "/")
-    if name in _SHARED_PAGES or any(name in (other.url, other.source_url) for other in outline.chapters):
-        return True
+    name = _normalised(path)
     if overrides and name.startswith("assets/"):
         return os.path.isfile(overrides / name)
-    # A page may just have been left out of this run.
-    stem = name.removesuffix(".html")
-    sources = (chapter.path.parent / (stem + suffix) for suffix in PAGE_SUFFIXES)
-    left_out = (source for source in sources if source not in outline.by_path)
-    return stem != name and "/" not in name and any(map(os.path.isfile, left_out))
+    if _is_generated_page(name, outline):
+        return True
+    return not is_page(name) and left_out_page(name, chapter, outline) is not None
+
+
+def left_out_page(path: str, chapter: Chapter, outline: Outline) -> Path | None:
+    """The page that a link names, as `b.md` or as `b.html`, if it exists but is not in the outline."""
+    name = _normalised(path)
+    if is_page(name):
+        names = [name]
+    elif name.endswith(".html") and "/" not in name and not _is_generated_page(name, outline):
+        names = [name.removesuffix(".html") + suffix for suffix in PAGE_SUFFIXES]
+    else:
+        return None
+    pages = (Path(os.path.normpath(chapter.path.parent / name)) for name in names)
+    return next((page for page in pages if page not in outline.by_path and os.path.isfile(page)), None)
+
+
+def _normalised(path: str) -> str:
+    return os.path.normpath(path).replace(os.sep, "/")
+
+
+def _is_generated_page(name: str, outline: Outline) -> bool:
+    return name in _SHARED_PAGES or any(name in (chapter.url, chapter.source_url) for chapter in outline.chapters)

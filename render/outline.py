@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import ascii_lowercase
 
-from .data import LATEX_REFERENCE, Element, Page, Place, with_reference_links
+from .data import LATEX_REFERENCE, SOURCE_VIEW, Element, Page, Place, chapter_name, relative_names, with_reference_links
 from .formulas.mathml import linear
 from .formulas.rows import cut_rows
 
@@ -42,7 +42,7 @@ class Chapter:
 
     @property
     def source_url(self) -> str:
-        return f"{self.name}.source.html"
+        return self.name + SOURCE_VIEW
 
 
 @dataclass(frozen=True, eq=False)
@@ -235,20 +235,25 @@ def _letters(index: int) -> str:
 
 def _chapters(pages: Sequence[Page]) -> list[Chapter]:
     """The home page comes first: `index.md`, or the only page. The rest are numbered in the order of their names."""
-    paths = {page.file: Path(os.path.abspath(page.file)) for page in pages}
-    folder = Path(os.path.commonpath([path.parent for path in paths.values()] or [Path()]))
-    names = {file: path.relative_to(folder).with_suffix("").as_posix() for file, path in paths.items()}
-    chapters: list[Chapter] = []
-    taken, count = set(_RESERVED), 0
-    for page in sorted(pages, key=lambda page: (names[page.file] != "index", _natural(names[page.file]), page.file)):
-        home = not chapters and (len(pages) == 1 or names[page.file] == "index")
-        name = "index" if home else re.sub(r"[^\w-]+", "-", names[page.file])
-        while not home and name.casefold() in taken:
+    files = [page.file for page in pages]
+    stems = {file: Path(name).with_suffix("").as_posix() for file, name in zip(files, relative_names(files))}
+    ordered = sorted(pages, key=lambda page: (stems[page.file] != "index", _natural(stems[page.file]), page.file))
+    chapters = []
+    if ordered and (len(ordered) == 1 or stems[ordered[0].file] == "index"):
+        chapters.append(_chapter(ordered.pop(0), "index", number=""))
+    taken = set(_RESERVED)
+    for number, page in enumerate(ordered, 1):
+        name = chapter_name(stems[page.file])
+        while name.casefold() in taken:
             name += "-page"
         taken.add(name.casefold())
-        count += not home
-        chapters.append(Chapter(page, paths[page.file], name, "" if home else str(count), *_titled(page)))
+        chapters.append(_chapter(page, name, str(number)))
     return chapters
+
+
+def _chapter(page: Page, name: str, number: str) -> Chapter:
+    title, document = _titled(page)
+    return Chapter(page, Path(os.path.abspath(page.file)), name, number, title, document)
 
 
 def _natural(name: str) -> list[str]:
@@ -257,7 +262,7 @@ def _natural(name: str) -> list[str]:
 
 
 def _titled(page: Page) -> tuple[tuple[Element, ...], Element]:
-    document = page.document or Element("page", Place(page.file, 1))
+    document = page.root
     title, first = document.attributes.get("title"), document.children[:1]
     if first and first[0].attributes.get("level") == "1" and title in (None, plain(first)):
         return first[0].children, replace(document, children=document.children[1:])

@@ -1,61 +1,89 @@
 """Faults that only show when a page is printed."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from .data import Element, Problem, Report, local_address
 from .files import Unpublishable, attachment, load_image, require_exact_name
 from .formulas.mathml import typesetting_error
 from .formulas.rows import cut_rows
-from .links import is_built, is_page, resolve
+from .links import is_built, is_page, left_out_page, resolve
 from .outline import Chapter, Outline
 
+_QUOTED = 200  # characters of an address
+_PUBLISH_IT = "Put it among the pages and do not exclude it, or link to a web address where it is published."
 
-def site_problems(report: Report, root: Path, overrides: Path | None = None) -> tuple[Problem, ...]:
-    """Images and linked files that cannot be published, links to missing pages, and formulas that cannot be typeset."""
-    outline = Outline(report.pages)
+
+def site_problems(
+    report: Report, root: Path, overrides: Path | None = None, site_pages: Collection[Path] | None = None
+) -> tuple[Problem, ...]:
+    """Images and linked files that cannot be published, links to missing pages, and formulas that cannot be typeset.
+
+    `site_pages` has the real path of every page of the whole site. Without it, a link may lead to any page that exists.
+    """
+    inspector = _Inspector(Outline(report.pages), root, overrides, site_pages)
     reported = {claim.site.formula for claim in report.claims if not claim.passed}
     return tuple(
         problem
-        for chapter in outline.chapters
-        for element in (chapter.page.document or chapter.document).walk()
+        for chapter in inspector.outline.chapters
+        for element in chapter.page.root.walk()
         if element.place not in reported
-        for problem in _problems(element, chapter, outline, root, overrides)
+        for problem in inspector.problems(element, chapter)
     )
 
 
-def _problems(
-    element: Element, chapter: Chapter, outline: Outline, root: Path, overrides: Path | None
-) -> Iterator[Problem]:
-    if element.kind == "image":
-        source = element.attributes.get("src", "")
-        try:
-            load_image(source, chapter, root)
-        except Unpublishable as fault:
-            yield Problem(element.place, "image", f"The image `{source[:200]}` {fault}.", fault.hint)
-    elif element.kind == "link":
-        yield from _link_problems(element, chapter, outline, root, overrides)
-    elif element.kind == "math":
-        displayed = "display" in element.attributes
-        cells = [cell for row in cut_rows(element.text) for cell in row.cells] if displayed else [element.text]
-        if error := next(filter(None, map(typesetting_error, cells)), ""):
+@dataclass(frozen=True)
+class _Inspector:
+    outline: Outline
+    root: Path
+    overrides: Path | None
+    site_pages: Collection[Path] | None
+
+    def problems(self, element: Element, chapter: Chapter) -> Iterator[Problem]:
+        if element.kind == "image":
+            yield from self._image(element, chapter)
+        elif element.kind == "link":
+            yield from self._link(element, chapter)
+        elif element.kind == "math" and (error := _typesetting_error(element)):
             yield Problem(element.place, "typesetting", f"This formula cannot be typeset. {error}", "Mend its LaTeX.")
 
+    def _image(self, image: Element, chapter: Chapter) -> Iterator[Problem]:
+        source = image.attributes.get("src", "")
+        try:
+            load_image(source, chapter, self.root)
+        except Unpublishable as fault:
+            yield Problem(image.place, "image", f"The image `{source[:_QUOTED]}` {fault}.", fault.hint)
 
-def _link_problems(
-    link: Element, chapter: Chapter, outline: Outline, root: Path, overrides: Path | None
-) -> Iterator[Problem]:
-    """Ids are checked as the pages are read, since they may stand on a page that is not in the report."""
-    if not (href := link.attributes.get("href", "")):
-        yield Problem(link.place, "broken-link", "This link has no address.", "Write one between the round brackets.")
-    address = local_address(href)
-    if not address or not address.path or resolve(href, chapter, outline):
-        return
-    try:
-        if is_page(address.path):  # one that exists may just have been left out of this run
-            require_exact_name(chapter.path.parent / address.path)
-        elif not is_built(address.path, chapter, outline, overrides):
-            attachment(address.path, chapter, root)
-    except Unpublishable as fault:
-        kind = "page" if is_page(address.path) else "file"
-        yield Problem(link.place, "broken-link", f"The {kind} `{address.path[:200]}` {fault}.", fault.hint)
+    def _link(self, link: Element, chapter: Chapter) -> Iterator[Problem]:
+        """Ids are checked as the pages are read, since they may stand on a page that is not in the report."""
+        href = link.attributes.get("href", "")
+        if not href:
+            hint = "Write one between the round brackets."
+            yield Problem(link.place, "broken-link", "This link has no address.", hint)
+        address = local_address(href)
+        if not address or not address.path or resolve(href, chapter, self.outline):
+            return
+        try:
+            self._require_published(address.path, chapter)
+        except Unpublishable as fault:
+            kind = "page" if is_page(address.path) else "file"
+            yield Problem(link.place, "broken-link", f"The {kind} `{address.path[:_QUOTED]}` {fault}.", fault.hint)
+
+    def _require_published(self, path: str, chapter: Chapter) -> None:
+        """Raise Unpublishable unless a build of the whole site would publish what the path names."""
+        if is_page(path):
+            require_exact_name(chapter.path.parent / path)
+        elif not is_built(path, chapter, self.outline, self.overrides):
+            attachment(path, chapter, self.root)
+        page = left_out_page(path, chapter, self.outline)
+        if page and self.site_pages is not None and page.resolve() not in self.site_pages:
+            raise Unpublishable("is not part of the site, so the link would lead nowhere", _PUBLISH_IT)
+
+
+def _typesetting_error(formula: Element) -> str:
+    """The first fault in any of its cells, or nothing."""
+    cells = [formula.text]
+    if "display" in formula.attributes:
+        cells = [cell for row in cut_rows(formula.text) for cell in row.cells]
+    return next(filter(None, map(typesetting_error, cells)), "")

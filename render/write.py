@@ -1,13 +1,13 @@
 """Puts a site on disk, beside whatever else is there."""
 
-import json
 import os
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-MANIFEST = ".stepcheck-files.json"  # the files that a build wrote, and so may replace or remove
+from .data import MANIFEST, encode_names, read_names
+
 _STAGING = ".stepcheck-staging"
 
 
@@ -34,8 +34,8 @@ def write_site(files: Mapping[str, bytes], out: Path, sources: Iterable[str] = (
         for index, name in enumerate(changed):
             (staging / str(index)).write_bytes(files[name])
             (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (staging / "during").write_bytes(_manifest(earlier | ours))
-        (staging / "after").write_bytes(_manifest(ours))
+        (staging / "during").write_bytes(encode_names(earlier | ours))
+        (staging / "after").write_bytes(encode_names(ours))
         os.replace(staging / "during", out / MANIFEST)
         for index, name in enumerate(changed):
             os.replace(staging / str(index), out / name)
@@ -50,18 +50,9 @@ def write_site(files: Mapping[str, bytes], out: Path, sources: Iterable[str] = (
         shutil.rmtree(staging, ignore_errors=True)
 
 
-def _manifest(names: Iterable[str]) -> bytes:
-    return json.dumps(sorted(names), indent=0).encode()
-
-
 def _earlier(out: Path) -> set[str]:
-    try:
-        names = json.loads((out / MANIFEST).read_bytes())
-    except (FileNotFoundError, ValueError):
-        return set()
-    return (
-        {name for name in names if isinstance(name, str) and _inside(out, name)} if isinstance(names, list) else set()
-    )
+    """The files that earlier builds wrote."""
+    return {name for name in read_names(out / MANIFEST) or () if _inside(out, name)}
 
 
 def _inside(out: Path, name: str) -> bool:
@@ -69,6 +60,7 @@ def _inside(out: Path, name: str) -> bool:
 
 
 def _differs(out: Path, name: str, data: bytes, earlier: set[str]) -> bool:
+    """Whether the file must be written. Raises SiteError if that would harm one that is not the site's."""
     path = out / name
     if not _inside(out, name):
         raise SiteError(f"{path.parent} leads out of {out}. Remove that link, or choose another folder.")
@@ -82,6 +74,7 @@ def _differs(out: Path, name: str, data: bytes, earlier: set[str]) -> bool:
 
 
 def _remove(out: Path, name: str) -> None:
+    """Delete a file, and its folder if that leaves it empty."""
     path = out / name
     if not path.is_dir():
         path.unlink(missing_ok=True)

@@ -42,6 +42,11 @@ class Outcome:
     witness: Witness | None = None
     in_conclusion: bool = False  # the witness's sides are those of an implication's conclusion
 
+    @property
+    def counterexample(self) -> dict[str, Shown] | None:
+        """The witness's values, by the LaTeX of each letter."""
+        return dict(self.witness.values) if self.witness else None
+
 
 @dataclass(frozen=True)
 class Result:
@@ -61,7 +66,7 @@ class Result:
 
     @property
     def counterexample(self) -> dict[str, Shown] | None:
-        return dict(self.outcome.witness.values) if self.outcome.witness else None
+        return self.outcome.counterexample
 
 
 @dataclass(frozen=True)
@@ -116,6 +121,11 @@ class Page:
     file: str
     source: str
     document: Element | None = None  # an audited book has none
+
+    @property
+    def root(self) -> Element:
+        """The document, or else an empty one."""
+        return self.document or Element("page", Place(self.file, 1))
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from ..core.document import Place
 from ..core.references import local_address
 from ..core.report import Page, Problem
 from ..core.settings import Settings, UsageError
+from ..core.site_files import PAGE_SUFFIXES
 
-SUFFIXES = (".md", ".markdown", ".qmd")
 MAX_BYTES = 2_000_000  # a chapter is about 20 kB, and a page with ten thousand rows of data 300 kB
 
 
@@ -25,14 +25,30 @@ class Sources:
 
 
 def gather(paths: Sequence[Path], settings: Settings) -> Sources:
+    """Load the pages at the paths, and their neighbours. Raises UsageError if there is no page."""
     files = _find(paths, settings)
-    nearby = [file for file in _neighbours(paths, settings) if file.resolve() not in files]
-    asked, others = ({str(file): _text(file) for file in group} for group in (files.values(), nearby))
+    asked = {str(file): _text(file) for file in files.values()}
+    others = {str(file): _text(file) for file in _neighbours(paths, settings) if file.resolve() not in files}
     return Sources(
-        {file: text for file, text in asked.items() if isinstance(text, str)},
-        {file: text for file, text in others.items() if isinstance(text, str)},
-        tuple(text for text in asked.values() if isinstance(text, Problem)),
+        asked={file: text for file, text in asked.items() if isinstance(text, str)},
+        others={file: text for file, text in others.items() if isinstance(text, str)},
+        problems=tuple(text for text in asked.values() if isinstance(text, Problem)),
     )
+
+
+def site_pages(paths: Sequence[Path], settings: Settings) -> set[Path] | None:
+    """The real paths of all pages of the site that these belong to: the project's, or else the folders that are named.
+
+    None if a page is named by itself outside the project's pages, as nothing then says where its site ends.
+    """
+    course = _course(settings)
+    if any(path.is_file() and course not in path.resolve().parents for path in paths):
+        return None
+    return {*_find(paths, settings), *map(Path.resolve, _neighbours(paths, settings))}
+
+
+def _course(settings: Settings) -> Path:
+    return (settings.root / settings.pages).resolve()
 
 
 def _find(paths: Sequence[Path], settings: Settings) -> dict[Path, Path]:
@@ -41,41 +57,47 @@ def _find(paths: Sequence[Path], settings: Settings) -> dict[Path, Path]:
     for path in paths:
         if not path.exists():
             raise UsageError(f"{path} does not exist. Name a page or a folder of pages, or start with `stepcheck init`")
-        if not path.is_dir() and (path.suffix.lower() not in SUFFIXES or not path.is_file()):
-            kinds = ", ".join(SUFFIXES)
+        if not path.is_dir() and not _is_page(path):
+            kinds = ", ".join(PAGE_SUFFIXES)
             raise UsageError(f"{path} is not a page ({kinds}). For an existing book, use `stepcheck audit`")
         for page in _walk(path, settings) if path.is_dir() else [path]:
             found.setdefault(page.resolve(), page)
     if not found:
-        raise UsageError(f"no pages ({', '.join(SUFFIXES)}) in {', '.join(map(str, paths))}")
+        raise UsageError(f"no pages ({', '.join(PAGE_SUFFIXES)}) in {', '.join(map(str, paths))}")
     return found
 
 
 def _neighbours(paths: Sequence[Path], settings: Settings) -> list[Path]:
     """The pages that those at `paths` may refer to: the project's or, outside it, those in the same folder."""
-    course = (settings.root / settings.pages).resolve()
-    searches = {}
+    course = _course(settings)
+    with_subfolders: dict[Path, bool] = {}
     for path in paths:
         if course in path.resolve().parents:
-            searches[course if path.is_absolute() else Path(os.path.relpath(course))] = True
+            folder = course if path.is_absolute() else Path(os.path.relpath(course))
+            with_subfolders[folder] = True
         elif path.is_file():
-            searches[path.parent] = False
-    return [page for folder, deep in searches.items() for page in _walk(folder, settings, deep)]
+            with_subfolders[path.parent] = False
+    return [page for folder, deep in with_subfolders.items() for page in _walk(folder, settings, deep)]
 
 
 def _walk(top: Path, settings: Settings, deep: bool = True) -> Iterator[Path]:
+    """The pages in a folder, in the order of their names; if `deep`, in its subfolders too."""
     for path in sorted(top.iterdir()):
         if path.name.startswith(".") or path.name == "node_modules" or _excluded(path, settings):
             continue
-        page = path.suffix.lower() in SUFFIXES
-        if page and path.is_file():
+        if _is_page(path):
             if deep or not _escapes(path, top, settings):
                 yield _inside(path, top, settings)
         elif deep and path.is_dir() and not path.is_symlink() and not _generated(path, settings):
             yield from _walk(path, settings)
 
 
+def _is_page(path: Path) -> bool:
+    return path.suffix.lower() in PAGE_SUFFIXES and path.is_file()
+
+
 def _generated(folder: Path, settings: Settings) -> bool:
+    """Whether it is a virtual environment or the built site."""
     return (folder / "pyvenv.cfg").exists() or folder.resolve() == (settings.root / settings.out).resolve()
 
 
@@ -87,9 +109,10 @@ def _excluded(path: Path, settings: Settings) -> bool:
 
 
 def _escapes(page: Path, folder: Path, settings: Settings) -> bool:
-    return page.is_symlink() and not any(
-        page.resolve().is_relative_to(top.resolve()) for top in (folder, settings.root)
-    )
+    """Whether it is a symbolic link that leads out of both the folder and the project."""
+    if not page.is_symlink():
+        return False
+    return not any(page.resolve().is_relative_to(top.resolve()) for top in (folder, settings.root))
 
 
 def _inside(page: Path, folder: Path, settings: Settings) -> Path:
@@ -118,7 +141,7 @@ def linked_files(pages: Sequence[Page]) -> list[str]:
     files = {
         os.path.join(os.path.dirname(page.file), address.path)
         for page in pages
-        for element in (page.document.walk() if page.document else ())
+        for element in page.root.walk()
         if element.kind in ("image", "link")
         if (address := local_address(element.attributes.get("src") or element.attributes.get("href", "")))
         if address.path

@@ -28,7 +28,7 @@ class Links:
         return {os.path.abspath(file): file for file in self.texts}
 
     def document(self, file: str) -> Element:
-        return with_reference_links(self.parse(file, self.texts[file])).document or Element("page", Place(file, 1))
+        return with_reference_links(self.parse(file, self.texts[file])).root
 
     def problems(self, file: str) -> Iterator[Problem]:
         for element in self.document(file).walk():

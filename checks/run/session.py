@@ -49,7 +49,7 @@ class Session:
         """
         sources = gather(paths, self.settings)
         # One entry for each way of asking, overwritten when a page changes.
-        key = digest("report", *map(str, paths), str(hints), str(self.settings.allow_tested))
+        key = digest("report", *map(str, paths), str(hints), str(self.settings.allow_tested), self.settings.pages)
         content = digest(*chain(*sources.asked.items()), "and", *chain(*sources.others.items()))
         linked, report = self._recall(key, content)
         stopped = False

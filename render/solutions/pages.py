@@ -17,7 +17,7 @@ _FRONT_ENTRY = re.compile(r"^(?P<key>[\w-]+)[ \t]*:.*(?:\n+(?:[ \t]|- ).*)*", re
 class CutPage:
     def __init__(self, page: Page) -> None:
         self.page, self.lines = page, page.source.split("\n")
-        self.document = page.document or Element("page", Place(page.file, 1))
+        self.document = page.root
         self.line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.first_lines = {element.place.line for element in self.document.walk()}
         self.cut = list(solutions_in(self.document, self.lines))

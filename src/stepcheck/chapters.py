@@ -1,29 +1,12 @@
 """The pages that a site on disk was made from, so that building a part of it keeps the rest."""
 
-import json
 import os
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from stepcheck.checks import run
-from stepcheck.checks.core import settings
-
-RECORD = ".stepcheck-pages.json"
-_MANIFEST = ".stepcheck-files.json"
-_SOURCE_VIEW = ".source.html"
-
-
-def record(files: Sequence[str]) -> bytes:
-    return json.dumps(_relative(files), indent=0).encode()
-
-
-def _relative(files: Sequence[str]) -> list[str]:
-    """The pages' names from the folder that they share, which tell nothing of the machine."""
-    paths = [Path(os.path.abspath(file)) for file in files]
-    folder = os.path.commonpath([path.parent for path in paths] or [Path()])
-    return sorted(path.relative_to(folder).as_posix() for path in paths)
+from stepcheck.checks.core import settings, site_files
 
 
 def with_other_chapters(path: Path, out: Path, chosen: settings.Settings) -> tuple[Path, ...]:
@@ -32,7 +15,7 @@ def with_other_chapters(path: Path, out: Path, chosen: settings.Settings) -> tup
     Those are checked again, so the site has no stale tick. No page joins the site unless it was named.
     """
     asked = _pages(path, chosen)
-    names = _names(out / RECORD) or _guessed(path, out, chosen)
+    names = _names(out / site_files.PAGE_RECORD) or _guessed(path, out, chosen)
     folder, held = _located(names, path)
     if 2 * len(held) < len(names):  # the site was made from other pages than those around here
         if path.is_file() and len(names) > 1:
@@ -55,18 +38,19 @@ def _pages(path: Path, chosen: settings.Settings) -> list[Path]:
 
 def _guessed(path: Path, out: Path, chosen: settings.Settings) -> list[str]:
     """For a site without a record: the pages around the path that its chapters are named after."""
-    views = [name.removesuffix(_SOURCE_VIEW) for name in _names(out / _MANIFEST) if name.endswith(_SOURCE_VIEW)]
-    if len(views) < 2:  # an only page is called `index`, whatever its name
+    views = [name for name in _names(out / site_files.MANIFEST) if name.endswith(site_files.SOURCE_VIEW)]
+    chapters = [view.removesuffix(site_files.SOURCE_VIEW) for view in views]
+    if len(chapters) < 2:  # an only page is called `index`, whatever its name
         return []
     sources = run.gather([path], chosen)
-    names = _relative([*sources.asked, *sources.others])
-    pages = {re.sub(r"[^\w-]+", "-", os.path.splitext(name)[0]): name for name in names}
-    return [pages.get(view) or pages.get(view.removesuffix("-page"), f"{view}.md") for view in views]
+    names = sorted(site_files.relative_names([*sources.asked, *sources.others]))
+    pages = {site_files.chapter_name(os.path.splitext(name)[0]): name for name in names}
+    return [pages.get(name) or pages.get(name.removesuffix("-page"), f"{name}.md") for name in chapters]
 
 
 def _names(file: Path) -> list[str]:
-    with suppress(OSError, ValueError, TypeError):
-        return [name for name in json.loads(file.read_bytes()) if isinstance(name, str)]
+    with suppress(OSError):
+        return site_files.read_names(file) or []
     return []
 
 

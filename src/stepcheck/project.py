@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from stepcheck.checks import run
-from stepcheck.checks.core import report, settings
+from stepcheck.checks.core import report, settings, site_files
 
 from . import chapters
 
@@ -38,7 +38,7 @@ class Project:
     def _site_problems(self, findings: report.Report) -> tuple[report.Problem, ...]:
         from stepcheck.render import site_problems
 
-        return site_problems(findings, self.root, self._templates)
+        return site_problems(findings, self.root, self._templates, run.site_pages(self.paths, self.settings))
 
     @property
     def _templates(self) -> Path | None:
@@ -64,8 +64,9 @@ class Project:
             parsed = run.with_documents(findings)
             pages = [page.file for page in parsed.pages]
             linked = [file for file in run.linked_files(parsed.pages) if not file.endswith(".html")]
+            record = site_files.encode_names(site_files.relative_names(pages))
             try:
-                files = self.site(parsed) | {chapters.RECORD: chapters.record(pages)}
+                files = self.site(parsed) | {site_files.PAGE_RECORD: record}
                 write_site(files, out, sources=[*pages, *linked])
             except SiteError as error:
                 raise settings.UsageError(str(error)) from None

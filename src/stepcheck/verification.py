@@ -51,7 +51,7 @@ class Verification:
     @property
     def counterexample(self) -> dict[str, statement.Shown] | None:
         """Values by the LaTeX of each letter, as in the JSON report."""
-        return dict(self.outcome.witness.values) if self.outcome.witness else None
+        return self.outcome.counterexample
 
     @cached_property
     def statement(self) -> Any:

@@ -27,7 +27,7 @@ BAD = {
 
 
 @pytest.fixture
-def folder(tmp_path):
+def pages(tmp_path):
     root = tmp_path / "project"
     pages = root / "derivations"
     names = ["data.csv", "my data.csv", "sub/a.txt", ".env", ".git/config", "b.md.bak", "old/a.html"]
@@ -41,32 +41,63 @@ def folder(tmp_path):
     return pages
 
 
-def check(folder, source, path=""):
-    (folder / "a.md").write_text(OWN + source)
-    return stepcheck.check(folder / path, cache=False, jobs=1)
+def check(pages, source, path=""):
+    (pages / "a.md").write_text(OWN + source)
+    return stepcheck.check(pages / path, cache=False, jobs=1)
 
 
 @pytest.mark.parametrize("path", ["", "a.md"])
 @pytest.mark.parametrize("source", GOOD)
-def test_a_good_link_passes(folder, source, path):
-    assert not check(folder, source, path).problems
+def test_a_good_link_passes(pages, source, path):
+    assert not check(pages, source, path).problems
 
 
 @pytest.mark.parametrize("path", ["", "a.md"])
 @pytest.mark.parametrize(("code", "source"), [(code, source) for code in BAD for source in BAD[code]])
-def test_a_dead_link_fails_once_with_a_hint(folder, code, source, path):
-    report = check(folder, source, path)
+def test_a_dead_link_fails_once_with_a_hint(pages, code, source, path):
+    report = check(pages, source, path)
     (problem,) = report.problems
     assert problem.code == code and problem.hint
-    assert not [name for name in render_site(report, root=folder.parent) if name.startswith("files/")]
+    assert not [name for name in render_site(report, root=pages.parent) if name.startswith("files/")]
 
 
-def test_links_that_pass_lead_somewhere(folder):
-    files = render_site(check(folder, " ".join(GOOD[:4]) + " [x](data.csv) [x](claims.html)"), root=folder.parent)
+def test_links_that_pass_lead_somewhere(pages):
+    files = render_site(check(pages, " ".join(GOOD[:4]) + " [x](data.csv) [x](claims.html)"), root=pages.parent)
     assert not dead_links(files) and files["files/derivations/data.csv"] == b"data.csv"
     (paragraph,) = tree(files["a.html"]).findall(".//article/p")
     assert len(paragraph.findall("a")) == 20
     assert "(2.1) 2.1 x by (2.1) Lemma 1.1" in words(paragraph)
+
+
+@pytest.mark.parametrize("path", ["", "a.md"])
+@pytest.mark.parametrize("target", ["../README.md", "draft.md", "draft.md#a", "draft.html", ".private/c.md"])
+def test_a_link_to_a_page_that_no_build_publishes_fails(pages, target, path):
+    (pages.parent / "stepcheck.toml").write_text('exclude = ["draft.md"]')
+    (pages / ".git").rename(pages / ".private")  # or the search for settings would end here
+    for name in "../README.md", "draft.md", ".private/c.md", "sub/c.md":
+        (pages / name).write_text("# A")
+    (problem,) = check(pages, f"[x]({target}) [x](b.md) [x](b.html) [x](sub/c.md)", path).problems
+    assert problem.code == "broken-link" and "not part of the site" in problem.message
+
+
+def test_outside_a_project_a_folder_is_a_whole_site_but_a_page_is_not(command, write):
+    write("notes/one/a.md", "[x](b.md) [x](../two/c.md)"), write("notes/one/b.md", ""), write("notes/two/c.md", "")
+    assert command("check", "notes").status == command("check", "notes/one/a.md").status == 0
+    assert command("build", "notes/one/a.md").status == 0
+    done = command("build", "notes/one")
+    assert done.status == 1 and "`../two/c.md` is not part of the site" in done.out
+
+
+def test_beside_a_built_site_only_its_own_files_are_refused(command, write):
+    write("derivations/a.md", "[x](data.csv)"), write("derivations/data.csv", "1")
+    assert (
+        command("build", "--out", "derivations").status
+        == command("build", "--out", "derivations", "--no-cache").status
+        == 0
+    )
+    write("derivations/a.md", "[x](files/derivations/data.csv)")
+    done = command("build", "--out", "derivations")
+    assert done.status == 1 and "is in a built site" in done.out
 
 
 @pytest.mark.parametrize(("name", "text"), [("a.html", ""), ("a.SVG", ""), ("a.js", ""), ("a", ""), ("a.rss", " <a/>")])

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from stepcheck.checks.core.site_files import MANIFEST
 from stepcheck.render import SiteError, write_site
-from stepcheck.render.write import MANIFEST
 
 OLD = {"index.html": b"gone.html", "gone.html": b"images/a.png", "images/a.png": b""}
 NEW = {"index.html": b"new.html", "new.html": b"assets/b.css", "assets/b.css": b""}

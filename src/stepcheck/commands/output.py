@@ -2,14 +2,25 @@
 
 from pathlib import Path
 
-from stepcheck.checks import run
-from stepcheck.checks.core import settings
+from stepcheck.checks.core import settings, site_files
 
 from ..formats.recognise import is_report
 from ..project import Project
 
 _SETTINGS = ("stepcheck.toml", "pyproject.toml", "stepcheck-baseline.json")
-_SOURCES = (*run.SUFFIXES, ".tex", ".ltx", ".latex", ".rnw", ".sty", ".cls", ".myst", ".mdx", ".rmd", ".ipynb")
+_SOURCES = (
+    *site_files.PAGE_SUFFIXES,
+    ".tex",
+    ".ltx",
+    ".latex",
+    ".rnw",
+    ".sty",
+    ".cls",
+    ".myst",
+    ".mdx",
+    ".rmd",
+    ".ipynb",
+)
 _MEND = "Follow --output with a name for the report, such as report.json."
 
 
