@@ -35,8 +35,8 @@ class Claim:
     supports: tuple[str, ...] = ()
     general: Statement | None = None  # in an example, the same link before the data were written in
     mirrored: bool = False  # the tree swaps the sides of what it concludes, as in `a > b` and `0.33 = x`
-    # Told whether the claim is refuted, this finds the readings that could then change its verdict.
-    rivals: Callable[[bool], Iterator[Rival]] | None = field(default=None, compare=False)
+    # Told how the claim is refuted ("false", "undefined", or "" if it is not), this finds the readings to check.
+    rivals: Callable[[str], Iterator[Rival]] | None = field(default=None, compare=False)
     has_units: bool = False  # its quantities have units, which the statement has lost
 
 

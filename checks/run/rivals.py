@@ -35,7 +35,8 @@ def weigh(claim: Claim, outcome: Outcome, jobs: Jobs, settle: Callable[[Outcome 
             try_next(rest)
 
     decided = refuted or outcome.verdict in _HOLDING
-    try_next(claim.rivals(refuted and claim.role != "refute") if claim.rivals and decided else iter(()))
+    failure = outcome.code if refuted and claim.role != "refute" else ""
+    try_next(claim.rivals(failure) if claim.rivals and decided else iter(()))
 
 
 def _ambiguous(outcome: Outcome, rival: Rival) -> Outcome:

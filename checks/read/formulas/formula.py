@@ -97,6 +97,7 @@ class Formula:
     faults: list[Unreadable] = field(default_factory=list)  # of givens and definitions, which have no verdict
     doubts: set[Doubt] = field(default_factory=set)
     reasons: list[Token] = field(default_factory=list)  # the words at the ends of its rows
+    syntax: Syntax = NOTHING
     asserts: bool = True
 
     @property
@@ -120,7 +121,7 @@ class Formula:
                 start = len(self.source) - len(self.source.lstrip())
                 self.links.append(Link(start, start, len(self.source.rstrip()), error))
             return
-        self.asserts = syntax is not None
+        self.asserts, self.syntax = syntax is not None, syntax or NOTHING
         if syntax and has_large_angle(self.scope, syntax) and self.takes_other(DEGREES):
             self.scope = replace(self.scope, in_degrees=True)
         statements = qualified(self.scope, syntax, given, self.takes_other) if syntax else []

@@ -129,6 +129,16 @@ class Assumer(Fixer):
         if syntax.kind != "chain":
             return self.condition(syntax)
         left, sign, right, *rest = syntax.args
+        letter = subject_of(syntax)
+        is_ordered = sign.text in ("<", ">", r"\le", r"\ge")
+        if (
+            letter
+            and is_ordered
+            and "I" not in self.scope.names
+            and (letter.key or "").split("_")[0] == "I"
+            and not self.reader.name(letter)
+        ):
+            self.declare_real(letter)  # the identity matrix has no sign, so this is a current or the like
         if sign.text == ":":
             return self.declare_function(syntax)
         if not rest and sign.text == r"\in":
@@ -218,5 +228,11 @@ def _refuse_misreadings(scope: Scope, given: Syntax) -> None:
         hint = rf"To use the letter for something else, declare `{letter.key} \in \mathbb{{R}}` first."
         message = f"`{letter.key}` is a known constant here, so nothing can be assumed of it."
         raise fault("degenerate", letter, message, hint)
+    left = given.args[0]
+    capitals = [factor.text for factor in left.factors if factor.kind == "name" and factor.text.isupper()]
+    if 1 < len(capitals) == len(left.factors) and scope.names.keys().isdisjoint(capitals) and not free_letters(right):
+        name = "".join(capitals)
+        hint = rf"Write `\mathrm{{{name}}}` for one name, or declare the letters first for a product."
+        raise fault("ambiguous", left, f"`{name}` would be a product of new letters, but looks like one name.", hint)
     if measured := uncertain_value(given):
         raise uncertainty_fault(measured)

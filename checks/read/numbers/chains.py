@@ -15,6 +15,7 @@ from ..meaning.scope import Scope
 from ..meaning.with_data import bare, is_closed, with_data
 from ..syntax.nodes import Syntax, Unreadable
 from ..units import as_node, dimension, has_units, unit_of
+from ..units.temperatures import scales_in
 from .decimals import as_printed, is_result, marked
 from .estimates import Estimate, estimate, holds, magnitude, within
 from .rounding import DRIFT, Member, exact_link, result_link, unbounded_approximation, working_link
@@ -113,9 +114,11 @@ def _numerical(reader: Reader, run: tuple[Syntax, ...], count: int) -> Node:
     approximate = run[2 * count - 1].text == r"\approx"
     members, unit_implied = _members(reader, run, count)
     *earlier, member = members
+    if any(scales_in(other.written_out) - {"K"} for other in earlier[1:]):
+        earlier = earlier[:1]  # it says whether the degrees after it are temperatures or changes
     bare_before = not has_units(with_data(reader.term(marked(run[2 * count - 2])), reader.scope))
     implied = unit_implied or (bare_before and has_units(earlier[-1].written_out))
-    if count > 1 and not implied and _differ(earlier[-1], member, any(s.text != "=" for s in run[1::2])):
+    if earlier[1:] and not implied and _differ(earlier[-1], member, any(s.text != "=" for s in run[1::2])):
         return make("eq", earlier[-1].node, member.node)  # it may equal the first member, but that is not what it says
     computed = [at for at, other in enumerate(earlier) if not other.is_result]
     left, right = run[2 * count - 2], run[2 * count]

@@ -10,8 +10,9 @@ from ..formulas.formula import Formula, Proviso
 from ..formulas.links import Link
 from ..formulas.sameness import canonical
 from ..meaning.scope import Scope
-from ..syntax.doubts import TRAILING, Doubt, Usage
-from ..syntax.nodes import Unreadable
+from ..numbers.decimals import is_result
+from ..syntax.doubts import DEGREES, TRAILING, Doubt, Usage
+from ..syntax.nodes import Syntax, Unreadable
 from . import words
 from .sentences import Sentences
 
@@ -51,10 +52,15 @@ class Readings:
                     return Unreadable("ambiguous", doubt.message, 0, len(usual.source), doubt.hint)
         return None
 
-    def rivals(self, link: Link, refuted: bool) -> Iterator[Rival]:
-        """The readings of a link that must not be refuted if it holds, or any that may hold if it is `refuted`."""
+    def rivals(self, link: Link, failure: str) -> Iterator[Rival]:
+        """The readings of a link that must not be refuted if it holds, or any that may hold if it has failed.
+
+        `failure` is empty, "false" or "undefined".
+        """
+        refuted = bool(failure)
         for doubt in sorted(self.usual.doubts, reverse=True):
-            if refuted or doubt.usage == Usage.OPEN:
+            settled_in_words = doubt == DEGREES and self._sentences.in_radians
+            if refuted or (doubt.usage == Usage.OPEN and not settled_in_words):
                 other = self._other(doubt)
                 if statement := self._counterpart(link, other):
                     yield Rival(statement, doubt.message, doubt.hint)
@@ -66,7 +72,7 @@ class Readings:
             yield Rival(link.general, message, "Mend it, or say which values are meant.")
         if refuted:
             yield from self._with_nearby_conditions(link)
-            yield from self._beyond_checking(link)
+            yield from self._beyond_checking(link, failure)
 
     def _counterpart(self, link: Link, other: Formula) -> Statement | None:
         rank = [found for found in self.usual.links if found.right == link.right].index(link)
@@ -84,12 +90,23 @@ class Readings:
                 listed = " and ".join(f"${' '.join(source.split())}$" for source in sources)
                 yield Rival(statement, f"This holds only if {listed}, which is not assumed here.", _MARK)
 
-    def _beyond_checking(self, link: Link) -> Iterator[Rival]:
+    def _beyond_checking(self, link: Link, failure: str) -> Iterator[Rival]:
         """Readings that have no statement to check."""
         proposition = _proposition(link)
         if denial := self._wording.denial:
             message = f"This is false as it stands, and “{denial}” in its sentence may say so."
             yield Rival(None, message, "Put what is false on purpose in a `refute` block or span.")
+        written = [part for part in self.usual.syntax.walk() if link.start <= part.start and part.end <= link.end]
+        if failure == "undefined" and any(part.kind == "at" for part in written):
+            message = "This is undefined at an end of the evaluation, where a limit may be meant."
+            yield Rival(None, message, r"Write that end as a `\lim`.")
+        if any(part.text == r"\approx" for part in written) and (
+            self._wording.estimate or not _ends_in_result(written, link)
+        ):
+            message = (
+                r"`\approx` is read as rounding, but an estimate may be meant, and nothing says how close that is."
+            )
+            yield Rival(None, message, "State a bound on the error, or mark the estimate as a `mention`.")
         if not _is_open(link):
             return
         if self._wording.supposed:
@@ -115,6 +132,10 @@ class Readings:
 
 def _proposition(link: Link) -> Node:
     return link.statement.proposition if isinstance(link.statement, Statement) else Node("and")
+
+
+def _ends_in_result(written: list[Syntax], link: Link) -> bool:
+    return any(part.start == link.right and part.end == link.end and is_result(part) for part in written)
 
 
 def _sets_free_letter(link: Link) -> bool:

@@ -9,6 +9,7 @@ from ...core.document import Element, Place
 from ..formulas.conditions import is_bound, subject_of
 from ..formulas.formula import Proviso, parsed
 from ..meaning.number_sets import shared
+from ..numbers.prose_units import unit_after
 from ..syntax.nodes import Syntax, Unreadable
 from ..syntax.parser import parse
 from ..syntax.reach import free_letters, subscript_letters
@@ -27,6 +28,7 @@ class Worded(NamedTuple):
 
     relation: str
     right: str
+    after: str  # the prose that follows, which may give a unit
     weak: bool  # "is" may also name, as in "the area of $A$ is $x^2$"
 
 
@@ -42,6 +44,7 @@ class Wording:
     in_prose: bool = False  # it is part of a sentence
     hedge: str = ""  # a word of its sentence that may put a condition on it
     denial: str = ""  # a word that may say that it is false
+    estimate: bool = False  # its sentence speaks of one
     universal: bool = False  # its sentence says "for all", of no formula
     worded: Worded | None = None
 
@@ -60,6 +63,7 @@ class Sentences:
     def __init__(self, page: Element) -> None:
         self._wordings: defaultdict[Place, Wording] = defaultdict(Wording)
         self._assumptions: list[Element] = []  # the formulas that are, or look like, a condition
+        self.in_radians = any("radian" in part.text for part in page.walk() if part.kind == "text")
         self._read(page, given=False)
 
     def __getitem__(self, place: Place) -> Wording:
@@ -150,14 +154,19 @@ class Sentences:
         spot, wording = spots[at], self[spots[at].element.place]
         start = _FORMULA.join(other.before for other in spots[max(at - _MOST_FORMULAS, 0) : at + 1])
         end = _FORMULA.join(other.after for other in spots[at : at + _MOST_FORMULAS])
-        start = words.STOP.split(start)[-1]
+        *earlier, start = words.STOP.split(start)
+        if earlier and not any(map(str.isalpha, start)):  # a display is introduced by the sentence before it
+            start = f"{earlier[-1]} {start}"
         end = "" if _ends_sentence(spot.element) else words.STOP.split(end)[0]
         sentence = start + _FORMULA + end
         wording.in_prose = any(character.isalpha() for character in sentence)
         wording.hedge = hedge[0] if (hedge := words.HEDGES.search(sentence)) else ""
         wording.denial = denial[0] if (denial := words.DENIES.search(sentence)) else ""
+        wording.estimate = bool(words.ESTIMATES.search(sentence))
         wording.universal = not wording.provisos and any(map(words.FOR_ALL_IN_WORDS.search, (start, end)))
-        if not (wording.hedge or wording.denial or wording.supposed or words.ENDS_PHRASE.search(start)):
+        conditional = words.HEDGES.search(start) or words.CONDITIONS.search(end)
+        is_subject = ":=" in spot.element.text or not (wording.supposed or words.ENDS_PHRASE.search(start))
+        if is_subject and not conditional and not wording.denial:
             wording.worded = _worded(spot.after, spots[at + 1] if at + 1 < len(spots) else None)
 
 
@@ -184,12 +193,26 @@ def _ends_sentence(formula: Element) -> bool:
 
 
 def _worded(after: str, following: _Spot | None) -> Worded | None:
+    for sign, pattern in words.SIGNS.items():
+        if pattern.match(after):
+            return Worded(sign, "0", "", weak=True)
     for sign, pattern in words.SAYS.items():
-        if said := pattern.match(after):
-            is_formula = following and said.end() == len(after) and words.ENDS_CLAUSE.match(following.after)
-            right = said["digits"] or (following.element.text if following and is_formula else "")
-            return Worded("=" if sign == "is" else sign, right, weak=sign == "is") if right else None
+        if not (said := pattern.match(after)):
+            continue
+        right, rest = said["digits"], after[said.end() :]
+        if not right and following and not rest:
+            right, rest = following.element.text, following.after
+        if right and (words.ENDS_CLAUSE.match(rest) or _starts_with_unit(rest)):
+            return Worded("=" if sign == "is" else sign, right, rest, weak=sign == "is")
+        return None
     return None
+
+
+def _starts_with_unit(prose: str) -> bool:
+    try:
+        return unit_after(prose) is not None
+    except Unreadable:
+        return False
 
 
 def _formulas(element: Element) -> list[Element]:

@@ -352,7 +352,7 @@ class Walk:
         if not silent:
             self._list(unchecked_numbers(element, _checked(formula, computed)))
 
-    def _claim(self, element: Element, link: Link, setting: Setting, rivals: Callable[[bool], Iterator[Rival]]) -> None:
+    def _claim(self, element: Element, link: Link, setting: Setting, rivals: Callable[[str], Iterator[Rival]]) -> None:
         site = _site(element, link.start, link.right, link.end, setting)
         name, latex = f"{site.place.file}:{site.place.line}:{site.place.column}", element.text[link.start : link.end]
         while name in self.homes:  # `a, b > 0` has one right-hand side

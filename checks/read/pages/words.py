@@ -73,12 +73,15 @@ _HEDGING = _any_of(
     "solve[sd]?, solving, solutions?, roots?, satisf(?:y|ies), meets?, intersects?, stationary, critical, "
     "vanish(?:es)?, equations?"
 )
+CONDITIONS = _pattern(rf"\b(?:{_IF}|for|unless|except|at|or)\b")
 HEDGES = _pattern(rf"\b(?:{_IF}|{_HEDGING})\b")
 _DENYING = _any_of(
     r"not, no, never, cannot, \w+n['’]t, false, wrong, wrongly, incorrect, incorrectly, mistake[ns]?, tempted, "
     "tempting, fails?, contradiction, absurd, impossible, nonsense, would, whether"
 )
 DENIES = _pattern(rf"\b{_DENYING}\b|\?")
+
+ESTIMATES = _pattern(rf"\b{_any_of('estimat, approximat, rough, rule, order of magnitude, linearis, lineariz')}")
 
 # Relations in words
 
@@ -94,8 +97,20 @@ RELATIONS = {
     "is": _any_of("is just, is exactly, is therefore, is then, is"),
 }
 _SUBJECT = _any_of("which, and this, and that, this, that")
-_WHOLE_NUMBER = r"(?P<digits>[-−]?[0-9]+(?=[.,;]?\s*$|[.,;]\s))?"
+_WHOLE_NUMBER = r"(?P<digits>[-−]?[0-9]+(?![.,]?[0-9]))?"
 SAYS = {sign: re.compile(rf"\s*(?:,?\s*{_SUBJECT}\s+)?{verb}\s*{_WHOLE_NUMBER}") for sign, verb in RELATIONS.items()}
+_SIGNS = {">": "positive", "<": "negative", "=": "zero", r"\ge": "non-?negative", r"\ne": "non-?zero"}
+SIGNS = {
+    sign: re.compile(rf"\s*(?:,?\s*{_SUBJECT}\s+)?is\s+(?:strictly\s+|therefore\s+)?{word}(?={ENDS_CLAUSE.pattern})")
+    for sign, word in _SIGNS.items()
+}
 ENDS_PHRASE = re.compile(
     rf"\b{_any_of('of, at, in, on, to, by, for, from, with, over, and, than, times, plus, minus, half, twice')}\s*$"
+)
+
+# Subjects
+
+LOGARITHMS_OF_TEN = re.compile(r"\bp(?:O?H|K)\b|\bdB\b|decibel|Richter|absorbance")
+DEPENDENT = re.compile(
+    rf"(?<!not )\b(?:dependent|correlated)\b|without replacement|\bsame {_any_of('toss, roll, draw, trial, card')}"
 )

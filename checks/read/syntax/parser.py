@@ -7,15 +7,17 @@ integrand, and a function without brackets takes the factors after it.
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple
 
 from . import atoms
 from .braces import bare_braces, with_a_sign, without_braces, without_labelled_braces
-from .doubts import BRACES, UNDERBRACE, Doubt
+from .doubts import BRACES, TERMS, UNDERBRACE, Doubt
 from .grammar import Grammar
 from .layout import BREAK, flatten
 from .lexer import Token, spelled, tokenize
 from .nodes import NOTHING, Syntax, Unreadable, fault, joined
+from .reach import free_letters
 from .relations import is_relation
 from .vocabulary import ARROWS, BIG, DECORATIONS, FUNCTIONS, QUANTIFIERS, RELATIONS
 
@@ -109,6 +111,8 @@ class Parser(Grammar):
             parts.append(self.chain())
             if apart and parts[-1].kind == "chain":
                 parts[-1] = parts[-1]._replace(text="apart")
+        for first, second in zip(parts, parts[1:]) if not self.depth else ():
+            _refuse_shared_bounds(first, second)
         return parts[0] if len(parts) == 1 else joined("list", *parts)
 
     def _goes_on(self) -> bool:
@@ -180,7 +184,7 @@ class Parser(Grammar):
             if self.accept(r"\pm"):
                 terms = [joined("pm", _sum_of(terms), self.term())]
             else:
-                terms.append(self.signed(self.term))
+                terms = _with_evaluated_terms(self, [*terms, self.signed(self.term)])
         return _sum_of(terms)
 
     def signed(self, operand: Callable[[], Syntax]) -> Syntax:
@@ -327,6 +331,34 @@ class Parser(Grammar):
 _PROVISOS = (r"\provided", r"\forany", r"\forall")
 _OTHER_MEANINGS = ("?", "!", "d", "p", "P", "as", "ae", "D", "mathcalD", "law", "dist", "cdot", "circ", "approx", "not")
 _POSTFIXES = {"!": "factorial", "'": "prime", r"\%": "percent"}
+
+
+def _refuse_shared_bounds(first: Syntax, second: Syntax) -> None:
+    """`0 < a, b < 1` puts both letters between the bounds to some readers, and gives each one bound to others."""
+    if all(part.kind == "chain" and len(part.args) == 3 and not part.text for part in (first, second)):
+        (low, above, one), (other, below, _) = first.args, second.args
+        rising = {above.text, below.text} <= {"<", r"\le"}
+        if rising and not free_letters(low) and one.key and other.key and one.key != other.key:
+            message = "Readers would disagree on whether both letters have both bounds."
+            raise fault(
+                "ambiguous", joined("", first, second), message, r"Write `a, b \in (0, 1)`, or each bound in full."
+            )
+
+
+def _with_evaluated_terms(parser: Grammar, terms: list[Syntax]) -> list[Syntax]:
+    r"""In `x^3 + x^2 \Big|_1^2`, the bar is for each term before it that has its letter."""
+    *earlier, last = terms
+    bar = last.args[0] if last.kind == "neg" else last
+    if bar.kind != "at" or bar.start != bar.args[0].start or bar.args[0].kind == "group":
+        return terms
+    letters = free_letters(bar.args[0])
+    plain = list(takewhile(lambda term: not any(p.kind in ("at", "integral") for p in term.walk()), earlier[::-1]))
+    count = max((at + 1 for at, term in enumerate(plain) if letters & free_letters(term)), default=0)
+    if not count or parser.takes_other(TERMS):
+        return terms
+    own = last._replace(args=bar.args[:1]) if last.kind == "neg" else bar.args[0]
+    body = joined("add", *earlier[-count:], own)
+    return [*earlier[:-count], bar._replace(args=(body, *bar.args[1:]), start=body.start)]
 
 
 def _sum_of(terms: list[Syntax]) -> Syntax:
