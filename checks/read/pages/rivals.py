@@ -97,7 +97,7 @@ class Readings:
             message = f"This is false as it stands, and “{denial}” in its sentence may say so."
             yield Rival(None, message, "Put what is false on purpose in a `refute` block or span.")
         written = [part for part in self.usual.syntax.walk() if link.start <= part.start and part.end <= link.end]
-        if failure == "undefined" and any(part.kind == "at" for part in written):
+        if failure == "undefined" and any(part.kind == "at" and not part.args[2].absent for part in written):
             message = "This is undefined at an end of the evaluation, where a limit may be meant."
             yield Rival(None, message, r"Write that end as a `\lim`.")
         if any(part.text == r"\approx" for part in written) and (
