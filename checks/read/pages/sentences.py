@@ -30,6 +30,7 @@ class Worded(NamedTuple):
     right: str
     after: str  # the prose that follows, which may give a unit
     weak: bool  # "is" may also name, as in "the area of $A$ is $x^2$"
+    derivative: bool = False  # it is said of the formula's derivative
 
 
 @dataclass
@@ -165,9 +166,24 @@ class Sentences:
         wording.estimate = bool(words.ESTIMATES.search(sentence))
         wording.universal = not wording.provisos and any(map(words.FOR_ALL_IN_WORDS.search, (start, end)))
         conditional = words.HEDGES.search(start) or words.CONDITIONS.search(end)
-        is_subject = ":=" in spot.element.text or not (wording.supposed or words.ENDS_PHRASE.search(start))
-        if is_subject and not conditional and not wording.denial:
-            wording.worded = _worded(spot.after, spots[at + 1] if at + 1 < len(spots) else None)
+        if conditional or wording.denial:
+            return
+        worded = _worded(spot.after, spots[at + 1] if at + 1 < len(spots) else None)
+        if worded and words.DERIVATIVE_OF.search(start):
+            wording.worded = worded._replace(weak=False, derivative=True)
+        elif ":=" in spot.element.text or not (wording.supposed or words.ENDS_PHRASE.search(start)):
+            wording.worded = worded
+            self._read_respectively(spots[at : at + 4])
+
+    def _read_respectively(self, spots: list[_Spot]) -> None:
+        """As in "$a$ and $b$ are 2 and 3, respectively"."""
+        if len(spots) < 2 or spots[0].after.strip() != "and" or not (are := words.ARE.fullmatch(spots[1].after)):
+            return
+        values = [are["first"], are["second"]]
+        if len(spots) == 4 and spots[2].after.strip() == "and" and words.RESPECTIVELY.match(spots[3].after):
+            values = [spot.element.text for spot in spots[2:]]
+        for spot, value in zip(spots, values) if all(values) else ():
+            self[spot.element.place].worded = Worded("=", value, "", weak=True)
 
 
 def _flow(container: Element, given: bool) -> Iterator[str | Element]:
@@ -195,7 +211,7 @@ def _ends_sentence(formula: Element) -> bool:
 def _worded(after: str, following: _Spot | None) -> Worded | None:
     for sign, pattern in words.SIGNS.items():
         if pattern.match(after):
-            return Worded(sign, "0", "", weak=True)
+            return Worded(sign, "0", "", weak=False)
     for sign, pattern in words.SAYS.items():
         if not (said := pattern.match(after)):
             continue

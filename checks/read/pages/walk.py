@@ -25,13 +25,14 @@ from ..syntax.nodes import Syntax, Unreadable
 from . import words
 from .drawings import Axes, axes_of, drawing
 from .facts import Unit, supports
-from .implied import dependence_in_words, in_table, in_words, logarithms_of_ten
+from .implied import dependence_in_words, in_words, logarithms_of_ten
 from .quantities import quantity, requests
 from .rivals import Readings
 from .sentences import Sentences, items_in
 from .shown import Printer, refuse_unscaled_percent
 from .tables import BadCell, label_cells, with_table
 from .unchecked import split_formulas, unchecked_attributes, unchecked_numbers
+from .value_tables import in_table
 
 _ROLES: dict[str, Role] = {"refute": "refute", "tested": "tested", "cite": "cite"}
 _ANSWERS = {"proof", "solution"}
@@ -173,7 +174,7 @@ class Walk:
                 self.visit(cell, setting._replace(mode="claim"))
         else:
             if element.kind == "table" and setting.mode == "claim" and setting.role == "claim":
-                self.implied += in_table(self.scope, element)
+                self._list(in_table(self.scope, element))
             if element.kind == "link" and element.attributes.get("href", "").startswith("#"):
                 setting.units[-1].links.append(element.attributes["href"][1:])
             self._children(element, setting)
@@ -399,10 +400,12 @@ class Walk:
             self.showings.append(Showing(tuple(sites), claims, formula.asserts and setting.mode != "mention", write_in))
         return [site.span for site in sites]
 
-    def _list(self, unchecked: Iterable[Problem | Note]) -> None:
+    def _list(self, unchecked: Iterable[Problem | Note | Implied]) -> None:
         for found in unchecked:
             if isinstance(found, Problem):
                 self.course.problems.append(found)
+            elif isinstance(found, Implied):
+                self.implied.append(found)
             else:
                 self.notes.append(found)
 

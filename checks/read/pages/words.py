@@ -49,6 +49,7 @@ _LEAVES_CASE = _any_of(
 NEXT_CASE = _pattern(
     r"(?:^|[.;!?]\s+|,\s+(?:and|but|while|whereas)\s+)\s*"
     rf"(?:(?:if|when|whenever)\b(?!,?\s+{_ADDS_TO_CASE}\b)|for\s*$|{_LEAVES_CASE}\b|{_FOR_ALL})"
+    r"|[.;!?]\s[^.]*\b(?:for|on|in|at)\s+(?:the\s+|a\s+)?(?:negative|positive|other|opposite|remaining)\b"
 )
 
 # What a given calls its letters
@@ -85,25 +86,30 @@ ESTIMATES = _pattern(rf"\b{_any_of('estimat, approximat, rough, rule, order of m
 
 # Relations in words
 
+_IS = r"is(?:\s+(?:just|also|always|again|exactly|strictly|therefore|thus|then|now|still|clearly|simply))*"
 RELATIONS = {
     "=": _any_of(
-        r"equals, is equal to, is just equal to, is also equal to, is the same as, comes to, works out to, "
-        r"works out as, (?:simplif|reduc|expand|factor|evaluat)\w+ (?:to|as)"
+        rf"equals, {_IS} equal to, {_IS} the same as, comes to, works out to, works out as, "
+        r"(?:simplif|reduc|expand|factor|evaluat|rearrang)\w+ (?:to|as), "
+        r"(?:(?:we )?(?:can|may) (?:also )?(?:be )?|we )(?:re)?(?:writ|express|factor)\w* as"
     ),
-    "<": _any_of("is less than, is smaller than"),
-    ">": _any_of("is greater than, is larger than, is bigger than"),
-    r"\le": _any_of("is at most"),
-    r"\ge": _any_of("is at least"),
-    "is": _any_of("is just, is exactly, is therefore, is then, is"),
+    "<": _any_of(f"{_IS} less than, {_IS} smaller than"),
+    ">": _any_of(f"{_IS} greater than, {_IS} larger than, {_IS} bigger than"),
+    r"\le": _any_of(f"{_IS} at most"),
+    r"\ge": _any_of(f"{_IS} at least"),
+    "is": _IS,
 }
 _SUBJECT = _any_of("which, and this, and that, this, that")
 _WHOLE_NUMBER = r"(?P<digits>[-−]?[0-9]+(?![.,]?[0-9]))?"
 SAYS = {sign: re.compile(rf"\s*(?:,?\s*{_SUBJECT}\s+)?{verb}\s*{_WHOLE_NUMBER}") for sign, verb in RELATIONS.items()}
 _SIGNS = {">": "positive", "<": "negative", "=": "zero", r"\ge": "non-?negative", r"\ne": "non-?zero"}
 SIGNS = {
-    sign: re.compile(rf"\s*(?:,?\s*{_SUBJECT}\s+)?is\s+(?:strictly\s+|therefore\s+)?{word}(?={ENDS_CLAUSE.pattern})")
+    sign: re.compile(rf"\s*(?:,?\s*{_SUBJECT}\s+)?{_IS}\s+{word}(?={ENDS_CLAUSE.pattern})")
     for sign, word in _SIGNS.items()
 }
+DERIVATIVE_OF = _pattern(r"\bthe\s+derivative\s+of\s*$")
+ARE = re.compile(r"\s*are\s*(?:(?P<first>-?[0-9]+)\s+and\s+(?P<second>-?[0-9]+),?\s+respectively\b.*)?", re.DOTALL)
+RESPECTIVELY = re.compile(r",?\s*respectively\b")
 ENDS_PHRASE = re.compile(
     rf"\b{_any_of('of, at, in, on, to, by, for, from, with, over, and, than, times, plus, minus, half, twice')}\s*$"
 )
