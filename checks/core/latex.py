@@ -89,7 +89,7 @@ def _call(node: Node) -> Printed:
         return _at(node.args[0], ATOM) + "!", POWER
     if name in _CALLS:
         return _CALLS[name].format(*args), POWER if name in ("sqrt", "root") else ATOM
-    head = {"gamma": r"\Gamma", "erf": r"\operatorname{erf}", "sign": r"\operatorname{sign}"}.get(name, "\\" + name)
+    head = _HEADS.get(name, rf"\operatorname{{{name}}}")
     return rf"{head}\left({', '.join(args)}\right)", POWER
 
 
@@ -172,6 +172,8 @@ def _filled(node: Node) -> Printed:
     return letter + f"_{{{latex(node.shape[0])}}}" * sized, ATOM
 
 
+_TEX_FUNCTIONS = "exp ln sin cos tan arcsin arccos arctan sinh cosh tanh max min Phi"
+_HEADS = {"gamma": r"\Gamma"} | {name: "\\" + name for name in _TEX_FUNCTIONS.split()}
 _CALLS = {
     "sqrt": r"\sqrt{{{}}}",
     "root": r"\sqrt[{1}]{{{0}}}",

@@ -1,9 +1,10 @@
-"""The meaning of named functions. Those that the tree lacks are written in terms of those that it has."""
+"""The meaning of a named function applied to its argument: a number, a matrix or a random term."""
 
 from collections.abc import Callable
 from functools import reduce
 
-from ...tree import FUNCTIONS, ONE, PI, TWO, E, Node, call, make, num
+from ...tree import ONE, PI, E, Node, call, make, num
+from ..function_table import NAMED, OF_SIGNS
 from ..syntax.nodes import Syntax, fault
 from .arithmetic import resolved
 from .degenerate import refuse_constant_moment
@@ -11,46 +12,19 @@ from .reader import Reader, Rule
 from .scope import Scope
 from .with_data import with_data
 
-
-def _over(top: Node, bottom: Node) -> Node:
-    return make("div", top, bottom)
-
-
-def _plus(first: Node, second: Node) -> Node:
-    return make("add", first, second)
-
-
-def _minus(first: Node, second: Node) -> Node:
-    return make("add", first, make("neg", second))
-
-
-_SCALAR: dict[str, Callable[[Node], Node]] = {
-    "log": lambda x: call("ln", x),
-    "lg": lambda x: _over(call("ln", x), call("ln", num(10))),
-    "cot": lambda x: _over(call("cos", x), call("sin", x)),
-    "sec": lambda x: _over(ONE, call("cos", x)),
-    "csc": lambda x: _over(ONE, call("sin", x)),
-    "coth": lambda x: _over(call("cosh", x), call("sinh", x)),
-    "sech": lambda x: _over(ONE, call("cosh", x)),
-    "arsinh": lambda x: call("ln", _plus(x, call("sqrt", _plus(make("pow", x, TWO), ONE)))),
-    "arcosh": lambda x: call("ln", _plus(x, call("sqrt", _minus(make("pow", x, TWO), ONE)))),
-    "artanh": lambda x: _over(call("ln", _over(_plus(ONE, x), _minus(ONE, x))), TWO),
-    "erfc": lambda x: _minus(ONE, call("erf", x)),
-    "logit": lambda x: call("ln", _over(x, _minus(ONE, x))),
-}
 _MOMENTS = ("E", "Var", "Cov", "Corr", "SD", "Pr")
 _CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
 _LARGE_ANGLE = 10  # well over a full turn in radians
-_INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "sinh": "arsinh", "cosh": "arcosh", "tanh": "artanh"}
 
 
 def _function(reader: Reader, syntax: Syntax) -> Node:
     argument, exponent, base = syntax.args
     name = syntax.text
     if exponent.kind == "neg":
-        if name not in _INVERSES or exponent.args[0].text != "1":
+        inverse = NAMED[name].inverse if name in NAMED else ""
+        if not inverse or exponent.args[0].text != "1":
             raise fault("ambiguous", exponent, "Readers would disagree on this power.", "Put it after the argument.")
-        name, exponent = _INVERSES[name], exponent._replace(kind="nothing")
+        name, exponent = inverse, exponent._replace(kind="nothing")
     factors = resolved(reader, argument)
     if any(f.kind == "group" and before.kind != "number" for before, f in zip(factors, factors[1:])):
         raise fault("ambiguous", argument, "Readers would disagree on where this argument ends.", "Put it in brackets.")
@@ -62,7 +36,7 @@ def _function(reader: Reader, syntax: Syntax) -> Node:
     if not base.absent:
         if name != "log":
             raise fault("unsupported", base, "Only a logarithm takes a subscript.", "Declare the law in a `given`.")
-        value = value if (number := reader.scalar(base)) == E else _over(value, call("ln", number))
+        value = value if (number := reader.scalar(base)) == E else make("div", value, call("ln", number))
     return value if exponent.absent else reader.shapes.power(value, reader.term(exponent))
 
 
@@ -76,7 +50,9 @@ def _value(reader: Reader, name: str, content: Syntax) -> Node:
         left, right = (_column(reader, value) for value in values)
         spread = call("sqrt", make("mul", make("cov", left, left), make("cov", right, right)))
         return (
-            make("cov", left, right) if name == "Cov" else _over(reader.shapes.scalar(make("cov", left, right)), spread)
+            make("cov", left, right)
+            if name == "Cov"
+            else make("div", reader.shapes.scalar(make("cov", left, right)), spread)
         )
     if len(values) != 1 or name in ("max", "min", "Corr"):
         raise fault("shape", content, f"`{name}` does not take this number of arguments.")
@@ -85,7 +61,7 @@ def _value(reader: Reader, name: str, content: Syntax) -> Node:
     value = reader.shapes.scalar(values[0], f"take `{name}` of")
     if reader.scope.in_degrees and name in _CIRCULAR and is_large_angle(reader.scope, content):
         value = make("mul", value, make("div", PI, num(180)))
-    return call(name, value) if name in FUNCTIONS else _SCALAR[name](value)
+    return (NAMED.get(name) or OF_SIGNS[name]).meaning(value)
 
 
 def has_large_angle(scope: Scope, formula: Syntax) -> bool:
@@ -122,7 +98,7 @@ def _dimension(reader: Reader, space: Node) -> Node:
     if space.op not in ("kernel", "span"):
         raise reader.shapes.mismatch("take the dimension of", space)
     rank = make("rank", space.args[0])
-    return rank if space.op == "span" else _minus(space.shape[0], rank)
+    return rank if space.op == "span" else make("add", space.shape[0], make("neg", rank))
 
 
 _OTHERS: dict[str, Callable[[Reader, Node], Node]] = {

@@ -1,5 +1,7 @@
 """The LaTeX commands that are understood, and the other spellings of each."""
 
+from ..function_table import NAMED
+
 
 def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
@@ -13,10 +15,7 @@ LETTERS = _commands(_GREEK_NAMES + " varpi varkappa top ast star dagger circ emp
 DECORATIONS = _commands("hat bar tilde vec dot ddot check breve underline mathbf mathcal mathbb mathfrak mathscr")
 PROSE = _commands("text textrm textnormal textit mbox")
 WORDS = PROSE | _commands("mathrm operatorname mathsf mathit mathop si unit")
-FUNCTIONS = _commands(
-    "exp ln log lg sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth sech arsinh arcosh artanh erf erfc "
-    "sign logit det tr rank diag ker col dim E Var Cov Corr SD Pr"
-)
+FUNCTIONS = _commands(" ".join(NAMED) + " det tr rank diag ker col dim E Var Cov Corr SD Pr")
 BIG = _commands("sum prod lim max min argmax argmin")
 RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
     "ne le ge approx succ succeq prec preceq in notin subseteq supseteq sim iid ind to"
@@ -111,6 +110,8 @@ ALIASES = {other: usual for usual, others in _SPELLINGS.items() for other in oth
 }
 
 _MEANINGS = {
+    **{"\\" + name: function.spellings for name, function in NAMED.items()},
+    "=": "equals isequalto",
     r"\tr": "Tr trace",
     r"\rank": "rk Rank",
     r"\Var": "var",
@@ -118,12 +119,8 @@ _MEANINGS = {
     r"\Corr": "corr Cor cor",
     r"\SD": "sd",
     r"\Pr": "Prob",
-    r"\sign": "sgn",
     r"\col": "Col im Im range span",
     r"\ker": "null Null Ker",
-    r"\arsinh": "arcsinh asinh",
-    r"\arcosh": "arccosh acosh",
-    r"\artanh": "arctanh atanh",
     r"\and": "and",
     r"\or": "or",
     r"\iff": "iff ifandonlyif",
