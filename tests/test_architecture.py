@@ -35,7 +35,10 @@ def reach(part):
     "part, barred",
     [
         ("stepcheck.checks.prove", "stepcheck.checks.falsify hypothesis"),
-        ("stepcheck.checks.falsify", "stepcheck.checks.prove stepcheck.checks.symbolic sympy"),
+        (
+            "stepcheck.checks.falsify",
+            "stepcheck.checks.prove stepcheck.checks.symbolic stepcheck.checks.elementary sympy",
+        ),
         ("stepcheck.checks.symbolic", "stepcheck.checks.prove stepcheck.checks.falsify"),
         ("stepcheck.checks.read", "stepcheck.checks.prove stepcheck.checks.falsify sympy"),
         (

@@ -4,7 +4,7 @@ A row is a function and the operations that it serves, where a call goes by its 
 the rows that name it are tried from the top down. `kernel.rules.Table` says what the functions take and return.
 """
 
-from .algebra import arithmetic, concrete, equality, equations, gamma, integers, powers, trigonometry
+from .algebra import arithmetic, concrete, equality, equations, functions, gamma, integers, powers, trigonometry
 from .calculus.derivatives import differentiability
 from .calculus.derivatives import inequalities as calculus_inequalities
 from .calculus.integrals import comparison as integral_comparison
@@ -164,19 +164,14 @@ RULES = by_operation(
     (powers.of_abs, "abs"),
     (powers.of_exp, "exp"),
     (powers.of_max_or_min, "max min"),
-    (powers.of_hyperbolic, "sinh cosh"),
     (powers.of_ln, "ln"),
     (powers.of_pow, "pow"),
     (powers.of_root, "root"),
     (powers.of_sign, "sign"),
     (powers.of_sqrt, "sqrt"),
-    (powers.of_tanh, "tanh"),
-    (trigonometry.of_arccos, "arccos"),
-    (trigonometry.of_erf, "erf"),
     (trigonometry.of_arcsin_or_arctan, "arcsin arctan"),
-    (trigonometry.of_phi, "Phi"),
     (trigonometry.of_sin_or_cos, "cos sin"),
-    (trigonometry.of_tan, "tan"),
+    (functions.by_row, " ".join(functions.BY_ROW)),
     (concrete.any_scalar, "entry matmul trace det rank norm"),
     (concrete.long_written_out, "sum prod"),
     (rewriting.defined_by_hypothesis, "diff limit sum prod integral max min prob expect cov"),

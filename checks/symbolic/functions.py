@@ -2,16 +2,11 @@
 
 import sympy
 
+from ..elementary import ELEMENTARY
+
 SYMPY_FUNCTIONS = {
-    **{name: getattr(sympy, name) for name in ("exp", "sign", "floor", "factorial", "gamma", "erf")},
-    **{name: getattr(sympy, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    "ln": sympy.log,
-    "abs": sympy.Abs,
-    "ceil": sympy.ceiling,
+    **{row.name: getattr(sympy, row.sympy) for row in ELEMENTARY.values() if row.sympy},
     "binom": sympy.binomial,
-    "arcsin": sympy.asin,
-    "arccos": sympy.acos,
-    "arctan": sympy.atan,
     "max": sympy.Max,
     "min": sympy.Min,
 }

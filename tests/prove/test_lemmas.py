@@ -24,7 +24,6 @@ from stepcheck.checks.prove.kernel.terms import (
     wholes,
 )
 from stepcheck.checks.prove.lemmas import LEMMAS
-from stepcheck.checks.prove.order.lemmas import OF_FUNCTION
 
 FEWEST_CASES = 10
 PREMISES = [
@@ -61,12 +60,6 @@ def test_no_lemma_is_left_out_of_the_table():
     modules = [module for name, module in sys.modules.items() if name.startswith("stepcheck.checks.prove.")]
     stated = {value for module in modules for value in vars(module).values() if isinstance(value, Lemma)}
     assert stated and stated <= set(LEMMAS)
-
-
-@pytest.mark.parametrize("name", OF_FUNCTION)
-def test_a_bound_for_the_solver_speaks_of_its_own_function_only(name):
-    parts = [part.node for lemma in OF_FUNCTION[name] for part in (*lemma.premises, lemma.conclusion)]
-    assert {node.data for part in parts for node in part.walk() if node.op == "call"} - {"sign"} == {name}
 
 
 def _equation(left, right, letters, *premises):

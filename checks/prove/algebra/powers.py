@@ -6,8 +6,8 @@ symbolic exponent is an exponential.
 
 from collections.abc import Iterator
 
-from ...tree import ONE, TWO, ZERO, E, Node, call, make, num
-from ..kernel.build import HALF, add, div, eq, le, lt, mul, ne, neg, power, sub, whole
+from ...tree import ONE, ZERO, E, Node, call, make, num
+from ..kernel.build import HALF, add, div, eq, le, lt, mul, ne, power, sub, whole
 from ..kernel.factors import base, cancel, factor, is_zero, primes, reciprocal
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Atom, Poly, Rational, atom_of, size_of
@@ -253,12 +253,3 @@ def _slack(goal: Goal, exponent: Poly) -> int | None:
     """The greatest small whole number that the exponent is known to reach."""
     shifts = range(DEEPEST_SHIFT, -DEEPEST_SHIFT - 1, -1)
     return next((shift for shift in shifts if is_nonnegative(goal, exponent - shift)), None)
-
-
-def of_hyperbolic(goal: Goal, node: Node) -> Node:
-    [a] = node.args
-    return mul(HALF, add(call("exp", a), mul(1 if node.data == "cosh" else -1, call("exp", neg(a)))))
-
-
-def of_tanh(goal: Goal, node: Node) -> Node:
-    return sub(1, div(TWO, add(call("exp", mul(2, node.args[0])), 1)))

@@ -1,16 +1,17 @@
-"""Sines and cosines, expanded by the addition formulas over the terms of their argument; their inverses; erf."""
+"""Sines and cosines, expanded by the addition formulas over the terms of their argument, and their inverses."""
 
 from fractions import Fraction
 from functools import reduce
 from math import lcm, prod
 
 from ...tree import PI, ZERO, Node, Symbol, call, num, var
-from ..kernel.build import HALF, add, between, both, div, eq, lt, mul, neg, power, replace, sub
+from ..kernel.build import HALF, add, between, both, eq, lt, mul, neg, power, replace, sub
 from ..kernel.factors import base, cancel, is_zero
 from ..kernel.goal import Goal
 from ..kernel.matching import subterms
 from ..kernel.normal_form import Atom, Monomial, Poly, Rational, atom_of, size_of
 from ..kernel.signs import gap, is_comparison
+from .functions import leading_sign, odd_function
 from .integers import is_whole
 from .powers import alternation
 
@@ -80,30 +81,15 @@ def turn(goal: Goal, angle: Poly) -> Turn:
     turns = [_of_term(goal, *term) for term in angle]
     length = prod(len(cosine.terms) + len(sine.terms) for cosine, sine in turns)
     if length > LONGEST_EXPANSION:
-        sign = _leading_sign(angle)
+        sign = leading_sign(angle)
         return _repeat(_opaque(angle * sign), sign)
     goal.spend(length)
     return reduce(_compose, turns, _NO_TURN)
 
 
-def _leading_sign(poly: Poly) -> int:
-    return 1 if max(poly.terms.items())[1] > 0 else -1
-
-
 def of_sin_or_cos(goal: Goal, node: Node) -> Poly:
     angle = goal.poly(node.args[0])
     return turn(goal, min(angle, cancel(angle), key=lambda form: len(form.terms)))[node.data == "sin"]
-
-
-def of_tan(goal: Goal, node: Node) -> Node:
-    return div(call("sin", *node.args), call("cos", *node.args))
-
-
-def _odd(name: str, argument: Poly) -> Poly:
-    if not argument:
-        return argument
-    sign = _leading_sign(argument)
-    return Poly.atom(call(name, (argument * sign).node)) * sign
 
 
 def of_arcsin_or_arctan(goal: Goal, node: Node) -> Poly:
@@ -114,19 +100,7 @@ def of_arcsin_or_arctan(goal: Goal, node: Node) -> Poly:
         cosine, sine = _of_pi(Fraction(twelfths, 12))
         if is_zero(sine - (argument if node.data == "arcsin" else argument * cosine)):
             return base(_PI) * Fraction(twelfths, 12)
-    return _odd(str(node.data), argument)
-
-
-def of_arccos(goal: Goal, node: Node) -> Node:
-    return sub(div(PI, 2), call("arcsin", *node.args))
-
-
-def of_erf(goal: Goal, node: Node) -> Poly:
-    return _odd("erf", cancel(goal.poly(node.args[0])))
-
-
-def of_phi(goal: Goal, node: Node) -> Node:
-    return mul(HALF, add(1, call("erf", mul(node.args[0], power(2, -HALF)))))
+    return odd_function(str(node.data), argument)
 
 
 def in_common_angles(goal: Goal, poly: Poly) -> Node | None:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import count, islice, product
 
+from ...elementary import ELEMENTARY
 from ...tree import BINDERS, ZERO, Node, Symbol, make, substitute
-from .build import AVERAGES, alike, between, conjuncts, eq, finite, is_infinite, le, lt, may_be_infinite, ne
+from .build import AVERAGES, alike, between, conjuncts, eq, finite, is_infinite, le, may_be_infinite, ne
 from .goal import Goal
 
 MOST_INSTANCES = 64
@@ -53,10 +54,8 @@ def _own_domain(node: Node) -> Iterator[Node]:
     match node.data if node.op == "call" else node.op, node.args:
         case "div", (_, below):
             yield ne(below, ZERO)
-        case "ln", (a,):
-            yield lt(ZERO, a)
-        case "sqrt", (a,):
-            yield le(ZERO, a)
+        case str(name), (a,) if node.op == "call" and name in ELEMENTARY:
+            yield from ELEMENTARY[name].domain_at(a)
         case "inverse", (a,) if a.shape:
             yield ne(make("det", a), ZERO)
         case "pow", (a, b) if b.op == "num" and not a.shape:

@@ -11,6 +11,7 @@ from zlib import crc32
 
 import numpy as np
 
+from ...elementary import ELEMENTARY
 from ...tree import PI
 from ..algebra.integers import is_whole_atom
 from ..order.function_facts import arguments
@@ -27,25 +28,10 @@ _WHOLES = np.array([1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 9, 14, 0, -1, -2], dtype=fl
 _PLACES = np.arange(POINTS, dtype=np.uint64)
 
 
-def _each(function: Callable[[float], float]) -> Callable[[Array], Array]:
-    return lambda values: np.array([function(x) if abs(x) < 100 else math.nan for x in values.tolist()])
-
-
-def _floor(x: Array) -> Array:
-    """The floor, or NaN where rounding may have moved x across a whole number."""
-    exact = x * 1024 % 1 == 0
-    nearly_whole = abs(x - np.round(x)) < NOISE
-    return np.where(nearly_whole & ~exact, np.nan, np.floor(x))
-
-
 _FUNCTIONS: dict[str, Callable[..., Array]] = {
-    **{name: getattr(np, name) for name in ("exp", "sin", "cos", "arcsin", "arctan", "abs", "sign")},
-    "ln": np.log,
+    **{row.name: row.floats for row in ELEMENTARY.values() if row.floats},
     "pow": np.power,
-    "floor": _floor,
     "delta": lambda i, j: (i == j) * 1.0,
-    "erf": _each(math.erf),
-    "gamma": _each(lambda x: math.gamma(x) if x > NOISE else math.nan),
 }
 
 

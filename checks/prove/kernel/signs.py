@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
 
+from ...core.terms import as_node
+from ...elementary import ELEMENTARY
 from ...tree import ZERO, Node
 from .build import le, lt
 from .factors import base, factor
+from .function_terms import polynomial_at
 from .goal import Goal
 from .hypotheses import instances
 from .normal_form import Atom, Monomial, Poly, Rational
@@ -16,8 +19,8 @@ ANY, NONZERO = Signs({-1, 0, 1}), Signs({-1, 1})
 POSITIVE, NEGATIVE, NONNEGATIVE, NULL = Signs({1}), Signs({-1}), Signs({0, 1}), Signs({0})
 # The signs that each relation allows to its right side less its left.
 ALLOWED = {"lt": POSITIVE, "le": NONNEGATIVE, "eq": NULL, "ne": NONZERO}
-_OF_KIND = {"exp": POSITIVE, "const": POSITIVE, "abs": NONNEGATIVE, "delta": NONNEGATIVE, "norm": NONNEGATIVE}
-_ODD_AND_INCREASING = ("erf", "arctan", "arcsin", "sign")
+_OF_KIND = {"const": POSITIVE, "delta": NONNEGATIVE, "norm": NONNEGATIVE}
+_SIGN_OF = {row.name: as_node(row.sign) for row in ELEMENTARY.values() if row.sign is not None}
 
 
 def is_comparison(p: Node) -> bool:
@@ -91,12 +94,11 @@ def facts_of(goal: Goal, atom: Atom) -> list[Node]:
 
 
 def _of_atom(goal: Goal, atom: Atom) -> Signs:
-    if atom.kind in _ODD_AND_INCREASING:
-        return signs(goal, atom.argument)
+    if atom.kind in _SIGN_OF:
+        like = goal.attempt(polynomial_at, _SIGN_OF[atom.kind], atom)
+        return ANY if like is None else signs(goal, like)
     if atom.kind == "abs":
         return Signs(map(abs, signs(goal, atom.argument)))
-    if atom.kind == "ln":
-        return signs(goal, atom.argument - 1)
     if atom.kind == "gamma":
         return POSITIVE if signs(goal, atom.argument) == POSITIVE else NONZERO
     if atom.kind == "pow":

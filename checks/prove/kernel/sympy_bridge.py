@@ -37,7 +37,7 @@ class Bridge:
             return self.expr(atom.argument)
         if node.op == "const":
             return sympy.pi if node == PI else sympy.E
-        if node.op in ("call", "pow"):
+        if node.op == "pow" or (node.op == "call" and atom.kind in SYMPY_FUNCTIONS):
             return SYMPY_FUNCTIONS.get(atom.kind, sympy.Pow)(*(self.expr(read(arg)) for arg in node.args))
         if node not in self.symbols:
             kind = "integer" if node.op == "var" and node.symbol.is_whole else "real"

@@ -1,4 +1,4 @@
-"""Statement trees written with Python's operators, for stating lemmas. Nothing is simplified.
+"""Letters and operators for stating lemmas.
 
 >>> x, y = reals("x y")
 >>> (exp(x) >= 1 + x).node
@@ -7,95 +7,14 @@ le(add(1, x), call[exp](x))
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from fractions import Fraction
-
 from ... import tree
 from ...core.sorts import Sort
-from ...tree import ONE, Node, Symbol, make, num, var
-
-
-@dataclass(frozen=True)
-class Term:
-    """A term or a proposition. A random letter carries its law. Write `equal(a, b)` for an equation."""
-
-    node: Node
-    law: Node | None = None
-
-    def __add__(self, other: Operand) -> Term:
-        return operation("add", self, other)
-
-    def __radd__(self, other: Operand) -> Term:
-        return operation("add", other, self)
-
-    def __neg__(self) -> Term:
-        return operation("neg", self)
-
-    def __sub__(self, other: Operand) -> Term:
-        return self + -other
-
-    def __rsub__(self, other: Operand) -> Term:
-        return other + -self
-
-    def __mul__(self, other: Operand) -> Term:
-        return operation("mul", self, other)
-
-    def __rmul__(self, other: Operand) -> Term:
-        return operation("mul", other, self)
-
-    def __truediv__(self, other: Operand) -> Term:
-        return operation("div", self, other)
-
-    def __rtruediv__(self, other: Operand) -> Term:
-        return operation("div", other, self)
-
-    def __pow__(self, other: Operand) -> Term:
-        return operation("pow", self, other)
-
-    def __rpow__(self, other: Operand) -> Term:
-        return operation("pow", other, self)
-
-    def __matmul__(self, other: Term) -> Term:
-        return operation("matmul", self, other)
-
-    def __lt__(self, other: Operand) -> Term:
-        return operation("lt", self, other)
-
-    def __le__(self, other: Operand) -> Term:
-        return operation("le", self, other)
-
-    def __gt__(self, other: Operand) -> Term:
-        return operation("lt", other, self)
-
-    def __ge__(self, other: Operand) -> Term:
-        return operation("le", other, self)
-
-    def __and__(self, other: Term) -> Term:
-        return operation("and", self, other)
-
-    def __or__(self, other: Term) -> Term:
-        return operation("or", self, other)
-
-    def __getitem__(self, index: Operand | tuple[Operand, Operand]) -> Term:
-        indices = index if isinstance(index, tuple) else (index,)
-        return operation("entry", self, *indices)
-
-    def __bool__(self) -> bool:
-        raise TypeError("a term is neither true nor false: write (a < b) & (b < c), not a < b < c")
-
-    @property
-    def T(self) -> Term:
-        return operation("transpose", self)
-
-
-Operand = Term | int | Fraction
-
-
-def operation(op: str, *operands: Operand, data: str | None = None) -> Term:
-    """Any operation of the tree, with its arguments in the tree's order."""
-    nodes = (operand.node if isinstance(operand, Term) else num(operand) for operand in operands)
-    return Term(make(op, *nodes, data=data))
+from ...core.terms import Operand as Operand
+from ...core.terms import Term as Term
+from ...core.terms import equal as equal
+from ...core.terms import function as function
+from ...core.terms import operation as operation
+from ...tree import ONE, Symbol, var
 
 
 def reals(names: str) -> list[Term]:
@@ -118,15 +37,6 @@ def matrices(names: str, rows: Term, columns: Term) -> list[Term]:
 def random_variable(name: str, law: str, *parameters: Operand) -> Term:
     """A random number with one of the tree's LAWS, independent of the lemma's other random letters."""
     return Term(var(Symbol(name, sort=Sort.RANDOM)), operation("law", *parameters, data=law).node)
-
-
-def function(name: str) -> Callable[..., Term]:
-    """One of the tree's FUNCTIONS."""
-    return lambda *arguments: operation("call", *arguments, data=name)
-
-
-def equal(left: Operand, right: Operand) -> Term:
-    return operation("eq", left, right)
 
 
 def each(index: Term, proposition: Term, low: Operand, high: Operand) -> Term:

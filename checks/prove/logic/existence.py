@@ -1,8 +1,9 @@
 """Existence and uniqueness: a witness is guessed, and then proved to be one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain, combinations, islice
 
+from ...elementary import ELEMENTARY, term_at
 from ...tree import ONE, TWO, ZERO, Node, call, make, num
 from ..kernel.build import (
     HALF,
@@ -31,16 +32,7 @@ from ..kernel.normal_form import Atom, Poly
 from ..kernel.signs import gap, is_comparison
 
 MOST_WITNESSES = 24
-# kind -> the arguments at which the function may take a value
-_INVERSES: dict[str, Callable[[Node], list[Node]]] = {
-    "exp": lambda y: [call("ln", y)],
-    "ln": lambda y: [call("exp", y)],
-    "abs": lambda y: [y, neg(y)],
-    "sin": lambda y: [call("arcsin", y)],
-    "cos": lambda y: [call("arccos", y)],
-    "arcsin": lambda y: [call("sin", y)],
-    "arctan": lambda y: [call("tan", y)],
-}
+_PREIMAGES = {row.name: row.preimages for row in ELEMENTARY.values() if row.preimages}
 
 
 def roots(goal: Goal, poly: Poly, x: Node) -> Iterator[Node]:
@@ -68,7 +60,8 @@ def roots(goal: Goal, poly: Poly, x: Node) -> Iterator[Node]:
 def _inside(goal: Goal, atom: Atom, value: Node, x: Node) -> Iterator[Node]:
     if atom.node == x:
         yield value
-    for target in [value] if atom.is_compound else _INVERSES.get(atom.kind, lambda y: [])(value):
+    preimages = [term_at(guess, value) for guess in _PREIMAGES.get(atom.kind, ())]
+    for target in [value] if atom.is_compound else preimages:
         if (known := goal.attempt(goal.poly, target)) is not None:
             yield from roots(goal, atom.argument - known, x)
 

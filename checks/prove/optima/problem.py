@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from ...elementary import ELEMENTARY
 from ...tree import Node, call, make
 from ..calculus.limits.growth_rates import sign
 from ..kernel.build import at, both, le, lt, neg, power, whole
@@ -13,7 +14,7 @@ from ..kernel.goal import Goal
 from ..kernel.normal_form import Atom, Poly, Rational
 from ..kernel.rules import NoProof
 
-_INCREASING = ("exp", "ln", "arctan", "arcsin", "erf", "Phi")
+_INCREASING = {row.name for row in ELEMENTARY.values() if row.increasing}
 # Each round undoes one function or one factor.
 MOST_ROUNDS = 8
 

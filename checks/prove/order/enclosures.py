@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpq
 
+from ...elementary import ELEMENTARY
 from ...tree import PI, Node
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Atom, Poly, Rational, read
@@ -15,14 +16,7 @@ from ..kernel.rules import NoProof
 PRECISIONS = (64, 256, 4096)
 # A bound beyond 2 to this power, or nearer to zero than its reciprocal, is too long to write as a fraction.
 WIDEST_EXPONENT = 100_000
-BALL_FUNCTIONS = {
-    **{name: name for name in ("exp", "sin", "cos", "erf", "gamma", "floor")},
-    "ln": "log",
-    "arcsin": "asin",
-    "arctan": "atan",
-    "abs": "__abs__",
-    "sign": "sgn",
-}
+BALL_FUNCTIONS = {row.name: row.ball for row in ELEMENTARY.values() if row.ball}
 
 
 @contextmanager
@@ -67,7 +61,7 @@ def of_constant(goal: Goal, node: Node) -> arb:
 
 
 def of_function(goal: Goal, node: Node) -> arb:
-    return getattr(ball(goal, read(node.args[0])), BALL_FUNCTIONS[str(node.data)])()
+    return BALL_FUNCTIONS[str(node.data)](ball(goal, read(node.args[0])))
 
 
 def ends(value: arb) -> tuple[Fraction, Fraction]:

@@ -1,15 +1,17 @@
 """What the solver is told of the elementary functions. Every formula made here is true of all defined atoms."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 
+from ...elementary import ELEMENTARY, Bound, Elementary
 from ...tree import PI, E, Node, call
 from ..kernel.factors import base, fraction, reciprocal
-from ..kernel.lemma import Lemma
+from ..kernel.function_terms import polynomial_at
 from ..kernel.normal_form import Atom, Poly, atom_of, read, size_of
+from ..kernel.rules import NoProof
 from ..kernel.solver import Formula, connect, nonnegative, positive, same_sign, zero
-from . import lemmas
 
 # A point of a function's graph; unless said otherwise, (u, exp u).
 Point = tuple[Poly, Poly]
@@ -52,57 +54,43 @@ def _cos(y: Poly, x: Poly) -> list[Formula]:
     return [circle, _if(zero(x), zero(y - 1)), *arches, *(_if(zero(x - a), zero(y)) for a in zeros)]
 
 
-def _as_formula(lemma: Lemma, y: Poly, x: Poly) -> Formula:
-    """A lemma about the value y of a function at x. The solver is left to prove its premises."""
-    conclusion = _comparison(lemma.conclusion.node, y, x)
-    if not lemma.premises:
-        return conclusion
-    premises = (_comparison(premise.node, y, x) for premise in lemma.premises)
-    return _if(connect("and", *premises), conclusion)
+def _of_row(row: Elementary, atom: Atom) -> Iterator[Formula]:
+    """The domain, sign and bounds, as far as they are polynomial. The solver is left to prove a bound's premises."""
+    domain = [Bound("the domain", condition) for condition in row.domain or ()]
+    for bound in (*domain, *row.sign_and_bounds):
+        with suppress(NoProof):
+            conclusion = _comparison(bound.conclusion.node, atom)
+            premises = [_comparison(premise.node, atom) for premise in bound.premises]
+            yield _if(connect("and", *premises), conclusion) if premises else conclusion
 
 
-def _comparison(relation: Node, y: Poly, x: Poly) -> Formula:
-    left, right = relation.args
-    if relation.op == "eq" and left.data == right.data == "sign":
-        return same_sign(_value(left.args[0], y, x), _value(right.args[0], y, x))
-    compare = {"lt": positive, "le": nonnegative, "eq": zero}[relation.op]
-    return compare(_value(right, y, x) - _value(left, y, x))
+def _comparison(relation: Node, atom: Atom) -> Formula:
+    match relation:
+        case Node("eq", (Node("call", (left,), "sign"), Node("call", (right,), "sign"))):
+            return same_sign(polynomial_at(left, atom), polynomial_at(right, atom))
+        case Node("lt" | "le" | "eq", (left, right)):
+            compare = {"lt": positive, "le": nonnegative, "eq": zero}[relation.op]
+            return compare(polynomial_at(right, atom) - polynomial_at(left, atom))
+    raise NoProof("not a comparison", relation)
 
 
-def _value(term: Node, y: Poly, x: Poly) -> Poly:
-    match term:
-        case Node("num"):
-            return Poly.number(term.value)
-        case Node("var"):
-            return x
-        case Node("call", (Node("var"),)):
-            return y
-        case Node("neg", (negated,)):
-            return -_value(negated, y, x)
-        case Node("add", parts):
-            return Poly.sum(_value(part, y, x) for part in parts)
-    raise ValueError(f"a bound on a function cannot hold {term}")
-
-
-# kind -> (value, argument) -> formulas
+# What takes the place of a function's row: kind -> (value, argument) -> formulas
 _OF_FUNCTION: dict[str, Callable[[Poly, Poly], list[Formula]]] = {
     "abs": _abs,
     "sign": _sign,
     "sin": _sin,
     "cos": _cos,
     "ln": lambda y, x: [positive(x)],
-    "arctan": lambda y, x: [same_sign(y, x), same_sign(x - y, x), _inside(-_HALF_PI, y, _HALF_PI)],
-    "arcsin": lambda y, x: [same_sign(y - x, x), _within(y, _HALF_PI), same_sign(_HALF_PI - y, 1 - x)],
 }
-INCREASING = ("erf", "arctan", "arcsin")
+INCREASING = frozenset(row.name for row in ELEMENTARY.values() if row.increasing)
 
 
 def of_atom(atom: Atom) -> list[Formula]:
     y = base(atom)
-    if atom.kind in lemmas.OF_FUNCTION:
-        return [_as_formula(lemma, y, atom.argument) for lemma in lemmas.OF_FUNCTION[atom.kind]]
     if atom.kind in _OF_FUNCTION:
         return _OF_FUNCTION[atom.kind](y, atom.argument)
+    if atom.kind in ELEMENTARY:
+        return list(_of_row(ELEMENTARY[atom.kind], atom))
     if atom.kind == "delta":
         equal = zero(atom.argument - read(atom.node.args[1]))
         return [_if(equal, zero(y - 1)), connect("or", equal, zero(y))]

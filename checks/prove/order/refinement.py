@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, floor
 
-from ...tree import Node
+from ...elementary import ELEMENTARY
+from ...tree import Node, num
 from ..kernel.factors import base
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
@@ -22,6 +23,8 @@ from .function_facts import INCREASING
 MOST_ROUNDS = 24
 # Far enough out that pages do not go there; the bounds would have hundreds of digits.
 FARTHEST = 200
+# Exponentials and logarithms are refined as the query's points.
+_REFINED = INCREASING.intersection(BALL_FUNCTIONS) - {"exp", "ln"} | {"sin", "cos"}
 # A function's name, its argument and its value.
 Use = tuple[str, Poly, Poly]
 
@@ -29,7 +32,7 @@ Use = tuple[str, Poly, Poly]
 def _enclosed(name: str, x: Fraction, grain: int) -> tuple[Fraction, Fraction]:
     """Bounds with short digits, which the solver is quicker with."""
     with precision(96):
-        low, high = ends(getattr(exactly(x), BALL_FUNCTIONS[name])())
+        low, high = ends(BALL_FUNCTIONS[name](exactly(x)))
     scale = grain * max(1, int(1 / abs(low))) if name == "exp" else grain
     return Fraction(floor(low * scale), scale), Fraction(ceil(high * scale), scale)
 
@@ -50,8 +53,7 @@ def _bounds_near(name: str, u: Poly, v: Poly, x: Fraction, grain: int) -> Iterat
 
 def _uses(query: Query) -> list[Use]:
     found: list[Use] = [("exp", u, v) for u, v in query.points() if u.free]
-    names = (*INCREASING, "sin", "cos")
-    return found + [(a.kind, a.argument, base(a)) for a in query.atoms if a.kind in names and a.node.free]
+    return found + [(a.kind, a.argument, base(a)) for a in query.atoms if a.kind in _REFINED and a.node.free]
 
 
 def _is_wrong(name: str, x: Fraction, y: Fraction, grain: int) -> bool:
@@ -77,7 +79,7 @@ def by_refinement(goal: Goal, p: Node) -> bool:
             goal.note("order", "Certified bounds on each function, piece by piece, leave no room to break {}.", p)
             return answer.contradictory
         values = [(_probed(answer.model, u), _probed(answer.model, v)) for u, v in probes]
-        if not _refine(script, uses, values, 2 ** (3 + turn // 2)):
+        if not _refine(goal, script, uses, values, 2 ** (3 + turn // 2)):
             return False
     return False
 
@@ -89,12 +91,13 @@ def _probed(model: dict[str, Fraction], names: tuple[str, str]) -> Fraction:
     return above / below
 
 
-def _refine(script: Script, uses: list[Use], values: list[tuple[Fraction, Fraction]], grid: int) -> bool:
+def _refine(goal: Goal, script: Script, uses: list[Use], values: list[tuple[Fraction, Fraction]], grid: int) -> bool:
     """Add bounds wherever the counterexample is off the graph. False if it is on all of them."""
     refined = False
     for (name, u, v), (x, y) in zip(uses, values):
         x = Fraction(max(-FARTHEST * grid, min(FARTHEST * grid, round(x * grid))), grid)
-        if (name != "arcsin" or abs(x) <= 1) and _is_wrong(name, x, y, 16 * grid**2):
+        in_domain = all(map(goal.plainly, ELEMENTARY[name].domain_at(num(x))))
+        if in_domain and _is_wrong(name, x, y, 16 * grid**2):
             refined = True
             for bound in _bounds_near(name, u, v, x, 16 * grid**2):
                 script.add(bound)

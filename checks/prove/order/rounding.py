@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from ...elementary import ELEMENTARY
 from ...tree import Node, Symbol, make, substitute, var
 from ..algebra.concrete import grid
 from ..kernel.build import add, between, le, sub
@@ -15,7 +16,7 @@ from .function_facts import arguments
 # Each rounded number as a letter, with its least, middle and greatest value.
 Box = dict[Symbol, tuple[Node, Node, Node]]
 # Continuous wherever they are defined.
-_CONTINUOUS = ("var", "add", "mul", "exp", "ln", "abs", "sin", "cos", "erf", "arctan", "arcsin", "gamma")
+_CONTINUOUS = {"var", "add", "mul", *(row.name for row in ELEMENTARY.values() if row.continuous)}
 _WITHIN = "Some values that round to the printed digits give the exact value."
 
 

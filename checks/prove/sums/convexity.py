@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ...elementary import ELEMENTARY
 from ...tree import ONE, E, Node
 
 
@@ -26,9 +27,12 @@ class Curve(NamedTuple):
 
 # name: (is convex, strictly so)
 _FUNCTIONS = {
-    **dict.fromkeys(("exp", "cosh"), (True, True)),
-    **dict.fromkeys(("abs", "max"), (True, False)),
-    **dict.fromkeys(("ln", "sqrt"), (False, True)),
+    **{
+        row.name: (row.curvature.endswith("convex"), row.curvature.startswith("strictly"))
+        for row in ELEMENTARY.values()
+        if row.curvature
+    },
+    "max": (True, False),
     "min": (False, False),
 }
 

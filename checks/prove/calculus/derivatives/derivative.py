@@ -15,7 +15,7 @@ from ....tree import ONE, TRUE, ZERO, E, Node, Symbol, call, fresh, make, num, s
 from ...kernel.build import between, eq, finite, is_infinite, le, lt, ne
 from ...kernel.rules import NoProof
 from .constructors import add, both, div, implies, is_zero, matmul, mul, neg, power, sub, zero
-from .elementary import DERIVATIVES
+from .elementary import derivative_at
 from .partials import arguments, partial, rank_of
 
 Lowered = tuple[Node, list[Node]]
@@ -193,9 +193,7 @@ def _call(d: _Tangent, node: Node) -> Node:
     if node.data == "root" and not d.moves(*rest):
         d.need(ne(u, ZERO), eq(node, node))
         return div(mul(node, d(u)), mul(rest[0], u))
-    if node.data not in DERIVATIVES:
-        raise NoProof("no derivative of", node)
-    outer, condition = DERIVATIVES[node.data](u)
+    outer, condition = derivative_at(str(node.data), u)
     d.need(condition)
     return mul(outer, d(u))
 

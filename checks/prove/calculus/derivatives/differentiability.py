@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
+from ....elementary import ELEMENTARY
 from ....tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, make, substitute, var
 from ...kernel.build import AVERAGES, add, conjuncts, eq, is_infinite, le, lt, mul, ne, neg, power, sub
 from ...kernel.goal import Goal
@@ -12,8 +13,8 @@ from .derivative import Closer, Lowered, continuity, differential, expand_deriva
 # These are continuous on their domains, so continuous wherever they are shown to be defined.
 _CONTINUOUS = {
     *("var", "add", "neg", "mul", "div", "apply", "entry", "matrix", "matmul", "transpose", "trace", "det", "inverse"),
-    *("norm", "sqrt", "exp", "ln", "abs", "max", "min", "gamma", "erf", "Phi", "sin", "cos", "tan", "arcsin"),
-    *("arccos", "arctan", "sinh", "cosh", "tanh"),
+    *("norm", "max", "min"),
+    *(row.name for row in ELEMENTARY.values() if row.continuous),
 }
 
 

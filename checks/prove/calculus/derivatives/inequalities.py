@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import product
 
+from ....elementary import ELEMENTARY
 from ....tree import ONE, ZERO, Node, call, num, substitute
 from ...kernel.build import AVERAGES, both, eq, is_infinite, le, lt, ne, replace, sub
 from ...kernel.goal import Goal
@@ -15,9 +16,9 @@ from .differentiability import kind, moving, real, slope
 from .monotonicity import Sign, profile, smooth_pieces
 
 # Without these the solver is complete, and calculus adds nothing.
-_TRANSCENDENTAL = {"exp", "ln", "sin", "cos", "arctan", "arcsin", "arccos", "erf", "Phi", "integral"}
+_TRANSCENDENTAL = {"integral", *ELEMENTARY} - {"sqrt", "abs", "sign", "floor", "ceil", "factorial", "gamma"}
 # An identity among the others is algebra.
-_INVERSE = {"arctan", "arcsin", "arccos", "integral"}
+_INVERSE = _TRANSCENDENTAL - {"exp", "ln", "sin", "cos", "erf"}
 # Only the first few letters are tried as the variable, since each failure costs several calls of the solver.
 MOST_VARIABLES = 3
 # Work for a claim itself. A side condition, which is far more often false, gets less the deeper it lies.
