@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from ..core.reading import Reading
 from ..core.report import Page, Problem
-from ..read.pages.walk import Course, Ended, Walk
+from ..read.pages.course import Course
+from ..read.pages.findings import Findings
+from ..read.pages.walk import Ended
 from ..source.pages.elements import parse_page
 from .files import Sources
 from .links import Links
@@ -40,10 +42,9 @@ class Walked(NamedTuple):
     """All that went into reading a page, and all that came out."""
 
     inputs: object
-    walk: Walk
+    findings: Findings
     ended: dict[str, Ended]
-    targets: dict[str, list[str]]
-    problems: list[Problem]
+    claims: dict[str, list[str]]
 
 
 @dataclass
@@ -52,21 +53,19 @@ class _Course(Course):
 
     def read_again(self, parsed: Parsed, ids: tuple[str, ...]) -> None:
         page = parsed.page
-        if page.file in self.walks or not parsed.continued <= self.ended.keys():
+        if page.file in self.findings or not parsed.continued <= self.ended.keys():
             self.read(page)  # out of turn, so its reading is bound up with another page's
             return
         inputs = page.source, ids, [self.ended[name].scope for name in sorted(parsed.continued)]
         if (known := self.earlier.get(page.file)) and known.inputs == inputs:
-            self.walks[page.file], known.walk.course = known.walk, self
+            self.findings[page.file] = known.findings
             self.ended |= known.ended
-            self.targets |= known.targets
-            self.problems += known.problems
+            self.claims |= known.claims
             return
-        before = len(self.problems)
         self.read(page)
         ended = {name: self.ended[name] for name in parsed.labels if name in self.ended}
-        targets = {name: self.targets[name] for name in parsed.labels if name in self.targets}
-        self.earlier[page.file] = Walked(inputs, self.walks[page.file], ended, targets, self.problems[before:])
+        claims = {name: self.claims[name] for name in parsed.labels if name in self.claims}
+        self.earlier[page.file] = Walked(inputs, self.findings[page.file], ended, claims)
 
 
 def read(sources: Sources, earlier: dict[str, Walked]) -> Reading:

@@ -2,13 +2,15 @@ r"""Conditions that trail a formula, as in `|x| = x \quad (x > 0)`. Each belongs
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from ..meaning.number_sets import shared
 from ..meaning.scope import Scope
 from ..syntax.doubts import EVERY_ROW, TRAILING, Doubt
-from ..syntax.nodes import Syntax, joined
+from ..syntax.nodes import NOTHING, Syntax, joined
 from ..syntax.reach import free_letters
 
+Item = TypeVar("Item")
 _BOUNDS = {"<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\notin"}
 
 
@@ -161,3 +163,20 @@ def subject_of(condition: Syntax) -> Syntax | None:
         if letter.key and letter.kind != "power":
             return letter
     return None
+
+
+def indices_first(items: list[Item], syntax_of: Callable[[Item], Syntax | None]) -> list[Item]:
+    r"""In `y_i \in \mathbb{R}` for `i = 1, \dots, N`, the range is taken before the first subscript that needs it."""
+    ordered: list[Item] = []
+    subscripts: list[set[str | None]] = []
+    declared: set[str | None] = set()
+    for item in items:
+        statements = [found.statement for found in qualified(Scope(), syntax_of(item) or NOTHING, True, bool)]
+        indices = {part.args[0].key for part in statements if part.kind == "range"}
+        at = next((at for at, used in enumerate(subscripts) if used & indices), len(ordered))
+        at = max(at, len(ordered) - 1) if indices & declared else at  # a second range is that of one formula
+        declared |= indices
+        scripts = [part.args[1] for statement in statements for part in statement.walk() if part.kind == "sub"]
+        ordered.insert(at, item)
+        subscripts.insert(at, {letter.key for script in scripts for letter in script.walk()})
+    return ordered

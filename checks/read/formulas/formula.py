@@ -1,9 +1,8 @@
 """One formula in its scope: the definitions and givens that it adds, and the claims that it makes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ...core.document import Place
 from ..meaning.functions import has_large_angle
@@ -13,66 +12,13 @@ from ..syntax.doubts import AFRESH, DEGREES, INCREMENTS, ONE_POINT, Doubt
 from ..syntax.layout import reasons
 from ..syntax.lexer import Token, tokenize
 from ..syntax.nodes import NOTHING, Syntax, Unreadable, fault, joined
-from ..syntax.parser import Parsed, has_relation, parse_tokens
+from ..syntax.parser import parse_tokens
 from ..syntax.reach import free_letters
-from .conditions import Qualified, qualified
+from .assertions import annotation_claims, asserts, parsed_as
+from .conditions import Qualified, indices_first, qualified
 from .definitions import define, split_head
 from .givens import Assumer
 from .links import Link, links
-
-Item = TypeVar("Item")
-_STATEMENTS = ("chain", "arrows", "quantifier")
-
-
-def parsed(source: str, given: bool = False) -> Syntax | None:
-    """The formula's syntax, or None if it asserts nothing and is only typeset."""
-    found = _parsed(source, given, frozenset())
-    return found.syntax if found else None
-
-
-@lru_cache(maxsize=4096)
-def _parsed(source: str, given: bool, other: frozenset[Doubt]) -> Parsed | None:
-    tokens = tokenize(source)
-    try:
-        found = parse_tokens(tokens, other)
-    except Unreadable as error:
-        if has_relation(tokens) or _has_stating_brace(tokens) or (given and error.code == "unknown-latex"):
-            raise
-        return None
-    if _asserts(found.syntax) or any(map(_annotation_claims, found.syntax.walk())):
-        return found
-    if has_relation([token for token in tokens if token.kind == "word"]):
-        raise fault("unsupported", found.syntax, r"A relation inside `\text` would go unchecked.", "Move it out.")
-    return None
-
-
-def _has_stating_brace(tokens: list[Token]) -> bool:
-    """A relation in a subscript is no claim, unless it labels a brace."""
-    braced = any(token.text in (r"\underbrace", r"\overbrace") for token in tokens)
-    return braced and has_relation([token for token in tokens if token.text not in ("_", "^")])
-
-
-def _asserts(syntax: Syntax) -> bool:
-    """A relation inside Pr(…), a set builder, a subscript or the condition of a case is part of a value."""
-    if syntax.kind in _STATEMENTS:
-        return True
-    if syntax.kind == "builder" or syntax.text == "Pr" or (syntax.kind == "product" and syntax.args[0].text == "P"):
-        return False
-    if syntax.kind == "cases":
-        return any(_asserts(row.args[0]) or _is_labelled_statement(row) for row in syntax.args)
-    parts = {"big": syntax.args[2:], "at": syntax.args[:1], "sub": syntax.args[:1]}.get(syntax.kind, syntax.args)
-    return any(map(_asserts, parts))
-
-
-def _is_labelled_statement(row: Syntax) -> bool:
-    """A case's condition needs a value to choose, and a letter to choose by."""
-    value, *others = row.args
-    return any(_asserts(cell) and (value.kind == "word" or not free_letters(cell)) for cell in others)
-
-
-def _annotation_claims(syntax: Syntax) -> bool:
-    """Whether it is the label of a brace, and more than a name for what is braced."""
-    return syntax.kind == "annotation" and bool(syntax.args[1].text or syntax.args[2].kind not in ("name", "sub"))
 
 
 class Proviso(NamedTuple):
@@ -98,7 +44,12 @@ class Formula:
     doubts: set[Doubt] = field(default_factory=set)
     reasons: list[Token] = field(default_factory=list)  # the words at the ends of its rows
     syntax: Syntax = NOTHING
-    asserts: bool = True
+    blocked: bool = False  # a given or definition in it rests on one that was not read
+
+    @property
+    def asserts(self) -> bool:
+        """Whether it has been read as a statement, and is not only typeset."""
+        return not self.syntax.absent or bool(self.links or self.faults or self.blocked)
 
     @property
     def text(self) -> str:
@@ -121,7 +72,7 @@ class Formula:
                 start = len(self.source) - len(self.source.lstrip())
                 self.links.append(Link(start, start, len(self.source.rstrip()), error))
             return
-        self.asserts, self.syntax = syntax is not None, syntax or NOTHING
+        self.syntax = syntax or NOTHING
         if syntax and has_large_angle(self.scope, syntax) and self.takes_other(DEGREES):
             self.scope = replace(self.scope, in_degrees=True)
         statements = qualified(self.scope, syntax, given, self.takes_other) if syntax else []
@@ -133,7 +84,7 @@ class Formula:
 
     def _syntax(self, given: bool) -> Syntax | None:
         other = self.other | {doubt for letter, doubt in INCREMENTS.items() if letter in self.scope.names}
-        if (found := _parsed(self.source, given, other)) is None:
+        if (found := parsed_as(self.source, given, other)) is None:
             return None
         self.doubts |= found.doubts - (other - self.other)
         self.reasons = reasons(tokenize(self.source)) if "\\text" in self.source else []
@@ -177,15 +128,15 @@ class Formula:
         return assumer.scope
 
     def _claims(self, scope: Scope, statement: Syntax) -> None:
-        statement = statement.args[0] if statement.kind == "group" and _asserts(statement.args[0]) else statement
+        statement = statement.args[0] if statement.kind == "group" and asserts(statement.args[0]) else statement
         annotations = [part for part in statement.walk() if part.kind == "annotation"]
-        if _asserts(statement) or not annotations:
+        if asserts(statement) or not annotations:
             self.links += links(scope, statement)
         for annotation in annotations:
             body, sign, label, *rest = annotation.args
             if sign.text in (":=", "=:") and not rest:
                 self.scope = define(self.scope, label, body)
-            elif _annotation_claims(annotation) or label.key in scope.names:
+            elif annotation_claims(annotation) or label.key in scope.names:
                 self.links += links(scope, joined("chain", body, sign._replace(text=sign.text or "="), label, *rest))
 
     def _lasting(self, item: Qualified, given: bool) -> None:
@@ -206,7 +157,7 @@ class Formula:
         else:
             assumer.assume_under(item.statement, others, item.universal)
             self.scope = assumer.scope
-            for annotation in filter(_annotation_claims, item.statement.walk()):
+            for annotation in filter(annotation_claims, item.statement.walk()):
                 raise fault("unsupported", annotation, "In a given, the label of a brace would go unchecked.")
         self.scope = self.scope.with_ranges_ended(outer, [condition.args[0].key or "" for condition in ranges])
 
@@ -229,7 +180,10 @@ class Formula:
 
     def spoil(self, error: Unreadable, start: int, end: int) -> None:
         """Report it once, and keep whatever speaks of its letters from being judged without it."""
-        self.faults += [error] * (error.code != "blocked")
+        if error.code == "blocked":
+            self.blocked = True
+        else:
+            self.faults.append(error)
         reason = error.message if error.code == "blocked" else "This rests on a given or definition that was not read."
         tokens = [token for token in _tokens(self.source) if start <= token.start < end]
         heads = next((tokens[:at] for at, token in enumerate(tokens) if token.text == ":="), None)
@@ -238,23 +192,6 @@ class Formula:
         names = {key: name for key, name in names.items() if not (name and name.runs)}
         symbols = [name.variable.symbol for name in names.values() if name and name.variable and heads is None]
         self.scope = replace(self.scope, spoiled={**self.scope.spoiled, **dict.fromkeys([*names, *symbols], reason)})
-
-
-def indices_first(items: list[Item], syntax_of: Callable[[Item], Syntax | None]) -> list[Item]:
-    r"""In `y_i \in \mathbb{R}` for `i = 1, \dots, N`, the range is taken before the first subscript that needs it."""
-    ordered: list[Item] = []
-    subscripts: list[set[str | None]] = []
-    declared: set[str | None] = set()
-    for item in items:
-        statements = [found.statement for found in qualified(Scope(), syntax_of(item) or NOTHING, True, bool)]
-        indices = {part.args[0].key for part in statements if part.kind == "range"}
-        at = next((at for at, used in enumerate(subscripts) if used & indices), len(ordered))
-        at = max(at, len(ordered) - 1) if indices & declared else at  # a second range is that of one formula
-        declared |= indices
-        scripts = [part.args[1] for statement in statements for part in statement.walk() if part.kind == "sub"]
-        ordered.insert(at, item)
-        subscripts.insert(at, {letter.key for script in scripts for letter in script.walk()})
-    return ordered
 
 
 def _tokens(source: str) -> list[Token]:

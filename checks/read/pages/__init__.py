@@ -1,1 +1,1 @@
-"""A whole page: its blocks, sentences, tables and figures, and how far each given reaches."""
+"""A whole page: its blocks, tables, figures and computed values, and how far each given reaches."""

@@ -10,27 +10,29 @@ MAX_EARLIER = 24
 
 
 @dataclass(eq=False)
-class Unit:
-    """A block, or the top level of a section, with the claims and the links inside it."""
+class Section:
+    """A block, or the top level under one heading, with the claims and the links inside it."""
 
     claims: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
-    proofs: list[Unit] = field(default_factory=list)
-    proves: Unit | None = None
+    proofs: list[Section] = field(default_factory=list)
+    proves: Section | None = None
 
 
-def supports(homes: Mapping[str, tuple[Unit, ...]], targets: Mapping[str, list[str]]) -> dict[str, tuple[str, ...]]:
-    """`homes` gives the units round each claim, in reading order; `targets` the claims that each id names."""
+def supports(homes: Mapping[str, tuple[Section, ...]], targets: Mapping[str, list[str]]) -> dict[str, tuple[str, ...]]:
+    """`homes` gives the sections round each claim, in reading order; `targets` the claims that each id names."""
     order = {claim: number for number, claim in enumerate(homes)}
     found: dict[str, list[str]] = {}
     later: list[tuple[str, str]] = []
-    for claim, units in homes.items():
-        proved = [unit.proves for unit in units if unit.proves]
-        own = [step for unit in units for proof in unit.proofs if proof not in units for step in proof.claims]
-        near = {*units, *proved, *(proof for unit in units for proof in unit.proofs)}
-        linked = {step for unit in near for link in unit.links for step in targets.get(link, ())}
-        linked -= {step for unit in proved for step in unit.claims}
-        earlier = [step for unit in units for step in _before(unit.claims, claim, order)]
+    for claim, sections in homes.items():
+        proved = [section.proves for section in sections if section.proves]
+        own = [
+            step for section in sections for proof in section.proofs if proof not in sections for step in proof.claims
+        ]
+        near = {*sections, *proved, *(proof for section in sections for proof in section.proofs)}
+        linked = {step for section in near for link in section.links for step in targets.get(link, ())}
+        linked -= {step for section in proved for step in section.claims}
+        earlier = [step for section in sections for step in _before(section.claims, claim, order)]
         offered = sorted({*earlier, *linked, *own} - {claim}, key=order.__getitem__)
         found[claim] = [step for step in offered if order[step] < order[claim]]
         later += [(claim, step) for step in offered if order[step] > order[claim]]
@@ -41,7 +43,7 @@ def supports(homes: Mapping[str, tuple[Unit, ...]], targets: Mapping[str, list[s
 
 
 def _before(claims: list[str], claim: str, order: Mapping[str, int]) -> list[str]:
-    end = order[claim] - order[claims[0]]  # a unit's claims are consecutive
+    end = order[claim] - order[claims[0]]  # a section's claims are consecutive
     return claims[max(end - MAX_EARLIER, 0) : end]
 
 

@@ -11,10 +11,10 @@ from ..formulas.links import Link
 from ..formulas.sameness import canonical
 from ..meaning.scope import Scope
 from ..numbers.decimals import is_result
+from ..prose import words
+from ..prose.sentences import Sentences
 from ..syntax.doubts import DEGREES, TRAILING, Doubt, Usage
 from ..syntax.nodes import Syntax, Unreadable
-from . import words
-from .sentences import Sentences
 
 _MARK = r"Write `[$…$]{.given}` before the formulas that it is for, or join it to them with `\implies`."
 _CONDITION_IN_WORDS = ("for", "if", "when", "where", "provided", "unless", "assuming", "as long as", "near", "at ")

@@ -33,10 +33,9 @@ _PERCENT = re.compile(r"\s*(?:\\[,;: ]\s*)*(?:\\?%|per ?cent\b)")
 
 @dataclass(frozen=True)
 class Printer:
-    """The requests of one formula, in order, and the scope in which it stands."""
+    """One formula, and its requests for values in order."""
 
     readings: Readings
-    scope: Scope
     requests: Sequence[Syntax]
 
     def write_in(self, printed: Sequence[str]) -> AsPrinted:
@@ -47,7 +46,7 @@ class Printer:
         for request, value in reversed(list(zip(self.requests, printed))):
             span = request.start, request.end
             stand_in = value.replace(r"\pm", "+")  # it binds as a sum does
-            if (frame := _frame(self.scope, source, span, stand_in)) is None:
+            if (frame := _frame(self.readings.usual.scope, source, span, stand_in)) is None:
                 return AsPrinted((), ())
             frames.insert(0, frame)
             source = _spliced(source, span, stand_in.join(frame))

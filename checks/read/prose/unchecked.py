@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from ...core.document import Element
 from ...core.report import Note, Problem
-from .cells import shown_parts
+from ..pages.cells import shown_parts
+from ..pages.data_tables import data_cells
 from .numerals import LABEL, has_letters, in_formula, in_prose
 from .passages import CODE, FORMULA, GAP, Passage, passage_of, passages
 from .splits import may_assert, split_statements
-from .tables import data_cells
 
 _HINT = r"Print it with `\val`, state it in a claim, or mark it as `[…]{.mention}`."
 _ADDRESSES = ("href", "src", "id", "labels", "class", "continues")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...core.document import Element
 from ...core.report import Problem
-from ..formulas.formula import parsed
+from ..formulas.assertions import parsed
 from ..syntax.lexer import tokenize
 from ..syntax.nodes import Syntax, Unreadable
 from ..syntax.parser import parse

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...core.document import Element, Place
+from ..formulas.assertions import parsed
 from ..formulas.conditions import is_bound, subject_of
-from ..formulas.formula import Proviso, parsed
+from ..formulas.formula import Proviso
 from ..meaning.number_sets import shared
 from ..numbers.prose_units import unit_after
 from ..syntax.nodes import Syntax, Unreadable

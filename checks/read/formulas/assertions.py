@@ -1,0 +1,66 @@
+"""Whether a formula asserts anything, or is only typeset."""
+
+from functools import lru_cache
+
+from ..syntax.doubts import Doubt
+from ..syntax.lexer import Token, tokenize
+from ..syntax.nodes import Syntax, Unreadable, fault
+from ..syntax.parser import Parsed, has_relation, parse_tokens
+from ..syntax.reach import free_letters
+
+_STATEMENTS = ("chain", "arrows", "quantifier")
+
+
+def parsed(source: str, given: bool = False) -> Syntax | None:
+    """The formula's syntax, or None if it asserts nothing and is only typeset.
+
+    >>> parsed("x^2 + 1") is None, parsed("x^2 > 1").kind
+    (True, 'chain')
+    """
+    found = parsed_as(source, given, frozenset())
+    return found.syntax if found else None
+
+
+@lru_cache(maxsize=4096)
+def parsed_as(source: str, given: bool, other: frozenset[Doubt]) -> Parsed | None:
+    tokens = tokenize(source)
+    try:
+        found = parse_tokens(tokens, other)
+    except Unreadable as error:
+        if has_relation(tokens) or _has_stating_brace(tokens) or (given and error.code == "unknown-latex"):
+            raise
+        return None
+    if asserts(found.syntax) or any(map(annotation_claims, found.syntax.walk())):
+        return found
+    if has_relation([token for token in tokens if token.kind == "word"]):
+        raise fault("unsupported", found.syntax, r"A relation inside `\text` would go unchecked.", "Move it out.")
+    return None
+
+
+def _has_stating_brace(tokens: list[Token]) -> bool:
+    """A relation in a subscript is no claim, unless it labels a brace."""
+    braced = any(token.text in (r"\underbrace", r"\overbrace") for token in tokens)
+    return braced and has_relation([token for token in tokens if token.text not in ("_", "^")])
+
+
+def asserts(syntax: Syntax) -> bool:
+    """A relation inside Pr(…), a set builder, a subscript or the condition of a case is part of a value."""
+    if syntax.kind in _STATEMENTS:
+        return True
+    if syntax.kind == "builder" or syntax.text == "Pr" or (syntax.kind == "product" and syntax.args[0].text == "P"):
+        return False
+    if syntax.kind == "cases":
+        return any(asserts(row.args[0]) or _is_labelled_statement(row) for row in syntax.args)
+    parts = {"big": syntax.args[2:], "at": syntax.args[:1], "sub": syntax.args[:1]}.get(syntax.kind, syntax.args)
+    return any(map(asserts, parts))
+
+
+def _is_labelled_statement(row: Syntax) -> bool:
+    """A case's condition needs a value to choose, and a letter to choose by."""
+    value, *others = row.args
+    return any(asserts(cell) and (value.kind == "word" or not free_letters(cell)) for cell in others)
+
+
+def annotation_claims(syntax: Syntax) -> bool:
+    """Whether it is the label of a brace, and more than a name for what is braced."""
+    return syntax.kind == "annotation" and bool(syntax.args[1].text or syntax.args[2].kind not in ("name", "sub"))

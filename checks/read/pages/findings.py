@@ -1,0 +1,150 @@
+"""What is found on one page: the claims, values and problems of each formula, with their places."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from ...core.document import Element, Place
+from ...core.reading import Claim, Drawing, Implied, Premises, Printing, Showing
+from ...core.report import Note, Outcome, Problem, Role, Site
+from ..formulas.links import Link
+from ..syntax.layout import rows
+from ..syntax.lexer import tokenize
+from ..syntax.nodes import Syntax, Unreadable
+from .drawings import Axes
+from .facts import Section
+from .quantities import quantity, requests
+from .rivals import Readings
+from .shown import Printer, refuse_unscaled_percent
+
+Span = tuple[int, int]
+
+
+class Setting(NamedTuple):
+    """What the blocks, spans and words round an element say about it."""
+
+    sections: tuple[Section, ...]
+    mode: str = "claim"  # or "given" or "mention"
+    role: Role = "claim"
+    block: Place | None = None
+    axes: Axes | None = None  # inside a figure
+    before: str = ""  # the prose just before it
+    after: str = ""  # and just after it
+    first: bool = False  # it starts its paragraph
+
+
+def ids_of(element: Element) -> list[str]:
+    written = f"{element.attributes.get('id', '')} {element.attributes.get('labels', '')}"
+    return list(dict.fromkeys(written.split()))
+
+
+@dataclass
+class Findings:
+    claims: list[Claim] = field(default_factory=list)
+    homes: dict[str, tuple[Section, ...]] = field(default_factory=dict)  # of each claim, by its id
+    premises: list[Premises] = field(default_factory=list)
+    printings: list[Printing] = field(default_factory=list)
+    drawings: list[Drawing] = field(default_factory=list)
+    showings: list[Showing] = field(default_factory=list)
+    implied: list[Implied] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    def add(self, found: Iterable[Problem | Note | Implied]) -> None:
+        for item in found:
+            match item:
+                case Problem():
+                    self.problems.append(item)
+                case Note():
+                    self.notes.append(item)
+                case Implied():
+                    self.implied.append(item)
+
+    def add_fault(self, formula: Element, error: Unreadable) -> None:
+        if error.code != "blocked":  # its cause has been reported
+            start, end = _span_of(error, formula, (0, len(formula.text)))
+            self.add([Problem(formula.locate(start), error.code, error.message, error.hint, formula.locate(end))])
+
+    def add_claims(self, formula: Element, readings: Readings, setting: Setting) -> None:
+        for link in readings.usual.links:
+            place = formula.locate(link.right)
+            name = f"{place.file}:{place.line}:{place.column}"
+            while name in self.homes:  # `a, b > 0` has one right-hand side
+                name += "'"
+            self.claims.append(_claim(name, formula, link, readings, setting))
+            self.homes[name] = setting.sections
+            for section in setting.sections:
+                section.claims.append(name)
+
+    def add_values(self, formula: Element, readings: Readings, setting: Setting) -> list[Span]:
+        r"""Ask for each `\val` and `\plug` of a formula whose claims were added last. Returns their spans."""
+        usual = readings.usual
+        try:
+            found = list(requests(formula.text))
+            printings = [_printing(formula, request, readings, setting) for request in found]
+        except Unreadable as error:
+            unread = [link.statement for link in usual.links if isinstance(link.statement, Unreadable)]
+            if all(other.message != error.message for other in unread):
+                self.add_fault(formula, error)
+            return [(0, len(formula.text))]
+        sites = tuple(printing.site for printing in printings)
+        if printings:
+            claims = tuple(self.claims[len(self.claims) - len(usual.links) :])
+            self.printings += printings
+            self.showings.append(Showing(sites, claims, usual.asserts, Printer(readings, found).write_in))
+        return [site.span for site in sites]
+
+
+def _claim(name: str, formula: Element, link: Link, readings: Readings, setting: Setting) -> Claim:
+    latex, error = formula.text[link.start : link.end], link.statement
+    if isinstance(error, Unreadable):
+        site = _site(formula, _span_of(error, formula, (link.start, link.end)), link.right, setting)
+        return Claim(name, site, latex, setting.role, None, _unread(error, setting.role))
+    return Claim(
+        name,
+        _site(formula, (link.start, link.end), link.right, setting),
+        latex,
+        setting.role,
+        error,
+        general=link.general,
+        mirrored=link.mirrored,
+        rivals=partial(readings.rivals, link),
+        has_units=link.has_units,
+    )
+
+
+def _unread(error: Unreadable, role: Role) -> Outcome:
+    if role == "cite" and error.code in ("unsupported", "unknown-latex"):
+        return Outcome("cited", "cited, not read", "Cited, not read: nothing rests on it.")
+    return Outcome("unread", reason=error.message, code=error.code, hints=(error.hint,) if error.hint else ())
+
+
+def _printing(formula: Element, request: Syntax, readings: Readings, setting: Setting) -> Printing:
+    (argument,) = request.args
+    source = formula.text[argument.start : argument.end]
+    source = source[1:-1] if source.startswith("{") else source
+    after = "" if formula.text[request.end :].strip() else setting.after
+    wanted = quantity(readings.usual.scope, request, after)
+    if not readings.usual.links:
+        refuse_unscaled_percent(formula.text, request, after, wanted.expression)
+    return Printing(_site(formula, (request.start, request.end), request.start, setting), source, wanted)
+
+
+def _span_of(error: Unreadable, formula: Element, whole: Span) -> Span:
+    """An error in a condition that the prose joins to the formula lies past its end."""
+    return (error.start, error.end) if error.end <= len(formula.text) else whole
+
+
+def _site(formula: Element, span: Span, right: int, setting: Setting) -> Site:
+    start, end = map(formula.locate, span)
+    return Site(formula.locate(right), start, end, formula.place, span, _row(formula.text, right), setting.block)
+
+
+def _row(latex: str, offset: int) -> int:
+    try:
+        all_rows = rows(tokenize(latex)) if "\\\\" in latex else []
+    except Unreadable:
+        return 0
+    begun = [number for number, tokens in enumerate(all_rows) if tokens and tokens[0].start <= offset]
+    return max(begun, default=0)
