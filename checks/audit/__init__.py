@@ -1,12 +1,17 @@
 """Checks the calculations in an existing book, unchanged.
 
-book → tex, markup, macros    files to the text that they print, each character keeping its place
-passages → tokens → nesting → layout, labels → chains    that text to chains of members
-readings → values, measures → rounding → doubts → links    each link to a verdict
+run.py takes each text of the book from `source/`, and verdicts.py takes each link of it through three steps:
+
+infer/      where a calculation starts and ends, and what its notation can mean
+compare/    whether its two sides agree, up to rounding and units
+excuses/    whether an honest book may have printed sides that differ
+
+languages/ holds the words that these steps look for, in one file for each language.
 """
 
+from ..source.files import NoInput
 from .baseline import write_baseline
-from .options import NoInput, Options
+from .options import Options
 from .run import audit
 
 __all__ = ["NoInput", "Options", "audit", "write_baseline"]

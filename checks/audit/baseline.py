@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core.report import Report, Result
-from .options import NoInput, Options
+from ..source.files import NoInput
+from .options import Options
 
 DEFAULT = Path("stepcheck-baseline.json")
 Entry = tuple[str, str]
@@ -19,6 +20,7 @@ def _path(options: Options) -> Path:
 
 
 def _name(file: str, options: Options) -> str:
+    """The name of a file in the baseline, which is the same on every machine."""
     return Path(os.path.relpath(file, options.root)).as_posix()
 
 
@@ -27,6 +29,7 @@ def _key(file: str, latex: str) -> Entry:
 
 
 def _entries(options: Options) -> list[Entry]:
+    """The file and the calculation of each recorded slip."""
     path = _path(options)
     try:
         slips = json.loads(path.read_bytes())["slips"]
@@ -38,7 +41,7 @@ def _entries(options: Options) -> list[Entry]:
 
 
 def with_baseline(results: Iterable[Result], options: Options) -> list[Result]:
-    """Each entry lets one slip pass, so a second copy of a known slip is still new."""
+    """The results with the known slips passed. An entry excuses one, so a second copy of it is still new."""
     known = Counter(_key(*entry) for entry in _entries(options))
     found = []
     for result in results:
@@ -56,12 +59,11 @@ def _is_slip(result: Result) -> bool:
 def write_baseline(report: Report, options: Options) -> int:
     """Records the report's slips, and says how many. Entries for other files that still exist are kept."""
     audited = {_name(page.file, options) for page in report.pages}
-    kept = [entry for entry in _entries(options) if entry[0] not in audited and (options.root / entry[0]).exists()]
+    others = [(file, latex) for file, latex in _entries(options) if file not in audited]
+    kept = [(file, latex) for file, latex in others if (options.root / file).exists()]
     slips = [(_name(c.site.place.file, options), c.latex) for c in report.claims if _is_slip(c)]
-    content: dict[str, object] = {
-        "slips": [{"file": file, "calculation": latex} for file, latex in sorted(kept + slips)]
-    }
-    _store(content, _path(options).resolve())
+    entries = [{"file": file, "calculation": latex} for file, latex in sorted(kept + slips)]
+    _store({"slips": entries}, _path(options).resolve())
     return len(slips)
 
 

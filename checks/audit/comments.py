@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from ..core.document import Place
 from ..core.report import Outcome, Problem, Result
-from ..source.positions import Source
+from ..source.book import Text
 from .excuses.vetoes import DIFFER
-from .infer.passages import Formula
 
 _KNOWN = re.compile(r"(?:given\b|ignore(?![\w-])|end$)", re.IGNORECASE)
 _NEXT = re.compile(r"\S")
@@ -26,31 +25,44 @@ class Ignore(NamedTuple):
     last: int
 
 
-def unknown_comments(source: Source, comments: list[re.Match[str]]) -> Iterator[Problem]:
-    for comment in comments:
+def unknown_comments(text: Text) -> Iterator[Problem]:
+    for comment in text.comments:
         if not _KNOWN.match(comment[1]):
-            yield Problem(source.place(comment.start()), "bad-comment", "This instruction is not known.", _HINT)
+            yield Problem(text.source.place(comment.start()), "bad-comment", "This instruction is not known.", _HINT)
 
 
-def ignores(source: Source, found: list[Formula], comments: list[re.Match[str]]) -> Iterator[Ignore]:
+def ignores(text: Text) -> Iterator[Ignore]:
     """A comment covers its own line or, if it is alone there, the next line with any formula that starts on it."""
-    text = source.text
-    for comment in comments:
+    source, formulas = text.source, text.formulas
+    starts = [formula.start for formula in formulas]
+    for comment in text.comments:
         if not comment[1].lower().startswith("ignore"):
             continue
+        start, end = _covered_line(comment)
+        on_line = formulas[bisect_left(starts, start) : bisect_left(starts, end)]
+        end = max([end, *(formula.end for formula in on_line)])
         place = source.place(comment.start())
-        start, end = text.rfind("\n", 0, comment.start()) + 1, _line_end(text, comment.end())
-        if not (text[start : comment.start()] + text[comment.end() : end]).strip():
-            following = _NEXT.search(text, end)
-            start = following.start() if following else end - 1
-            end = _line_end(text, start)
-        ends = [formula.end for formula in found[bisect_left(found, (start,)) : bisect_left(found, (end,))]]
-        first, last = (source.place(offset).line for offset in (start, max([end, *ends]) - 1))
-        yield Ignore(place, min(first, place.line) if start < comment.start() else first, max(last, place.line))
+        first, last = source.place(start).line, source.place(end - 1).line
+        if start < comment.start():
+            first = min(first, place.line)
+        yield Ignore(place, first, max(last, place.line))
+
+
+def _covered_line(comment: re.Match[str]) -> tuple[int, int]:
+    text = comment.string
+    start = text.rfind("\n", 0, comment.start()) + 1
+    end = _line_end(text, comment.end())
+    beside = text[start : comment.start()] + text[comment.end() : end]
+    if beside.strip():
+        return start, end
+    following = _NEXT.search(text, end)
+    start = following.start() if following else end - 1
+    return start, _line_end(text, start)
 
 
 def _line_end(text: str, start: int) -> int:
-    return end if (end := text.find("\n", start)) >= 0 else len(text)
+    end = text.find("\n", start)
+    return end if end >= 0 else len(text)
 
 
 def with_ignores(results: list[Result], found: list[Ignore]) -> tuple[list[Result], list[Problem]]:
@@ -71,6 +83,5 @@ def with_ignores(results: list[Result], found: list[Ignore]) -> tuple[list[Resul
             result = replace(result, outcome=outcome, passed=True)
         kept.append(result)
     message = "There is no wrong calculation here to ignore."
-    return kept, [
-        Problem(ignore.place, "stale-ignore", message, "Remove the comment.") for ignore in found if ignore not in used
-    ]
+    stale = [ignore for ignore in found if ignore not in used]
+    return kept, [Problem(ignore.place, "stale-ignore", message, "Remove the comment.") for ignore in stale]

@@ -8,16 +8,17 @@ from ..core.document import Element, Place
 from ..core.reading import Reading
 from ..core.report import Outcome, Page, Problem, Report, Result, Site
 from ..read import read_pages
+from ..source.book import Text
+from ..source.formulas import LATEX, Math
 from ..source.positions import HEADING, Source
-from .infer.passages import Formula, formulas
 
 Decide = Callable[[Reading], Report]
-_LINE = re.compile(r"given\b", re.IGNORECASE)
+_GIVEN = re.compile(r"given\b", re.IGNORECASE)
 _UNDONE = Outcome("unread", code="same-slip", reason="It only undoes the wrong step before it.")
 
 
 def _undoes(second: Result, first: Result) -> bool:
-    """A wrong member breaks the links on both its sides, and is one slip."""
+    """Whether two links are wrong only for the member between them, which makes them one slip."""
     one, other = first.outcome.witness, second.outcome.witness
     beside = first.site.formula == second.site.formula and first.site.end > second.site.start
     return bool(beside and one and other and one.sides and one.sides == other.sides[::-1])
@@ -32,31 +33,34 @@ class Derivations:
         self.givens: set[str] = set()  # the numbers of the formulas that stand in comments
         self.problems: list[Problem] = []
 
-    def collect(self, source: Source, found: list[Formula], comments: list[re.Match[str]]) -> None:
-        if not any(_LINE.match(comment[1]) for comment in comments):
+    def collect(self, text: Text) -> None:
+        """Adds a page for each stretch from a `given` comment to an `end` comment or a heading."""
+        if not any(_GIVEN.match(comment[1]) for comment in text.comments):
             return
-        headings = [match.start() for match in re.finditer(HEADING, source.text)]
-        events: list[tuple[int, Formula | re.Match[str] | None]] = [(formula.start, formula) for formula in found]
-        events += [(comment.start(), comment) for comment in comments]
-        events += [(offset, None) for offset in (*headings, len(source.text))]
+        source = text.source
+        ends = [heading.start() for heading in re.finditer(HEADING, source.text)]
+        ends += [comment.start() for comment in text.comments if comment[1].lower() == "end"]
+        events: dict[int, Math | re.Match[str] | None] = dict.fromkeys([*ends, len(source.text)])
+        events |= {formula.start: formula for formula in text.formulas}
+        events |= {comment.start(): comment for comment in text.comments if _GIVEN.match(comment[1])}
         elements: list[Element] = []
-        for _, event in sorted(events, key=lambda event: event[0]):
-            if isinstance(event, Formula):
-                elements += [self._math(source, *event.inner)] if elements else []
-            elif event and _LINE.match(event[1]):
+        for _, event in sorted(events.items()):
+            if isinstance(event, re.Match):
                 elements.append(self._given(source, event))
-            elif elements and (event is None or event[1].lower() == "end"):
+            elif elements and event:
+                elements.append(self._math(source, event.offset, event.latex))
+            elif elements:
                 name = str(len(self.pages))
                 self.pages.append(Page(name, "", Element("page", Place(name, 1), tuple(elements))))
                 elements = []
 
-    def _math(self, source: Source, start: int, end: int) -> Element:
+    def _math(self, source: Source, start: int, latex: str) -> Element:
         self.origins.append((source, start))
-        return Element("math", Place(str(len(self.origins) - 1), 1), text=source.text[start:end].replace("\n", " "))
+        return Element("math", Place(str(len(self.origins) - 1), 1), text=latex.replace("\n", " "))
 
     def _given(self, source: Source, comment: re.Match[str]) -> Element:
         offset = comment.start(1)
-        givens = [self._math(source, offset + f.inner[0], offset + f.inner[1]) for f in formulas(comment[1], "tex")]
+        givens = [self._math(source, offset + math.offset, math.latex) for math in LATEX.formulas(comment[1])]
         self.givens.update(given.place.file for given in givens)
         if not givens:
             hint = "Write each between dollar signs: `stepcheck: given $x > 0$, $n \\in \\mathbb{N}$`."
@@ -82,5 +86,6 @@ class Derivations:
             yield replace(result, site=Site(place, start, end, formula, site.span))
 
     def _real(self, place: Place) -> Place:
+        """The place in the book of a place in a collected page."""
         source, start = self.origins[int(place.file)]
         return source.place(start + place.column - 1)

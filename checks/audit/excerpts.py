@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_left
+from itertools import pairwise
 
 from ..core.document import Element
-from ..source.positions import CLOSE, HEADING, HIDDEN, OPEN, WALL, Source
-from .infer.passages import Formula
+from ..source.book import Text
+from ..source.positions import CLOSE, DIRECTIVE, HEADING, HIDDEN, OPEN, WALL
 
 REACH = 300  # characters of context on each side
 _BREAK = re.compile(f"[{WALL}{HEADING}]")
@@ -13,31 +14,50 @@ _UNPRINTED = re.compile(rf"{OPEN}[^{CLOSE}]*{CLOSE}?|[{CLOSE}{{}}]|\\(?:begin|en
 _COMMAND = re.compile(r"\\includegraphics[^{}]*\{[^{}]*\}?|\\[a-zA-Z]+(?=\{)|\\item\b|\\(?=[%$&#_])")
 
 
-def excerpt(source: Source, found: list[Formula], start: int, end: int) -> Element:
+def excerpt(text: Text, start: int, end: int) -> Element:
     """A paragraph of `text` and `math`. What holds the link from `start` to `end` has the attribute `finding`."""
-    text = source.text
-    first = max([start - REACH, 0, *(m.end() for m in _BREAK.finditer(text, max(0, start - REACH), start))])
-    last = match.start() if (match := _BREAK.search(text, end, end + REACH)) else min(len(text), end + REACH)
-    if first == start - REACH:  # start and end at whole words
-        first = max(first, text.find(" ", first, start))
-    if last == end + REACH:
-        last = max(end, text.rfind(" ", end, last))
-    near = found[bisect_left(found, first, key=lambda f: f.end - 1) : bisect_left(found, last, key=lambda f: f.start)]
+    source, formulas = text.source, text.formulas
+    first, last = _context(source.text, start, end)
+    earliest = bisect_left(formulas, first, key=lambda formula: formula.end - 1)
+    beyond = bisect_left(formulas, last, key=lambda formula: formula.start)
     parts: list[tuple[str, int, int]] = []
     done = first
-    for formula in near:
+    for formula in formulas[earliest:beyond]:
         parts += [*_prose(done, formula.start, start, end), ("math", *formula.inner)]
         done = formula.end
     parts += _prose(done, last, start, end)
     children = []
     for kind, low, high in parts:
         attributes = {"finding": "true"} if low < end and start < high else {}
-        spelled = text[low:high] if kind == "math" else _COMMAND.sub("", text[low:high]).replace("~", " ")
-        spelled = re.sub(f"{OPEN}[^{CLOSE}]*{CLOSE}", "", spelled) if kind == "math" else _UNPRINTED.sub("", spelled)
-        children.append(Element(kind, source.place(low), text=spelled.replace(HIDDEN, "…"), attributes=attributes))
+        shown = _shown(kind, source.text[low:high])
+        children.append(Element(kind, source.place(low), text=shown, attributes=attributes))
     return Element("paragraph", source.place(first), tuple(children))
 
 
+def _context(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span widened to the nearest break on each side, or else to the last whole word within reach."""
+    first, last = max(0, start - REACH), min(len(text), end + REACH)
+    if breaks := list(_BREAK.finditer(text, first, start)):
+        first = breaks[-1].end()
+    elif start >= REACH:
+        first = max(first, text.find(" ", first, start))
+    if following := _BREAK.search(text, end, last):
+        last = following.start()
+    elif last == end + REACH:
+        last = max(end, text.rfind(" ", end, last))
+    return first, last
+
+
 def _prose(low: int, high: int, start: int, end: int) -> list[tuple[str, int, int]]:
-    cuts = sorted({low, high, *(cut for cut in (start, end) if low < cut < high)}) if low < high else []
-    return [("text", *span) for span in zip(cuts, cuts[1:])]
+    """The prose from `low` to `high`, cut where the link starts and ends."""
+    if low >= high:
+        return []
+    cuts = [cut for cut in (start, end) if low < cut < high]
+    return [("text", *span) for span in pairwise([low, *cuts, high])]
+
+
+def _shown(kind: str, written: str) -> str:
+    written = written.replace(HIDDEN, "…")
+    if kind == "math":
+        return DIRECTIVE.sub("", written)
+    return _UNPRINTED.sub("", _COMMAND.sub("", written).replace("~", " "))

@@ -14,7 +14,3 @@ class Options:
     baseline: Path | None = None
     output: Path | None = None  # where the report goes: an earlier one there is no part of the book
     root: Path = Path()  # the folder of the settings
-
-
-class NoInput(ValueError):
-    """The audit cannot start: there is nothing to read, or the baseline is unusable."""

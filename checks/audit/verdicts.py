@@ -1,20 +1,20 @@
 """The verdict on each link of a chain."""
 
+import decimal
 from collections.abc import Iterator
 from contextlib import suppress
-from decimal import Context, Decimal
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 from ..core.report import Outcome
 from .compare.rounding import Comparison
 from .compare.units import SCALES, commensurable, is_coherent, is_firm, measure, usual_factors
-from .compare.values import Reading, Skip
-from .excuses.cues import Cues
-from .excuses.mismatch import Mismatch, labels_clash
-from .excuses.vetoes import doubt
+from .excuses.context import Context
+from .excuses.mismatch import Mismatch
+from .excuses.vetoes import excuse
 from .infer.chains import Member
-from .infer.interpreter import Conventions, is_closed, readings
+from .infer.expressions import Expression, Skip
+from .infer.interpreter import Conventions, interpretations, is_closed
 from .infer.intervals import centre_and_margin, interval_ends
 
 METHOD = "arithmetic"
@@ -25,57 +25,63 @@ KEPT = 4  # a member is compared with this many of the first, and of the last, b
 MOST_PAIRS = 64  # of readings
 
 
-def outcomes(chain: list[Member], conventions: Conventions, cues: Cues) -> Iterator[tuple[Member, Member, Outcome]]:
+def outcomes(
+    chain: list[Member], conventions: Conventions, context: Context
+) -> Iterator[tuple[Member, Member, Outcome]]:
+    """The two sides of each link of a chain, and its outcome."""
     earlier: list[Member] = []  # the closed members so far that should all be equal
-    for index, (left, right) in enumerate(zip(chain, chain[1:])):
+    for left, right in pairwise(chain):
         if right.relation is None or right.relation.kind != "equals":
             earlier = []
         elif not left.tokens or not right.tokens:
             continue
-        elif pairs := interval_ends(left, right) or centre_and_margin(left, right):
-            yield from ((*pair, _outcome(*pair, [], False, conventions, cues)) for pair in pairs)
+        elif parts := interval_ends(left, right) or centre_and_margin(left, right):
+            for work, result in parts:
+                yield work, result, _outcome(work, result, [], conventions, context, runs_on=False)
         else:
-            yield left, right, _outcome(left, right, earlier, index + 2 < len(chain), conventions, cues)
+            yield left, right, _outcome(left, right, earlier, conventions, context, runs_on=right is not chain[-1])
             if is_closed(left.tokens):
                 earlier = [*earlier[:KEPT], *earlier[KEPT:][-KEPT:], left]
 
 
 def _outcome(
-    left: Member, right: Member, earlier: list[Member], runs_on: bool, conventions: Conventions, cues: Cues
+    left: Member, right: Member, earlier: list[Member], conventions: Conventions, context: Context, runs_on: bool
 ) -> Outcome:
     if not (is_closed(left.tokens) and is_closed(right.tokens)):
         return SYMBOLIC
     try:
-        lefts, rights = readings(left.tokens, conventions), readings(right.tokens, conventions)
+        lefts, rights = interpretations(left.tokens, conventions), interpretations(right.tokens, conventions)
         if lefts[0].lone and rights[0].lone and not earlier and not all(map(measure, lefts[0].labels)):
             raise Skip("no-calculation", "It says what a word stands for.")
         if _agree(lefts, rights, right.approximate):
             return _CONFIRMED
         for member in earlier:
             with suppress(Skip):
-                if _agree(readings(member.tokens, conventions), rights, right.approximate):
+                if _agree(interpretations(member.tokens, conventions), rights, right.approximate):
                     return _EARLIER
         comparisons = [comparison for pair in product(lefts, rights) for comparison in _comparisons(*pair)]
-        doubt(Mismatch(left, right, comparisons, bool(earlier), runs_on, cues, conventions))
-        return _slip(comparisons[0])
+        mismatch = Mismatch(left, right, comparisons, bool(earlier), runs_on, context, conventions)
+        return excuse(mismatch) or _slip(mismatch.best)
     except Skip as skip:
         return Outcome("unread", code=skip.code, reason=skip.reason)
 
 
-def _agree(lefts: list[Reading], rights: list[Reading], approximate: bool) -> bool:
+def _agree(lefts: list[Expression], rights: list[Expression], approximate: bool) -> bool:
+    """Whether some reading of the left side agrees with some reading of the right."""
     if len(lefts) * len(rights) > MOST_PAIRS:
         raise Skip("ambiguous", "It can be read in too many ways.")
     for left, right in product(lefts, rights):
         plain = Comparison(left, right)
         agrees = plain.agrees() and not _units_decide(left, right)
-        if agrees and (approximate or not (plain.loose or labels_clash(plain))):
+        if agrees and (approximate or not (plain.loose or plain.labels_clash)):
             return True
         if _converts(left, right) and Comparison(left, right, converted=True).agrees():
             return True
     return False
 
 
-def _comparisons(left: Reading, right: Reading) -> Iterator[Comparison]:
+def _comparisons(left: Expression, right: Expression) -> Iterator[Comparison]:
+    """The fair ways to compare two sides: with their units converted, as bare numbers, or both."""
     labels = left.labels + right.labels
     bare = len(labels) == 1 and usual_factors(labels[0])  # 180 - 110 = 80° is in degrees throughout, not in radians
     if _converts(left, right) and not bare:
@@ -84,13 +90,14 @@ def _comparisons(left: Reading, right: Reading) -> Iterator[Comparison]:
         yield Comparison(left, right)
 
 
-def _converts(left: Reading, right: Reading) -> bool:
+def _converts(left: Expression, right: Expression) -> bool:
+    """Whether the sides have units of one dimension that are not simply the same."""
     labels = {*left.labels, *right.labels}
     same = len(labels) == 1 and left.labels and right.labels and not labels & SCALES.keys()
     return bool(labels) and not same and commensurable(left, right)
 
 
-def _units_decide(left: Reading, right: Reading) -> bool:
+def _units_decide(left: Expression, right: Expression) -> bool:
     """Whether it is no excuse that the numbers agree: the units are firm, and no bare number can be converting them."""
     for side in (left, right):
         small = sum(number.whole and number.value < 10 for number in side.numbers)
@@ -103,6 +110,7 @@ def _units_decide(left: Reading, right: Reading) -> bool:
 
 
 def _slip(comparison: Comparison) -> Outcome:
+    """The finding, with the printed value, the computed one and the range that rounding allows."""
     number = comparison.result.numbers[0]
     figures = min(30, max(4, number.figures + number.zeros + 1)) if comparison.result.lone else 6
     low, high = comparison.allowed()
@@ -114,13 +122,18 @@ def _slip(comparison: Comparison) -> Outcome:
         allowed = "nothing here is rounded"
     else:
         allowed = f"rounding allows {least} to {most}"
-    unit = " in SI units" * (comparison.converted and not comparison.result.lone)
+    unit = " in SI units" if comparison.converted and not comparison.result.lone else ""
     reason = f"Printed {printed}, computed {computed}{unit}; {allowed}."
     return Outcome("refuted", METHOD, reason, "wrong-calculation")
 
 
 def _shown(number: Fraction, figures: int) -> str:
+    """A number to so many significant figures.
+
+    >>> _shown(Fraction(2, 3), 4), _shown(Fraction(2, 3 * 10**9), 2)
+    ('0.6667', '6.7e-10')
+    """
     if number.denominator == 1 and abs(number) < 10**15:
         return str(number)
-    rounded = Context(figures).divide(Decimal(number.numerator), Decimal(number.denominator))
-    return f"{rounded:f}" if -6 < rounded.adjusted() < 10 else f"{rounded.normalize(Context(figures)):e}"
+    rounded = decimal.Context(figures).divide(number.numerator, number.denominator)
+    return f"{rounded:f}" if -6 < rounded.adjusted() < 10 else f"{rounded.normalize(decimal.Context(figures)):e}"

@@ -15,6 +15,7 @@ _PROSE = re.compile(
     r"admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning|margin|sidebar|aside|topic|card"
     r"|dropdown|toggle|epigraph|pull-quote|highlights|div|container|glossary|grid[\w-]*|tab-[\w-]+|figure(?:-md)?"
     r"|(?:list-|csv-)?table|exercise|solution|proof|theorem|lemma|corollary|proposition|definition|example|remark|prf:.*"
+    r"|block2?"
 )
 _MATHEMATICS = re.compile(r"\$[^$]+\$|\\[(\[]|\\begin\{|math[}:]|<math\b|\d\s*=\s*-?\d")
 _CAPTION = re.compile(r"^\s*(?:(?:#|//|%%)\|\s*(?:fig|tbl|lst)-(?:sub)?cap|:caption):(.*)", re.MULTILINE)

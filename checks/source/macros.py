@@ -8,9 +8,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from ..audit.infer.spellings import words
-from .formats.latex import group_end
+from ..core.document import Place
+from .groups import group_end
 from .positions import WALL, Joined, Piece, Source
 
 DEEPEST = 40  # macros within macros, and files within files
@@ -34,24 +35,36 @@ _DEFINERS = {
     **dict.fromkeys(("def", "gdef", "edef", "xdef"), _DEF),
     **dict.fromkeys(("DeclareMathOperator", "DeclareSIUnit"), _OPERATOR),
 }
-_INPUTS = frozenset({"input", "include", "subfile", "import", "subimport", "usepackage", "documentclass"})
+PREAMBLES = {"usepackage": ".sty", "documentclass": ".cls"}  # they take in a file for its macros alone
+_INPUTS = frozenset({"input", "include", "subfile", "import", "subimport", *PREAMBLES})
 # Books redefine these for their looks, with TeX that we could not follow. They mean what they always do.
-_STANDARD = words(
-    "frac dfrac tfrac sqrt binom choose left right times cdot approx log ln exp sin cos tan pi text mathrm begin end "
-    "item part chapter section subsection subsubsection paragraph footnote caption emph textbf num SI si qty"
+_STANDARD = re.compile(
+    "[dt]?frac|sqrt|binom|choose|left|right|times|cdot|approx|log|ln|exp|sin|cos|tan|pi|text|mathrm|begin|end|item"
+    "|part|chapter|(?:sub)*section|paragraph|footnote|caption|emph|textbf|num|SI|si|qty"
 )
 
 
 @dataclass(frozen=True)
 class Macro:
     body: str
-    count: int = 0
-    default: str | None = None
+    count: int = 0  # of arguments
+    default: str | None = None  # of the first argument, if that is optional
+
+
+class _Definition(NamedTuple):
+    name: str
+    macro: Macro | None  # None if it is more than a substitution
+    end: int
+
+
+class _Replacement(NamedTuple):
+    pieces: list[Piece]
+    end: int  # of the text that they replace
 
 
 Arguments = Sequence[list[Piece]]
 # Given the command, the name that it asks for and the place of the request: the text to put there, if any.
-Include = Callable[[str, str, Source, int], Source | None]
+Include = Callable[[str, str, Place], Source | None]
 
 
 class _TooLarge(Exception):
@@ -59,6 +72,7 @@ class _TooLarge(Exception):
 
 
 def from_settings(macros: Mapping[str, str]) -> dict[str, Macro]:
+    """Macros from their names and bodies. The highest `#n` in a body is its number of arguments."""
     return {
         name.lstrip("\\"): Macro(body, max(map(int, re.findall(r"#(\d)", body)), default=0))
         for name, body in macros.items()
@@ -66,30 +80,60 @@ def from_settings(macros: Mapping[str, str]) -> dict[str, Macro]:
 
 
 def definitions(text: str) -> Iterator[tuple[str, Macro]]:
+    """Each macro that the text defines, with its name."""
     for match in re.finditer(rf"\\({'|'.join(_DEFINERS)})(?![a-zA-Z])", text):
-        if (found := _definition(match[1], text, match.end())) and found[1] and found[0] not in _STANDARD:
-            yield found[0], found[1]
+        found = _definition(match[1], text, match.end())
+        if found and found.macro and not _STANDARD.fullmatch(found.name):
+            yield found.name, found.macro
 
 
-def _definition(command: str, text: str, start: int) -> tuple[str, Macro | None, int] | None:
-    """The name defined, its macro if that is a plain substitution, and where the definition ends."""
+def _definition(command: str, text: str, start: int) -> _Definition | None:
+    """The definition whose command ends at `start`, if it is well formed."""
     if command == "let":
-        return (head["name"], Macro(head["body"]), head.end()) if (head := _LET.match(text, start)) else None
+        head = _LET.match(text, start)
+        return _Definition(head["name"], Macro(head["body"]), head.end()) if head else None
     head = _DEFINERS[command].match(text, start)
     if not head or not (end := group_end(text, head.end())):
         return None
-    fields, body = head.groupdict(), text[head.end() + 1 : end - 1]
+    fields = head.groupdict()
+    body = text[head.end() + 1 : end - 1]
     parameters = fields.get("parameters", "").strip()
     if not re.fullmatch(r"(#\d)*", parameters) or re.search(r"\\if(?!f\b)|\\csname|@", body):
-        return head["name"], None, end
-    body = {"DeclareMathOperator": rf"\operatorname{{{body}}}"}.get(command, body)
-    return head["name"], Macro(body, int(fields.get("count") or parameters.count("#")), fields.get("default")), end
+        return _Definition(head["name"], None, end)
+    if command == "DeclareMathOperator":
+        body = rf"\operatorname{{{body}}}"
+    count = int(fields.get("count") or parameters.count("#"))
+    return _Definition(head["name"], Macro(body, count, fields.get("default")), end)
+
+
+def _environment_end(text: str, start: int) -> int | None:
+    r"""Where the definition ends whose `\newenvironment` ends at `start`."""
+    if not (head := _ENVIRONMENT.match(text, start)):
+        return None
+    opening_end = group_end(text, head.end()) or start
+    closing = text.find("{", opening_end, opening_end + 20)
+    return group_end(text, closing) or opening_end
+
+
+def _argument(text: str, start: int, stop: int) -> tuple[tuple[int, int], int] | None:
+    """The span of the next argument without its braces, and where it ends."""
+    if not (first := _ARGUMENT.match(text, start, stop)):
+        return None
+    if first[1] != "{":
+        return first.span(1), first.end()
+    end = group_end(text, first.start(1))
+    return ((first.end(), end - 1), end) if end and end <= stop else None
 
 
 class Expander:
-    """Holds the macros in force while a book is read from front to back."""
+    r"""Holds the macros in force while a text is read from front to back.
 
-    def __init__(self, macros: Mapping[str, Macro], include: Include) -> None:
+    >>> from .positions import File
+    >>> Expander({}).expand(File("a.tex", r"\def\twice#1{2 #1}$\twice{x}$")).text
+    '$2 x$'
+    """
+
+    def __init__(self, macros: Mapping[str, Macro], include: Include = lambda *_: None) -> None:
         self.macros = dict(macros)
         self.include = include
         self.active: list[str] = []  # the macros being written out: within itself, a macro stands for itself
@@ -100,96 +144,105 @@ class Expander:
         return Joined(self._pieces(source, 0, len(source.text), ()))
 
     def _pieces(self, source: Source, start: int, stop: int, arguments: Arguments) -> list[Piece]:
+        """A stretch of the source written out, with these arguments for its `#1`, `#2`, …"""
         pieces, position = [], start
         self.depth += 1
         try:
             while match := _COMMAND.search(source.text, position, stop):
                 position = match.end()
                 if found := self._replacement(source, match, stop, arguments):
-                    pieces += [source.piece(start, match.start()), *found[0]]
-                    start = position = found[1]
+                    pieces += [source.piece(start, match.start()), *found.pieces]
+                    start = position = found.end
         finally:
             self.depth -= 1
         return [*pieces, source.piece(start, stop)]
 
     def _replacement(
         self, source: Source, match: re.Match[str], stop: int, arguments: Arguments
-    ) -> tuple[list[Piece], int] | None:
-        name, text, end = match[1], source.text, match.end()
-        if name is None:
-            return (arguments[int(match[2]) - 1], end) if 0 < int(match[2]) <= len(arguments) else None
+    ) -> _Replacement | None:
+        """What takes the place of a command or a parameter, if anything does."""
+        name, parameter = match.groups()
+        text, end = source.text, match.end()
+        if parameter:
+            index = int(parameter) - 1
+            return _Replacement(arguments[index], end) if 0 <= index < len(arguments) else None
         if name in _DEFINERS or name == "let":
             return self._define(name, text, end)
-        if name in ("newenvironment", "renewenvironment") and (head := _ENVIRONMENT.match(text, end)):
-            opening = group_end(text, head.end()) or end
-            closing = text.find("{", opening, opening + 20)
-            return [], (closing > 0 and group_end(text, closing)) or opening
+        if name in ("newenvironment", "renewenvironment") and (last := _environment_end(text, end)):
+            return _Replacement([], last)
         if self.depth > DEEPEST:
             return None
         if name in _INPUTS and (head := _FILE.match(text, end, stop)):
             return self._input(name, head, source, arguments)
-        if name in self.macros and name not in self.active:
-            if self.active:
-                return self._call(name, source, match, stop, arguments)
-            self.calls = 0
-            with suppress(_TooLarge):
-                return self._call(name, source, match, stop, arguments)
+        if name not in self.macros or name in self.active:
+            return None
+        if self.active:
+            return self._call(name, source, match, stop, arguments)
+        self.calls = 0
+        with suppress(_TooLarge):
+            return self._call(name, source, match, stop, arguments)
         return None
 
-    def _define(self, command: str, text: str, start: int) -> tuple[list[Piece], int] | None:
+    def _define(self, command: str, text: str, start: int) -> _Replacement | None:
         if not (found := _definition(command, text, start)):
             return None
         name, macro, end = found
+        kept = _STANDARD.fullmatch(name) or (command == "providecommand" and name in self.macros)
         if macro is None:
             self.macros.pop(name, None)
-        elif name not in _STANDARD and not (command == "providecommand" and name in self.macros):
+        elif not kept:
             self.macros[name] = self.macros.get(macro.body[1:], macro) if command == "let" else macro
-        return [], end
+        return _Replacement([], end)
 
-    def _input(
-        self, command: str, head: re.Match[str], source: Source, arguments: Arguments
-    ) -> tuple[list[Piece], int]:
-        last = "second" if "import" in command and head["second"] else "bare" if head["bare"] else "first"
-        spelled = Joined(self._pieces(source, *head.span(last), arguments)).text
-        names = [f"{head['first']}/{spelled}"] if last == "second" else spelled.split(",")
-        wall = Piece(WALL, source, head.start(), copied=False)
+    def _input(self, command: str, head: re.Match[str], source: Source, arguments: Arguments) -> _Replacement:
+        def spelled(group: str) -> str:
+            return Joined(self._pieces(source, *head.span(group), arguments)).text
+
+        if head["bare"]:
+            names, end = [spelled("bare")], head.end()
+        elif head["second"] and "import" in command:
+            names, end = [f"{head['first']}/{spelled('second')}"], head.end()
+        else:
+            names, end = spelled("first").split(","), head.end("first") + 1
         pieces = []
         outer, self.active = self.active, []
         for name in names:
-            if included := self.include(command, name.strip(), source, head.start()):
-                inner = self._pieces(included, 0, len(included.text), ())
-                pieces += [] if command in ("usepackage", "documentclass") else inner
+            if included := self.include(command, name.strip(), source.place(head.start())):
+                pieces += self._pieces(included, 0, len(included.text), ())
         self.active = outer
-        return pieces or [wall], head.end(last) + (last != "bare")
+        if command in PREAMBLES or not pieces:
+            pieces = [Piece(WALL, source, head.start(), copied=False)]
+        return _Replacement(pieces, end)
 
     def _call(
         self, name: str, source: Source, match: re.Match[str], stop: int, outer: Arguments
-    ) -> tuple[list[Piece], int] | None:
+    ) -> _Replacement | None:
+        """One use of a macro written out, or None if an argument is missing."""
         macro, text, end = self.macros[name], source.text, match.end()
-        spans = []
-        if macro.default is not None and (optional := _OPTIONAL.match(text, end, stop)):
-            spans.append(optional.span(1))
-            end = optional.end()
-        defaulted = macro.default is not None and not spans
-        while len(spans) + defaulted < macro.count:
-            if not (argument := _ARGUMENT.match(text, end, stop)):
+        defaults, spans = [], []
+        if macro.default is not None:
+            if optional := _OPTIONAL.match(text, end, stop):
+                spans.append(optional.span(1))
+                end = optional.end()
+            else:
+                defaults.append([Piece(macro.default, source, match.start(), copied=False)])
+        while len(defaults) + len(spans) < macro.count:
+            if not (argument := _argument(text, end, stop)):
                 return None
-            end = (group_end(text, argument.start(1)) or stop + 1) if argument[1] == "{" else argument.end()
-            if end > stop:
-                return None
-            spans.append((argument.end(), end - 1) if argument[1] == "{" else argument.span(1))
-        arguments = [self._pieces(source, *span, outer) for span in spans]
-        if defaulted:
-            arguments.insert(0, [Piece(macro.default or "", source, match.start(), copied=False)])
-        end += 2 * (not macro.count and text.startswith("{}", end))
-        return self._body(name, macro, Piece(macro.body, source, match.start(), copied=False), arguments), end
+            span, end = argument
+            spans.append(span)
+        if not macro.count and text.startswith("{}", end):
+            end += len("{}")
+        arguments = [*defaults, *(self._pieces(source, *span, outer) for span in spans)]
+        # A space keeps a command at the end of the body from running into the letters after it.
+        spaced = re.sub(r"(\\[a-zA-Z]+)(?=#|\Z)", r"\1 ", macro.body)
+        body = Joined([Piece(spaced, source, match.start(), copied=False)])
+        return _Replacement(self._body(name, body, arguments), end)
 
-    def _body(self, name: str, macro: Macro, use: Piece, arguments: Arguments) -> list[Piece]:
+    def _body(self, name: str, body: Source, arguments: Arguments) -> list[Piece]:
         self.calls += 1
         if self.calls > MOST_CALLS:
             raise _TooLarge
-        # A space keeps a command at the end of the body from running into the letters after it.
-        body = Joined([use._replace(text=re.sub(r"(\\[a-zA-Z]+)(?=#|\Z)", r"\1 ", macro.body))])
         self.active.append(name)
         try:
             pieces = [piece for piece in self._pieces(body, 0, len(body.text), arguments) if piece.text]

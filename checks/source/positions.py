@@ -15,9 +15,14 @@ HIDDEN = "\x03"  # something is printed here, but we do not know what: inline co
 WALL = "\x02"  # no calculation runs across this: a code block, a table's rule
 HEADING = "\x06"
 OPEN, CLOSE = "\x04", "\x05"  # around what follows `stepcheck:` in a comment
+DIRECTIVE = re.compile(f"{OPEN}([^{CLOSE}]*){CLOSE}")
+
+Edit = tuple[int, int, str]  # a start, an end, and the text to put between them
 
 
 class Piece(NamedTuple):
+    """A stretch of text that comes from `offset` in another."""
+
     text: str
     parent: Source
     offset: int
@@ -25,10 +30,13 @@ class Piece(NamedTuple):
 
 
 class Source:
+    """A text whose every character has a place in a file."""
+
     def __init__(self, text: str) -> None:
         self.text = text
 
     def origin(self, offset: int) -> tuple[File, int]:
+        """The file that the character at this offset came from, and its offset there."""
         raise NotImplementedError
 
     def place(self, offset: int) -> Place:
@@ -39,8 +47,13 @@ class Source:
     def piece(self, start: int, end: int) -> Piece:
         return Piece(self.text[start:end], self, start)
 
-    def rewrite(self, edits: Iterable[tuple[int, int, str]]) -> Source:
-        """This text with each (start, end) replaced. The edits come in order; one inside the last is dropped."""
+    def rewrite(self, edits: Iterable[Edit]) -> Source:
+        """This text with each (start, end) replaced. The edits come in order; one inside the last is dropped.
+
+        >>> shorter = File("a.md", "one two three").rewrite([(0, 7, "2")])
+        >>> shorter.text, shorter.place(2).column
+        ('2 three', 9)
+        """
         pieces, done = [], 0
         for start, end, text in edits:
             if start >= done:
@@ -49,11 +62,14 @@ class Source:
         return Joined([*pieces, self.piece(done, len(self.text))]) if pieces else self
 
     def sub(self, pattern: re.Pattern[str], change: Callable[[re.Match[str]], str]) -> Source:
+        """As `re.sub`, keeping the places."""
         changes = ((match, change(match)) for match in pattern.finditer(self.text))
         return self.rewrite((*match.span(), text) for match, text in changes if text != match[0])
 
 
 class File(Source):
+    """A file's own text, with plain newlines and without the characters that serve as marks."""
+
     def __init__(self, name: str, text: str) -> None:
         super().__init__(re.sub(r"[\x00-\x08]", " ", text.replace("\r\n", "\n").replace("\r", "\n")))
         self.name = name
@@ -65,6 +81,8 @@ class File(Source):
 
 
 class Joined(Source):
+    """Pieces of other texts, one after another."""
+
     def __init__(self, pieces: list[Piece]) -> None:
         super().__init__("".join(piece.text for piece in pieces))
         self.pieces = pieces
@@ -73,7 +91,8 @@ class Joined(Source):
     def origin(self, offset: int) -> tuple[File, int]:
         index = bisect_right(self.starts, offset) - 1
         piece = self.pieces[index]
-        return piece.parent.origin(piece.offset + (offset - self.starts[index] if piece.copied else 0))
+        within = offset - self.starts[index] if piece.copied else 0
+        return piece.parent.origin(piece.offset + within)
 
 
 def directive(comment: str) -> str:

@@ -1,11 +1,12 @@
-"""Whether two readings agree, given that a book rounds its operands and carries digits that it does not print."""
+"""Whether two expressions agree, given that a book rounds its operands and carries digits that it does not print."""
 
 from fractions import Fraction
 from functools import cached_property
 
+from ..infer.expressions import Expression, Slot
 from ..infer.numerals import Numeral
-from .units import ZEROS, measure
-from .values import NOISE, Range, Reading, Slot, is_irrational, simplified, spread, value
+from .units import ZEROS, commensurable, is_firm, measure
+from .values import NOISE, Range, is_irrational, simplified, spread, value
 
 NONE, HALF = Fraction(0), Fraction(1, 2)
 # Less than one unit, so that 247 never passes for 248, while a result that was cut short and not rounded does.
@@ -14,7 +15,8 @@ MACHINE = Fraction(1, 10**7)  # calculators and single precision are good to abo
 PI_SLACK = Fraction(16, 10_000)  # takes in 3.14 and 22/7
 CONVERSION_SLACK = Fraction(5, 1000)  # books take 1 atm as 1.01e5 Pa, and 1 kg as 2.2 lb
 KELVIN_SLACK = Fraction(15, 100)  # and 273 for 273.15
-CLOSE = CENT = Fraction(1, 100)
+CLOSE = Fraction(1, 100)  # a result with a unit that is this near may come from rounded measurements
+CENT = Fraction(1, 100)
 GROWTH = Fraction(6, 5)  # rates of interest stay within 20%
 COARSE = Fraction(1, 10)  # rounding that changes a value by more than this share is not what `=` says
 
@@ -25,7 +27,7 @@ class Comparison:
     With `converted`, labels are worth their size in SI units; without, only the numbers are compared.
     """
 
-    def __init__(self, left: Reading, right: Reading, converted: bool = False) -> None:
+    def __init__(self, left: Expression, right: Expression, converted: bool = False) -> None:
         self.swapped = left.lone and not right.lone
         self.work, self.result = (right, left) if self.swapped else (left, right)
         self.converted = converted
@@ -34,8 +36,8 @@ class Comparison:
         self.offset = self._offset()
         self.computed += self.offset
 
-    def _values(self, reading: Reading) -> list[Fraction]:
-        return [slot.number.value if slot.number else self._size(slot.role) for slot in reading.slots]
+    def _values(self, side: Expression) -> list[Fraction]:
+        return [slot.number.value if slot.number else self._size(slot.role) for slot in side.slots]
 
     def _size(self, label: str) -> Fraction:
         found = measure(label) if self.converted else None
@@ -76,6 +78,16 @@ class Comparison:
         return gap > abs(self.computed) * PI_SLACK  # what 22/7 is forgiven, any fraction is
 
     @property
+    def labels_clash(self) -> bool:
+        """Whether the numbers can agree only if a unit or a percent sign is overlooked: 1/4 = 0.25%."""
+        work, result = self.work, self.result
+        is_share = "quotient" in work.traits and len(work.numbers) == 2 and work.whole and 0 < self.computed < 1
+        if is_share and "percent" in result.traits - work.traits and self.scale == 1:
+            return True
+        labelled = all(len(side.labels) == len(side.numbers) for side in (work, result))
+        return labelled and all(map(is_firm, work.labels + result.labels)) and not commensurable(work, result)
+
+    @property
     def _comes_out_even(self) -> bool:
         """Whether the calculation, done as printed, has no more places than the result: there is nothing to cut."""
         return (self.computed / self.scale / self.result.numbers[0].step).denominator == 1
@@ -88,7 +100,7 @@ class Comparison:
         return not is_irrational(self.computed) and not is_irrational(self.printed)
 
     def agrees(self, generous: bool = False) -> bool:
-        """A `generous` reader also supposes that whole numbers in a measurement were rounded."""
+        """Whether rounding explains the gap. A `generous` reader supposes that whole measurements were rounded too."""
         gap = abs(self.computed - self.printed)
         if gap <= abs(self.printed) * NOISE or (self.result.lone and gap <= self._last_place(generous)):
             return True
@@ -111,10 +123,11 @@ class Comparison:
             below, above = most - self.printed, self.printed - least
         return low - below, high + above
 
-    def _spread(self, reading: Reading, allowances: list[Fraction], middle: Fraction) -> Range:
-        return spread(reading, self._values(reading), allowances) if any(allowances) else (middle, middle)
+    def _spread(self, side: Expression, allowances: list[Fraction], middle: Fraction) -> Range:
+        return spread(side, self._values(side), allowances) if any(allowances) else (middle, middle)
 
     def _operand(self, slot: Slot, generous: bool) -> Fraction:
+        """How far a slot of the calculating side may be from what is printed."""
         number = slot.number
         if number is None or slot.role != "operand":
             return self._constant(slot)
@@ -142,7 +155,7 @@ class Comparison:
         return bool(self.work.labels) or (close and any(map(measure, self.result.labels)))
 
     def _intermediate(self, slot: Slot, generous: bool) -> Fraction:
-        """A number in a later member may have been computed, and so rounded, even to one digit."""
+        """The same for a side that still calculates. Its numbers may have been computed, and rounded to one digit."""
         number = slot.number
         if number is None or slot.role != "operand":
             return self._constant(slot)
@@ -150,16 +163,18 @@ class Comparison:
             return number.step * (ALMOST_ONE if generous else HALF)
         if self.closed_form:
             return NONE
-        rounded_off = self.printed.denominator == 1 < self.computed.denominator
+        rounded_off = self.printed.denominator == 1 and self.computed.denominator > 1
         inexact = not self.work.whole or self.work.labels or rounded_off or is_irrational(self.computed)
         return _whole_allowance(number) if inexact else NONE
 
     def _constant(self, slot: Slot) -> Fraction:
+        """The same for π, a count or a unit."""
         if slot.number:
             return PI_SLACK if slot.role == "pi" and not self._pi_cancels else NONE
         size = self._size(slot.role)
         # A unit such as the hour or the litre is defined by a round number. Others are converted by a rounded one.
-        return NONE if (60**40 % size.numerator == 0 == 60**40 % size.denominator) else size * CONVERSION_SLACK
+        is_round = all(60**40 % part == 0 for part in size.as_integer_ratio())
+        return NONE if is_round else size * CONVERSION_SLACK
 
     def _last_place(self, generous: bool, share: Fraction = ALMOST_ONE) -> Fraction:
         """How far a stated result may be from the value: this share of its last place, as a rule."""
@@ -177,13 +192,14 @@ class Comparison:
         return unit * self.scale
 
     def _offset(self) -> Fraction:
-        """From one temperature scale to another, unless the numbers fit better as differences."""
-        work, result = (set(reading.labels) for reading in (self.work, self.result))
+        """What is added from one temperature scale to another, unless the numbers fit better as differences."""
+        work, result = (set(side.labels) for side in (self.work, self.result))
         if not (self.converted and len(work) == len(result) == 1 and work | result <= ZEROS.keys()):
             return NONE
-        return min(NONE, ZEROS[work.pop()] - ZEROS[result.pop()], key=lambda x: abs(self.computed + x - self.printed))
+        between_zeros = ZEROS[work.pop()] - ZEROS[result.pop()]
+        return min(NONE, between_zeros, key=lambda offset: abs(self.computed + offset - self.printed))
 
 
 def _whole_allowance(number: Numeral) -> Fraction:
-    """Small numbers, and round ones such as 100, are counts and factors and not measurements."""
+    """Half the last significant place. Small numbers, and round ones such as 100, are counts and get none."""
     return 10**number.zeros * HALF if number.figures > 1 else NONE

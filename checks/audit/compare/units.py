@@ -10,23 +10,22 @@ from typing import NamedTuple
 from ...read import units
 from ...read.syntax.nodes import Unreadable
 from ...tree import Node, make, num
+from .. import languages
+from ..infer.expressions import Expression
 from ..infer.labels import GUESSED
-from .values import Reading, filled, value, value_of
+from .values import value, value_of
 
-_POWERS = {"percent": -2, "hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
-SCALES = {word: Fraction(10) ** power for word, power in _POWERS.items()} | {"dozen": Fraction(12)}
+SCALES = {word: Fraction(factor) for word, factor in languages.table("scales").items()}
 # A temperature is a difference here. `ZEROS` turns one that stands alone into kelvins.
 ZEROS = {"°C": Fraction("273.15"), "°F": Fraction("459.67") * 5 / 9, "K": Fraction(0)}
-_RESPELLED = {"°C": "K", "°F": "degR", "°K": "K", "°": "degree", "Cal": "kcal", "rev": "turn", "lbs": "lb"}
+_RESPELLED = {"°C": "K", "°F": "degR", "°K": "K", "°": "degree"}
 _PHRASES = {r"\bmm Hg\b": "mmHg", r"\bsquare (\w+)": r"\1 ^2", r"\bcubic (\w+)": r"\1 ^3", r"\b([mkMG]) Ω": r"\1Ω"}
-_CYRILLIC = {
-    prefix + unit: latin_prefix + latin
-    for prefix, latin_prefix in zip(("", "н", "мк", "м", "с", "д", "к", "М", "Г"), ("", *"nµmcdkMG"))
-    for unit, latin in zip(
-        ("м", "г", "с", "А", "К", "моль", "Н", "Дж", "Вт", "Па", "Гц", "В", "Ом", "л"),  # noqa: RUF001
-        ("m", "g", "s", "A", "K", "mol", "N", "J", "W", "Pa", "Hz", "V", "Ω", "L"),
-    )
-} | {"ч": "h", "мин": "min"}
+_PREFIXES = {"": ""} | languages.table("prefixes")
+_TRANSLATED = languages.table("units") | {
+    prefix + unit: usual_prefix + usual_unit
+    for prefix, usual_prefix in _PREFIXES.items()
+    for unit, usual_unit in languages.table("prefixed_units").items()
+}
 _METRIC = re.compile(
     r"(?:[pnµμumcdhkMG]|pico|nano|micro|milli|centi|kilo|mega|giga)?"
     r"(?:m|g|s|A|K|mol|N|J|W|Pa|Hz|V|Ω|L|l|(?:met(?:er|re)|lit(?:er|re)|gram|second|volt|ampere|ohm|watt|joule|newton"
@@ -53,8 +52,7 @@ _FAMILIES = [
     )
 ]
 LONGEST_USUAL = 2  # names in a label: with more, some conversion would excuse any number
-# Tables of units have these, but books count with them.
-_NOUNS = frozenset({"unit", "point", "count", "bag", "grade", "cycle"})
+_NOUNS = languages.words("nouns")
 _COHERENT = re.compile("m|kg|s|A|K|mol|N|J|W|Pa|Hz|V|Ω|rad")
 
 
@@ -65,7 +63,11 @@ class Measure(NamedTuple):
 
 @lru_cache(maxsize=5_000)
 def _factors(label: str) -> list[tuple[str, int]]:
-    """Names and their powers. Everything after a slash is below it: J/kg·K is J/(kg·K)."""
+    """The names in a label, with their powers. Everything after a slash is below it.
+
+    >>> _factors("J / kg K")
+    [('J', 1), ('kg', -1), ('K', -1)]
+    """
     for phrase, spelling in _PHRASES.items():
         label = re.sub(phrase, spelling, label)
     found: list[tuple[str, int]] = []
@@ -73,12 +75,15 @@ def _factors(label: str) -> list[tuple[str, int]]:
     for slash, name, power in re.findall(r"(/ )?([^ /^]+)(?: \^(-?[0-9]))?", label):
         sign = -1 if slash else sign
         exponent = sign * int(power or 1)
-        molar = name in ("M", "mM", "µM")
-        found += [(f"{name[:-1]}mol", exponent), ("L", -exponent)] if molar else [(_CYRILLIC.get(name, name), exponent)]
+        if name in ("M", "mM", "µM"):  # molar
+            found += [(name.removesuffix("M") + "mol", exponent), ("L", -exponent)]
+        else:
+            found.append((_TRANSLATED.get(name, name), exponent))
     return found
 
 
 def is_coherent(label: str) -> bool:
+    """Whether it is made of SI units that convert without a factor."""
     return all(_COHERENT.fullmatch(name) for name, _ in _factors(label))
 
 
@@ -100,6 +105,7 @@ def usual_factors(label: str) -> list[Fraction]:
 
 @lru_cache(maxsize=1_000)
 def _ratios(name: str) -> list[Fraction]:
+    """The sizes of the units in the family of this one, measured in it."""
     if not (own := measure(name)):
         return []
     for family in _FAMILIES:
@@ -110,12 +116,17 @@ def _ratios(name: str) -> list[Fraction]:
 
 
 def is_firm(label: str) -> bool:
+    """Whether each of its names has just one meaning."""
     return all(_FIRM.fullmatch(name) or name in SCALES for name, _ in _factors(label))
 
 
 @lru_cache(maxsize=5_000)
 def measure(label: str) -> Measure | None:
-    """None if the label is not a unit."""
+    """The unit that a label names. None if it is not a unit.
+
+    >>> measure("km / h").size, measure("apples")
+    (Fraction(5, 18), None)
+    """
     nodes = []
     for name, power in _factors(label.lstrip(GUESSED)):
         node = num(SCALES[name]) if name in SCALES else units.unit(_RESPELLED.get(name, name))
@@ -127,7 +138,7 @@ def measure(label: str) -> Measure | None:
 
 
 @lru_cache(maxsize=100)
-def commensurable(left: Reading, right: Reading) -> bool:
+def commensurable(left: Expression, right: Expression) -> bool:
     """Whether all the labels are units, and the two sides, and all the terms of each, have one dimension."""
     if not all(map(measure, left.labels + right.labels)):
         return False
@@ -135,13 +146,14 @@ def commensurable(left: Reading, right: Reading) -> bool:
 
 
 def _alike(left: Node, right: Node) -> bool:
+    """Whether they have one dimension."""
     try:
         return units.unit_of(make("eq", left, right)) is not None
     except Unreadable:
         return False
 
 
-def cancel(left: Reading, right: Reading) -> bool:
+def cancel(left: Expression, right: Expression) -> bool:
     """Whether the labels cancel as mere names, so that no conversion is needed, whatever they mean.
 
     Each name is given a size of its own. If they cancel, both sides change by the same factor.
@@ -150,7 +162,7 @@ def cancel(left: Reading, right: Reading) -> bool:
     singulars = [name.removesuffix("s") if len(name) > 3 else name for name in names]
     sizes = {name: Fraction(1009 + singulars.index(singular), 997) for name, singular in zip(names, singulars)}
 
-    def growth(side: Reading) -> Fraction:
+    def growth(side: Expression) -> Fraction:
         plain = [slot.number.value if slot.number else Fraction(1) for slot in side.slots]
         sized = [
             x if slot.number else prod((sizes[name] ** power for name, power in _factors(slot.role)), start=x)
@@ -161,8 +173,12 @@ def cancel(left: Reading, right: Reading) -> bool:
     return abs(growth(left) - growth(right)) < Fraction(1, 10**30)
 
 
-def _dimensional(reading: Reading) -> Node:
-    measures = [slot.number or measure(slot.role) for slot in reading.slots]
-    return filled(
-        reading, [found.node if isinstance(found, Measure) else num(found.value) for found in measures if found]
-    )
+def _dimensional(expression: Expression) -> Node:
+    """The tree with its numbers, and with units for its labels."""
+    nodes = []
+    for slot in expression.slots:
+        if slot.number:
+            nodes.append(num(slot.number.value))
+        elif found := measure(slot.role):
+            nodes.append(found.node)
+    return expression.filled(nodes)

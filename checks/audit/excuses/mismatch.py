@@ -3,15 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..compare.rounding import Comparison
-from ..compare.units import commensurable, is_firm
-from ..compare.values import Reading
 from ..infer.chains import Member
+from ..infer.expressions import Expression
 from ..infer.interpreter import Conventions
-from .cues import Cues
+from ..infer.tokens import Token
+from .context import Context
 
 CLOSE = Fraction(5, 4)  # a common change of unit alters a number by more than this factor
+
+
+class Excuse(NamedTuple):
+    code: str
+    reason: str  # it completes "The sides differ, but …"
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,7 @@ class Mismatch:
     comparisons: list[Comparison]  # the likeliest first
     derived: bool  # the left side is itself the result of a calculation
     runs_on: bool  # the chain goes on after the right side
-    cues: Cues
+    context: Context
     conventions: Conventions
 
     @property
@@ -33,16 +39,24 @@ class Mismatch:
         return self.left.tokens[0].start, self.right.tokens[-1].end
 
     @property
-    def sides(self) -> tuple[Reading, Reading]:
+    def tokens(self) -> list[Token]:
+        return self.left.tokens + self.right.tokens
+
+    @property
+    def numbers(self) -> list[Fraction]:
+        return [number.value for side in self.sides for number in side.numbers]
+
+    def written(self, token: Token) -> str:
+        """A token as the book spells it."""
+        return self.context.text[token.start : token.end]
+
+    @property
+    def sides(self) -> tuple[Expression, Expression]:
         return self.best.work, self.best.result
 
     @property
     def whole(self) -> bool:
         return all(side.whole for side in self.sides)
-
-    @property
-    def approximate(self) -> bool:
-        return self.right.approximate
 
     def has(self, trait: str) -> bool:
         return any(trait in side.traits for side in self.sides)
@@ -53,6 +67,7 @@ class Mismatch:
         return computed < printed * factor and printed < computed * factor
 
     def near(self, share: Fraction) -> bool:
+        """Whether the two sides have one sign, and differ by less than this share."""
         return self.best.computed * self.best.printed > 0 and self.within(1 + share)
 
     def scaled_by(self, factors: Iterable[Fraction]) -> bool:
@@ -69,15 +84,6 @@ class Mismatch:
         return any(abs(ratio * scale - 1) <= slack for factor in factors for scale in (factor, 1 / factor))
 
 
-def labels_clash(comparison: Comparison) -> bool:
-    """Whether the numbers can agree only if a unit or a percent sign is overlooked: 3 m × 4 m = 12 m, 1/4 = 0.25%."""
-    work, result = comparison.work, comparison.result
-    share = "quotient" in work.traits and len(work.numbers) == 2 and work.whole and 0 < comparison.computed < 1
-    if share and "percent" in result.traits - work.traits and comparison.scale == 1:
-        return True
-    labelled = all(len(side.labels) == len(side.numbers) for side in (work, result))
-    return labelled and all(map(is_firm, work.labels + result.labels)) and not commensurable(work, result)
-
-
 def tens(first: int, last: int) -> list[Fraction]:
+    """The powers of ten with these exponents and those between."""
     return [Fraction(10) ** exponent for exponent in range(first, last + 1)]

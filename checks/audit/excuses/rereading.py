@@ -1,55 +1,112 @@
-"""Some books raise the decimal point (2·5), and others write a product with a low one (2.3 = 6)."""
+"""A link is excused if it is right when its tokens are read in a rarer way. That is too little to confirm it."""
 
 import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 from ..compare.rounding import Comparison
-from ..compare.values import Skip
-from ..infer.interpreter import readings
+from ..infer.expressions import Skip
+from ..infer.interpreter import interpretations
 from ..infer.tokens import Token
-from .mismatch import Mismatch
+from .context import Reach
+from .mismatch import Excuse, Mismatch
 
 _DOTTED = re.compile(r"[1-9]\d*(?:\.[1-9]\d*)+")
+_RAISED_POINT = re.compile(r"\b0·\d|\d·\d+ [-+−×÷/] .*= \d+·\d+\Z")
+_OTHER_MARK = Excuse("number", "a comma or a point in them may not be a decimal mark")
 
 
-def points_swapped(link: Mismatch) -> bool:
-    """Whether the link is right if its points are read the other way."""
-    left, right = link.left.tokens, link.right.tokens
-    # Only a result that has a raised point itself may be rounded, or a slip would often pass by chance.
-    return _agree(link, _raised(left), _raised(right), exactly=_raised(right) == right) or any(
-        _agree(link, _lowered(left), other, exactly=True) for other in (right, _lowered(right))
-    )
+class Rereading(NamedTuple):
+    left: list[Token]
+    right: list[Token]
+    rounded: bool = False  # or else the sides must be equal, lest a slip pass by chance
 
 
-def _agree(link: Mismatch, left: list[Token], right: list[Token], exactly: bool) -> bool:
+def other_reading(link: Mismatch) -> Excuse | None:
+    # These show another decimal mark whether or not the link is right with it.
+    if link.has("other-mark") or _RAISED_POINT.search(link.context.around(link.span, Reach(0, 0))):
+        return _OTHER_MARK
+    for reread, excuse in _REREADINGS:
+        if any(_holds(link, rereading) for rereading in reread(link)):
+            return excuse
+    return None
+
+
+def _holds(link: Mismatch, rereading: Rereading) -> bool:
+    left, right, rounded = rereading
     if (left, right) == (link.left.tokens, link.right.tokens):
         return False
     with suppress(Skip):
-        pairs = product(readings(left, link.conventions), readings(right, link.conventions))
-        comparisons = (Comparison(*pair) for pair in pairs)
-        return any(c.computed == c.printed if exactly else c.agrees() for c in comparisons)
+        for pair in product(interpretations(left, link.conventions), interpretations(right, link.conventions)):
+            comparison = Comparison(*pair)
+            if comparison.computed == comparison.printed or (rounded and comparison.agrees()):
+                return True
     return False
 
 
-def _raised(tokens: list[Token]) -> list[Token]:
+def _swapped_points(link: Mismatch) -> Iterator[Rereading]:
+    """Some books raise the decimal point (2·5), and others write a product with a low one (2.3 = 6)."""
+    left, right = link.left.tokens, link.right.tokens
+    raised_left, raised_right = _with_raised_points(left), _with_raised_points(right)
+    yield Rereading(raised_left, raised_right, rounded=raised_right != right)
+    products = _with_numbers(left, _as_product)
+    yield Rereading(products, right)
+    yield Rereading(products, _with_numbers(right, _as_product))
+
+
+def _in_binary(link: Mismatch) -> Iterator[Rereading]:
+    """Zeros and ones may be binary digits wherever they stand."""
+    if link.whole and all(set(str(number)) <= set("01") for number in link.numbers):
+        yield Rereading(_with_numbers(link.left.tokens, _as_binary), _with_numbers(link.right.tokens, _as_binary))
+
+
+def _running_total(link: Mismatch) -> Iterator[Rereading]:
+    """In `2 + 3 = 5 × 4 = 20` each sign gives the total so far."""
+    right = link.right.tokens
+    operators = [index for index, token in enumerate(right) if index and token.kind == "operator"]
+    if link.runs_on:
+        yield from (Rereading(link.left.tokens, right[:index], rounded=True) for index in operators[:2])
+
+
+def _with_raised_points(tokens: list[Token]) -> list[Token]:
     found: list[Token] = []
     for token in tokens:
-        if len(found) > 1 and found[-1].text == r"\cdot" and found[-2].text.isdigit() and token.text.isdigit():
-            found[-2:] = [replace(found[-2], text=f"{found[-2].text}.{token.text}")]
-        else:
-            found.append(replace(token, parts=[_raised(part) for part in token.parts]))
+        match found[-2:]:
+            case [whole, Token(text=r"\cdot")] if whole.text.isdigit() and token.text.isdigit():
+                found[-2:] = [replace(whole, text=f"{whole.text}.{token.text}")]
+            case _:
+                found.append(replace(token, parts=[_with_raised_points(part) for part in token.parts]))
     return found
 
 
-def _lowered(tokens: list[Token]) -> list[Token]:
+def _with_numbers(tokens: list[Token], change: Callable[[Token], list[Token]]) -> list[Token]:
+    """The tokens with each number changed, at any depth."""
     found: list[Token] = []
     for token in tokens:
-        if token.kind == "number" and _DOTTED.fullmatch(token.text):
-            for factor in token.text.split("."):
-                found += [replace(token, text=factor), replace(token, kind="operator", text=r"\times")]
-            found.pop()
+        if token.kind == "number":
+            found += change(token)
         else:
-            found.append(replace(token, parts=[_lowered(part) for part in token.parts]))
+            found.append(replace(token, parts=[_with_numbers(part, change) for part in token.parts]))
     return found
+
+
+def _as_product(number: Token) -> list[Token]:
+    if not _DOTTED.fullmatch(number.text):
+        return [number]
+    times = replace(number, kind="operator", text=r"\times")
+    return [times if part == "." else replace(number, text=part) for part in re.split(r"(\.)", number.text)]
+
+
+def _as_binary(number: Token) -> list[Token]:
+    bits = re.sub(r"[^01]", "", number.text)
+    return [replace(number, text=str(int(bits or "0", 2)))]
+
+
+_REREADINGS = (
+    (_swapped_points, Excuse("number", "a point in them may be a product, or a product a decimal point")),
+    (_in_binary, Excuse("other-arithmetic", "they may be binary numbers")),
+    (_running_total, Excuse("running-total", "the right side goes on from the value of the left")),
+)

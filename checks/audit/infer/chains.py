@@ -3,15 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from .. import languages
 from .brackets import nested
 from .labels import labelled
 from .layout import HARD, JOINING, SOFT, flowed
-from .spellings import words
-from .tokens import SPACE, WIDE, Token
+from .tokens import RELATIONS, SPACE, WIDE, Token, with_neighbours
+
+_ENDS_OPERAND = {"number", "bracket", "call", "script", "mark", "label", "letter", "word", "command", "other"}
+_STARTS_OPERAND = {"number", "bracket", "call", "function", "letter", "word", "command", "other"}
+_WORDS = ("word", "command")
+_OPERATIONS = languages.words("operations")
+_SEPARATING = languages.words("separating")
 
 
 @dataclass(slots=True)
 class Member:
+    """One side of a link."""
+
     tokens: list[Token]
     relation: Token | None  # the sign before it
     cut: bool = False  # it may be only a part of what the author meant
@@ -31,96 +39,86 @@ class _Piece:
 
     @property
     def states(self) -> bool:
-        return any(token.kind in ("equals", "relation") for token in self.tokens)
-
-
-_ENDS_OPERAND = frozenset(
-    {"number", "bracket", "call", "script", "mark", "label", "letter", "word", "command", "other"}
-)
-_STARTS_OPERAND = frozenset({"number", "bracket", "call", "function", "letter", "word", "command", "other"})
-_WORDS = ("word", "command")
-# Words that do arithmetic on what follows them, or join it to what went before.
-_OPERATIONS = words(
-    "x plus minus times over divided multiplied less half twice double triple third thirds quarter quarters root "
-    "square squared cubed cube power sine cosine tangent logarithm reciprocal inverse negative percent remainder "
-    "rem r out choose mod modulo div xor mal durch hoch rest wurzel fois moins sur reste racine más menos entre "
-    "resto raíz più meno diviso factorial absolute floor ceiling"
-)
-_HARMLESS = words("for so with at on since because where while giving gives then thus is are was were has have each")
+        return any(token.kind in RELATIONS for token in self.tokens)
 
 
 def chains(tokens: list[Token]) -> Iterator[list[Member]]:
+    """The members of each chain that the flat tokens of a passage hold."""
     pieces = _without_words(_pieces(labelled(flowed(nested(tokens)))))
     for before, piece, after in zip([None, *pieces], pieces, [*pieces[1:], None]):
-        if not any(token.kind == "equals" for token in piece.tokens):
+        if any(token.kind == "equals" for token in piece.tokens):
+            members = _members(piece.tokens)
+            members[0].cut |= _starts_late(before, piece)
+            members[-1].cut |= after is not None and _ends_early(members[-1], after)
+            yield members
+
+
+def _members(tokens: list[Token]) -> list[Member]:
+    unbalanced = any(token.text in ("(", ")") for token in tokens)
+    members = [Member([], None, cut=unbalanced)]
+    for token in tokens:
+        member = members[-1]
+        if token.kind in RELATIONS:
+            members.append(Member([], token, cut=unbalanced))
             continue
-        members = [Member([], None)]
-        for token in piece.tokens:
-            if token.kind in ("equals", "relation"):
-                members.append(Member([], token))
-            else:
-                members[-1].tokens.append(token)
-        unbalanced = any(token.text in ("(", ")") for token in piece.tokens)
-        for member in members:  # before a plus sign there may be a blank to fill in
-            member.cut = unbalanced or (bool(member.tokens) and member.tokens[0].text == "+")
-        members[0].cut |= _starts_late(before, piece)
-        members[-1].cut |= after is not None and _ends_early(members[-1], after)
-        yield members
+        if token.text == "+" and not member.tokens:  # before it there may be a blank to fill in
+            member.cut = True
+        member.tokens.append(token)
+    return members
 
 
 def _pieces(tokens: list[Token]) -> list[_Piece]:
+    """The tokens cut at each end, comma and bullet, and wherever two of them stand apart."""
     pieces = [_Piece(HARD)]
-    for token, after in zip(tokens, [*tokens[1:], None]):
+    for _, token, after in with_neighbours(tokens):
         current = pieces[-1].tokens
         if token.kind in (HARD, SOFT, "comma"):
             pieces.append(_Piece(token.kind))
         elif token.kind == "bullet":
-            pieces.append(_Piece(HARD if not current or current[-1].kind in (*_WORDS, "label") else "bullet"))
-        elif current and _stands_apart(current, token, after):
+            may_be_operator = current and current[-1].kind not in (*_WORDS, "label")
+            pieces.append(_Piece("bullet" if may_be_operator else HARD))
+        elif current and _stands_apart(current[-1], token, after):
             pieces.append(_Piece(SOFT, [token]))
         else:
             current.append(token)
     return pieces
 
 
-def _stands_apart(current: list[Token], token: Token, after: Token | None) -> bool:
-    before = current[-1]
+def _stands_apart(before: Token, token: Token, after: Token | None) -> bool:
+    """Whether a token starts something new, with nothing but space to say so."""
     if before.kind not in _ENDS_OPERAND:
         return False
     if token.text in ("-", "+"):
-        signs = after is not None and not after.gap and not after.edge
-        named = (
-            (before.kind in ("word", "label") or before.text == r"\item")
-            and before.prose
-            and len(before.text) > 1
-            and token.prose
-        )
-        return signs and (
-            token.edge
-            and not token.prose
-            or token.gap == WIDE
-            and before.prose == token.prose
-            or named
-            and token.gap > 0
-        )
+        return after is not None and after.touches and _is_sign(before, token)
     if token.kind not in _STARTS_OPERAND:
         return False
-    if _is_furniture(before) or _is_furniture(token) or token.gap == WIDE:
+    if _is_unspaced_prose(before) or _is_unspaced_prose(token) or token.gap == WIDE:
         return True
     if before.kind == "number" and (token.kind in ("call", "function") or token.text == r"\pi"):
         return token.edge
     if before.kind == "number" and token.kind == "number":
-        return not (token.prose and token.gap == SPACE and after and after.text == "/" and not after.gap)  # 1 1/2
-    return token.gap > 0 and (before.prose or token.prose or token.edge) or (token.edge and token.kind != "bracket")
+        is_mixed_number = token.prose and token.gap == SPACE and after and after.text == "/" and not after.gap
+        return not is_mixed_number
+    if token.gap:
+        return before.prose or token.prose or token.edge
+    return token.edge and token.kind != "bracket"
 
 
-def _is_furniture(token: Token) -> bool:
-    """A command in prose, or a word of a script that is written without spaces."""
-    return token.prose and (token.kind == "command" or (token.kind == "word" and token.text[0] >= "\u2e80"))
+def _is_sign(before: Token, token: Token) -> bool:
+    """Whether a plus or minus that touches what follows it is a sign, and not an operation on what went before."""
+    opens_formula = token.edge and not token.prose
+    is_far = token.gap == WIDE and before.prose == token.prose
+    after_word = before.prose and len(before.text) > 1 and (before.kind in ("word", "label") or before.text == r"\item")
+    return opens_formula or is_far or (after_word and token.prose and token.gap > 0)
+
+
+def _is_unspaced_prose(token: Token) -> bool:
+    """Whether this is prose that needs no space beside it: a command, or a word of Chinese or Japanese."""
+    return token.prose and (token.kind == "command" or token.is_ideographic)
 
 
 def _without_words(pieces: list[_Piece]) -> list[_Piece]:
-    """The pieces that are more than words, each knowing the words before it."""
+    """The pieces that are more than words, each knowing the words, and the firmest end, before it."""
     found: list[_Piece] = []
     lead: list[str] = []
     end = SOFT
@@ -128,12 +126,13 @@ def _without_words(pieces: list[_Piece]) -> list[_Piece]:
         if piece.end == HARD:
             lead, end = [], HARD
         elif piece.end != SOFT:
-            lead, end = [","] * bool(lead), HARD if end == HARD else piece.end
+            lead = [","] if lead else []
+            end = HARD if end == HARD else piece.end
         if all(token.kind in _WORDS and token.prose for token in piece.tokens):
             lead += [token.text.lower() for token in piece.tokens]
             continue
-        if found and end != HARD and found[-1].tokens[-1].kind == "label":
-            lead.insert(0, found[-1].tokens[-1].text.lower())
+        if found and end != HARD and (last := found[-1].tokens[-1]).kind == "label":
+            lead.insert(0, last.text.lower())
         piece.end, piece.lead = end, tuple(lead)
         found.append(piece)
         lead, end = [], SOFT
@@ -141,51 +140,55 @@ def _without_words(pieces: list[_Piece]) -> list[_Piece]:
 
 
 def _starts_late(before: _Piece | None, piece: _Piece) -> bool:
-    first, second = piece.tokens[0], piece.tokens[1:2]
-    if first.text == "-" and first.prose and any(token.gap for token in second):
+    """Whether the calculation may have begun before this piece."""
+    first, *others = piece.tokens
+    lead = piece.lead
+    if first.text == "-" and first.prose and others and others[0].gap:  # a dash
         return True
-    if _OPERATIONS.intersection(piece.lead[-2:]) and piece.lead[-1] not in _HARMLESS:
+    if _OPERATIONS.intersection(lead[-2:]) and lead[-1] not in _SEPARATING:
         return True
     if before is None or piece.end == HARD:
         return False
     last = before.tokens[-1]
     if piece.end == "comma":
-        return not piece.lead and _splits_number(last, first)
-    if last.kind in JOINING or (last.kind in _WORDS and any(t.kind == "operator" for t in before.tokens[-2:])):
-        return not piece.lead
-    if len(piece.lead) > 1 or _HARMLESS.intersection(piece.lead) or (first.edge and first.gap and piece.lead):
+        return not lead and _splits_number(last, first)
+    word_is_operand = last.kind in _WORDS and any(token.kind == "operator" for token in before.tokens[-2:])
+    if last.kind in JOINING or word_is_operand:
+        return not lead
+    if len(lead) > 1 or _SEPARATING.intersection(lead) or (lead and first.edge and first.gap):
         return False
     if piece.end == "bullet" or first.text == "-":
         return not _is_finished(before.tokens)
     return not before.states and not (first.edge and first.gap == WIDE)
 
 
-def _ends_early(last: Member, after: _Piece) -> bool:
-    first = after.tokens[0]
-    if after.end == HARD or not last.tokens:
+def _ends_early(member: Member, after: _Piece) -> bool:
+    """Whether the last member of a chain may go on in the piece after it."""
+    if after.end == HARD or not member.tokens:
         return False
+    last, first, lead = member.tokens[-1], after.tokens[0], after.lead
     if after.end == "comma":
-        listed = not after.states and first.kind in ("number", "operator", "call") and not first.gap + first.edge
-        return not after.lead and (listed or _splits_number(last.tokens[-1], first))
-    if _OPERATIONS.intersection(after.lead[:1]) or after.lead == ("in",):
+        is_list = not after.states and first.kind in ("number", "operator", "call") and first.touches
+        return not lead and (is_list or _splits_number(last, first))
+    if _OPERATIONS.intersection(lead[:1]) or lead == ("in",):
         return True
-    enclosed = first.edge or not last.tokens[-1].prose or last.tokens[-1].edge  # the author has marked its extent
-    if after.lead and (enclosed or len(after.lead) > 1 or after.lead[0] in _HARMLESS | {"and"}):
+    enclosed = first.edge or not last.prose or last.edge  # the author has marked its extent
+    if lead and (enclosed or len(lead) > 1 or lead[0] in _SEPARATING | {"and"}):
         return False
     if after.end == "bullet" or first.text in ("-", "+"):
-        return not after.lead and (not after.states or not _is_finished(last.tokens))
-    if last.tokens[-1].edge or first.edge or (first.prose and first.gap == WIDE):
+        return not lead and not (after.states and _is_finished(member.tokens))
+    if last.edge or first.edge or (first.prose and first.gap == WIDE):
         return not after.states and first.kind == "number" and first.gap < WIDE
     return not after.states
 
 
 def _splits_number(before: Token, after: Token) -> bool:
     """Whether the comma between them may be inside one number, as in `1, 000`."""
-    digits = after.text.partition(".")[0]
+    digits, _, _ = after.text.partition(".")
     return before.text.isdigit() and after.kind == "number" and (len(digits) == 3 or digits.startswith("00"))
 
 
 def _is_finished(tokens: list[Token]) -> bool:
     """Whether these tokens end with a result, to which nothing is likely to be added."""
     kinds = [token.kind for token in tokens if token.kind not in ("label", "mark") and token.text != "-"]
-    return kinds[-2:] in (["equals", "number"], ["number"][: len(kinds)], ["equals", "call"])
+    return kinds[-2:] in ([], ["number"], ["equals", "number"], ["equals", "call"])

@@ -1,7 +1,7 @@
-"""Every way in which a book may mean a member of a chain, each written out in the notation of pages.
+r"""Every way in which a book may mean a member of a chain, each as tokens that leave the parser no doubt.
 
-A book does not say whether `2\\frac12` is a mixed number or a product, or what the base of `\\log` is. So `_Speller`
-asks `pick` at each such point, and `readings` runs it once for every combination of answers.
+A book does not say whether `2\frac12` is a mixed number or a product, or what the base of `\log` is. So `_Interpreter`
+asks `pick` at each such point, and `interpretations` runs it once for every combination of answers.
 """
 
 import re
@@ -10,205 +10,232 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeVar
 
-from ..compare.values import Reading, Skip, Slot, placeholder
+from .expressions import Expression, Form, Skip, Slot
 from .numerals import LARGEST_EXPONENT, Numeral, numeral
 from .spellings import CURRENCIES
-from .tokens import Token
+from .tokens import Token, spelled, walk, with_neighbours
 
 MOST_READINGS = 48
 MOST_TOKENS = 2_000
 T = TypeVar("T")
 
-_BARS = {"|": "|", r"\lvert": "|", r"\rvert": "|"} | {
-    name: name for name in (r"\lfloor", r"\rfloor", r"\lceil", r"\rceil")
-}
-_TRIGONOMETRIC = (r"\sin", r"\cos", r"\tan", r"\cot", r"\sec", r"\csc")
+_BARS = {"|": "|", r"\lvert": "|", r"\rvert": "|"}
+_BARS |= {name: name for name in (r"\lfloor", r"\rfloor", r"\lceil", r"\rceil")}
+_INVERSES = {r"\sin": r"\arcsin", r"\cos": r"\arccos", r"\tan": r"\arctan"}
+_TRIGONOMETRIC = (*_INVERSES, r"\cot", r"\sec", r"\csc")
 _PAIR = re.compile(r"\d+,(?:\d\d?|\d{4,})")
-_PERCENT = {"%": 100, "‰": 1000}
+_PERCENT = {"%": "100", "‰": "1000"}
 _PRODUCT = (r"\times", r"\cdot")
-_PI = Slot(Numeral(Fraction(314159265358979323846, 10**20), Fraction(0), 21, False), "pi")
+_ONE = Numeral(Fraction(1), Fraction(1), 1, whole=True)
+_PI = Slot(Numeral(Fraction(314159265358979323846, 10**20), Fraction(0), 21, whole=False), "pi")
 
 
 @dataclass(frozen=True)
 class Conventions:
-    marks: tuple[str, ...] = (".",)
+    marks: tuple[str, ...] = (".",)  # the decimal marks, the likelier first
     log_base: str = "any"
 
 
 def is_closed(tokens: list[Token]) -> bool:
     """Whether there is nothing here but numbers, constants, units and operations."""
-    for token, after in zip(tokens, [*tokens[1:], None]):
+    for _, token, after in with_neighbours(tokens):
         if token.kind in ("letter", "word", "command", "other"):
-            if (
-                token.text not in _BARS
-                and token.text != r"\pi"
-                and (token.text != "e" or not after or after.text != "^")
-            ):
+            is_constant = token.text == r"\pi" or (token.text == "e" and after and after.text == "^")
+            if not is_constant and token.text not in _BARS:
                 return False
         elif not all(map(is_closed, token.parts)):
             return False
     return bool(tokens)
 
 
-def readings(tokens: list[Token], conventions: Conventions) -> list[Reading]:
-    """The likeliest first. Raises Skip if there is none."""
-    if sum(1 for token in tokens for _ in token.walk()) > MOST_TOKENS:
+def interpretations(tokens: list[Token], conventions: Conventions) -> list[Expression]:
+    """What the tokens of a closed member may mean, the likeliest first. Raises Skip if they mean nothing."""
+    if sum(1 for _ in walk(tokens)) > MOST_TOKENS:
         raise Skip("too-large", f"It has more than {MOST_TOKENS:,} symbols.")
-    found: list[Reading] = []
+    found: list[Expression] = []
     failures: list[Skip] = []
     pending: list[tuple[int, ...]] = [()]
     while pending:
         if len(found) + len(failures) > MOST_READINGS:
             raise Skip("ambiguous", "It can be read in too many ways.")
-        speller = _Speller(conventions, pending.pop())
+        interpreter = _Interpreter(conventions, pending.pop())
         try:
-            found.append(speller.reading(tokens))
+            found.append(interpreter.expression(tokens))
         except Skip as failure:
             failures.append(failure)
-        pending += speller.alternatives
+        pending += interpreter.alternatives
     if not found:
         raise failures[0]
     return found
 
 
-class _Speller:
+def _bracketed(*form: str | int) -> Form:
+    return "(", *form, ")"
+
+
+def _command(name: str, *arguments: Form) -> Form:
+    return name, *(item for argument in arguments for item in ("{", *argument, "}"))
+
+
+class _Interpreter:
+    """Reads a member once. It gives the first questions the `answers`, and any later one its first option.
+
+    `rest` holds the tokens that are still to be read, the next one last. `exact` says that whole numbers are counts
+    there, as in an exponent, and were never rounded.
+    """
+
     def __init__(self, conventions: Conventions, answers: tuple[int, ...]) -> None:
         self.conventions, self.answers = conventions, answers
         self.picked: dict[str, int] = {}
-        self.alternatives: list[tuple[int, ...]] = []
+        self.alternatives: list[tuple[int, ...]] = []  # the answers that lead to other readings
         self.slots: list[Slot] = []
         self.traits: set[str] = set()
 
     def pick(self, question: str, options: Sequence[T]) -> T:
+        """One of the options, and the same one whenever the question comes again."""
         if question not in self.picked:
             path = tuple(self.picked.values())
-            if len(path) >= len(self.answers):
+            if len(path) < len(self.answers):
+                self.picked[question] = self.answers[len(path)]
+            else:
+                self.picked[question] = 0
                 self.alternatives += [(*path, index) for index in range(1, len(options))]
-            self.picked[question] = self.answers[len(path)] if len(path) < len(self.answers) else 0
         return options[self.picked[question]]
 
-    def reading(self, tokens: list[Token]) -> Reading:
-        tokens = self._trimmed(tokens)
-        labels = [part for token in tokens for part in token.walk() if part.kind == "label"]
-        angle = tokens[-1].text == "°" and any(token.text in _TRIGONOMETRIC for token in tokens)
-        if len(labels) == 1 and labels[0] is tokens[-1] and not angle:  # a last unit covers all that is before it
-            shape = rf"({self.spell(tokens[:-1])})\cdot{self._slot(Slot(None, labels[0].text))}"
+    def expression(self, tokens: list[Token]) -> Expression:
+        tokens = self._without_ending(self._without_numbering(tokens))
+        *body, last = tokens
+        labels = [token for token in walk(tokens) if token.kind == "label"]
+        is_angle = last.text == "°" and any(token.text in _TRIGONOMETRIC for token in tokens)
+        if len(labels) == 1 and labels[0] is last and not is_angle:  # a last unit covers all that is before it
+            form = (*_bracketed(*self._sum(body)), r"\cdot", *self._slot(Slot(None, last.text)))
         else:
-            shape = self.spell(tokens)
+            form = self._sum(tokens)
         numbers = [slot for slot in self.slots if slot.number]
         lone = len(numbers) == 1 and not self.traits & {"operation", "pi"}
-        return Reading(shape, tuple(self.slots), lone, frozenset(self.traits))
+        return Expression(form, tuple(self.slots), lone, frozenset(self.traits))
 
-    def _trimmed(self, tokens: list[Token]) -> list[Token]:
-        """Prose may number a calculation ("Step 2: …") or exclaim at its result."""
-        if len(tokens) > 2 and tokens[0].prose and tokens[0].kind == "number" and tokens[1].text == ":":
-            tokens = self.pick("numbered", [tokens, tokens[2:]])
-        first, last = tokens[0], tokens[-1]
-        if first.prose and first.kind == "number" and " " in first.text and len(tokens) > 1:  # "Row 3 100 + 5"
-            tokens = self.pick("row", [tokens, [replace(first, text=first.text.partition(" ")[2]), *tokens[1:]]])
-        if len(tokens) > 1 and last.text == "()" and last.gap and len(last.parts[0]) == 1:  # an equation's number
-            tokens = self.pick("tagged", [tokens, tokens[:-1]]) if tokens[-2].kind in ("number", "label") else tokens
-        if len(tokens) > 1 and tokens[-1].prose and tokens[-1].text == "!":
-            factorial = tokens[-2].kind == "bracket" or (tokens[-2].kind == "number" and len(tokens[-2].text) < 3)
-            tokens = self.pick("exclaimed", [tokens, tokens[:-1]]) if factorial else tokens[:-1]
+    def _without_numbering(self, tokens: list[Token]) -> list[Token]:
+        """Prose may number a calculation: "Step 2: 3 + 4", "Row 3 100 + 5"."""
+        match tokens:
+            case [Token(kind="number", prose=True), Token(text=":"), *calculation] if calculation:
+                tokens = self.pick("numbered", [tokens, calculation])
+        first, *others = tokens
+        if first.prose and first.kind == "number" and " " in first.text and others:
+            _, _, digits = first.text.partition(" ")
+            tokens = self.pick("row", [tokens, [replace(first, text=digits), *others]])
         return tokens
 
-    def _slot(self, slot: Slot) -> str:
-        self.slots.append(slot)
-        return placeholder(len(self.slots) - 1)
+    def _without_ending(self, tokens: list[Token]) -> list[Token]:
+        """An equation's number may follow a result, and prose may exclaim at one."""
+        match tokens[-2:]:
+            case [Token(kind="number" | "label"), Token(text="()", inside=[_], gap=gap)] if gap:
+                tokens = self.pick("tagged", [tokens, tokens[:-1]])
+        match tokens[-2:]:
+            case [operand, Token(text="!", prose=True)]:
+                factorial = operand.kind == "bracket" or (operand.kind == "number" and len(operand.text) < 3)
+                tokens = self.pick("exclaimed", [tokens, tokens[:-1]]) if factorial else tokens[:-1]
+        return tokens
 
-    def spell(self, tokens: list[Token], exact: bool = False) -> str:
-        """`exact` says that whole numbers here are counts, as in an exponent, and were never rounded."""
+    def _slot(self, slot: Slot) -> Form:
+        self.slots.append(slot)
+        return _bracketed(len(self.slots) - 1)
+
+    def _sum(self, tokens: list[Token], exact: bool = False) -> Form:
+        """Factors with operators and bars between them. The parser settles their precedence."""
         rest = tokens[::-1]
-        parts: list[str] = []
+        parts: list[Form] = []
         while rest:
             if rest[-1].kind == "operator":
                 parts.append(self._operator(rest, parts, exact))
             elif rest[-1].text in _BARS:
                 self.traits.add("operation")
-                parts.append(_BARS[rest.pop().text] + " ")
+                parts.append((_BARS[rest.pop().text],))
             else:
-                if parts and parts[-1][-1] in ")}" and not parts[-1].startswith("/"):
+                if parts and parts[-1][-1] == ")":  # two factors side by side
                     self.traits.add("operation")
                 parts.append(self._factor(rest, exact))
-        return "".join(parts)
+        return tuple(item for part in parts for item in part)
 
-    def _operator(self, rest: list[Token], parts: list[str], exact: bool) -> str:
-        sign = rest.pop()
-        if parts or sign.text != "-":
+    def _operator(self, rest: list[Token], before: list[Form], exact: bool) -> Form:
+        """An operator and, if it divides, its divisor."""
+        sign = rest.pop().text
+        if before or sign != "-":
             self.traits.add("operation")
-        if sign.text in ("+", "-", *_PRODUCT):
-            return sign.text + " "
+        if sign in ("+", "-", *_PRODUCT):
+            return (sign,)
         self.traits.add("quotient")
-        if sign.text == ":":
+        if sign == ":":
             self.traits.add("colon")
-        negative = "-" if rest and rest[-1].text == "-" and rest.pop() else ""
-        below = [self._factor(rest, exact, divisor=True)]
-        # (a)/(b)(c), 1/2 ÷ 1/4 and 5·4/2·1 are all written by people who mean the divisor to run on.
-        while rest and self._may_run_on(sign, rest[-1], parts):
-            operator = rest.pop().text + " " if rest[-1].kind == "operator" else ""
-            below.append(operator + self._factor(rest, exact))
-        return rf"/({negative}{''.join(below)})" + r"\cdot " * bool(rest and self._is_factor(rest[-1]))
+        divisor = _take(rest, "-") + self._factor(rest, exact, divisor=True)
+        after_product = len(before) > 2 and before[-2] in [(product,) for product in _PRODUCT]
+        while rest and self._runs_on(sign, rest[-1], after_product):
+            divisor += _take(rest, "/", *_PRODUCT) + self._factor(rest, exact)
+        quotient = ("/", *_bracketed(*divisor))
+        return (*quotient, r"\cdot") if rest and _is_factor(rest[-1]) else quotient
 
-    def _may_run_on(self, sign: Token, following: Token, parts: list[str]) -> bool:
-        if self._is_factor(following):
+    def _runs_on(self, sign: str, following: Token, after_product: bool) -> bool:
+        """Whether a divisor takes in what follows, as some mean it to in (a)/(b)(c), 1/2 ÷ 1/4 and 5·4/2·1."""
+        if _is_factor(following):
             return self.pick("juxtaposed", (True, False))
-        if following.text == "/" and sign.text != "/":
+        if following.text == "/" and sign != "/":
             return self.pick("fractions", (True, False))
-        product_above = len(parts) > 2 and parts[-2].strip() in _PRODUCT
-        return following.text in _PRODUCT and product_above and self.pick("products", (False, True))
+        return following.text in _PRODUCT and after_product and self.pick("products", (False, True))
 
-    @staticmethod
-    def _is_factor(token: Token) -> bool:
-        return token.kind != "operator" and token.text not in _BARS
-
-    def _factor(self, rest: list[Token], exact: bool, divisor: bool = False) -> str:
+    def _factor(self, rest: list[Token], exact: bool, divisor: bool = False) -> Form:
+        """A base with the powers, marks and labels after it."""
         if not rest:
             raise Skip("syntax", "It ends with an operator.")
-        exact = exact or (len(rest) > 1 and rest[-2].text == "!")
-        text = self._base(rest, exact, divisor)
+        has_factorial = len(rest) > 1 and rest[-2].text == "!"
+        form = self._base(rest, exact or has_factorial, divisor)
         while rest and rest[-1].kind in ("script", "mark", "label"):
-            token = rest.pop()
-            if token.kind == "label":
-                text = rf"({text}\cdot{self._slot(Slot(None, token.text))})"
-            elif token.text in _PERCENT:
-                self.traits.add("percent")
-                scaled = self.pick("percent", (True, False))  # or else the sign is a label
-                text = rf"(\frac{{{text}}}{{{_PERCENT[token.text]}}})" if scaled else text
-            elif token.text == "!" and rest and rest[-1].text == "!":
-                raise Skip("notation", "A double factorial is not read.")
-            elif token.text in ("^", "!") and not (token.parts and rest and rest[-1].text == "^"):
-                if token.prose and rest and rest[-1].text == "/" and not rest[-1].gap:
-                    self.traits.add("unbracketed")
-                self.traits.update(("operation", "tabled", "power"))
-                text = f"({text}^{{{self.spell(token.parts[0], True)}}})" if token.parts else f"({text}!)"
-            elif token.text not in CURRENCIES:
-                raise Skip("notation", "A subscript or a mark may change what a number means.")
-        return text
+            postfix = rest.pop()
+            form = self._postfixed(form, postfix, rest[-1] if rest else None)
+        return form
 
-    def _base(self, rest: list[Token], exact: bool, divisor: bool) -> str:
+    def _postfixed(self, form: Form, postfix: Token, after: Token | None) -> Form:
+        following = after.text if after else ""
+        if postfix.kind == "label":
+            return _bracketed(*form, r"\cdot", *self._slot(Slot(None, postfix.text)))
+        if postfix.text in CURRENCIES:
+            return form
+        if postfix.text in _PERCENT:
+            self.traits.add("percent")
+            scaled = self.pick("percent", (True, False))  # or else the sign is a label
+            return _bracketed(*_command(r"\frac", form, (_PERCENT[postfix.text],))) if scaled else form
+        if postfix.text == following == "!":
+            raise Skip("notation", "A double factorial is not read.")
+        if postfix.text not in ("^", "!") or postfix.text == following:
+            raise Skip("notation", "A subscript or a mark may change what a number means.")
+        if postfix.prose and after and following == "/" and not after.gap:  # 9^1/2
+            self.traits.add("unbracketed")
+        self.traits.update(("operation", "tabled", "power"))
+        if postfix.text == "!":
+            return _bracketed(*form, "!")
+        return self._raised(form, postfix.inside)
+
+    def _raised(self, base: Form, exponent: list[Token]) -> Form:
+        return _bracketed(*base, *_command("^", self._sum(exponent, exact=True)))
+
+    def _base(self, rest: list[Token], exact: bool, divisor: bool) -> Form:
         token = rest.pop()
         if token.kind == "number":
             return self._number(token, rest, exact, divisor)
         if token.kind == "mark" and token.text in CURRENCIES and rest:
-            return self.spell([rest.pop()]) if rest[-1].kind == "operator" else self._base(rest, exact, divisor)
+            return self._sum([rest.pop()]) if rest[-1].kind == "operator" else self._base(rest, exact, divisor)
         if token.kind == "bracket" and token.text in ("()", "[]", r"\{\}"):
-            inside = self.spell(token.parts[0], exact)
             if _may_be_tuple(token):
                 self.traits.add("enclosed")
-            return f"({inside})"
+            return _bracketed(*self._sum(token.inside, exact))
         if token.text == r"\pi":
             self.traits.add("pi")
             return self._slot(_PI)
         self.traits.add("operation")
         if token.text == "e":
             self.traits.add("e")
-            return "e"
-        if token.text != r"\frac":
-            self.traits.add("tabled")
-        else:
-            self.traits.add("quotient")
-        if token.text == "√" and token.prose and rest and rest[-1].kind == "operator" and not rest[-1].gap:
+            return ("e",)
+        self.traits.add("quotient" if token.text == r"\frac" else "tabled")
+        if token.text == "√" and token.prose and rest and rest[-1].kind == "operator" and not rest[-1].gap:  # √9+16
             self.traits.add("unbracketed")
         if token.kind == "call":
             return self._call(token, exact)
@@ -225,111 +252,139 @@ class _Speller:
             return found
         raise Skip("number", f"`{token.text[:40]}` may be a list, or a number with another decimal mark.")
 
-    def _number(self, token: Token, rest: list[Token], exact: bool, divisor: bool) -> str:
+    def _number(self, token: Token, rest: list[Token], exact: bool, divisor: bool) -> Form:
+        """A number, with the power of ten or the fraction that is a part of it."""
         number = self._numeral(token)
         if token.text == "10" and rest and (exponent := _whole_exponent(rest[-1])) is not None:
             rest.pop()
             self.traits.add("power-of-ten")
-            return self._slot(Slot(Numeral(Fraction(1), Fraction(1), 1, True).shifted(exponent), "count"))
-        scientific = len(rest) > 2 and rest[-1].text in _PRODUCT and rest[-2].text == "10"
-        exponent = _whole_exponent(rest[-3]) if scientific else None
+            return self._slot(Slot(_ONE.shifted(exponent), "count"))
+        exponent = _scientific_exponent(rest)
         if exponent is not None and (not divisor or self.pick("scientific", (True, False))):
             del rest[-3:]
             return self._slot(Slot(number.shifted(exponent), "operand"))
-        text = self._slot(Slot(number, "count" if exact and number.whole else "operand"))
-        fraction = _proper_fraction(rest) if number.whole else 0
-        if fraction and (rest[-1].kind == "number" or self.pick("mixed", (True, False))):
+        form = self._slot(Slot(number, "count" if exact and number.whole else "operand"))
+        length = _proper_fraction(rest) if number.whole else 0
+        if length and (rest[-1].kind == "number" or self.pick("mixed", (True, False))):
             self.traits.add("operation")
-            return f"({text}+{self.spell([rest.pop() for _ in range(fraction)], True)})"
+            fraction = [rest.pop() for _ in range(length)]
+            return _bracketed(*form, "+", *self._sum(fraction, exact=True))
         if rest and rest[-1].kind == "number":
             raise Skip("number", "Two numbers stand side by side.")
-        return text
+        return form
 
-    def _call(self, token: Token, exact: bool) -> str:
-        first = self.spell(token.parts[0], exact or token.text == r"\binom")
+    def _call(self, token: Token, exact: bool) -> Form:
+        """A fraction, a binomial coefficient or a root."""
         if token.text in (r"\frac", r"\binom"):
-            second = self.spell(token.parts[1], exact or token.text == r"\binom")
-            return f"({token.text}{{{first}}}{{{second}}})"
-        degree = "".join(part.text for part in token.parts[1]) if token.parts[1:] else "23"[token.text == "∛"]
+            arguments = [self._sum(part, exact or token.text == r"\binom") for part in token.parts]
+            return _bracketed(*_command(token.text, *arguments))
+        radicand, *written = token.parts
+        form = self._sum(radicand, exact)
+        implied = "3" if token.text == "∛" else "2"
+        degree = spelled(*written) if written else implied
         if not degree.isdigit():
             raise Skip("notation", "The degree of a root is not a whole number.")
-        return rf"(\sqrt[{degree}]{{{first}}})"
+        return _bracketed(r"\sqrt", "[", degree, "]", "{", *form, "}")
 
-    def _function(self, name: str, rest: list[Token]) -> str:
+    def _function(self, name: str, rest: list[Token]) -> Form:
         scripts = {}
         while rest and rest[-1].kind == "script":
             script = rest.pop()
-            scripts[script.text] = script.parts[0]
+            scripts[script.text] = script.inside
         power = scripts.get("^", [])
-        if [token.text for token in power] == ["-", "1"] and name in _TRIGONOMETRIC[:3]:
-            name, power = rf"\arc{name[1:]}", []
+        if spelled(power) == "-1" and name in _INVERSES:
+            name, power = _INVERSES[name], []
         if power and (name == r"\exp" or power[0].text == "-"):
             raise Skip("notation", "This power of a function may mean something else.")
         self.traits.add("function")
-        if name in _TRIGONOMETRIC or name.startswith(r"\arc"):
-            self.traits.add("trigonometry")
-        first = len(self.slots)
-        argument = self._argument(rest)
         if name in _TRIGONOMETRIC:
-            marked = [index for index in range(first, len(self.slots)) if self.slots[index].role == "°"]
-            for index in marked:
-                self.slots[index] = Slot(Numeral(Fraction(1), Fraction(1), 1, True), "count")
-            in_degrees = marked or ("pi" not in self.traits and self.pick("degrees", (False, True)))
-            text = rf"{name}({argument}\cdot\frac{{\pi}}{{180}})" if in_degrees else f"{name}({argument})"
-        elif name.startswith(r"\arc"):
-            self.traits.add("angle")
-            text = f"{name}({argument})" + self.pick("degrees", ("", r"\cdot\frac{180}{\pi}"))
+            self.traits.add("trigonometry")
+            form = (name, *_bracketed(*self._angle(rest)))
+        elif name in _INVERSES.values():
+            self.traits.update(("trigonometry", "angle"))
+            form = (name, *self._argument(rest))
+            if self.pick("degrees", (False, True)):
+                form += (r"\cdot", *_command(r"\frac", ("180",), (r"\pi",)))
         elif name in (r"\log", r"\lg"):
-            text = rf"\frac{{\ln({argument})}}{{\ln({self._log_base(name, scripts.get('_'))})}}"
+            logarithm = (r"\ln", *self._argument(rest))
+            form = _command(r"\frac", logarithm, (r"\ln", *_bracketed(*self._log_base(name, scripts.get("_")))))
         else:
-            text = f"{name}({argument})"
+            form = (name, *self._argument(rest))
         if rest and rest[-1].kind == "script":
             raise Skip("ambiguous", "The power may be inside the function or outside it.")
-        return f"(({text})^{{{self.spell(power, True)}}})" if power else f"({text})"
+        return self._raised(_bracketed(*form), power) if power else _bracketed(*form)
 
-    def _argument(self, rest: list[Token]) -> str:
+    def _argument(self, rest: list[Token]) -> Form:
+        """A function's argument, in brackets. Without any of its own it may or may not take in the next factors."""
         if rest and rest[-1].kind == "bracket":
-            return self._base(rest, False, False)
-        sign = "-" if rest and rest[-1].text == "-" and rest.pop() else ""
-        parts = [sign, self._factor(rest, False)]
-        while rest and rest[-1].kind != "function" and (self._is_factor(rest[-1]) or rest[-1].text == "/"):
+            return self._base(rest, exact=False, divisor=False)
+        form = _take(rest, "-") + self._factor(rest, exact=False)
+        while rest and rest[-1].kind != "function" and (_is_factor(rest[-1]) or rest[-1].text == "/"):
             if not self.pick("argument", (False, True)):
                 break
-            parts.append(rest.pop().text if rest[-1].text == "/" else "")
-            parts.append(self._factor(rest, False))
-        return f"({''.join(parts)})"
+            form += _take(rest, "/") + self._factor(rest, exact=False)
+        return _bracketed(*form)
 
-    def _log_base(self, name: str, written: list[Token] | None) -> str:
+    def _angle(self, rest: list[Token]) -> Form:
+        """The argument of a trigonometric function, in radians."""
+        first = len(self.slots)
+        argument = self._argument(rest)
+        degree_signs = [index for index in range(first, len(self.slots)) if self.slots[index].role == "°"]
+        for index in degree_signs:
+            self.slots[index] = Slot(_ONE, "count")
+        if degree_signs or ("pi" not in self.traits and self.pick("degrees", (False, True))):
+            return (*argument, r"\cdot", *_command(r"\frac", (r"\pi",), ("180",)))
+        return argument
+
+    def _log_base(self, name: str, written: list[Token] | None) -> Form:
         if written:
-            return self.spell(written, True)
+            return self._sum(written, exact=True)
         if name == r"\lg":
-            return self.pick("lg", ("10", "2"))
-        return self.pick("log", ("e", "10", "2")) if self.conventions.log_base == "any" else self.conventions.log_base
+            return (self.pick("lg", ("10", "2")),)
+        if self.conventions.log_base == "any":
+            return (self.pick("log", ("e", "10", "2")),)
+        return (self.conventions.log_base,)
+
+
+def _take(rest: list[Token], *symbols: str) -> Form:
+    """Takes the next token if it is one of these."""
+    return (rest.pop().text,) if rest and rest[-1].text in symbols else ()
+
+
+def _is_factor(token: Token) -> bool:
+    return token.kind != "operator" and token.text not in _BARS
 
 
 def _may_be_tuple(bracket: Token) -> bool:
-    """`[3]`, `{3}` and `(1,2)` are more often a class, a set and a point than numbers."""
-    inside = [token for token in bracket.parts[0] if token.text != "-"]
-    return (
-        len(inside) == 1
-        and inside[0].kind == "number"
-        and (bracket.text != "()" or bool(_PAIR.fullmatch(inside[0].text)))
-    )
+    """Whether this is like `[3]`, `{3}` or `(1,2)`, which are more often a class, a set and a point than numbers."""
+    match [token for token in bracket.inside if token.text != "-"]:
+        case [Token(kind="number", text=number)]:
+            return bracket.text != "()" or bool(_PAIR.fullmatch(number))
+    return False
 
 
 def _whole_exponent(token: Token) -> int | None:
-    spelled = "".join(part.text for part in token.parts[0]) if token.text == "^" and token.parts else ""
-    digits = spelled[1:] if spelled[:1] in "+-" else spelled
-    small = digits.isascii() and digits.isdigit() and len(digits) < 5 and int(digits) <= LARGEST_EXPONENT
-    return int(spelled) if small else None
+    if re.fullmatch("[-+]?[0-9]{1,4}", token.exponent) and abs(int(token.exponent)) <= LARGEST_EXPONENT:
+        return int(token.exponent)
+    return None
+
+
+def _scientific_exponent(rest: list[Token]) -> int | None:
+    """The exponent, if the next three tokens multiply by a power of ten."""
+    match rest[-3:]:
+        case [script, Token(text="10"), times] if times.text in _PRODUCT:
+            return _whole_exponent(script)
+    return None
 
 
 def _proper_fraction(rest: list[Token]) -> int:
     """How many of the next tokens spell a fraction of whole numbers below one."""
-    count, sides = 0, []
-    if rest and rest[-1].text == r"\frac":
-        count, sides = 1, ["".join(token.text for token in part) for part in rest[-1].parts]
-    elif len(rest) > 2 and rest[-1].kind == "number" and rest[-2].text == "/":
-        count, sides = 3, [rest[-1].text, rest[-3].text]
-    plain = all(side.isascii() and side.isdigit() and len(side) < 20 for side in sides)
-    return count if sides and plain and int(sides[0]) < int(sides[1]) else 0
+    match rest[-3:]:
+        case [*_, Token(text=r"\frac", parts=[numerator, denominator])]:
+            length, above, below = 1, spelled(numerator), spelled(denominator)
+        case [Token(text=below), Token(text="/"), Token(kind="number", text=above)]:
+            length = 3
+        case _:
+            return 0
+    plain = all(re.fullmatch("[0-9]{1,19}", side) for side in (above, below))
+    return length if plain and int(above) < int(below) else 0

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from .chains import Member
 from .interpreter import is_closed
-from .tokens import Token
+from .tokens import Token, walk
 
 
 def interval_ends(left: Member, right: Member) -> list[tuple[Member, Member]]:
@@ -14,9 +14,7 @@ def interval_ends(left: Member, right: Member) -> list[tuple[Member, Member]]:
     if not results or not works or not all(map(is_closed, [*works, *results])):
         return []
     # Pairs of whole numbers are also points, vectors and greatest common divisors.
-    doubtful = all(
-        part.text.isdigit() for side in results for token in side for part in token.walk() if part.kind == "number"
-    )
+    doubtful = all(token.text.isdigit() for end in results for token in walk(end) if token.kind == "number")
     return [
         (replace(left, tokens=work, cut=left.cut or doubtful), replace(right, tokens=result))
         for work, result in zip(works, results)
@@ -36,7 +34,8 @@ def centre_and_margin(left: Member, right: Member) -> list[tuple[Member, Member]
         or any(part[0].text == "-" for token in left.tokens for part in token.parts if part)
     )
     # So may what follows the printed margin, and a factor before the centre.
-    shared = (len(results[1]) > 1, any(token.text in (r"\times", r"\cdot") for token in works[0]))
+    (centre, _), (_, printed_margin) = works, results
+    shared = (len(printed_margin) > 1, any(token.text in (r"\times", r"\cdot") for token in centre))
     return [
         (replace(left, tokens=work, cut=doubtful or covered), replace(right, tokens=result))
         for work, result, covered in zip(works, results, shared)
@@ -45,6 +44,7 @@ def centre_and_margin(left: Member, right: Member) -> list[tuple[Member, Member]
 
 
 def _halves(tokens: list[Token]) -> list[list[Token]]:
+    """What stands before and after the one ±, if no other term follows it."""
     texts = [token.text for token in tokens]
     if texts.count(r"\pm") != 1:
         return []
@@ -53,14 +53,19 @@ def _halves(tokens: list[Token]) -> list[list[Token]]:
 
 
 def _pair(tokens: list[Token]) -> list[list[Token]]:
+    """The two entries of `(a, b)`, which may have a label after it."""
     if not tokens or tokens[0].text not in ("()", "[]") or any(token.kind != "label" for token in tokens[1:]):
         return []
-    inside = tokens[0].parts[0]
+    inside = tokens[0].inside
     commas = [index for index, token in enumerate(inside) if token.kind == "comma" or token.text == ";"]
-    return [inside[: commas[0]], inside[commas[0] + 1 :]] if len(commas) == 1 else []
+    if len(commas) != 1:
+        return []
+    (comma,) = commas
+    return [inside[:comma], inside[comma + 1 :]]
 
 
 def _either_way(tokens: list[Token]) -> list[list[Token]]:
+    """The tokens with a minus for their one ±, and with a plus."""
     if [token.text for token in tokens].count(r"\pm") != 1:
         return []
     return [

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .spellings import CURRENCIES, words
-from .tokens import SPACE, Token
+from .. import languages
+from .spellings import CURRENCIES
+from .tokens import RELATIONS, SPACE, Token, with_neighbours
 
 # The kinds of token that end a calculation. After a SOFT end it may in truth run on, so its neighbours are doubted.
 HARD, SOFT = "hard", "soft"
-JOINING = ("operator", "equals", "relation")
+JOINING = ("operator", *RELATIONS)
+SHARE_WORDS = languages.words("share")
 _VALUES = ("number", "bracket", "call", "script", "mark")
-_DOLLARS = words("R US AU NZ HK CA MX NT")  # the letters in R$ and US$
-OF = words("of de von di van от")
+_DOLLARS = ("R", "US", "AU", "NZ", "HK", "CA", "MX", "NT")  # the letters in R$ and US$
 
 
 def flowed(tokens: list[Token]) -> list[Token]:
@@ -20,17 +21,22 @@ def flowed(tokens: list[Token]) -> list[Token]:
 
 
 def _as(kind: str, token: Token) -> Token:
+    """A token of this kind and of no width, where the other starts."""
     return Token(kind, token.text, token.start, token.start, token.gap, token.prose, token.edge)
 
 
+# Brackets
+
+
 def _unwrapped(tokens: list[Token]) -> Iterator[Token]:
-    """A bracket that holds a remark, not an operand, stands apart."""
-    for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None]):
+    """The tokens with each bracket that holds a remark opened, and set apart from what is round it."""
+    for before, token, after in with_neighbours(tokens):
         if token.kind == "bracket" and _is_remark(before, token, after):
-            inside = token.parts[0]
-            yield from [_as(HARD, token), *_unwrapped(inside), replace(_as(HARD, token), start=token.end)]
+            yield _as(HARD, token)
+            yield from _unwrapped(token.inside)
+            yield replace(_as(HARD, token), start=token.end)
         elif before and before.kind == "number" and _is_counter(token):
-            yield token.parts[0][0]
+            yield from token.inside
         elif token.kind in ("open", "close") and token.prose:
             yield _as(SOFT if token.text == "(" else HARD, token)
         else:
@@ -38,68 +44,72 @@ def _unwrapped(tokens: list[Token]) -> Iterator[Token]:
 
 
 def _is_counter(token: Token) -> bool:
-    """Chinese and Japanese books put the unit of a result in brackets: `960(元)`."""
-    inside = token.parts[0] if token.text == "()" else []
-    return len(inside) == 1 and inside[0].kind == "word" and inside[0].text >= "\u2e80"
+    """Whether this is a unit in brackets, as Chinese and Japanese books put after a result: `960(元)`."""
+    return token.text == "()" and len(token.inside) == 1 and token.inside[0].is_ideographic
 
 
 def _is_remark(before: Token | None, bracket: Token, after: Token | None) -> bool:
-    inside = bracket.parts[0]
-    if inside and inside[0].kind in ("relation", "equals"):  # 5674 (< 6000)
+    """Whether a bracket holds a remark, and not an operand."""
+    inside = bracket.inside
+    if inside and inside[0].kind in RELATIONS:  # 5674 (< 6000)
         return True
-    if not bracket.prose:
+    is_argument = before and before.kind in ("word", "letter", "function") and bracket.touches
+    if not bracket.prose or is_argument:
         return False
-    if before and not bracket.gap and not bracket.edge and before.kind in ("word", "letter", "function"):
-        return False  # the argument of a function
     if any(token.kind == "equals" for token in inside):
         return True
-    if (before and before.kind in (*JOINING, "function")) or (after and after.kind in JOINING and not _is_sign(after)):
+    if before and before.kind in (*JOINING, "function"):
         return False
-    numbering = len(inside) == 1 and len(inside[0].text) < 3 and (not after or after.gap > 0 or after.edge)
-    return (
-        numbering
-        or any(token.kind == "word" or token.text == "%" for token in inside)
-        and bracket.gap + (not before) > 0
-    )
+    if after and after.kind in JOINING and not (after.text == "-" and after.edge):
+        return False
+    is_numbering = len(inside) == 1 and len(inside[0].text) < 3 and not (after and after.touches)
+    has_words = any(token.kind == "word" or token.text == "%" for token in inside)
+    return is_numbering or (has_words and (not before or bracket.gap > 0))
 
 
-def _is_sign(token: Token) -> bool:
-    return token.text == "-" and token.edge
+# Rows and cells
+
+
+def _rows(tokens: list[Token]) -> Iterator[tuple[Token | None, list[Token]]]:
+    """Each row, with the token that breaks it from the one before."""
+    mark: Token | None = None
+    row: list[Token] = []
+    for token in tokens:
+        if token.kind == "row":
+            yield mark, row
+            mark, row = token, []
+        else:
+            row.append(token)
+    yield mark, row
 
 
 def _rows_joined(tokens: list[Token]) -> list[Token]:
-    rows: list[list[Token]] = [[]]
-    for token in tokens:
-        if token.kind == "row":
-            rows.append([])
-        rows[-1].append(token)
     found: list[Token] = []
     single = True  # the row before holds one statement, so a row that goes on is going on with that
-    for row in rows:
-        mark = row[0] if row and row[0].kind == "row" else None
-        content = row[bool(mark) :]
-        cells = _cells_joined(content)
-        if not cells:
+    for mark, row in _rows(tokens):
+        if not (cells := _cells_joined(row)):
             continue
         if mark and found:
-            if junction := _junction(found[-1], cells, content[0].kind == "cell", single):
+            last, first = found[-1], cells[0]
+            if junction := _junction(last, cells, indented=row[0].kind == "cell", single=single):
                 found.append(_as(junction, mark))
-            elif found[-1].kind in JOINING and found[-1].text == cells[0].text:
+            elif last.kind in JOINING and last.text == first.text:
                 del cells[0]  # some traditions repeat the sign on the new line
             else:
-                cells[0].gap = 0
+                first.gap = 0
         found += cells
         single = _statements(cells) <= 1
     return found
 
 
 def _junction(last: Token, row: list[Token], indented: bool, single: bool) -> str | None:
+    """The end that stands between a row and the last token above it. None if the calculation runs on."""
     first = row[0]
     if not single:
-        return SOFT if first.kind == "operator" or last.kind == "operator" else HARD
+        return SOFT if "operator" in (first.kind, last.kind) else HARD
     if last.kind in ("operator", "equals"):
         return None
-    if first.text == "-" and not indented and any(token.kind in ("equals", "relation") for token in row):
+    if first.text == "-" and not indented and any(token.kind in RELATIONS for token in row):
         return SOFT
     return None if first.kind in JOINING else SOFT
 
@@ -118,21 +128,21 @@ def _statements(row: list[Token]) -> int:
 
 
 def _cells_joined(row: list[Token]) -> list[Token]:
+    """A row without its `&`s and its text in the margin, and with an end wherever two cells do not join."""
     found: list[Token] = []
-    cells: list[Token] = []
+    marks: list[Token] = []  # the `&`s since the last token
     for index, token in enumerate(row):
         if token.kind == "cell":
-            cells.append(token)
+            marks.append(token)
             continue
-        if cells and found:
-            if not cells[0].prose and found[-1].kind not in JOINING and _is_reason(row, index):
+        if marks and found:
+            if not marks[0].prose and found[-1].kind not in JOINING and _is_reason(row, index):
                 break
-            joins = found[-1].kind in JOINING or (token.kind in JOINING and not _starts_column(token, found, cells))
-            if joins and len(cells) == 1 and (not cells[0].prose or "equals" in (found[-1].kind, token.kind)):
-                token.gap = 0
+            if junction := _cell_junction(found, marks, token):
+                found.append(_as(junction, marks[0]))
             else:
-                found.append(_as(SOFT if joins else HARD, cells[0]))
-        cells = []
+                token.gap = 0
+        marks = []
         found.append(token)
     return found
 
@@ -143,51 +153,79 @@ def _is_reason(row: list[Token], start: int) -> bool:
     return all((token.prose or token.kind == "cell") and token.kind != "equals" and not token.edge for token in rest)
 
 
-def _starts_column(token: Token, before: list[Token], cells: list[Token]) -> bool:
-    return token.text == "-" and (cells[0].prose or any(earlier.kind == "equals" for earlier in before))
+def _cell_junction(before: list[Token], marks: list[Token], first: Token) -> str | None:
+    """The end that stands between a cell's first token and the row before it. None if the calculation runs on."""
+    last, in_table = before[-1], marks[0].prose
+    is_sign = first.text == "-" and (in_table or any(token.kind == "equals" for token in before))
+    if last.kind not in JOINING and (first.kind not in JOINING or is_sign):
+        return HARD
+    aligns = not in_table or "equals" in (last.kind, first.kind)
+    return None if len(marks) == 1 and aligns else SOFT
+
+
+# Punctuation
 
 
 def _punctuated(tokens: list[Token]) -> list[Token]:
+    """The tokens without currency signs and idle marks, and with an end for each stop."""
     found: list[Token] = []
-    for token, after in zip(tokens, [*tokens[1:], None]):
+    for _, token, after in with_neighbours(tokens):
         before = found[-1] if found else None
         if token.text in CURRENCIES and token.kind == "mark":
-            if after and not (before and before.kind == "number" and after.kind != "number"):
+            follows_amount = before and before.kind == "number"
+            if after and (after.kind == "number" or not follows_amount):
                 after.gap, after.edge = token.gap, token.edge or after.edge
         elif token.text in _DOLLARS and after and after.text == "$" and not after.gap:
             after.gap, after.edge = token.gap, token.edge
-        elif token.text in OF and before and after and _is_share(found) and after.kind in ("number", "mark"):
+        elif token.text in SHARE_WORDS and after and after.kind in ("number", "mark") and _ends_with_share(found):
             found.append(replace(token, kind="operator", text=r"\times"))
-        elif token.text == r"\dots" and before and before.kind == "number" and not before.text.isdigit():
-            continue  # 0.333…
-        elif token.kind == "layout" and (before and before.kind in JOINING or after and after.kind == "equals"):
-            continue
-        else:
+        elif not _is_idle(before, token, after):
             kind = _punctuation(before, token, after)
             found.append(_as(kind, token) if kind else token)
     return found
 
 
-def _is_share(tokens: list[Token]) -> bool:
+def _is_idle(before: Token | None, token: Token, after: Token | None) -> bool:
+    """Whether this is the dots of `0.333…`, or the edge of a layout that a calculation runs across."""
+    if token.text == r"\dots":
+        return bool(before and before.kind == "number" and not before.text.isdigit())
+    return token.kind == "layout" and bool((before and before.kind in JOINING) or (after and after.kind == "equals"))
+
+
+def _ends_with_share(tokens: list[Token]) -> bool:
     """Whether these tokens end with a percentage or a fraction that is not a result, as it is in `= 15% of 240`."""
-    slashed = len(tokens) > 2 and tokens[-2].text == "/" and tokens[-1].kind == "number" and not tokens[-1].gap
-    start = -3 if slashed else {"%": -2, r"\frac": -1}.get(tokens[-1].text, 0)
-    return start < 0 and not any(token.kind == "equals" for token in tokens[start - 1 : start])
+    match tokens[-3:]:
+        case [_, Token(text="/"), Token(kind="number", gap=0)]:
+            length = 3
+        case [*_, Token(text="%")]:
+            length = 2
+        case [*_, Token(text=r"\frac")]:
+            length = 1
+        case _:
+            return False
+    return len(tokens) <= length or tokens[-length - 1].kind != "equals"
 
 
 def _punctuation(before: Token | None, token: Token, after: Token | None) -> str | None:
-    close = after is not None and not after.gap and not after.edge
-    if token.text == "." and token.prose and after and after.text == "^":
-        return HARD  # a footnote's mark follows
-    if token.text == "." and after and close and after.kind not in ("layout", "stop", HARD, SOFT):
-        return "other"  # a product, a repeating decimal or a name
+    """The kind that a punctuation mark has in this company. None if it keeps its own."""
+    if token.text == "." and after:
+        if token.prose and after.text == "^":  # a footnote's mark follows
+            return HARD
+        if after.touches and after.kind not in ("layout", "stop", HARD, SOFT):
+            return "other"  # a product, a repeating decimal or a name
     if token.kind in ("stop", "layout"):
         return HARD
     if token.text == ":":
-        numeric = before and after and before.kind in _VALUES and after.kind in ("number", "bracket", "call")
-        return None if numeric and after and not after.edge and (token.gap or after.gap < SPACE) else HARD
+        return None if before and after and _divides(before, token, after) else HARD
     if token.text == "|" and token.prose:
-        return HARD if token.gap and not close else SOFT
+        return HARD if token.gap and not (after and after.touches) else SOFT
     if token.text == "-" and token.prose and after and after.kind == "word" and len(after.text) > 2:
-        return HARD if token.edge or not (token.gap or after.gap) else None  # a dash or a hyphen
+        is_hyphen = not token.gap and not after.gap
+        return HARD if token.edge or is_hyphen else None
     return None
+
+
+def _divides(before: Token, colon: Token, after: Token) -> bool:
+    """Whether a colon stands between two numbers, and is not spaced as one in a sentence is."""
+    between_numbers = before.kind in _VALUES and after.kind in ("number", "bracket", "call")
+    return between_numbers and not after.edge and (colon.gap > 0 or after.gap < SPACE)

@@ -19,8 +19,9 @@ class Numeral(NamedTuple):
     zeros: int = 0  # trailing, if it is whole
 
     def shifted(self, exponent: int) -> "Numeral":
+        """This number times a power of ten."""
         scale = Fraction(10) ** exponent
-        return Numeral(self.value * scale, self.step * scale * 10**self.zeros, self.figures, False)
+        return Numeral(self.value * scale, self.step * scale * 10**self.zeros, self.figures, whole=False)
 
 
 def _form(mark: str, separator: str) -> re.Pattern[str]:
@@ -33,16 +34,21 @@ _FORMS = {".": _form(r"\.", ","), ",": _form(",", r"\.")}
 
 @lru_cache(maxsize=20_000)
 def numeral(text: str, mark: str) -> Numeral | None:
-    """The number, if it is well formed with this decimal mark."""
+    """The number, if it is well formed with this decimal mark.
+
+    >>> numeral("1.250,5", ",").value, numeral("1.250,5", ".")
+    (Fraction(2501, 2), None)
+    """
     text = re.sub(r"\\thinspace|\\.|[^0-9.,eE+-]", "", text.replace("−", "-"))
     match = _FORMS[mark].fullmatch(text)
     if not match or len(text) > LONGEST:
         return None
-    whole, part = re.sub(r"\D", "", match["whole"]), match["part"] or ""
+    whole = re.sub(r"\D", "", match["whole"])
+    part = match["part"] or ""
     digits = (whole + part).lstrip("0")
     figures = len(digits) if part else len(digits.rstrip("0"))
     step = Fraction(1, 10 ** len(part))
-    found = Numeral(int(whole + part) * step, step, figures, not part, len(digits) - figures)
+    found = Numeral(int(whole + part) * step, step, figures, whole=not part, zeros=len(digits) - figures)
     return found.shifted(int(match["exponent"])) if match["exponent"] else found
 
 

@@ -1,26 +1,23 @@
-"""How books spell arithmetic, beyond the vocabulary of pages."""
+"""How books spell arithmetic: a layer on the vocabulary of pages."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
 
 from ...read.syntax import vocabulary
 from ...read.syntax.relations import is_relation
+from ...read.syntax.vocabulary import commands
+from .. import languages
 
 
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def _commands(names: str) -> list[str]:
-    return ["\\" + name for name in names.split()]
-
-
-def _each(table: dict[str, list[str]]) -> dict[str, str]:
+def _inverted(table: Mapping[str, Iterable[str]]) -> dict[str, str]:
     return {name: value for value, names in table.items() for name in names}
 
 
-_OTHER_NAMES = {"sin": "sen", "tan": "tg", "cot": "ctg cotg", "arcsin": "arcsen", "arctan": "arctg"}
-ALIASES = vocabulary.ALIASES | _each(
+_OTHER_NAMES = {other: "\\" + usual for other, usual in languages.table("functions").items()}
+ALIASES = vocabulary.ALIASES | {"\\" + other: usual for other, usual in _OTHER_NAMES.items()}
+ALIASES |= _inverted(
     {
-        "=": ["＝"],
-        r"\approx": [*"≃≐≒≅", "~=", *_commands("simeq doteq cong thickapprox fallingdotseq approxeq")],
+        r"\approx": [*"≃≐≒≅", "~=", *commands("simeq doteq cong thickapprox fallingdotseq approxeq")],
         "-": ["‐", "‑", "－", "--", r"\textminus"],
         "+": ["＋", r"\+"],
         r"\times": ["*", "∗", "✕", "⨯", r"\*", r"\ast", r"\texttimes"],
@@ -36,68 +33,70 @@ ALIASES = vocabulary.ALIASES | _each(
         ")": ["）", r"\rparen"],
         ",": ["，", "、"],
         r"\frac": [r"\sfrac"],
-        **{"\\" + name: _commands(others) for name, others in _OTHER_NAMES.items()},
         r"\textbf": [r"\textbf"],
         r"\overline": [r"\overline"],
     }
 )
 CURRENCIES = frozenset("$€£¥₹₩₽")
-FUNCTIONS = _commands("ln log lg exp sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh")
-FUNCTION_WORDS = {name[1:]: name for name in FUNCTIONS if name not in (r"\sec", r"\cot")} | {"sqrt": "√"}
-FUNCTION_WORDS |= {other: "\\" + name for name, others in _OTHER_NAMES.items() for other in others.split()}
-KINDS = _each(
+_FUNCTIONS = commands("ln log lg exp sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh")
+# Without a backslash, sec is a second and cot a bed.
+FUNCTION_WORDS = {name[1:]: name for name in _FUNCTIONS - commands("sec cot")} | {"sqrt": "√"} | _OTHER_NAMES
+_KINDS = _inverted(
     {
         "operator": ["+", "-", "/", ":", r"\times", r"\cdot", r"\div"],
         "equals": ["=", r"\approx"],
-        "relation": [
-            *(vocabulary.RELATIONS | vocabulary.ARROWS) - {"=", r"\approx"},
-            *["!=", "==", "+=", "-=", "*=", "/=", "=>", "->", "∴", r"\and", r"\or"],
-        ],
+        "relation": ["!=", "==", "+=", "-=", "*=", "/=", "=>", "->", "∴", r"\and", r"\or"],
         "open": ["(", "[", "{", r"\{"],
         "close": [")", "]", "}", r"\}"],
         "script": ["^", "_"],
         "call": [r"\frac", r"\binom", r"\sqrt", "√", "∛"],
-        "function": FUNCTIONS,
+        "function": _FUNCTIONS,
         "mark": ["%", "‰", "°", "!", *CURRENCIES],
         "comma": [","],
         "cell": ["&"],
-        "stop": [*'.;?"“”„«»。；：—✓✔', "---", "`", r"\checkmark", r"\qed", r"\qedhere", r"\square", r"\blacksquare"],
+        "stop": [*'.;?"“”„«»。；：—✓✔', "---", "`", *commands("checkmark qed qedhere square blacksquare")],
     }
 )
-SPACES = {name: 1 + (width >= vocabulary.WIDE_GAP) for name, width in vocabulary.SPACES.items() if name != r"\hspace"}
-IGNORED = vocabulary.IGNORED | {
-    *_commands(
-        "rm bf it em sf small footnotesize scriptsize large Large normalsize pause xspace relax protect ensuremath"
-    ),
-    *["\u200b", "\u2060", "\u2061", "\u2062", "\ufeff"],
-}
-WITH_ARGUMENT = _each(
+# These part the contents of a bracket, so they do not end a member as other relations do.
+_SEPARATORS = commands("not parallel mid perp") | {"∣"}
+IGNORED = (
+    vocabulary.IGNORED
+    | commands("rm bf it em sf small footnotesize scriptsize large Large normalsize")
+    | commands("pause xspace relax protect ensuremath")
+    | set("\u200b\u2060\u2061\u2062\ufeff")
+)
+# A reference prints a number, which may be a part of the calculation.
+IGNORED_WITH_ARGUMENT = (vocabulary.IGNORED_WITH_ARGUMENT - commands("ref eqref")) | commands("colorbox cellcolor")
+# What the lexer does with the argument of a command.
+WITH_ARGUMENT = _inverted(
     {
-        "text": _commands("text textrm textnormal textit textbf textsf textup mathrm mbox hbox fbox emph"),
-        "look": _commands("boxed mathbf mathit mathsf underline Aboxed alert structure hl"),
-        "name": _commands("operatorname mathop"),
-        "cancel": _commands("cancel bcancel xcancel"),
-        "dropped": _commands("label tag color textcolor colorbox vspace phantom vphantom hphantom cellcolor"),
-        "space": _commands("hspace intertext shortintertext"),
-        "number": _commands("num numprint np nombre"),
-        "unit": _commands("si unit"),
-        "quantity": _commands("SI qty"),
-        "angle": _commands("ang"),
-        "substance": _commands("ce ch"),
-        "raised": _commands("textsuperscript"),
+        "text": vocabulary.PROSE | commands("textbf textsf textup mathrm hbox fbox emph"),
+        "look": commands("boxed mathbf mathit mathsf underline Aboxed alert structure hl"),
+        "name": commands("operatorname mathop"),
+        "cancel": commands("cancel bcancel xcancel"),
+        "remark": commands("intertext shortintertext"),
+        "number": commands("num numprint np nombre"),
+        "unit": commands("si unit"),
+        "quantity": commands("SI qty"),
+        "angle": commands("ang"),
+        "substance": commands("ce ch"),
+        "raised": commands("textsuperscript"),
     }
 )
 LAYOUTS = vocabulary.LAYOUTS | {"array", "IEEEeqnarray", "dmath", "math", "subequations", "multlined"}
-BRANCHES = words("cases dcases rcases")
-WITH_COLUMNS = frozenset({"array", "tabular", "alignat", "alignedat", "IEEEeqnarray"})
-PREFIXES = frozenset(
-    {"femto", "pico", "nano", "micro", "milli", "centi", "deci", "hecto", "kilo", "mega", "giga", "tera"}
-)
-SIUNITX = {"per": "/", "squared": "^2 ", "cubed": "^3 ", "percent": "%", "degree": "°", "celsius": "°C "}
-SIUNITX |= {"degreeCelsius": "°C "}
+BRANCHES = ("cases", "dcases", "rcases")
+PREFIXES = ("femto", "pico", "nano", "micro", "milli", "centi", "deci", "hecto", "kilo", "mega", "giga", "tera")
+SIUNITX = {"per": "/", "squared": "^2 ", "cubed": "^3 ", "percent": "%", "degree": "°"}
+SIUNITX |= {"celsius": "°C ", "degreeCelsius": "°C "}
 
 
-def kind_of(symbol: str) -> str | None:
-    """`\\mid` and its like part the contents of a bracket, so they do not end a member."""
-    related = symbol not in (r"\not", r"\parallel", r"\mid", r"\perp", "∣") and is_relation(symbol)
-    return KINDS.get(symbol, "relation" if related else None)
+@cache
+def kind_of(symbol: str) -> str:
+    """The kind of token that a command or a character is, in its usual spelling."""
+    if symbol in _KINDS:
+        return _KINDS[symbol]
+    if symbol not in _SEPARATORS and is_relation(symbol):
+        return "relation"
+    if symbol in vocabulary.LETTERS or symbol.isalpha():
+        return "letter"
+    return "command" if symbol.startswith("\\") and symbol[1:2].isalpha() else "other"

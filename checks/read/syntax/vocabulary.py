@@ -3,7 +3,8 @@
 from ..function_table import NAMED
 
 
-def _commands(names: str) -> frozenset[str]:
+def commands(names: str) -> frozenset[str]:
+    """The commands with these names, which spaces part."""
     return frozenset("\\" + name for name in names.split())
 
 
@@ -11,35 +12,36 @@ _GREEK_NAMES = """alpha beta gamma delta varepsilon epsilon zeta eta theta varth
 varrho sigma varsigma tau upsilon varphi phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega
 ell hbar infty"""
 GREEK_LETTERS = dict(zip("αβγδεϵζηθϑικλμµνξπρϱσςτυφϕχψωΓΔΘΛΞΠΣΥΦΨΩℓħ∞", _GREEK_NAMES.split(), strict=True))
-LETTERS = _commands(_GREEK_NAMES + " varpi varkappa top ast star dagger circ emptyset")
-DECORATIONS = _commands("hat bar tilde vec dot ddot check breve underline mathbf mathcal mathbb mathfrak mathscr")
-PROSE = _commands("text textrm textnormal textit mbox")
-WORDS = PROSE | _commands("mathrm operatorname mathsf mathit mathop si unit")
-FUNCTIONS = _commands(" ".join(NAMED) + " det tr rank diag ker col dim E Var Cov Corr SD Pr")
-BIG = _commands("sum prod lim max min argmax argmin")
-RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | _commands(
+LETTERS = commands(_GREEK_NAMES + " varpi varkappa top ast star dagger circ emptyset")
+DECORATIONS = commands("hat bar tilde vec dot ddot check breve underline mathbf mathcal mathbb mathfrak mathscr")
+PROSE = commands("text textrm textnormal textit mbox")
+WORDS = PROSE | commands("mathrm operatorname mathsf mathit mathop si unit")
+FUNCTIONS = commands(" ".join(NAMED) + " det tr rank diag ker col dim E Var Cov Corr SD Pr")
+BIG = commands("sum prod lim max min argmax argmin")
+RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | commands(
     "ne le ge approx succ succeq prec preceq in notin subseteq supseteq sim iid ind to"
 )
-ARROWS = _commands("implies iff impliedby")
-QUANTIFIERS = _commands("forall exists nexists")
+ARROWS = commands("implies iff impliedby")
+QUANTIFIERS = commands("forall exists nexists")
 # Widths in eighteenths of an em. Several narrow spaces in a row part two statements as one wide space does.
 SPACES = {
     **dict.fromkeys(("\\,", r"\thinspace"), 3),
     **dict.fromkeys(("\\:", "\\>", r"\medspace"), 4),
     **dict.fromkeys(("\\;", "\\ ", "\\\n", "~", r"\space", r"\thickspace"), 5),
     r"\enspace": 9,
-    **dict.fromkeys(_commands("quad qquad hspace hfill"), 18),
+    **dict.fromkeys(commands("quad qquad hspace hfill"), 18),
 }
 WIDE_GAP = 15
 DEGREES = ("°", r"\degree")
 CURRENCIES = (r"\$", "€", "£", "¥")
-IGNORED = frozenset({"\\!"}) | _commands(
+IGNORED = frozenset({"\\!"}) | commands(
     "displaystyle textstyle scriptstyle limits nolimits nonumber notag mathstrut strut allowbreak hline"
 )
-IGNORED_WITH_ARGUMENT = _commands("label tag color textcolor vspace phantom vphantom hphantom eqref ref")
-SIZES = _commands("left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm")
+IGNORED_WITH_ARGUMENT = commands("label tag color textcolor vspace phantom vphantom hphantom eqref ref")
+SIZES = commands("left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm")
 LAYOUTS = frozenset({"aligned", "align", "split", "gather", "gathered", "equation", "eqnarray", "multline", "alignat",
                      "alignedat", "flalign", "displaymath"})  # fmt: skip
+WITH_COLUMNS = frozenset({"array", "tabular", "alignat", "alignedat", "IEEEeqnarray"})  # their first argument
 MATRICES = frozenset({"matrix", "pmatrix", "bmatrix", "vmatrix", "smallmatrix", "array"})
 
 _SPELLINGS = {

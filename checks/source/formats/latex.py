@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
-from ..positions import HEADING, HIDDEN, WALL, Joined, Source, directive
+from ..groups import group_end
+from ..positions import HEADING, HIDDEN, WALL, Edit, Joined, Source, directive
 
 _CODE = (
     r"[a-zA-Z]*[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|algorithmic|[a-z]*code|[a-z]*listing|python"
@@ -22,7 +22,6 @@ _UNPRINTED = re.compile(
     r"|\\let\s*\\[a-zA-Z@]+\s*=?\s*\\iffalse|\\[\\%]"
 )
 _CONDITIONAL = re.compile(r"\\(?:(?P<deeper>if(?!f\b|thenelse)[a-zA-Z@]*)|(?P<end>fi\b)|else\b)|\\.|%.*")
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _HEADING = re.compile(r"\\(?:part|chapter|(?:sub)*section|paragraph|frametitle)(?![a-zA-Z])\*?")
 _COMMENT = r"\begin{comment}"
 _COMMENT_PACKAGE = re.compile(r"\\(?:usepackage|RequirePackage)\s*\{[^{}]*\b(?:comment|verbatim)\b|\\excludecomment")
@@ -38,32 +37,21 @@ def loads_comments(text: str) -> bool:
 
 
 def comment_environments(source: Source) -> Iterator[Source]:
+    """What each `comment` environment would print."""
+    if _COMMENT not in source.text:
+        return
     for start, end, _ in _unprinted(source.text):
         if source.text.startswith(_COMMENT, start):
             yield printed(Joined([source.piece(start + len(_COMMENT), end)]))
 
 
 def with_headings(source: Source) -> Source:
+    """The text with a mark for each sectioning command. A macro may spell one, so this comes after them."""
     return source.sub(_HEADING, lambda _: HEADING)
 
 
-def group_end(text: str, start: int) -> int | None:
-    """The offset after the brace that closes the one at `start`."""
-    return _groups(text).get(start)
-
-
-@lru_cache(maxsize=256)
-def _groups(text: str) -> dict[int, int]:
-    opened, ends = [], {}
-    for match in _BRACE.finditer(text):
-        if match[0] == "{":
-            opened.append(match.start())
-        elif match[0] == "}" and opened:
-            ends[opened.pop()] = match.end()
-    return ends
-
-
-def _unprinted(text: str) -> Iterator[tuple[int, int, str]]:
+def _unprinted(text: str) -> Iterator[Edit]:
+    """The edits that take out comments, code, pictures and switched-off branches."""
     end = 0
     while match := _UNPRINTED.search(text, end):
         start, end = match.span()
@@ -73,7 +61,8 @@ def _unprinted(text: str) -> Iterator[tuple[int, int, str]]:
             yield start, end, kept + ("\n" if kept or text.startswith("\n", end) else " ")
         elif match["environment"] or match["chunk"]:
             closer = "\n@" if match["chunk"] else rf"\end{{{match['environment']}}}"
-            end = found + len(closer) if (found := text.find(closer, end)) >= 0 else len(text)
+            found = text.find(closer, end)
+            end = found + len(closer) if found >= 0 else len(text)
             yield start, end, WALL
         elif match["inline"]:
             yield start, end, HIDDEN
@@ -94,5 +83,8 @@ def _branch_end(text: str, start: int) -> int:
     for match in _CONDITIONAL.finditer(text, start):
         if not depth and (match["end"] or match[0] == r"\else"):
             return match.end()
-        depth += bool(match["deeper"]) - bool(match["end"])
+        if match["deeper"]:
+            depth += 1
+        elif match["end"]:
+            depth -= 1
     return len(text)

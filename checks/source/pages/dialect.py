@@ -24,7 +24,11 @@ _MASK = re.compile(f"[$<]{FILL}+")
 
 
 def parse_attributes(text: str) -> dict[str, str] | None:
-    """`{.theorem #id key="value"}` as a mapping, or None if it is malformed."""
+    """Pandoc's attributes as a mapping, or None if they are malformed.
+
+    >>> parse_attributes('{.theorem #mean title="Linearity"}')
+    {'class': 'theorem', 'id': 'mean', 'title': 'Linearity'}
+    """
     text = text.strip().removeprefix("{").removesuffix("}").strip()
     attributes: dict[str, str] = {}
     position = 0
@@ -72,14 +76,15 @@ def _mask(state: StateInline, silent: bool) -> bool:
 def _bracketed(state: StateInline, silent: bool) -> bool:
     """A span, `[…]{.class}`, or a footnote written in place, `^[…]`."""
     note = state.src.startswith("^[", state.pos)
-    opening = state.pos + note
+    opening = state.pos + 1 if note else state.pos
     # While a link's label is being scanned, a span must look like plain brackets, or it counts as a nested link.
     if silent or state.src[opening] != "[" or (closing := _closing_bracket(state, opening)) < 0:
         return False
     braces = None if note else _BRACES.match(state.src, closing + 1, state.posMax)
     if not (note or braces):
         return False
-    kind, limit = "footnote" if note else "span", state.posMax
+    kind = "footnote" if note else "span"
+    limit = state.posMax
     state.push(f"{kind}_open", "", 1).meta["braces"] = braces.span() if braces else None
     state.pos, state.posMax = opening + 1, closing
     state.md.inline.tokenize(state)
@@ -89,7 +94,8 @@ def _bracketed(state: StateInline, silent: bool) -> bool:
 
 
 def _closing_bracket(state: StateInline, opening: int) -> int:
-    """The quick look first keeps a long run of opening brackets from costing quadratic time."""
+    """The offset of the bracket that closes this one, or -1."""
+    # The quick look keeps a long run of opening brackets from costing quadratic time.
     first = state.src.find("]", opening, opening + _LONGEST_SPAN)
     if first < 0 or state.src.count("[", opening, first) > MAX_NESTING:
         return -1
@@ -107,6 +113,7 @@ def _image_attributes(state: StateInline, silent: bool) -> bool:
 
 @cache
 def dialect() -> MarkdownIt:
+    """The parser for the masked text of a page."""
     # markdown-it drops what lies past its own limit in silence, so ours must be met first.
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING + 5, "store_labels": True})
     parser.enable(["table", "strikethrough"]).disable(["text_join", "fragments_join"])

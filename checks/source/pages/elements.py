@@ -22,9 +22,10 @@ from markdown_it.token import Token
 from ...core.document import Element, Place
 from ...core.report import Page, Problem
 from ..directives import DIRECTIVE, caption_of, options_of
-from ..front_matter import FRONT_MATTER, front_matter
+from ..formulas import Math
 from .dialect import BRACES, dialect, parse_attributes
-from .masking import FILL, MAX_NESTING, Formula, mask_formulas, without_comments
+from .front_matter import FRONT_MATTER, front_matter
+from .masking import FILL, MAX_NESTING, mask_formulas, without_comments
 from .strays import strays
 
 _KINDS = {
@@ -45,6 +46,7 @@ _SPACES = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u202f\u200b\ufeff\0" +
 _DIV_FENCE = re.compile(rf":+\s*(?P<word>[.#]?\w[\w-]*)?\s*(?P<braces>{BRACES})?\s*(?P<title>.*)")
 _SURPLUS = re.compile(r"[ \t]*\|[ \t|]*+(?=.)")
 _LATEX_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
+_LONGEST_TEXT = 999  # characters: joining copies the text, so a longer one would take quadratic time
 
 Locator = Callable[[int], int]  # from an offset in a token's content to one in the page
 
@@ -54,9 +56,8 @@ def parse_page(file: str, source: str) -> tuple[Page, tuple[Problem, ...]]:
     source = re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff"))
     builder = _Builder(file, source)
     document = builder.build()
-    return Page(file, without_comments(source), document), tuple(
-        sorted(builder.problems, key=lambda problem: problem.place)
-    )
+    problems = sorted(builder.problems, key=lambda problem: problem.place)
+    return Page(file, without_comments(source), document), tuple(problems)
 
 
 @dataclass
@@ -70,6 +71,8 @@ class _Open:
 
 
 class _Builder:
+    """Turns the tokens that markdown-it makes of the masked page into elements."""
+
     def __init__(self, file: str, source: str) -> None:
         self.file, self.source = file, source
         self.line_starts = _line_starts(source)
@@ -239,22 +242,26 @@ class _Builder:
 
     def code_fence(self, token: Token, offset: int) -> None:
         first, last = token.map or (0, 0)
-        if last - first < len(token.content.removesuffix("\n").split("\n")) + 2 and token.content:
+        lines = token.content.removesuffix("\n").split("\n")
+        if token.content and last - first < len(lines) + 2:  # a closed one has two lines of fence
             self.report(offset, "unclosed-code", "This code block is never closed.", f"End it with {token.markup}.")
         language, *rest = re.split(r"[\s{}]+", token.info.strip("{.} \t"))
-        if language.lower() != "math" or not token.content.strip():
-            caption = caption_of(token.info, token.content)
-            attributes = {"caption": caption} if caption else {}
-            self.add("code", offset, token.content, display="true", language=language, **attributes)
+        if language.lower() == "math" and token.content.strip():
+            self.math_fence(lines, first, offset, label=" ".join(rest))
             return
+        caption = caption_of(token.info, token.content)
+        attributes = {"caption": caption} if caption else {}
+        self.add("code", offset, token.content, display="true", language=language, **attributes)
+
+    def math_fence(self, lines: list[str], first: int, offset: int, label: str) -> None:
+        """The lines get back their margins, as blanks, so that each character keeps its column."""
         start = self.masked_starts[first + 1]
-        lines = token.content.removesuffix("\n").split("\n")
         written = self.masked[start : self.masked_starts[first + 1 + len(lines)]].split("\n")
         content = "\n".join(line.rjust(len(whole)) for line, whole in zip(lines, written))
         unmasked = self.plain[start : start + len(content)]
         latex = "".join(" " if shown == " " else kept for shown, kept in zip(content, unmasked))
         self.open("paragraph", offset, {})
-        self.math(Formula(start, latex, True, " ".join(rest)))
+        self.math(Math(offset, start + len(latex), start, latex, display=True, label=label))
         self.close()
 
     def indented_code(self, token: Token, offset: int) -> None:
@@ -338,11 +345,8 @@ class _Builder:
         siblings = self.stack[-1].children
         last = siblings[-1] if siblings and siblings[-1].kind == "text" else None
         # An escape joins the text before it, so that `5\%` is one number; what follows starts afresh, at its own place.
-        if (
-            last
-            and (token.type != "text" or last.locate(len(last.text)) == self.place(offset))
-            and len(last.text) < 999
-        ):
+        joins = last and (token.type != "text" or last.locate(len(last.text)) == self.place(offset))
+        if last and joins and len(last.text) < _LONGEST_TEXT:
             siblings[-1] = replace(last, text=last.text + text)
         else:
             self.add("text", offset, text)
@@ -352,7 +356,7 @@ class _Builder:
             self.checked = stray.end
             self.report(stray.start, *stray.fault)
 
-    def math(self, formula: Formula) -> None:
+    def math(self, formula: Math) -> None:
         attributes = {"display": "true"} if formula.display else {}
         if labels := _LATEX_LABEL.findall(formula.latex):
             attributes |= {"id": labels[0], "labels": " ".join(labels)}

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .masking import COMMENT, PRICE
+from ..formulas import PRICE
+from .masking import COMMENT
 
 _FAULTS = {
     r"\$\$?|\\[(\[]|\\begin\s*\{|\{math\}(?=`)": (
@@ -45,7 +46,7 @@ class Stray(NamedTuple):
 
 
 def strays(masked: str, start: int, end: int) -> Iterator[Stray]:
-    """Those that begin in this part of the masked page."""
+    """The strays that begin in this part of the masked page."""
     for mark in _MARK.finditer(masked, start, end):
         for pattern, fault in _PATTERNS:
             if mark.start() >= start and (match := pattern.match(masked, mark.start())):

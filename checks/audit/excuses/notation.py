@@ -1,0 +1,134 @@
+"""Signs that books also use for something other than arithmetic, each with the test of whether it may be so here."""
+
+import re
+from itertools import pairwise
+
+from .. import languages
+from ..infer.layout import SHARE_WORDS
+from ..infer.tokens import Token, spelled, walk
+from .mismatch import CLOSE, Excuse, Mismatch
+
+_SCORES = languages.words("scores")
+_YEARS = re.compile(r"(?:1[5-9]|20)\d\d[-/](?:19|20)?\d\d")
+_DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(?:\d{4}|0\d)|0\d[-/]\d+|\d+[-/]0\d")
+_LOST_POWER = re.compile(r"\.\d+ ?\\times ?10-?[1-9]\d?\b")
+_PI_AS_NAME = re.compile(r"(?:\\pi|π)\}?\s*(?:_|=\s*0?\.)|\\(?:hat|widehat|boldsymbol)\s*\{?\\pi")
+
+
+def other_meaning(link: Mismatch) -> Excuse | None:
+    return next((excuse for applies, excuse in _SIGNS if applies(link)), None)
+
+
+def _colon(link: Mismatch) -> bool:
+    """A time of day, or a ratio with three terms or in other units, is no quotient."""
+    if not link.has("colon"):
+        return False
+    colons = [(colon, after) for colon, after in pairwise(link.left.tokens) if colon.text == ":"]
+    if len(colons) != 1 or any(token.text == ":" for token in link.right.tokens):
+        return True
+    ((colon, after),) = colons
+    is_time = len(after.text) == 2 and after.start == colon.end
+    return is_time or (colon.prose and not colon.gap) or link.best.computed < 1
+
+
+def _brackets(link: Mismatch) -> bool:
+    """Brackets that the arithmetic does not need make cycles, classes, debts, Legendre symbols and references."""
+    left, right = link.left.tokens, link.right.tokens
+    is_debt = _is_bracketed(right) and link.best.result.lone and not link.best.swapped
+    if link.has("enclosed") or is_debt:
+        return True
+    match left:
+        case [Token(text="()", inside=[Token(kind="number")]), Token(text="+" | "-"), *_, Token(text="()", inside=[_])]:
+            return link.whole
+    return link.whole and _is_bracketed(left) and (_is_bracketed(right) or abs(link.best.printed) == 1)
+
+
+def _is_bracketed(tokens: list[Token]) -> bool:
+    return all(token.kind in ("bracket", "script") for token in tokens)
+
+
+def _dash_or_slash(link: Mismatch) -> bool:
+    """Without spaces, in prose: `18-24 = 3` is a code, `1/4 = 25 pupils` a share, `5/3/2020` a date."""
+    left, best = link.left.tokens, link.best
+    if _starts_with_range(link.right.tokens) and best.printed * best.computed < 0:
+        return True
+    if not all(token.prose for token in left) or any(token.gap for token in left[1:]):
+        return False
+    if len(left) != 3 or len(best.work.numbers) != 2 or best.swapped:
+        return bool(_DATE.fullmatch(spelled(left)))
+    if _YEARS.fullmatch(spelled(left)) and not link.within(CLOSE):
+        return True
+    _, sign, _ = left
+    if sign.text == "/":
+        is_share = best.result.whole and best.computed < 1 <= best.printed and not link.has("percent")
+        return is_share or sum(number.value for number in best.work.numbers) == 100
+    # No difference of whole numbers has decimals.
+    no_difference = best.computed < 0 <= best.printed or (best.work.whole and not best.result.whole)
+    return sign.text == "-" and (no_difference or not _SCORES.isdisjoint(best.result.labels))
+
+
+def _starts_with_range(tokens: list[Token]) -> bool:
+    match [token for token in tokens if token.text != "%"]:
+        case [_, Token(text="-", prose=True, gap=0), Token(gap=0), *_]:
+            return True
+    return False
+
+
+def _cross(link: Mismatch) -> bool:
+    """`(2×3)(3×4) = 2×4` and `32 − 4 = 28×28` are about shapes, and `3.0 × 108` has lost its superscript."""
+    prose = "".join(" " * token.gap + token.text for token in link.tokens if token.prose)
+    left, right = (
+        [token.text for token in walk(side.tokens) if token.kind != "number"] for side in (link.left, link.right)
+    )
+    is_square = right[:1] == [r"\times"] and {side.value for side in link.best.result.numbers} == {link.best.computed}
+    only_products = "()" in left and {"+", "-", "/"}.isdisjoint(left)
+    are_matrices = link.whole and only_products and left.count(r"\times") > 1 and r"\times" in right
+    return is_square or are_matrices or bool(_LOST_POWER.search(prose))
+
+
+def _percent(link: Mismatch) -> bool:
+    """A sum does not say what a share in it is a share of: `15% of 40 + 20`, `80 + 25% = 100`."""
+    left = link.left.tokens
+    match left[-4:]:
+        case [before, Token(text="+" | "-"), _, Token(text="%")] if before.text != "%":
+            return True
+    operators = [token for token in left if token.kind == "operator"]
+    is_sum = any(token.text in ("+", "-") for token in operators)
+    return is_sum and any(link.written(token) in SHARE_WORDS for token in operators)
+
+
+def _pi(link: Mismatch) -> bool:
+    """π is also a probability, a permutation and the function that counts primes."""
+    work, left = link.best.work, link.left.tokens
+    is_near_miss = link.near(CLOSE - 1) and len(work.numbers) > 1 and not link.whole
+    if not link.has("pi") or is_near_miss:
+        return False
+    if link.context.count(_PI_AS_NAME):
+        return True
+    if link.has("trigonometry"):
+        return False
+    match left:
+        case [Token(text=r"\pi")] | [Token(text=r"\pi"), Token(kind="bracket")]:
+            return True
+        case [Token(text=r"\pi"), Token(kind="bracket"), *_] if link.whole:
+            return True
+    may_permute = link.whole and max(link.numbers) < 10
+    is_probability = len(work.numbers) < 3 and not work.labels and abs(link.best.printed) <= 1
+    return may_permute or is_probability
+
+
+def _truth_values(link: Mismatch) -> bool:
+    """`1 + 1 = 1` holds in Boolean algebra."""
+    calculates = not link.best.work.lone and not link.has("function") and not link.has("e")
+    return calculates and link.whole and set(link.numbers) <= {0, 1}
+
+
+_SIGNS = (
+    (_colon, Excuse("notation", "the colon may mean a time or a ratio")),
+    (_brackets, Excuse("notation", "the brackets may have a meaning of their own")),
+    (_dash_or_slash, Excuse("notation", "one may be a share, a range or a date")),
+    (_cross, Excuse("notation", "the cross may give a shape, or a power that has lost its superscript")),
+    (_percent, Excuse("ambiguous", "it is not clear what the share is a share of")),
+    (_pi, Excuse("notation", "π may be a name here, and not the constant")),
+    (_truth_values, Excuse("other-arithmetic", "they may be truth values")),
+)

@@ -1,0 +1,113 @@
+"""Finds the files of a book, and decodes them."""
+
+import os
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+from bs4.dammit import UnicodeDammit
+
+from .formats import BY_SUFFIX
+
+LARGEST_FILE = 50_000_000  # bytes: a long textbook has 3 million, and a notebook full of pictures 20
+_MOST_NAMED = 10
+_READS = f"stepcheck reads {' '.join(BY_SUFFIX)}"
+_BUILT = frozenset({"node_modules", "_build", "_book", "_site", "_freeze", "site-packages", "renv"})
+# Suffixes of text, which are named if no format reads them. Pictures, data and programs are not worth naming.
+_TEXTUAL = frozenset(
+    {*BY_SUFFIX, ".ptx", ".xml", ".cnxml", ".dbk", ".html", ".htm", ".xhtml", ".rst", ".adoc", ".asciidoc", ".org"}
+    | {".typ", ".lyx", ".texi", ".pg", ".docx", ".doc", ".odt", ".rtf", ".epub", ".pdf", ".mkd", ".mdown", ".jmd"}
+    | {".wiki"}
+)
+
+
+class NoInput(ValueError):
+    """There is nothing to read, or a file that is needed first is unusable."""
+
+
+class BookFiles:
+    """The files at and under some paths. `exclude` are globs relative to `root`, and `output` is never read."""
+
+    def __init__(self, paths: Sequence[Path], root: Path, exclude: Sequence[str], output: Path | None) -> None:
+        self._root = root
+        self._output = output and output.resolve()
+        globs = [Path(glob).as_posix() for glob in exclude]
+        self._globs = {*globs, *(glob.removeprefix("**/") for glob in globs)}
+        self.passed_over: dict[Path, str] = {}  # with the reason
+        self.paths = {path.resolve(): path for start in paths for path in self._found(start)}
+        if not self.paths:
+            raise NoInput(self._nothing_in(paths))
+        # A book may take in files from these folders only.
+        self._folders = [root.resolve(), *((path if path.is_dir() else path.parent).resolve() for path in paths)]
+
+    def is_excluded(self, path: Path) -> bool:
+        """Whether a glob matches the path or a folder above it, in full or by its name."""
+        relative = Path(os.path.relpath(path, self._root))
+        names = [name for part in (relative, *relative.parents[:-1]) for name in (part.as_posix(), part.name)]
+        return any(fnmatch(name, glob) for glob in self._globs for name in names)
+
+    def locate(self, name: str, suffix: str, folders: Sequence[Path]) -> Path | None:
+        """The file that LaTeX would take in under this name, if it lies within the project."""
+        name = name.strip('"')
+        for folder in [*folders, self._root]:
+            for spelling in (name + suffix, name):
+                path = Path(os.path.normpath(folder / spelling))
+                if os.path.isfile(path) and any(map(path.resolve().is_relative_to, self._folders)):
+                    return path
+        return None
+
+    def _found(self, start: Path) -> Iterator[Path]:
+        if not start.exists():
+            raise NoInput(f"{start} does not exist")
+        if start.is_dir():
+            yield from self._under(start)
+        elif start.is_file() and start.suffix.lower() not in BY_SUFFIX:
+            raise NoInput(f"cannot audit {start}: {_READS}")
+        elif start.is_file() and not self.is_excluded(start):
+            yield start
+
+    def _under(self, start: Path) -> Iterator[Path]:
+        for folder, folders, names in os.walk(start, onerror=self._unlisted):
+            folders[:] = sorted(name for name in folders if name not in _BUILT and not name.startswith("."))
+            links = [name for name in folders if Path(folder, name).is_symlink()]
+            for name in sorted(names + links):
+                path = Path(folder, name)
+                textual = path.suffix.lower() in _TEXTUAL or name in links
+                if name.startswith(".") or not textual or self.is_excluded(path) or path.resolve() == self._output:
+                    continue
+                if reason := _why_unread(path, start):
+                    self.passed_over[path] = reason
+                elif path.is_file():
+                    yield path
+
+    def _unlisted(self, error: OSError) -> None:
+        if not self.is_excluded(folder := Path(error.filename)):
+            self.passed_over[folder] = "the folder cannot be opened"
+
+    def _nothing_in(self, paths: Sequence[Path]) -> str:
+        message = f"no file to audit in {', '.join(map(str, paths))}: {_READS}"
+        names = [str(path) for path in self.passed_over]
+        if names:
+            message += f". Passed over: {', '.join(names[:_MOST_NAMED])}"
+        if len(names) > _MOST_NAMED:
+            message += f" and {len(names) - _MOST_NAMED:,} more"
+        return message
+
+
+def _why_unread(path: Path, start: Path) -> str:
+    if not path.exists():
+        return "the link leads nowhere"
+    if not path.resolve().is_relative_to(start.resolve()):
+        return "the link leads out of the folder"
+    suffix = path.suffix.lower()
+    if suffix in _TEXTUAL and suffix not in BY_SUFFIX:
+        return f"stepcheck does not read {suffix} files"
+    return ""
+
+
+def decoded(path: Path) -> str:
+    """The text of a file in UTF-8, in UTF-16 with a byte-order mark, or in Windows-1252."""
+    if path.stat().st_size > LARGEST_FILE:
+        raise ValueError(f"it is larger than {LARGEST_FILE // 10**6} MB")
+    content = path.read_bytes() or b"\n"  # an empty result would be logged as a failure
+    return UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""

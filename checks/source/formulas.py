@@ -1,0 +1,135 @@
+r"""Finds the formulas in a text: `$…$`, `$$…$$`, `\(…\)`, `\[…\]` and the environments of mathematics."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from .positions import DIRECTIVE, HEADING, WALL
+
+_ENVIRONMENTS = (
+    "equation|align|aligned|alignat|alignedat|flalign|gather|gathered|multline|eqnarray|IEEEeqnarray|split|"
+    "displaymath|d?math|[pbBvV]?matrix|cases|array"
+)
+_SAME_PARAGRAPH = r"\n(?![ \t>]*(?:\n|:::|```|~~~|\#{1,6}[ ]))"
+_SAME_BLOCK = r"\n(?![ \t>]*(?::::|```|~~~|\#{1,6}[ ]))"
+_WORDS = r"\\(?:text[a-z]*|mbox|tag)[ ]*\{[^{}\n]*\}"  # may hold dollar signs of its own
+_LABEL = r"(?:[ \t]*(?P<label>\{[ ]*\#[^{}\n]*\}))?"
+
+# Markdown's formulas between backticks, and its inline code.
+ROLE = rf"(?:\{{math\}}|:math:)(?P<role_ticks>`++)(?P<role>(?:[^`\n]|{_SAME_PARAGRAPH})++)(?P=role_ticks)"
+RAW = r"`(?:\$|\\\()(?P<raw>[^`$\n]+?)(?:\$|\\\))`\{=(?:latex|tex|html)\}"
+QUOTED = r"\$`(?P<quoted>[^`$\n]++)`\$"
+CODE_SPAN = rf"(?P<ticks>`++)(?P<code>(?:[^`\n]++|{_SAME_PARAGRAPH}|(?!(?P=ticks)(?!`))`++)*+(?P=ticks))?"
+# Some Markdown engines want the backslash of \( doubled.
+_DOUBLED = r"\\\\\[(?P<doubled_brackets>(?s:.){1,20000}?)\\\\\]|\\\\\((?P<doubled_parentheses>(?s:.){1,5000}?)\\\\\)"
+
+_DISPLAYED = ("dollars", "brackets", "environment", "doubled_brackets")
+_INLINE = ("dollar", "parentheses", "quoted", "role", "raw", "doubled_parentheses")
+
+_AMOUNT = r"\d[\d,]*+(?:\.\d+)?(?:k|M|bn)?"
+PRICE = re.compile(
+    rf"\${_AMOUNT}(?:[-–]\$?{_AMOUNT}|/[a-z]{{2,}})?[.,;:!?)*_]*(?:\s*$|\s+[(*_]*(?:[^\W\d_]{{2}}|a\b|\|))",
+    re.MULTILINE,
+)
+
+
+class Math(NamedTuple):
+    """A formula as it stands in a text. An environment keeps its `\\begin` and `\\end` in `latex`."""
+
+    start: int  # with its delimiters
+    end: int
+    offset: int  # where `latex` starts
+    latex: str
+    display: bool = False
+    label: str = ""  # the `{#id}` after it
+
+    @property
+    def inner(self) -> tuple[int, int]:
+        return self.offset, self.offset + len(self.latex)
+
+
+def _delimited(in_display: str) -> str:
+    """The pattern of a formula. Each body stops at the next opener of its kind, which keeps the scan linear."""
+    return rf"""
+      (?: \$\$(?P<dollars>(?:{_WORDS}|[^$\\\n{HEADING}]|\\.|\\|{_SAME_BLOCK}{in_display})++)\$\$
+        | \\\[(?P<brackets>(?:[^\\\n]|\\[^\[\]\n]|\\$|{_SAME_BLOCK})++)\\\]
+        | (?P<environment>\\begin[ ]*\{{(?P<name>(?:{_ENVIRONMENTS})\*?)\}}
+            (?:[^\\\n]++|(?!\\(?:begin|end)[ ]*\{{(?P=name)\}}).|{_SAME_BLOCK})*+\\end[ ]*\{{(?P=name)\}})
+      ){_LABEL}
+    | \\\((?P<parentheses>(?:[^\\\n]|\\[^()\n]|\\$|{_SAME_PARAGRAPH})++)\\\)
+    | \$\$
+    | \$(?P<dollar>(?:{_WORDS}|[^$\\\n`{WALL}]|\\.|\\|{_SAME_PARAGRAPH})++)\$
+    | \\.
+    """
+
+
+class Finder:
+    """Finds formulas, with what a format adds to the common rules.
+
+    `markup` are patterns that are tried first: more spellings of a formula, and whatever hides one.
+    `is_money` says whether a pair of dollar signs are those of amounts.
+    `nested` lets a display hold single dollar signs, where otherwise it would be left unclosed.
+    """
+
+    def __init__(self, *markup: str, is_money: Callable[[re.Match[str]], bool], nested: bool = False) -> None:
+        delimited = _delimited(r"|\$(?!\$)" if nested else "")
+        self._pattern = re.compile("|".join([*markup, delimited]), re.VERBOSE | re.MULTILINE)
+        self._kinds = [kind for kind in _INLINE + _DISPLAYED if kind in self._pattern.groupindex]
+        self._is_money = is_money
+
+    def search(self, text: str, start: int, end: int) -> Math | re.Match[str] | None:
+        """The next formula, or the match of any markup or escaped character that comes before it."""
+        match = self._pattern.search(text, start, end)
+        while match and match["dollar"] and self._is_money(match):
+            match = self._pattern.search(text, match.start() + 1, end)
+        if not match:
+            return None
+        for kind in self._kinds:
+            if latex := match[kind]:
+                return Math(*match.span(), match.start(kind), latex, kind in _DISPLAYED, match["label"] or "")
+        return match
+
+    def formulas(self, text: str) -> Iterator[Math]:
+        r"""All the formulas of a text.
+
+        >>> [math.latex for math in MARKDOWN.formulas(r"From $5 to $10, as $x$ or \(y\) grows")]
+        ['x', 'y']
+        """
+        position = 0
+        while found := self.search(text, position, len(text)):
+            if isinstance(found, Math):
+                yield found
+                position = found.end
+            else:
+                position = found.end()
+
+
+def is_price(pair: re.Match[str]) -> bool:
+    """Whether the first dollar sign starts a price ("$5 each", "$5–$10"), or the second starts another formula."""
+    body = pair["dollar"]
+    after = pair.string[pair.end() : pair.end() + 1]
+    price = bool(PRICE.match(pair.string, pair.start()))
+    if body[-1].isspace():
+        return price or after.isalnum() or after == "\\" or body.isspace()
+    opens_another = body[-1] in "([" or (" " in body and (after.isalpha() or after == "\\"))
+    return price and (after.isdigit() or opens_another)
+
+
+def _is_amount(pair: re.Match[str]) -> bool:
+    """Whether the dollar signs are those of amounts in a sum, such as `$5+$3`, `5$ + 3$` or `R$ 5 + R$ 3`.
+
+    This is Pandoc's rule, with the padding that Jupyter allows. A page reports such a sum, but a book cannot be asked.
+    """
+    body, text = pair["dollar"], pair.string
+    before = text[max(pair.start() - 2, 0) : pair.start()]
+    after = text[pair.end() : pair.end() + 1]
+    if after.isdigit() or (before.endswith("R") and body.endswith(" R")):
+        return True
+    if "\\" in body or body == body.strip():
+        return False
+    return body[0].isdigit() or "=" not in body or before.strip()[-1:].isdigit()
+
+
+# For the text of a book, from which its format has taken the code and the comments.
+LATEX = Finder(DIRECTIVE.pattern, is_money=lambda _: False, nested=True)
+MARKDOWN = Finder(DIRECTIVE.pattern, _DOUBLED, is_money=_is_amount, nested=True)
