@@ -108,6 +108,8 @@ _set = object.__setattr__
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Node:
+    """An immutable term. `free` has its free letters, `size` counts its nodes, and `depth` its levels."""
+
     op: str
     args: tuple[Node, ...] = ()
     data: Data = None
@@ -119,8 +121,9 @@ class Node:
 
     def __post_init__(self) -> None:
         args, data = self.args, self.data
-        free, size, depth = frozenset([data]) if type(data) is Symbol else _NONE, 1, 0
-        reach = BINDERS.get(self.op, -1) + 1
+        free = frozenset([data]) if type(data) is Symbol else _NONE
+        size, depth = 1, 0
+        reach = BINDERS.get(self.op, -1) + 1  # how many arguments, from the first, the bound letter is bound in
         for at, arg in enumerate(args):
             size += arg.size
             depth = arg.depth if arg.depth > depth else depth
@@ -149,13 +152,14 @@ class Node:
 
     def __repr__(self) -> str:
         """The whole content, the same in every process: fit for a cache key or an ordering."""
-        shape = f"<{self.shape[0]},{self.shape[1]}>" if self.shape else ""
-        data = self.data
-        if isinstance(data, Symbol):
-            data = f"{data.name}{f'#{data.serial}' if data.serial else ''}{f':{data.sort.name}' if data.sort else ''}"
-        if self.op in ("num", "var", "const"):
-            return f"{data}{shape}" if self.op != "const" else f"%{data}"
-        return f"{self.op}{'' if data is None else f'[{data}]'}{shape}({', '.join(map(repr, self.args))})"
+        shape = "<{},{}>".format(*self.shape) if self.shape else ""
+        data = _spelled(self.data) if isinstance(self.data, Symbol) else self.data
+        if self.op == "const":
+            return f"%{data}"
+        if self.op in ("num", "var"):
+            return f"{data}{shape}"
+        label = "" if data is None else f"[{data}]"
+        return f"{self.op}{label}{shape}({', '.join(map(repr, self.args))})"
 
     @property
     def symbol(self) -> Symbol:
@@ -170,6 +174,7 @@ class Node:
         return self.data
 
     def walk(self) -> Iterator[Node]:
+        """This node and all below it, each before its arguments."""
         waiting = [self]
         while waiting:
             node = waiting.pop()
@@ -179,6 +184,12 @@ class Node:
     def map(self, change: Callable[[Node], Node]) -> Node:
         """This node with `change` applied to each argument."""
         return Node(self.op, tuple(map(change, self.args)), self.data, self.shape)
+
+
+def _spelled(symbol: Symbol) -> str:
+    serial = f"#{symbol.serial}" if symbol.serial else ""
+    sort = f":{symbol.sort.name}" if symbol.sort else ""
+    return symbol.name + serial + sort
 
 
 def num(value: int | Fraction) -> Node:
@@ -199,11 +210,17 @@ TRUE = Node("and")
 
 
 def make(op: str, *args: Node, data: Data = None) -> Node:
-    """A node with the shape that its arguments give it. Their shapes must already fit."""
+    """A node with the shape that its arguments give it. Their shapes must already fit.
+
+    >>> v = var(Symbol("v"), shape=(num(3), ONE))
+    >>> make("transpose", v).shape
+    (1, 3)
+    """
     return Node(op, args, data, _SHAPES[op](*args) if op in _SHAPES else ())
 
 
 def _outer(rows: Node, columns: Node) -> tuple[Node, ...]:
+    """The shape of a product with these rows and columns, in which 1 by 1 is a scalar."""
     return () if rows == columns == ONE else (rows, columns)
 
 
@@ -237,7 +254,12 @@ def fresh(like: Node, taken: frozenset[Symbol]) -> Node:
 
 
 def substitute(node: Node, values: Mapping[Symbol, Node]) -> Node:
-    """Write values for free variables, in shapes too, renaming any bound variable that would capture one."""
+    """Write values for free variables, in shapes too, renaming any bound variable that would capture one.
+
+    >>> k, x = var(Symbol("k")), var(Symbol("x"))
+    >>> substitute(make("sum", k, make("mul", k, x), ONE, TWO), {x.symbol: k})
+    sum(k#1, mul(k#1, k), 1, 2)
+    """
     if node.free.isdisjoint(values):
         return node
     if node.op == "var" and node.symbol in values:

@@ -18,8 +18,10 @@ class Disagreement(Exception):
 
 
 def judge(statement: Statement, facts: Sequence[Fact] = (), role: Role = "claim") -> Outcome:
+    """Run both engines on the statement. A tick needs a proof, no counterexample, and values that meet the givens."""
     trial = falsify(statement, defined_only=role == "refute")
-    proof = prove(statement, facts, effort=CROSS_CHECK if trial.witness else 1) if role != "cite" else None
+    effort = CROSS_CHECK if trial.witness else 1
+    proof = None if role == "cite" else prove(statement, facts, effort=effort)
     if proof and trial.witness:
         raise Disagreement(f"It was proved by {proof.method}, yet fails at {dict(trial.witness.values)}.")
     found = Outcome("undecided", sympy=sympy_text(statement.proposition), cases=trial.cases, sizes=trial.sizes)
@@ -31,13 +33,11 @@ def judge(statement: Statement, facts: Sequence[Fact] = (), role: Role = "claim"
         return replace(found, code="no-instance", reason=_sentence(trial.obstacle or "no values meet the givens"))
     if proof:
         return _proved(found, proof, statement)
-    if trial.cases < ENOUGH_CASES and (
-        disproof := prove(replace(statement, proposition=make("not", statement.proposition)))
-    ):
+    negation = replace(statement, proposition=make("not", statement.proposition))
+    if trial.cases < ENOUGH_CASES and (disproof := prove(negation)):
         reason = "Its negation is proved, for every value that the givens allow."
-        return replace(
-            _proved(found, disproof, statement), verdict="refuted", code="false", reason=reason, witness=Witness(())
-        )
+        disproved = _proved(found, disproof, statement)
+        return replace(disproved, verdict="refuted", code="false", reason=reason, witness=Witness(()))
     return _unproved(found, trial)
 
 
@@ -77,8 +77,10 @@ def _refuted(found: Outcome, witness: Witness) -> Outcome:
 
 
 def _unproved(found: Outcome, trial: Trial) -> Outcome:
+    """Tested, if it held in enough cases or in all that there are; otherwise undecided."""
     if trial.cases >= ENOUGH_CASES or (trial.cases and trial.exhaustive):
-        reason = f"No proof was found. It held in {trial.cases} case{'s' * (trial.cases != 1)}."
+        cases = "1 case" if trial.cases == 1 else f"{trial.cases} cases"
+        reason = f"No proof was found. It held in {cases}."
         return replace(found, verdict="tested", method="testing", code="not-proved", reason=reason)
     reason = f"No proof was found, and it could not be tested: {trial.obstacle or 'too few cases were found'}."
     return replace(found, code="not-testable", reason=reason)
@@ -89,6 +91,7 @@ def _sentence(clause: str) -> str:
 
 
 def is_false(statement: Statement) -> bool:
+    """Whether it has a counterexample at which it is defined."""
     return falsify(statement, defined_only=True).witness is not None
 
 

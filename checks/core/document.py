@@ -52,6 +52,7 @@ class Element:
 
     def locate(self, offset: int) -> Place:
         """The place of `text[offset]`."""
-        lines = self.text.count("\n", 0, offset)
-        column = offset - self.text.rfind("\n", 0, offset) if lines else self.place.column + offset
-        return Place(self.place.file, self.place.line + lines, column)
+        breaks = self.text.count("\n", 0, offset)
+        if not breaks:
+            return Place(self.place.file, self.place.line, self.place.column + offset)
+        return Place(self.place.file, self.place.line + breaks, offset - self.text.rfind("\n", 0, offset))

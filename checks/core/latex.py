@@ -1,8 +1,9 @@
 """A statement tree as LaTeX, with no more brackets than its meaning needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import count
 
 from ..tree import BINDERS, ONE, TRUE, Node, Symbol, substitute, var
 
@@ -12,20 +13,38 @@ Printed = tuple[str, int]
 
 
 def latex(node: Node) -> str:
+    r"""The node as LaTeX.
+
+    >>> from stepcheck.checks.tree import TWO, make
+    >>> print(latex(make("pow", make("add", var(Symbol("x")), ONE), TWO)))
+    \left(x + 1\right)^{2}
+    """
     return _printed(node)[0]
 
 
 def decimal(value: Fraction) -> str | None:
-    """The number in full, if its decimals end."""
+    """The number in full, if its decimals end.
+
+    >>> decimal(Fraction(-3, 8)), decimal(Fraction(1, 3))
+    ('-0.375', None)
+    """
     places = value.denominator.bit_length()
     scaled = value * 10**places
     if scaled.denominator != 1:
         return None
     digits = str(Decimal(abs(scaled.numerator))).rjust(places + 1, "0")  # str(int) refuses long numbers
-    return "-" * (value < 0) + f"{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")
+    text = f"{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")
+    return f"-{text}" if value < 0 else text
 
 
-def _at(node: Node, level: int) -> str:
+def pmatrix(entries: Sequence[str], columns: int) -> str:
+    """A matrix in round brackets, from the LaTeX of its entries row by row."""
+    rows = [" & ".join(entries[start : start + columns]) for start in range(0, len(entries), columns)]
+    return r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}"
+
+
+def _bracketed(node: Node, level: int) -> str:
+    """In brackets, unless it binds at least as tightly as the level."""
     text, own = _printed(node)
     return text if own >= level else rf"\left({text}\right)"
 
@@ -35,58 +54,69 @@ def _printed(node: Node) -> Printed:
         node = _distinct(node)
     if node.op in _TEMPLATES:
         template, level, inner = _TEMPLATES[node.op]
-        return template.format(*(_at(arg, inner) for arg in node.args)), level
+        return template.format(*(_bracketed(arg, inner) for arg in node.args)), level
     return _RULES[node.op](node)
 
 
 def _distinct(node: Node) -> Node:
     """With the bound letter respelled if a free letter of its body looks the same."""
-    bound, reach = node.args[0], BINDERS[node.op] + 1
-    others = {symbol.name for arg in node.args[1:reach] for symbol in arg.free if symbol != bound.symbol}
-    if bound.symbol.name not in others:
+    reach = BINDERS[node.op] + 1
+    (bound, *inside), outside = node.args[:reach], node.args[reach:]
+    taken = {symbol.name for arg in inside for symbol in arg.free if symbol != bound.symbol}
+    if bound.symbol.name not in taken:
         return node
-    letters = "ijklmrs" if bound.symbol.is_whole else "tuvwz"
-    name = next(
-        name
-        for count in range(len(others) + 1)
-        for name in (f"{c}_{{{count}}}" if count else c for c in letters)
-        if name not in others
-    )
-    renamed = {bound.symbol: var(Symbol(name, 0, bound.symbol.sort), bound.shape)}
-    return Node(
-        node.op, (*(substitute(arg, renamed) for arg in node.args[:reach]), *node.args[reach:]), node.data, node.shape
-    )
+    name = next(name for name in _spare_names(bound.symbol) if name not in taken)
+    respelled = var(Symbol(name, 0, bound.symbol.sort), bound.shape)
+    inside = [substitute(arg, {bound.symbol: respelled}) for arg in inside]
+    return Node(node.op, (respelled, *inside, *outside), node.data, node.shape)
+
+
+def _spare_names(like: Symbol) -> Iterator[str]:
+    letters = "ijklmrs" if like.is_whole else "tuvwz"
+    yield from letters
+    for number in count(1):
+        yield from (f"{letter}_{{{number}}}" for letter in letters)
 
 
 def _number(node: Node) -> Printed:
-    value = node.value
-    text = decimal(abs(value))
-    level = ATOM if text else POWER
-    text = text or rf"\frac{{{decimal(Fraction(abs(value.numerator)))}}}{{{decimal(Fraction(value.denominator))}}}"
-    return ("-" + text, SUM) if value < 0 else (text, level)
+    size = abs(node.value)
+    if text := decimal(size):
+        level = ATOM
+    else:
+        numerator, denominator = (decimal(Fraction(part)) for part in size.as_integer_ratio())
+        text, level = rf"\frac{{{numerator}}}{{{denominator}}}", POWER
+    return (f"-{text}", SUM) if node.value < 0 else (text, level)
 
 
 def _sum(node: Node) -> Printed:
-    text = _at(node.args[0], SUM)
-    for term in node.args[1:]:
-        part = _at(term, OPEN if term.op == "add" else SUM)
+    first, *others = node.args
+    text = _bracketed(first, SUM)
+    for term in others:
+        part = _bracketed(term, OPEN if term.op == "add" else SUM)
         text += f" - {part[1:]}" if part.startswith("-") else f" + {part}"
     return text, SUM
 
 
 def _product(node: Node) -> Printed:
-    parts = [_at(factor, PRODUCT) for factor in node.args[:-1]] + [_at(node.args[-1], OPEN)]
-    text = parts[0]
-    for part in parts[1:]:
-        numeric = part[0].isdigit() or (part.startswith(r"\frac") and text[-1].isdigit())
-        text += (r" \cdot " if numeric else r"\," if part.startswith(r"\mathrm") else " ") + part
-    return text, OPEN if _printed(node.args[-1])[1] == OPEN else PRODUCT
+    *factors, last = node.args
+    text, *parts = [*(_bracketed(factor, PRODUCT) for factor in factors), _bracketed(last, OPEN)]
+    for part in parts:
+        text += _multiplication_sign(text, part) + part
+    _, level = _printed(last)
+    return text, OPEN if level == OPEN else PRODUCT
+
+
+def _multiplication_sign(left: str, right: str) -> str:
+    """A dot where two numbers would run together, a thin space before a unit, and otherwise none."""
+    if right[0].isdigit() or (right.startswith(r"\frac") and left[-1].isdigit()):
+        return r" \cdot "
+    return r"\," if right.startswith(r"\mathrm") else " "
 
 
 def _call(node: Node) -> Printed:
     name, args = str(node.data), [latex(arg) for arg in node.args]
     if name == "factorial":
-        return _at(node.args[0], ATOM) + "!", POWER
+        return _bracketed(node.args[0], ATOM) + "!", POWER
     if name in _CALLS:
         return _CALLS[name].format(*args), POWER if name in ("sqrt", "root") else ATOM
     head = _HEADS.get(name, rf"\operatorname{{{name}}}")
@@ -94,15 +124,16 @@ def _call(node: Node) -> Printed:
 
 
 def _entry(node: Node) -> Printed:
-    base = _at(node.args[0], ATOM)
-    base = rf"\left({base}\right)" if node.args[0].op == "var" and ("_" in base or "^" in base) else base
-    return f"{base}_{{{', '.join(map(latex, node.args[1:]))}}}", ATOM
+    matrix, *indices = node.args
+    base = _bracketed(matrix, ATOM)
+    if matrix.op == "var" and ("_" in base or "^" in base):
+        base = rf"\left({base}\right)"
+    return f"{base}_{{{', '.join(map(latex, indices))}}}", ATOM
 
 
 def _matrix(node: Node) -> Printed:
-    width = int(node.shape[1].value)
-    rows = [" & ".join(map(latex, node.args[at : at + width])) for at in range(0, len(node.args), width)]
-    return r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}", ATOM
+    _, columns = node.shape
+    return pmatrix([latex(entry) for entry in node.args], int(columns.value)), ATOM
 
 
 def _cases(node: Node) -> Printed:
@@ -112,38 +143,42 @@ def _cases(node: Node) -> Printed:
 
 
 def _derivative(node: Node) -> Printed:
-    letter, body, point = latex(node.args[0]), _at(node.args[1], OPEN), latex(node.args[2])
-    sign = (
-        rf"\nabla_{{{letter}}}{'^2' * (node.op == 'hessian')}" if node.args[0].shape else rf"\frac{{d}}{{d {letter}}}"
-    )
-    return (
-        (f"{sign} {body}", OPEN)
-        if letter == point
-        else (rf"\left. {sign} {body} \right|_{{{letter} = {point}}}", POWER)
-    )
+    variable, body, at = node.args
+    letter, point = latex(variable), latex(at)
+    if not variable.shape:
+        sign = rf"\frac{{d}}{{d {letter}}}"
+    elif node.op == "hessian":
+        sign = rf"\nabla_{{{letter}}}^2"
+    else:
+        sign = rf"\nabla_{{{letter}}}"
+    text = f"{sign} {_bracketed(body, OPEN)}"
+    if letter == point:
+        return text, OPEN
+    return rf"\left. {text} \right|_{{{letter} = {point}}}", POWER
 
 
 def _optimum(node: Node) -> Printed:
     letter, body, within = node.args
     below = latex(letter) + ("" if within == TRUE else f" : {latex(within)}")
     name = node.op.replace("arg", "arg\\")
-    return rf"\{name}_{{{below}}} {_at(body, OPEN)}", OPEN
+    return rf"\{name}_{{{below}}} {_bracketed(body, OPEN)}", OPEN
 
 
 def _quantifier(node: Node) -> Printed:
     letter, body, within = node.args
-    sign, joint = (
-        (r"\forall", r"\implies") if node.op == "forall" else (r"\exists" + "!" * (node.op == "unique"), r"\land")
-    )
-    condition = "" if within == TRUE else f"{_at(within, RELATION)} {joint} "
-    return f"{sign} {latex(letter)} : {condition}{_at(body, RELATION)}", ARROW
+    sign = {"forall": r"\forall", "exists": r"\exists", "unique": r"\exists!"}[node.op]
+    joint = r"\implies" if node.op == "forall" else r"\land"
+    condition = "" if within == TRUE else f"{_bracketed(within, RELATION)} {joint} "
+    return f"{sign} {latex(letter)} : {condition}{_bracketed(body, RELATION)}", ARROW
 
 
 def _joined(joint: str, empty: str) -> Callable[[Node], Printed]:
-    return lambda node: (joint.join(_at(arg, RELATION) for arg in node.args) or empty, LOGIC)
+    """The rule for a connective, given what stands between its arguments and what it is without any."""
+    return lambda node: (joint.join(_bracketed(arg, RELATION) for arg in node.args) or empty, LOGIC)
 
 
 def _listed(opening: str, node: Node, closing: str = r"\right)") -> str:
+    """The arguments between two brackets, with commas."""
     return f"{opening}{', '.join(map(latex, node.args))}{closing}"
 
 
@@ -156,8 +191,9 @@ def _unit(node: Node) -> Printed:
 
 
 def _covariance(node: Node) -> Printed:
-    if node.args[0] == node.args[1]:
-        return rf"\operatorname{{Var}}\left({latex(node.args[0])}\right)", POWER
+    first, second = node.args
+    if first == second:
+        return rf"\operatorname{{Var}}\left({latex(first)}\right)", POWER
     return _listed(r"\operatorname{Cov}\left(", node), POWER
 
 
@@ -167,9 +203,38 @@ def _law(node: Node) -> Printed:
 
 
 def _filled(node: Node) -> Printed:
+    """The identity and a column of ones say their size."""
+    rows, columns = node.shape
     letter = {"identity": "I", "ones": r"\mathbf{1}", "zeros": r"\mathbf{0}"}[node.op]
-    sized = node.op == "identity" or (node.op == "ones" and node.shape[1] == ONE)
-    return letter + f"_{{{latex(node.shape[0])}}}" * sized, ATOM
+    if node.op == "identity" or (node.op == "ones" and columns == ONE):
+        return f"{letter}_{{{latex(rows)}}}", ATOM
+    return letter, ATOM
+
+
+def _power(node: Node) -> Printed:
+    base, exponent = node.args
+    return f"{_bracketed(base, ATOM)}^{{{latex(exponent)}}}", POWER
+
+
+def _interval(node: Node) -> Printed:
+    brackets = str(node.data)
+    return _listed(rf"\left{brackets[0]}", node, rf"\right{brackets[1]}"), ATOM
+
+
+def _sum_or_product(node: Node) -> Printed:
+    index, body, low, high = node.args
+    return rf"\{node.op}_{{{latex(index)} = {latex(low)}}}^{{{latex(high)}}} {_bracketed(body, OPEN)}", OPEN
+
+
+def _integral(node: Node) -> Printed:
+    variable, body, low, high = node.args
+    return rf"\int_{{{latex(low)}}}^{{{latex(high)}}} {_bracketed(body, OPEN)} \, d {latex(variable)}", OPEN
+
+
+def _limit(node: Node) -> Printed:
+    variable, body, point = node.args
+    target = f"{_bracketed(point, ATOM)}^{node.data}" if node.data else latex(point)
+    return rf"\lim_{{{latex(variable)} \to {target}}} {_bracketed(body, OPEN)}", OPEN
 
 
 _TEX_FUNCTIONS = "exp ln sin cos tan arcsin arccos arctan sinh cosh tanh max min Phi"
@@ -222,19 +287,8 @@ _TEMPLATES = {
 }
 
 
-def _operator(node: Node) -> Printed:
-    letter, body = latex(node.args[0]), _at(node.args[1], OPEN)
-    low, *high = map(latex, node.args[2:])
-    if node.op == "integral":
-        return rf"\int_{{{low}}}^{{{high[0]}}} {body} \, d {letter}", OPEN
-    if node.op == "limit":
-        point = f"{_at(node.args[2], ATOM)}^{node.data}" if node.data else low
-        return rf"\lim_{{{letter} \to {point}}} {body}", OPEN
-    return rf"\{node.op}_{{{letter} = {low}}}^{{{high[0]}}} {body}", OPEN
-
-
 _RULES: dict[str, Callable[[Node], Printed]] = {
-    **dict.fromkeys(("sum", "prod", "integral", "limit"), _operator),
+    **dict.fromkeys(("sum", "prod"), _sum_or_product),
     **dict.fromkeys(("max", "min", "argmax", "argmin"), _optimum),
     **dict.fromkeys(("forall", "exists", "unique"), _quantifier),
     **dict.fromkeys(("identity", "ones", "zeros"), _filled),
@@ -245,7 +299,7 @@ _RULES: dict[str, Callable[[Node], Printed]] = {
     "const": lambda node: ({"pi": r"\pi", "e": "e", "inf": r"\infty"}[str(node.data)], ATOM),
     "unit": _unit,
     "add": _sum,
-    "pow": lambda node: (f"{_at(node.args[0], ATOM)}^{{{latex(node.args[1])}}}", POWER),
+    "pow": _power,
     "call": _call,
     "apply": lambda node: (_listed(node.symbol.name + r"\left(", node), POWER),
     "entry": _entry,
@@ -254,7 +308,9 @@ _RULES: dict[str, Callable[[Node], Printed]] = {
     "cov": _covariance,
     "law": _law,
     "set": lambda node: (_listed(r"\left\{", node, r"\right\}") if node.args else r"\emptyset", ATOM),
-    "interval": lambda node: (_listed(rf"\left{str(node.data)[0]}", node, rf"\right{str(node.data)[1]}"), ATOM),
+    "interval": _interval,
+    "integral": _integral,
+    "limit": _limit,
     "and": _joined(r" \land ", r"\text{true}"),
     "or": _joined(r" \lor ", r"\text{false}"),
 }

@@ -72,6 +72,8 @@ class Quantity:
 
 @dataclass(frozen=True)
 class Printing:
+    r"""A `\val` or `\plug` on a page."""
+
     site: Site
     source: str
     quantity: Quantity

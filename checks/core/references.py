@@ -22,7 +22,13 @@ class Address(NamedTuple):
 
 
 def local_address(href: str) -> Address | None:
-    """Decoded, and without its query. None if it has a scheme or a host."""
+    """Where a link leads within the project: decoded, and without its query. None if it has a scheme or a host.
+
+    >>> local_address("my%20page.md?raw=1#eq:a")
+    Address(path='my page.md', fragment='eq:a')
+    >>> local_address("https://example.org/a.md") is None
+    True
+    """
     if _ELSEWHERE.match(href):
         return None
     path, _, fragment = href.partition("#")
@@ -30,6 +36,7 @@ def local_address(href: str) -> Address | None:
 
 
 def written_ids(element: Element) -> list[str]:
+    r"""The ids that the author gave it: its own, and those of its `\label`s."""
     return f"{element.attributes.get('id', '')} {element.attributes.get('labels', '')}".split()
 
 
@@ -46,8 +53,12 @@ def heading_named(fragment: str, document: Element) -> Element | None:
     if _letters(fragment) and (found := matching(fragment)):
         return found[0]
     stem, _, suffix = fragment.rpartition("-")
-    repeats = matching(stem) if re.fullmatch(r"[1-9]\d?", suffix) else []
-    return repeats[max(1, int(suffix) - 1)] if len(repeats) > 1 and int(suffix) <= len(repeats) else None
+    if not re.fullmatch(r"[1-9]\d?", suffix):
+        return None
+    repeats, number = matching(stem), int(suffix)
+    if len(repeats) < max(2, number):
+        return None
+    return repeats[max(1, number - 1)]  # the second is `-1` on GitHub, and `-2` on the site
 
 
 def _letters(text: str) -> str:
@@ -55,6 +66,7 @@ def _letters(text: str) -> str:
 
 
 def _anchor_pattern(heading: Element) -> str:
+    """Matches the letters and digits of any anchor that a tool may give the heading."""
     pattern = "".join(_pattern_parts(heading))
     return re.sub(r"^\d+(?=\D)", r"(?:\g<0>)?", pattern)
 
@@ -83,6 +95,7 @@ def _with_links(element: Element) -> Element:
 
 
 def _linked(element: Element) -> Iterator[Element]:
+    """The element, cut up round the references that it holds."""
     inline_formula = element.kind == "math" and "display" not in element.attributes
     if inline_formula and (whole := _PROSE_REFERENCE.fullmatch(element.text.strip())):
         yield _link(element, whole)

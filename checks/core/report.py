@@ -50,6 +50,8 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Result:
+    """One link of a chain, with its outcome and whether its role accepts that."""
+
     id: str  # "file:line:column", unique in a report
     site: Site
     latex: str

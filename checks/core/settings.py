@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class UsageError(ValueError):
@@ -33,22 +33,26 @@ class Settings:
     audit: Mapping[str, Any] = field(default_factory=dict)
 
 
-Kind = tuple[str, Callable[[Any], bool]]
+class Kind(NamedTuple):
+    """The values that a setting takes."""
+
+    description: str
+    fits: Callable[[Any], bool]
 
 
 def _number(what: str, types: tuple[type, ...], low: float, high: float) -> Kind:
-    return f"{what} from {low} to {high}", lambda value: type(value) in types and low <= value <= high
+    return Kind(f"{what} from {low} to {high}", lambda value: type(value) in types and low <= value <= high)
 
 
 def _one_of(*choices: str) -> Kind:
-    return "one of " + ", ".join(f'"{choice}"' for choice in choices), lambda value: value in choices
+    return Kind("one of " + ", ".join(f'"{choice}"' for choice in choices), lambda value: value in choices)
 
 
-_TEXT: Kind = "text in quotes", lambda value: isinstance(value, str)
-_PATH: Kind = "a path in quotes", lambda value: isinstance(value, str) and value.isprintable() and value != ""
-_FLAG: Kind = "true or false, without quotes", lambda value: isinstance(value, bool)
-_GLOBS: Kind = 'a list such as ["drafts/*"]', lambda value: isinstance(value, list) and all(map(_PATH[1], value))
-_MACROS: Kind = "a table of texts", lambda value: isinstance(value, dict) and all(map(_TEXT[1], value.values()))
+_TEXT = Kind("text in quotes", lambda value: isinstance(value, str))
+_PATH = Kind("a path in quotes", lambda value: isinstance(value, str) and value.isprintable() and value != "")
+_FLAG = Kind("true or false, without quotes", lambda value: isinstance(value, bool))
+_GLOBS = Kind('a list such as ["drafts/*"]', lambda value: isinstance(value, list) and all(map(_PATH.fits, value)))
+_MACROS = Kind("a table of texts", lambda value: isinstance(value, dict) and all(map(_TEXT.fits, value.values())))
 
 KEYS: dict[str, Kind] = {
     "pages": _PATH,
@@ -63,7 +67,7 @@ KEYS: dict[str, Kind] = {
     "jobs": _number("a whole number", (int,), 0, 256),
     "timeout": _number("a number of seconds", (int, float), 0.1, 86_400),
     "memory": _number("a whole number of megabytes", (int,), 64, 1_000_000),
-    "audit": ("a table", lambda value: isinstance(value, dict)),
+    "audit": Kind("a table", lambda value: isinstance(value, dict)),
 }
 AUDIT_KEYS: dict[str, Kind] = {
     "exclude": _GLOBS,
@@ -120,6 +124,7 @@ def _settings(table: Any, file: Path) -> Settings:
 
 
 def _checked(table: Any, keys: Mapping[str, Kind], where: str) -> dict[str, Any]:
+    """The table's values by the names of their fields. Raises UsageError at an unknown key or a wrong value."""
     if not isinstance(table, dict):
         raise UsageError(f"{where}: the settings must be a table")
     values = {}

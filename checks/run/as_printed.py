@@ -14,7 +14,7 @@ _MORE_DIGITS = r"Ask for more digits, as in `\val[4]{…}`, or print the exact v
 
 
 @dataclass
-class Shown:
+class PrintedFormulas:
     """The values with their brackets and dots, the signs that become ≈, and what cannot be printed truly."""
 
     values: dict[Site, Value]
@@ -22,6 +22,7 @@ class Shown:
     problems: list[Problem] = field(default_factory=list)
 
     def check(self, showing: Showing, outcomes: Mapping[str, Outcome], jobs: Jobs) -> None:
+        """Frame the formula's values, and judge again each link that holds one and was found true."""
         if not all(site in self.values for site in showing.sites):
             return  # that a value is missing has been reported
         values = [self.values[site] for site in showing.sites]
@@ -32,10 +33,8 @@ class Shown:
             )
         for value, (before, after) in zip(values, as_printed.frames):
             self.values[value.site] = replace(value, before=before, after=after)
-        in_links = {number for link in as_printed.links for number in link.values}
-        for number, value in enumerate(values if showing.asserts and as_printed.frames else ()):
-            if number not in in_links and value.is_rounded:
-                self._refuse(value, "This would print a rounded value where the exact one is used.", _MORE_DIGITS)
+        if showing.asserts and as_printed.frames:
+            self._refuse_rounding_outside(as_printed.links, values)
         for link in as_printed.links:
             claim = showing.claims[link.number]
             if claim.role != "refute" and outcomes[claim.id].verdict in ("proved", "tested", "cited"):
@@ -45,9 +44,17 @@ class Shown:
                 else:
                     receive(None)
 
+    def _refuse_rounding_outside(self, links: Sequence[PrintedLink], values: Sequence[Value]) -> None:
+        """A value in a given or a definition has no link that could be checked with it rounded."""
+        in_links = {number for link in links for number in link.values}
+        for number, value in enumerate(values):
+            if number not in in_links and value.is_rounded:
+                self._refuse(value, "This would print a rounded value where the exact one is used.", _MORE_DIGITS)
+
     def _judged(
         self, claim: str, link: PrintedLink, values: Sequence[Value], outcome: Outcome | Failure | None
     ) -> None:
+        """An equation that rounding breaks is printed with ≈. Any other link that breaks is a misprint."""
         verdict = outcome.verdict if isinstance(outcome, Outcome) else "unread"
         rounded = [value for value in values if value.is_rounded]
         if isinstance(outcome, Failure):

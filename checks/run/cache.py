@@ -115,13 +115,16 @@ def _prepare(folder: Path) -> None:
 
 
 def _plain(record: Any) -> dict[str, list[Any]]:
+    """A record as JSON: its fields' values under the name of its class."""
     return {type(record).__name__: [getattr(record, field.name) for field in fields(record)]}
 
 
 def _record(plain: dict[str, list[Any]]) -> Any:
+    """The inverse of `_plain`."""
     ((name, values),) = plain.items()
     return _RECORDS[name](*map(_frozen, values))
 
 
 def _frozen(value: Any) -> Any:
+    """With tuples for the lists that JSON made of them."""
     return tuple(map(_frozen, value)) if isinstance(value, list) else value

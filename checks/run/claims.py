@@ -7,7 +7,7 @@ from functools import partial
 
 from ..core.reading import Claim, Reading
 from ..core.report import Outcome
-from ..core.statement import Fact
+from ..core.statement import Fact, Statement
 from ..verdict import judge, varied, with_facts
 from .jobs import Jobs
 from .rivals import weigh
@@ -15,8 +15,12 @@ from .wording import as_written
 from .workers import Failure
 
 
-class Docket:
-    """The outcomes of the claims that are asked for, and of those that they turn out to need."""
+class Judging:
+    """The outcomes of the claims that are asked for, and of those that they turn out to need.
+
+    Each method is one stage, and hands its claim to the next when a worker has answered: `start`, `_judged`, `_retry`
+    if it is still open, `_conclude`, `_weighed`, `_varied` in a worked example, and `_settle`.
+    """
 
     def __init__(self, reading: Reading, jobs: Jobs) -> None:
         self.outcomes: dict[str, Outcome] = {}
@@ -27,6 +31,7 @@ class Docket:
         self._facts: dict[str, Fact | None] = {}
 
     def start(self, claim: Claim) -> None:
+        """Begin to judge the claim, unless that has begun."""
         if claim.id in self._started:
             return
         self._started.add(claim.id)
@@ -36,6 +41,7 @@ class Docket:
             self._settle(claim, claim.unread)
 
     def _judged(self, claim: Claim, outcome: Outcome | Failure) -> None:
+        """An open claim waits for the claims that may serve it as facts."""
         if isinstance(outcome, Outcome) and outcome.verdict in ("tested", "undecided"):
             supports = [self._claims[name] for name in claim.supports if name in self._claims]
             for support in supports:
@@ -45,6 +51,7 @@ class Docket:
             self._conclude(claim, outcome)
 
     def _after(self, claims: list[Claim], action: Callable[[], None]) -> None:
+        """Run the action once all these claims are settled."""
         while claims and claims[-1].id in self.outcomes:
             claims.pop()
         if claims:
@@ -69,24 +76,24 @@ class Docket:
         self._jobs.ask(rename, with_facts, claim.statement, outcome, numbered, cited)
 
     def _fact(self, claim: Claim) -> Fact | None:
-        """What is only tested, or true only to its printed digits, must not be built on."""
+        """The settled claim as a fact. What is only tested, or true only to its printed digits, is none."""
         if claim.id not in self._facts:
-            self._facts[claim.id] = None
-            if (
-                claim.statement
-                and self.outcomes[claim.id].verdict in ("proved", "cited")
-                and all(node.op != "rounds" for node in claim.statement.proposition.walk())
-            ):
-                self._facts[claim.id] = Fact(claim.id, claim.statement)
+            statement = claim.statement
+            established = self.outcomes[claim.id].verdict in ("proved", "cited")
+            self._facts[claim.id] = (
+                Fact(claim.id, statement) if statement and established and _is_exact(statement) else None
+            )
         return self._facts[claim.id]
 
     def _conclude(self, claim: Claim, outcome: Outcome | Failure) -> None:
+        """Set the outcome against those of the claim's other readings."""
         if isinstance(outcome, Failure):
             self._weighed(claim, outcome)
         else:
             weigh(claim, outcome, self._jobs, partial(self._weighed, claim))
 
     def _weighed(self, claim: Claim, outcome: Outcome | Failure) -> None:
+        """A step that is proved for an example's data is also tried on other data."""
         if isinstance(outcome, Failure):
             details = tuple(outcome.details.splitlines())
             self._settle(claim, Outcome("undecided", reason=outcome.message, code=outcome.code, trace=details))
@@ -101,6 +108,11 @@ class Docket:
         self._settle(claim, outcome)
 
     def _settle(self, claim: Claim, outcome: Outcome) -> None:
+        """Record the outcome, and wake the claims that wait for it."""
         self.outcomes[claim.id] = as_written(claim, outcome)
         for resume in self._waiting.pop(claim.id, ()):
             resume()
+
+
+def _is_exact(statement: Statement) -> bool:
+    return all(node.op != "rounds" for node in statement.proposition.walk())

@@ -1,22 +1,22 @@
 """From what the reader found to the report."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import falsify, prove, verdict
 from ..core.document import Place
-from ..core.reading import Claim, Drawing, Premises, Quantity, Reading
+from ..core.reading import Claim, Drawing, Premises, Printing, Quantity, Reading
 from ..core.report import Outcome, Problem, Report, Result, Series, Value
 from ..tree import TRUE
 from . import values
-from .as_printed import Shown
-from .claims import Docket
+from .as_printed import PrintedFormulas
+from .claims import Judging
 from .consistency import consistency
 from .hints import hints
 from .jobs import Jobs
@@ -40,48 +40,71 @@ def warm_up() -> None:
 def decide(reading: Reading, jobs: Jobs, allow_tested: bool, wanted: Callable[[Place], bool]) -> Report:
     """The report on the wanted places. Claims elsewhere are judged only if a proof needs them."""
     claims = [claim for claim in reading.claims if wanted(claim.site.place)]
-    docket = Docket(reading, jobs)
+    judging = Judging(reading, jobs)
     for claim in claims:
-        docket.start(claim)
-    # Answers come in any order, so each has its slot.
-    slots: list[list[Any]] = []
+        judging.start(claim)
+    found = _answers(list(_questions(reading, wanted)), jobs)
 
-    def ask(build: Callable[[Any], Any], place: Place, function: Callable[..., Any], argument: Any) -> None:
-        slots.append([])
-        jobs.ask(partial(_receive, slots[-1], build, place), function, argument)
-
-    for premises in reading.premises:
-        if premises.places and any(map(wanted, premises.places)):
-            # Places go by number, so that the answer is still good when lines move.
-            numbered = replace(premises, places=tuple(Place("", line) for line in range(len(premises.places))))
-            ask(partial(_placed, premises), premises.places[-1], consistency, numbered)
-    for implied in reading.implied:
-        if wanted(place := implied.problem.place):
-            ask(partial(_if_false, implied.problem), place, verdict.is_false, implied.statement)
-    for printing in reading.printings:
-        if wanted(place := printing.site.start):
-            ask(lambda texts, at=printing: Value(at.site, at.source, *texts), place, _printed, printing.quantity)  # type: ignore[misc]
-    for drawing in reading.drawings:
-        if wanted(drawing.span):
-            ask(partial(replace, span=drawing.span), drawing.span, _series, replace(drawing, span=_NOWHERE))
-    jobs.finish()
-
-    found = [answer for slot in slots for answer in slot]
-    shown = Shown({answer.site: answer for answer in found if isinstance(answer, Value)})
+    printed = PrintedFormulas({value.site: value for value in found if isinstance(value, Value)})
     for showing in reading.showings:
-        shown.check(showing, docket.outcomes, jobs)
+        printed.check(showing, judging.outcomes, jobs)
     jobs.finish()
-    faults = (answer for answer in found if isinstance(answer, Problem))
-    problems = dict.fromkeys([*reading.problems, *faults, *sorted(shown.problems, key=repr)])
-    results = _results(claims, docket.outcomes, allow_tested)
+
+    faults = [answer for answer in found if isinstance(answer, Problem)]
+    problems = dict.fromkeys([*reading.problems, *faults, *sorted(printed.problems, key=repr)])
+    results = _results(claims, judging.outcomes, allow_tested)
     return Report(
         pages=tuple(page for page in reading.pages if wanted(Place(page.file, 1))),
-        claims=tuple(replace(result, approximate=shown.approximate.get(result.id, ())) for result in results),
+        claims=tuple(replace(result, approximate=printed.approximate.get(result.id, ())) for result in results),
         problems=tuple(sorted((item for item in problems if wanted(item.place)), key=lambda item: item.place)),
-        values=tuple(shown.values.values()),
+        values=tuple(printed.values.values()),
         series=tuple(answer for answer in found if isinstance(answer, Series)),
         notes=tuple(note for note in reading.notes if wanted(note.place)),
     )
+
+
+class _Question(NamedTuple):
+    """A call for a worker. Its argument holds no place, so that a cached answer is still good when lines move."""
+
+    function: Callable[[Any], Any]
+    argument: Any
+    place: Place  # to blame if there is no answer
+    placed: Callable[[Any], Problem | Value | Series | None]  # the answer as a part of the report
+
+
+def _questions(reading: Reading, wanted: Callable[[Place], bool]) -> Iterator[_Question]:
+    """All the work besides the claims: givens, what words imply, computed numbers and figures."""
+    for premises in reading.premises:
+        if any(map(wanted, premises.places)):
+            numbered = replace(premises, places=tuple(Place("", line) for line in range(len(premises.places))))
+            yield _Question(consistency, numbered, premises.places[-1], partial(_placed, premises))
+    for implied in reading.implied:
+        if wanted(place := implied.problem.place):
+            yield _Question(verdict.is_false, implied.statement, place, partial(_if_false, implied.problem))
+    for printing in reading.printings:
+        if wanted(place := printing.site.start):
+            yield _Question(_printed, printing.quantity, place, partial(_value, printing))
+    for drawing in reading.drawings:
+        if wanted(place := drawing.span):
+            yield _Question(_series, replace(drawing, span=_NOWHERE), place, partial(replace, span=place))
+
+
+def _answers(questions: Sequence[_Question], jobs: Jobs) -> list[Problem | Value | Series | None]:
+    """Finish all jobs, and give the answers to the questions in their order."""
+    replies: dict[int, Any] = {}
+    for number, question in enumerate(questions):
+        jobs.ask(partial(replies.__setitem__, number), question.function, question.argument)
+    jobs.finish()
+    return [_answer(question, replies[number]) for number, question in enumerate(questions)]
+
+
+def _answer(question: _Question, reply: Any) -> Problem | Value | Series | None:
+    """A reply in words says why a value cannot be given."""
+    if isinstance(reply, Failure):
+        return Problem(question.place, reply.code, reply.message)
+    if isinstance(reply, str):
+        return Problem(question.place, "no-value", reply)
+    return None if reply is None else question.placed(reply)
 
 
 def with_hints(report: Report, reading: Reading, jobs: Jobs) -> Report:
@@ -101,13 +124,9 @@ def with_hints(report: Report, reading: Reading, jobs: Jobs) -> Report:
     return replace(report, claims=tuple(claims))
 
 
-def _receive(slot: list[Any], build: Callable[[Any], Any], place: Place, answer: Any) -> None:
-    if isinstance(answer, Failure):
-        slot.append(Problem(place, answer.code, answer.message))
-    elif isinstance(answer, str):
-        slot.append(Problem(place, "no-value", answer))
-    elif answer is not None:
-        slot.append(build(answer))
+def _value(printing: Printing, texts: tuple[str, str]) -> Value:
+    printed, exact = texts
+    return Value(printing.site, printing.source, printed, exact)
 
 
 def _if_false(problem: Problem, false: bool) -> Problem | None:
@@ -115,6 +134,7 @@ def _if_false(problem: Problem, false: bool) -> Problem | None:
 
 
 def _placed(premises: Premises, problem: Problem) -> Problem:
+    """The problem at the given whose number it has in place of a line."""
     return replace(problem, place=premises.places[problem.place.line], end=None)
 
 
@@ -142,7 +162,9 @@ def _results(claims: Sequence[Claim], outcomes: dict[str, Outcome], allow_tested
             return _is_refutation(formulas[claim.site.formula])
         return outcomes[claim.id].verdict in _PASSING["tested" if allow_tested else claim.role]
 
-    return tuple(Result(it.id, it.site, it.latex, it.role, outcomes[it.id], passed(it)) for it in claims)
+    return tuple(
+        Result(claim.id, claim.site, claim.latex, claim.role, outcomes[claim.id], passed(claim)) for claim in claims
+    )
 
 
 def _is_refutation(links: Sequence[Outcome]) -> bool:

@@ -30,32 +30,37 @@ def hints(statement: Statement, outcome: Outcome) -> tuple[str, ...]:
     if witness is None or claim.size > _LARGEST:
         return ()
     if claim.op == "rounds":
-        return tuple(_rounded(statement))
-    counts = [it for it in statement.context.variables if _is_count(it) and it.symbol in claim.free]
+        return tuple(_right_rounding(statement))
+    counts = [letter for letter in statement.context.variables if _is_count(letter) and letter.symbol in claim.free]
     edits = () if witness.undefined else _edits(claim, witness, counts)
-    kinds = (
-        ((words, replace(statement, proposition=edited)) for words, edited in edits),
-        (_assuming(statement, condition) for condition in dict.fromkeys(_conditions(statement, witness))),
-    )
-    return tuple(hint for mends in kinds for hint in islice(filter(None, map(_checked, islice(mends, _TRIES))), 1))
+    of_formula = ((words, replace(statement, proposition=edited)) for words, edited in edits)
+    of_givens = (_assuming(statement, condition) for condition in dict.fromkeys(_conditions(statement, witness)))
+    return (*_first_that_holds(of_formula), *_first_that_holds(of_givens))
 
 
-def _checked(mend: Mend) -> str:
-    words, statement = mend
-    trial = falsify(statement)
-    if trial.witness or not trial.instance:
-        return ""
-    verdict = judge(statement).verdict
-    return {"proved": f"It holds {words}.", "tested": f"It held on every case tried {words}."}.get(verdict, "")
+def _first_that_holds(mends: Iterator[Mend]) -> list[str]:
+    """The hint for the first mend that is proved or tested, if there is one."""
+    for words, statement in islice(mends, _TRIES):
+        trial = falsify(statement)
+        if trial.witness or not trial.instance:
+            continue
+        match judge(statement).verdict:
+            case "proved":
+                return [f"It holds {words}."]
+            case "tested":
+                return [f"It held on every case tried {words}."]
+    return []
 
 
-def _rounded(statement: Statement) -> Iterator[str]:
+def _right_rounding(statement: Statement) -> Iterator[str]:
+    """The exact value to as many decimals as were typed."""
     exact, typed = statement.proposition.args
     if typed.op == "mul" and sorted(part.op for part in typed.args) == ["about", "num"]:  # the size of its unit
         typed, unit = sorted(typed.args, key=lambda part: part.op)
         exact = make("div", exact, unit)
     if typed.op == "about" and all(part.op == "num" for part in typed.args):
-        last_place = 2 * typed.args[1].value
+        _, allowance = typed.args
+        last_place = 2 * allowance.value
         decimals = len(str(last_place.denominator)) - 1
         if last_place == Fraction(1, 10**decimals):
             with suppress(ValueFault):
@@ -64,25 +69,28 @@ def _rounded(statement: Statement) -> Iterator[str]:
 
 
 def _edits(claim: Node, witness: Witness, counts: list[Node]) -> Iterator[tuple[str, Node]]:
+    """Each edit in words, with the edited claim. `counts` are its whole-number letters."""
     if claim.op == "each":
         index, body, *limits = claim.args
         for words, edited in _edits(body, witness, counts):
             yield words, make("each", index, edited, *limits)
     elif claim.op == "iff":
-        yield "from left to right only", make("implies", *claim.args)
-        yield "from right to left only", make("implies", *claim.args[::-1])
+        left, right = claim.args
+        yield "from left to right only", make("implies", left, right)
+        yield "from right to left only", make("implies", right, left)
     elif claim.op in ("eq", "le", "lt", "same"):
-        yield from _of_relation(claim, witness)
+        yield from _relation_edits(claim, witness)
         left, right = claim.args
         # The tree has only < and ≤, so it does not know on which side the author wrote what.
         first, second = ("lesser side", "greater side") if claim.op in ("le", "lt") else ("left", "right")
-        for words, edited in _of_side(right, counts):
+        for words, edited in _side_edits(right, counts):
             yield f"{words} on the {second}", make(claim.op, left, edited)
-        for words, edited in _of_side(left, counts):
+        for words, edited in _side_edits(left, counts):
             yield f"{words} on the {first}", make(claim.op, edited, right)
 
 
-def _of_relation(claim: Node, witness: Witness) -> Iterator[tuple[str, Node]]:
+def _relation_edits(claim: Node, witness: Witness) -> Iterator[tuple[str, Node]]:
+    """Another relation between the same sides, or a constant factor between them."""
     left, right = claim.args
     if claim.op == "lt":
         yield "if equality is allowed", make("le", left, right)
@@ -98,13 +106,14 @@ def _of_relation(claim: Node, witness: Witness) -> Iterator[tuple[str, Node]]:
 
 
 def _ratio(witness: Witness) -> Iterator[Fraction]:
+    """Of the right side to the left, if both are rational and not zero."""
     with suppress(TypeError, ValueError, ZeroDivisionError):
         left, right = (Fraction(str(side)) for side in witness.sides)
         if left and right:
             yield right / left
 
 
-def _of_side(side: Node, counts: list[Node]) -> Iterator[tuple[str, Node]]:
+def _side_edits(side: Node, counts: list[Node]) -> Iterator[tuple[str, Node]]:
     """Outer terms first: the deeper ones mostly come from definitions. A term is changed wherever it stands."""
     if not side.free:
         return
@@ -127,6 +136,7 @@ def _of_side(side: Node, counts: list[Node]) -> Iterator[tuple[str, Node]]:
 
 
 def _instead(new: Node, old: Node) -> str:
+    """The words for a replacement."""
     if old.size > _QUOTED and (make("neg", old) == new or make("neg", new) == old):
         return f"with the other sign for the term ${latex(old)}$"
     return f"with ${latex(new)}$ for ${latex(old)}$"
@@ -137,8 +147,10 @@ def _is_count(term: Node) -> bool:
 
 
 def _operands(term: Node) -> range:
-    """A bound letter, its limits and an entry's indices are left alone."""
-    return range(1, 2) if term.op in BINDERS else range(1 if term.op == "entry" else len(term.args))
+    """The positions of the arguments to edit. A bound letter, its limits and an entry's indices are left alone."""
+    if term.op in BINDERS:
+        return range(1, 2)
+    return range(1 if term.op == "entry" else len(term.args))
 
 
 def _slips(term: Node, position: int, counts: list[Node]) -> Iterator[Node]:
@@ -166,11 +178,14 @@ def _times(factor: Node, term: Node) -> Node:
 
 
 def _off_by_one(term: Node) -> Iterator[Node]:
+    """N - 1 and N + 1 for N, and x for x plus a constant."""
     if _is_count(term):
         yield make("add", term, make("neg", ONE))
         yield make("add", term, ONE)
-    elif term.op == "add" and len(term.args) == 2 and not term.args[1].free:
-        yield term.args[0]
+    elif term.op == "add" and len(term.args) == 2:
+        rest, offset = term.args
+        if not offset.free:
+            yield rest
 
 
 def _replaced(node: Node, old: Node, new: Node) -> Node:

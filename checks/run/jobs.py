@@ -27,7 +27,7 @@ class Jobs:
         self.failed = False
 
     def ask(self, receiver: Receiver, function: Callable[..., Any], *arguments: Any) -> None:
-        """The key is the whole call, so nothing can reach a result that is not in its key."""
+        """Have `function(*arguments)` handed to the receiver. The whole call is its key in the cache."""
         try:
             key = digest(function.__module__, function.__qualname__, *_content(arguments))
         except RecursionError:
@@ -46,6 +46,7 @@ class Jobs:
         self._answered.append((lambda _: action(), None))
 
     def finish(self) -> None:
+        """Wait for every call, and run its receivers."""
         while self._answered or self._waiting:
             if self._answered:
                 receiver, result = self._answered.popleft()

@@ -53,6 +53,7 @@ class Links:
             yield self._unknown(link.place, address.fragment, target)
 
     def _is_written(self, name: str) -> bool:
+        """Whether an author gave this id to anything on any page."""
         likely = (file for file, text in self.texts.items() if name in text)
         return any(name in self._ids(file) for file in likely)
 
@@ -63,6 +64,7 @@ class Links:
         return self.ids[file]
 
     def _unknown(self, place: Place, name: str, target: str) -> Problem:
+        """The problem for a missing id, which suggests the closest one."""
         headings = (element for element in self.document(target).walk() if element.kind == "heading")
         anchors = {"-".join(re.findall(r"\w+", _words(heading).lower())) for heading in headings}
         known = anchors.union(*map(self._ids, self.texts))

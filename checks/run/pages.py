@@ -6,7 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ..core.document import Element
 from ..core.reading import Reading
+from ..core.references import written_ids
 from ..core.report import Page, Problem
 from ..read.pages.course import Course
 from ..read.pages.findings import Findings
@@ -27,15 +29,20 @@ class Parsed(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse(file: str, source: str) -> Parsed:
+    """The page, with what ties it to other pages."""
     page, problems = parse_page(file, source)
-    elements = [element for element in page.document.walk() if element.attributes] if page.document else []
-    labels = {name for it in elements for key in ("id", "labels") for name in it.attributes.get(key, "").split()}
-    links = {it.attributes["href"][1:] for it in elements if it.attributes.get("href", "").startswith("#")}
-    reopened = [(it.attributes["continues"].removeprefix("#"), it) for it in elements if "continues" in it.attributes]
-    foreign = [(name, element) for name, element in reopened if name not in labels]
-    answers = any({"proof", "solution"}.intersection(element.classes) for _, element in foreign)
-    continued = frozenset(name for name, _ in foreign)
-    return Parsed(page, tuple(problems), frozenset(labels), frozenset(links), continued, answers)
+    elements = [element for element in page.root.walk() if element.attributes]
+    labels = frozenset(name for element in elements for name in written_ids(element))
+    addresses = (element.attributes.get("href", "") for element in elements)
+    links = frozenset(address.removeprefix("#") for address in addresses if address.startswith("#"))
+    blocks = [element for element in elements if "continues" in element.attributes]
+    foreign = [block for block in blocks if _continued_id(block) not in labels]
+    answers = any({"proof", "solution"}.intersection(block.classes) for block in foreign)
+    return Parsed(page, tuple(problems), labels, links, frozenset(map(_continued_id, foreign)), answers)
+
+
+def _continued_id(block: Element) -> str:
+    return block.attributes["continues"].removeprefix("#")
 
 
 class Walked(NamedTuple):
@@ -52,6 +59,7 @@ class _Course(Course):
     earlier: dict[str, Walked] = field(default_factory=dict)
 
     def read_again(self, parsed: Parsed, ids: tuple[str, ...]) -> None:
+        """Read the page or, if nothing that it depends on has changed, take over its earlier reading."""
         page = parsed.page
         if page.file in self.findings or not parsed.continued <= self.ended.keys():
             self.read(page)  # out of turn, so its reading is bound up with another page's
@@ -69,7 +77,7 @@ class _Course(Course):
 
 
 def read(sources: Sources, earlier: dict[str, Walked]) -> Reading:
-    """`earlier` holds what the last call made of each page, and is brought up to date."""
+    """Read the pages. `earlier` holds what the last call made of each, and is brought up to date."""
     asked = [parse(file, source) for file, source in sources.asked.items()]
     pages = _with_references(asked, sources.others)
     if len(pages) > len(asked):
@@ -77,9 +85,10 @@ def read(sources: Sources, earlier: dict[str, Walked]) -> Reading:
     course = _Course([parsed.page for parsed in pages], earlier=earlier)
     ids = tuple(course.owners)
     # An id used twice, or a proof of another page's block, lets one page change what was made of another.
-    apart = len(ids) == sum(len(it.labels) for it in pages) and not any(it.answers_elsewhere for it in pages)
+    ids_are_unique = len(ids) == sum(len(parsed.labels) for parsed in pages)
+    independent = ids_are_unique and not any(parsed.answers_elsewhere for parsed in pages)
     for parsed in pages:
-        if apart:
+        if independent:
             course.read_again(parsed, ids)
         else:
             course.read(parsed.page)
@@ -103,5 +112,6 @@ def _with_references(asked: list[Parsed], others: Mapping[str, str]) -> list[Par
 
 
 def _missing(pages: list[Parsed]) -> set[str]:
+    """The ids that the pages refer to and do not have."""
     wanted = {name for parsed in pages for name in parsed.links | parsed.continued}
     return wanted.difference(*(parsed.labels for parsed in pages))

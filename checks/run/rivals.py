@@ -16,6 +16,7 @@ _HOLDING = ("proved", "tested", "cited")
 def weigh(claim: Claim, outcome: Outcome, jobs: Jobs, settle: Callable[[Outcome | Failure], None]) -> None:
     """Call `settle` with the outcome or, if another reading has the opposite one, with a refusal."""
     refuted = outcome.verdict == "refuted"
+    opposite = _HOLDING if refuted else ("refuted",)
 
     def try_next(rivals: Iterator[Rival]) -> None:
         rival = next(rivals, None)
@@ -29,14 +30,16 @@ def weigh(claim: Claim, outcome: Outcome, jobs: Jobs, settle: Callable[[Outcome 
     def compare(rival: Rival, rest: Iterator[Rival], other: Outcome | Failure) -> None:
         if isinstance(other, Failure):
             settle(other)
-        elif other.verdict in (_HOLDING if refuted else ("refuted",)):
+        elif other.verdict in opposite:
             settle(_ambiguous(outcome, rival))
         else:
             try_next(rest)
 
-    decided = refuted or outcome.verdict in _HOLDING
-    failure = outcome.code if refuted and claim.role != "refute" else ""
-    try_next(claim.rivals(failure) if claim.rivals and decided else iter(()))
+    if claim.rivals and (refuted or outcome.verdict in _HOLDING):
+        failure = outcome.code if refuted and claim.role != "refute" else ""
+        try_next(claim.rivals(failure))
+    else:
+        settle(outcome)
 
 
 def _ambiguous(outcome: Outcome, rival: Rival) -> Outcome:

@@ -116,6 +116,7 @@ class Session:
         return Jobs(self._workers, self._cache, self._progress)
 
     def _recall(self, key: str, content: str) -> tuple[tuple[tuple[str, str], ...], Report | None]:
+        """The stamps of the linked files and the cached report, if neither those nor the pages have changed."""
         with suppress(KeyError):
             known, linked, report = self._cache[key]
             if known == content and all(stamp(file) == state for file, state in linked):

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from ..core.latex import decimal, latex
+from ..core.latex import decimal, latex, pmatrix
 from ..core.plugging import plugged
 from ..core.reading import Drawing, Quantity
 from ..core.report import Series
@@ -32,10 +32,8 @@ def printed(quantity: Quantity) -> tuple[str, str]:
     entries, columns = _entries(quantity.expression, quantity.context)
     if quantity.error is not None:
         (error,), _ = _entries(quantity.error, quantity.context)
-        places = error.places(quantity.figures or 2) if quantity.decimals is None else quantity.decimals
-        pair = rf"{entries[0].rounded(places)} \pm {error.rounded(places)}"
-        exact = rf"{entries[0].exact(True)} \pm {error.exact(True)}"
-        return tuple(f"({text}){unit}" if unit else text for text in (pair, exact))  # type: ignore[return-value]
+        shown, exact = _with_error(entries[0], error, quantity)
+        return (f"({shown}){unit}", f"({exact}){unit}") if unit else (shown, exact)
     exact_entries = [entry.exact(quantity.decimal_data) for entry in entries]
     if quantity.decimals is not None:
         shown_entries = [entry.rounded(quantity.decimals) for entry in entries]
@@ -48,13 +46,20 @@ def printed(quantity: Quantity) -> tuple[str, str]:
     return _arranged(shown_entries, columns) + unit, _arranged(exact_entries, columns) + unit
 
 
+def _with_error(number: "Number", error: "Number", quantity: Quantity) -> tuple[str, str]:
+    """Rounded and exact. Both numbers are rounded to one place: by default, that of the error's second figure."""
+    places = error.places(quantity.figures or 2) if quantity.decimals is None else quantity.decimals
+    shown = rf"{number.rounded(places)} \pm {error.rounded(places)}"
+    return shown, rf"{number.exact(in_decimals=True)} \pm {error.exact(in_decimals=True)}"
+
+
 def _arranged(entries: list[str], columns: int) -> str:
+    """A scalar (which has no columns), a vector as a tuple, or a matrix."""
     if columns == 0:
         return entries[0]
     if columns == 1:
         return rf"\left({', '.join(entries)}\right)"
-    rows = (" & ".join(entries[at : at + columns]) for at in range(0, len(entries), columns))
-    return r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}"
+    return pmatrix(entries, columns)
 
 
 def _evaluated(node: Node, context: Context, values: dict[Any, Any] | None = None) -> Any:
@@ -67,23 +72,31 @@ def _evaluated(node: Node, context: Context, values: dict[Any, Any] | None = Non
 
 
 def _entries(node: Node, context: Context) -> tuple[list["Number"], int]:
+    """The entries row by row, and the number of columns, which is 0 for a scalar."""
     found = _evaluated(node, context)
     if not isinstance(found, Matrix):
         return [Number(node, context, found)], 0
     places = [(row, column) for row in range(1, found.rows + 1) for column in range(1, found.columns + 1)]
-    nodes = [make("entry", node, *map(num, place[: 1 if node.shape[1] == ONE else 2])) for place in places]
+    is_column = node.shape[1] == ONE
+    indices = [(row,) if is_column else (row, column) for row, column in places]
+    nodes = [make("entry", node, *map(num, index)) for index in indices]
     return [Number(part, context, entry) for part, entry in zip(nodes, found.entries)], found.columns
 
 
 def _ends(found: Any) -> tuple[Fraction, Fraction]:
+    """The least and the greatest value of what the falsifier found: a fraction, or a ball round a middle."""
     if hasattr(found, "q"):
-        return (Fraction(int(found.p), int(found.q)),) * 2
+        exact = Fraction(int(found.p), int(found.q))
+        return exact, exact
     if not hasattr(found, "mid"):
         raise ValueFault("This is not a finite number.")
-    middle, radius = (
-        Fraction(int(m)) * Fraction(2) ** int(e) for m, e in (found.mid().man_exp(), found.rad().man_exp())
-    )
+    middle, radius = _from_binary(found.mid()), _from_binary(found.rad())
     return middle - radius, middle + radius
+
+
+def _from_binary(number: Any) -> Fraction:
+    mantissa, exponent = number.man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)
 
 
 class Number:
@@ -108,36 +121,40 @@ class Number:
             return figures - 1
         size = abs(self.low)
         places = figures - 1 - math.floor(math.log10(size.numerator) - math.log10(size.denominator))
-        digits = len(str(abs(_whole(size, places))))
+        digits = len(str(abs(_digits(size, places))))
         return places - (digits - figures)
 
     def rounded(self, places: int) -> str:
-        digits = _whole(self.low, places)
-        if digits != _whole(self.high, places):
+        """To so many decimals, each of which is certain."""
+        digits = _digits(self.low, places)
+        if digits != _digits(self.high, places):
             raise ValueFault("This cannot be computed to so many digits. Ask for fewer.")
         step = Fraction(10) ** -places
         self._confirm(make("rounds", self.node, make("about", num(digits * step), num(step / 2))))
-        sign, text = "-" * (digits < 0), latex(num(abs(digits)))
-        exponent = len(text) - 1 - places
-        if digits and (exponent < -4 or (exponent > 5 and places < 0)):
-            return rf"{sign}{text[0]}{'.' * (len(text) > 1)}{text[1:]} \times 10^{{{exponent}}}"
-        text = text.rjust(places + 1, "0")
-        return sign + (f"{text[:-places]}.{text[-places:]}" if places > 0 else text + "0" * -places * bool(digits))
+        return _in_figures(digits, places)
+
+    @property
+    def is_rational(self) -> bool:
+        return self.form is not None and bool(self.form.is_Rational)
 
     def _confirm(self, proposition: Node) -> None:
-        if not (self.form is not None and self.form.is_Rational) and not prove(Statement(proposition, self.context)):
+        """Have the prover confirm the digits, unless both engines have already agreed on a fraction."""
+        if not self.is_rational and not prove(Statement(proposition, self.context)):
             raise ValueFault("Only one of the two engines can compute this, so it is not printed.")
 
-    def exact(self, decimal_data: bool) -> str:
-        if self.form is not None and self.form.is_Rational:
-            size = abs(self.low)
-            text = decimal(size) if decimal_data or size.denominator == 1 else None
-            text = "-" * (self.low < 0) + (text or latex(make("div", num(size.numerator), num(size.denominator))))
-        else:
-            text = self._closed_form()
+    def exact(self, in_decimals: bool) -> str:
+        """A fraction or a closed form or, failing a short one, the leading digits and dots."""
+        text = self._fraction(in_decimals) if self.is_rational else self._closed_form()
         return text if 0 < len(text) <= MAX_LENGTH else self._leading_digits()
 
+    def _fraction(self, in_decimals: bool) -> str:
+        size = abs(self.low)
+        text = decimal(size) if in_decimals or size.denominator == 1 else None
+        text = text or latex(make("div", num(size.numerator), num(size.denominator)))
+        return f"-{text}" if self.low < 0 else text
+
     def _closed_form(self) -> str:
+        """The prover's closed form, once it is seen to lie in the falsifier's enclosure."""
         if self.form is None:
             return ""
         import sympy
@@ -153,18 +170,38 @@ class Number:
         return rf"\left({text}\right)" if self.form.is_Add else str(text)
 
     def _leading_digits(self) -> str:
+        """Up to ten digits on which both ends of the enclosure agree."""
         first = self.places(10)
-        places = next((p for p in range(first, first - 10, -1) if _whole(self.low, p) == _whole(self.high, p)), 0)
+        places = next((p for p in range(first, first - 10, -1) if _digits(self.low, p) == _digits(self.high, p)), 0)
         return latex(num(int(self.low * Fraction(10) ** places) / Fraction(10) ** places)) + r"\ldots"
 
 
-def _whole(number: Fraction, places: int) -> int:
+def _in_figures(digits: int, places: int) -> str:
+    r"""A whole number of units of that decimal place, with a power of ten if it is very small or ends in many zeros.
+
+    >>> _in_figures(-50, 3), _in_figures(12, -2), _in_figures(12, 7)
+    ('-0.050', '1200', '1.2 \\times 10^{-6}')
+    """
+    sign = "-" if digits < 0 else ""
+    text = latex(num(abs(digits)))
+    exponent = len(text) - 1 - places
+    if digits and (exponent < -4 or (exponent > 5 and places < 0)):
+        mantissa = f"{text[0]}.{text[1:]}".rstrip(".")
+        return rf"{sign}{mantissa} \times 10^{{{exponent}}}"
+    if places > 0:
+        text = text.rjust(places + 1, "0")
+        return f"{sign}{text[:-places]}.{text[-places:]}"
+    return sign + text + "0" * -places if digits else "0"
+
+
+def _digits(number: Fraction, places: int) -> int:
     """The number in units of that decimal place. A tie goes away from zero."""
     size = math.floor(abs(number) * Fraction(10) ** places + Fraction(1, 2))
     return -size if number < 0 else size
 
 
 def series(drawing: Drawing) -> Series:
+    """The coordinates of a figure's points, or of evenly spaced points along its curve."""
     low, high = (_ends(_evaluated(end, drawing.context))[0] for end in (drawing.low, drawing.high))
     whole = drawing.parameter.symbol.is_whole
     count = int(high - low) + 1 if whole else CURVE_POINTS
@@ -174,13 +211,17 @@ def series(drawing: Drawing) -> Series:
 
     def coordinate(node: Node, step: int | Fraction) -> float:
         try:
-            return float(sum(_ends(_evaluated(node, drawing.context, {drawing.parameter.symbol: step}))) / 2)
+            least, greatest = _ends(_evaluated(node, drawing.context, {drawing.parameter.symbol: step}))
+            return float((least + greatest) / 2)
         except (ValueFault, OverflowError):
             if whole:
                 raise
             return math.nan
 
-    x, y, error = (tuple(coordinate(n, s) for s in steps) if n else () for n in (drawing.x, drawing.y, drawing.error))
+    def along(node: Node | None) -> tuple[float, ...]:
+        return tuple(coordinate(node, step) for step in steps) if node else ()
+
+    x, y, error = along(drawing.x), along(drawing.y), along(drawing.error)
     if all(map(math.isnan, y)):
         raise ValueFault("This curve is undefined, or cannot be computed, all along its range.")
     return Series(drawing.span, drawing.kind, x, y, error)

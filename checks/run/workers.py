@@ -61,7 +61,8 @@ class Workers:
         first = min(self._busy, key=lambda worker: worker.deadline)
         ready = wait([worker.pipe for worker in self._busy], max(0, first.deadline - time.monotonic()))
         worker = next((worker for worker in self._busy if worker.pipe in ready), first)
-        ticket, result = worker.ticket, self._receive(worker) if ready else self._timeout()
+        ticket = worker.ticket
+        result = self._receive(worker) if ready else self._timeout()
         self._busy.remove(worker)
         if isinstance(result, Failure):  # the engines' state may be torn
             _kill(worker)
@@ -76,6 +77,7 @@ class Workers:
             _kill((self._idle or self._busy).pop())
 
     def _dispatch(self) -> None:
+        """Hand queued calls to workers, as long as a core is free."""
         while self._queue and len(self._busy) < self._count:
             worker = self._available()
             self._busy.append(worker)
@@ -88,6 +90,7 @@ class Workers:
                     worker.pipe.send((too_deep, ()))
 
     def _available(self) -> _Worker:
+        """An idle worker that is alive, or else a new one."""
         while self._idle:
             if (worker := self._idle.pop()).process.is_alive():
                 return worker
@@ -138,6 +141,7 @@ def _kill(worker: _Worker) -> None:
 
 
 def _serve(pipe: Connection, copied: list[Connection], seconds: float, megabytes: int) -> None:
+    """A worker's life: answer calls until the pipe closes."""
     for other in copied:
         other.close()
     gc.freeze()  # spares every collection a walk through SymPy
@@ -152,6 +156,7 @@ def _serve(pipe: Connection, copied: list[Connection], seconds: float, megabytes
 
 
 def _attempt(function: Callable[..., Any], arguments: tuple[Any, ...], megabytes: int) -> Any:
+    """The call's result, or the Failure that stands for its exception."""
     try:
         return function(*arguments)
     except MemoryError:
