@@ -62,7 +62,7 @@ class Body:
         self.notes: list[Element] = []
         self.note_numbers: dict[Place, int] = {}
         self.linking = False  # a button or a link may not stand inside a link
-        self.deferred: list[Markup] = []
+        self.deferred: list[Markup] = []  # the marks that will follow the link
         self.heading = self.all(chapter.title)
         self.text = self.all(chapter.document.children) + self.findings_to(len(chapter.page.source) + 1)
         self.footnotes = self.all_footnotes()
@@ -97,13 +97,15 @@ class Body:
     # Formulas
 
     def mark(self, mark: Mark | None) -> Markup:
+        """The button that opens the evidence. Inside a link it is held back until the link ends."""
         if not mark:
             return Markup()
         self.marks.append(mark)
         html = Markup(self.parts.mark(mark))
-        if self.linking:
-            self.deferred.append(html)
-        return Markup() if self.linking else html
+        if not self.linking:
+            return html
+        self.deferred.append(html)
+        return Markup()
 
     def inline_formula(self, element: Element, before: str, after: str) -> Markup:
         latex = self.evidence.formula(element.place, element.text)
@@ -136,20 +138,24 @@ class Body:
         return Markup(self.parts.heading(target, self.all(element.children)) + self.findings_in(element))
 
     def block(self, element: Element) -> Markup:
-        target, (heading, children) = self.outline.placed[element.place], split_title(element)
         if block_kind(element) == "figure":
-            spans = [part for part in element.walk() if part.kind == "span" and part.place in self.evidence.series]
-            drawing = plot(element, [(span, self.evidence.series[span.place]) for span in spans])
-            sources = [(span.attributes.get("label", ""), _formulas(span)) for span in spans]
-            caption = tuple(map(_without_declarations, children))
-            alt = element.attributes.get("alt") or " ".join(plain(heading or caption).split())
-            return Markup(
-                self.parts.figure(target, element, drawing, alt, self.all(heading), self.all(caption), sources)
-            )
+            return self.figure(element)
+        target = self.outline.placed[element.place]
+        heading, children = split_title(element)
         continued = self.outline.targets.get(element.attributes.get("continues", "").lstrip("#"))
         end = int(element.attributes.get("last-line", 0))
         failing = any(map(_fails, takewhile(lambda finding: _line(finding) <= end, self.findings)))
         return Markup(self.parts.block(target, element, self.all(heading), self.all(children), continued, failing))
+
+    def figure(self, element: Element) -> Markup:
+        target = self.outline.placed[element.place]
+        heading, children = split_title(element)
+        spans = [part for part in element.walk() if part.kind == "span" and part.place in self.evidence.series]
+        drawing = plot(element, [(span, self.evidence.series[span.place]) for span in spans])
+        sources = [(span.attributes.get("label", ""), _formulas(span)) for span in spans]
+        caption = tuple(map(_without_declarations, children))
+        alt = element.attributes.get("alt") or " ".join(plain(heading or caption).split())
+        return Markup(self.parts.figure(target, element, drawing, alt, self.all(heading), self.all(caption), sources))
 
     def listing(self, element: Element) -> Markup:
         start, items = element.attributes.get("start"), self.all(element.children)
@@ -177,7 +183,8 @@ class Body:
         attributes = Markup('href="{}"').format(target.url) if target else self.address(href)
         self.linking = bool(attributes)
         text = self.all(element.children) or self.link_name(element, target)
-        after, self.linking, self.deferred = Markup().join(self.deferred), False, []
+        after = Markup().join(self.deferred)
+        self.linking, self.deferred = False, []
         return Markup("<a {}>{}</a>{}").format(attributes, text, after) if attributes else text
 
     def link_name(self, link: Element, target: Target | None) -> Markup:
@@ -221,6 +228,7 @@ class Body:
         return Markup('<img src="{}" alt="{}"{}{}>').format(image.url, alt, _id(element), style)
 
     def footnote(self, element: Element) -> Markup:
+        """The number that refers to a footnote. A labelled definition prints nothing where it stands."""
         if element.kind == "footnote" and "label" in element.attributes:
             return Markup()
         note = element if element.kind == "footnote" else self.definitions.get(element.attributes["label"])
@@ -280,20 +288,25 @@ def _take(elements: list[Element], index: int, pattern: re.Pattern[str]) -> str:
     if not 0 <= index < len(elements) or elements[index].kind != "text":
         return ""
     text = elements[index].text
-    if not (match := pattern.search(text, max(0, len(text) - 3) if pattern is _OPENERS else 0)) or not match[0]:
+    start = max(0, len(text) - 3) if pattern is _OPENERS else 0
+    match = pattern.search(text, start)
+    if not match or not match[0]:
         return ""
     elements[index] = replace(elements[index], text=text[: match.start()] + text[match.end() :])
     return match[0]
 
 
 def _cell(column: int, latex: str) -> Markup:
+    """One cell of a display: a reason in words, or mathematics."""
     if words := re.fullmatch(r"(?:\\q?quad|\\[,; ]|\s)*\\text\s*\{([^{}\\]*)\}", latex):
         return Markup('<span class="reason">{}</span>').format(typeset_prose(words[1]))
     # As in amsmath, what follows an `&` is spaced as if something stood before it.
-    return displayed("{}" * (column % 2) + latex) if latex else Markup()
+    spacer = "{}" if column % 2 else ""
+    return displayed(spacer + latex) if latex else Markup()
 
 
 def _natural_alignment(cells: Sequence[Element]) -> str:
+    """Left for a column that holds words, and right for one of numbers."""
     parts = [part for cell in cells for part in cell.walk()]
     words = any(part.kind == "link" or (part.kind == "text" and re.search(r"[^\W\d]{2}", part.text)) for part in parts)
     return "left" if words else "right"
@@ -309,7 +322,8 @@ def _without_declarations(element: Element) -> Element:
     dropped = False
     for child in element.children:
         declaration = child.kind == "span" and bool(_DRAWN.intersection(child.classes))
-        if not declaration and not (dropped and child.kind == "text" and not child.text.strip(" \n,;.")):
+        separator = dropped and child.kind == "text" and not child.text.strip(" \n,;.")
+        if not declaration and not separator:
             children.append(_without_declarations(child))
         dropped = declaration
     return replace(element, children=tuple(children))

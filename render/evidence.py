@@ -29,14 +29,14 @@ class Mark:
 
 
 def status(claim: Result) -> str:
-    """In a refuted formula, the other links pass whatever their verdicts."""
+    """The word on a claim's mark. In a refuted formula, the other links pass whatever their verdicts."""
     if not claim.passed:
         return "failed"
     return claim.verdict if claim.verdict in STATUSES else "undecided"
 
 
 def in_words(value: Shown) -> bool:
-    """A law, say, is described and not written as a formula."""
+    """Whether a witness's value is described, as a law is, and not written as a formula."""
     return isinstance(value, str) and "\\" not in value and bool(re.search(r"[a-z]{2} [a-z]{2}", value))
 
 
@@ -63,13 +63,12 @@ class Evidence:
         self.formulas = {
             element.place: element.text
             for page in report.pages
-            if page.document
-            for element in page.document.walk()
+            for element in page.root.walk()
             if element.kind == "math"
         }
 
     def marks(self, formula: Place) -> dict[int, Mark]:
-        """By row."""
+        """The formula's marks, by row."""
         claims, values = self.claims.get(formula, ()), self.values.get(formula, ())
         return {
             row: Mark(
@@ -81,10 +80,14 @@ class Evidence:
         }
 
     def _row(self, item: Result | Value) -> int:
-        rows = self.outline.rows.get(item.site.formula)
-        return min(item.site.row, len(rows) - 2) if rows else 0
+        """The printed row that carries its mark. An inline formula has only one."""
+        if item.site.formula not in self.outline.rows:
+            return 0
+        _, *rows = self.outline.rows[item.site.formula]
+        return min(item.site.row, len(rows) - 1)
 
     def formula(self, place: Place, latex: str) -> str:
+        """The LaTeX to print, with computed values and the numbers of references written in."""
         return self.outline.with_numbers(with_values(latex, self.values.get(place, ()), self.claims.get(place, ())))
 
     def statement(self, claim: Result) -> str:
@@ -94,15 +97,15 @@ class Evidence:
         if start < 0:
             return on_one_line(claim.latex)
         values = self.values.get(claim.site.formula, ())
-        return self.outline.with_numbers(
-            on_one_line(with_values(text, values, [claim], start, start + len(claim.latex)))
-        )
+        printed = with_values(text, values, [claim], start, start + len(claim.latex))
+        return self.outline.with_numbers(on_one_line(printed))
 
     def url(self, claim: Result) -> str:
         chapter = self.outline.by_file.get(claim.site.formula.file)
         return f"{chapter.url}#{_anchor(claim.site.formula, self._row(claim))}" if chapter else ""
 
     def owner(self, claim: Result) -> Target | None:
+        """The result or section in which the claim stands."""
         return self.outline.owners.get(claim.site.formula)
 
     def facts(self, claim: Result) -> Sequence[Result]:
@@ -111,10 +114,12 @@ class Evidence:
     def file(self, place: Place) -> str:
         """The page's name within the project: the same wherever the build was started, and silent about the machine."""
         chapter = self.outline.by_file.get(place.file)
-        inside = chapter and chapter.path.is_relative_to(self.root)
-        return chapter.path.relative_to(self.root).as_posix() if chapter and inside else Path(place.file).name
+        if chapter and chapter.path.is_relative_to(self.root):
+            return chapter.path.relative_to(self.root).as_posix()
+        return Path(place.file).name
 
     def source(self, place: Place) -> str:
+        """The address of the line: in the author's repository, or else in the site's own view of the source."""
         if pattern := self.source_pattern:
             pattern = pattern if "{file}" in pattern else pattern.rstrip("/") + "/{file}#L{line}"
             return pattern.replace("{file}", quote(self.file(place))).replace("{line}", str(place.line))

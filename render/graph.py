@@ -16,7 +16,7 @@ class Node:
     used_by: tuple[Target, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Edge:
     source: int  # the row of the result that rests …
     base: int  # … on the one in this row
@@ -24,21 +24,33 @@ class Edge:
 
 
 def dependencies(outline: Outline, evidence: Evidence) -> tuple[list[Node], list[Edge]]:
-    pairs = dict.fromkeys(_references(outline), False) | dict.fromkeys(_facts(evidence), True)
-    order = {target: position for position, target in enumerate(outline.results)}
-    pairs = {(a, b): used for (a, b), used in pairs.items() if a is not b and a in order and b in order}
-    pairs = {(a, b): used for (a, b), used in pairs.items() if used or order[b] < order[a]}  # not "as we shall see"
+    """The rows of the map, in reading order, and the lines between them."""
+    pairs = _pairs(outline, evidence)
     joined = {target for pair in pairs for target in pair}
-    targets = [
-        t for t in outline.results if t in joined or (t.number and t.kind not in ("figure", "problem", "equation"))
-    ]
+    targets = [target for target in outline.results if target in joined or _is_result(target)]
     rows = {target: row for row, target in enumerate(targets)}
-    edges = sorted((Edge(rows[a], rows[b], used) for (a, b), used in pairs.items()), key=lambda e: (e.source, e.base))
+    edges = sorted(Edge(rows[source], rows[base], used) for (source, base), used in pairs.items())
     bases, users = defaultdict(list), defaultdict(list)
     for edge in edges:
         bases[edge.source].append(targets[edge.base])
         users[edge.base].append(targets[edge.source])
     return [Node(target, tuple(bases[row]), tuple(users[row])) for row, target in enumerate(targets)], edges
+
+
+def _pairs(outline: Outline, evidence: Evidence) -> dict[tuple[Target, Target], bool]:
+    """Each result with one that it rests on, and whether a proof used that. "As we shall see" does not count."""
+    order = {target: position for position, target in enumerate(outline.results)}
+    pairs = dict.fromkeys(_references(outline), False) | dict.fromkeys(_facts(evidence), True)
+    return {
+        (source, base): used
+        for (source, base), used in pairs.items()
+        if source is not base and source in order and base in order
+        if used or order[base] < order[source]
+    }
+
+
+def _is_result(target: Target) -> bool:
+    return bool(target.number) and target.kind not in ("figure", "problem", "equation")
 
 
 def _facts(evidence: Evidence) -> Iterator[tuple[Target, Target]]:

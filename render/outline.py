@@ -73,6 +73,7 @@ class Target:
 
 
 def block_kind(block: Element) -> str:
+    """The first of its classes that the site has a label for, or nothing."""
     return next((name for name in block.classes if name in LABELS), "")
 
 
@@ -81,7 +82,8 @@ def split_title(block: Element) -> tuple[tuple[Element, ...], tuple[Element, ...
     if block.children and block.children[0].kind == "heading":
         return block.children[0].children, block.children[1:]
     written = block.attributes.get("title") or block.attributes.get("name")
-    return phrase(written, block.place) if written else (), block.children
+    title = phrase(written, block.place) if written else ()
+    return title, block.children
 
 
 def phrase(text: str, place: Place) -> tuple[Element, ...]:
@@ -95,8 +97,9 @@ def plain(elements: Sequence[Element]) -> str:
     """The words alone, for a window's title or the search index."""
     parts = []
     for element in elements:
-        text = linear(element.text) if element.kind == "math" else element.text
-        parts.append(text + plain(element.children) if element.kind != "footnote" else "")
+        if element.kind != "footnote":
+            text = linear(element.text) if element.kind == "math" else element.text
+            parts.append(text + plain(element.children))
     return "".join(parts)
 
 
@@ -115,7 +118,7 @@ class Outline:
         self.targets: dict[str, Target] = {}  # by the id that the author wrote
         self.placed: dict[Place, Target] = {}  # blocks and headings
         self.titled: dict[Place, Target] = {}  # blocks, by the heading that is their title
-        self.rows: dict[Place, list[Target]] = {}  # of each display
+        self.rows: dict[Place, list[Target]] = {}  # of each display: the whole, then each row
         self.owners: dict[Place, Target] = {}  # the result or section in which each formula, link and text stands
         self.results: list[Target] = []  # every owner, in reading order
         for chapter in self.chapters:
@@ -147,8 +150,10 @@ class _Numbering:
             self.register(first[0], self.section)
 
     def visit(self, parent: Element, owner: Target | None) -> None:
-        before = owner
-        for element in split_title(parent)[0] + split_title(parent)[1] if parent.kind == "block" else parent.children:
+        """Number and anchor all within the parent. `owner` is the result that it stands in, if any."""
+        before = owner  # what a proof or a solution here would belong to
+        title, body = split_title(parent) if parent.kind == "block" else ((), parent.children)
+        for element in title + body:
             inner = owner
             if element.kind == "block":
                 target, kind = self.block(element), block_kind(element)
@@ -174,7 +179,7 @@ class _Numbering:
     def block(self, element: Element) -> Target:
         kind = block_kind(element)
         counted = kind in _COUNTERS and "unnumbered" not in element.classes
-        number = self.next(_COUNTERS[kind], element) if counted else ""
+        number = self.next_number(_COUNTERS[kind], element) if counted else ""
         anchor = self.anchor(element, f"{kind or 'block'}-{number or element.place.line}")
         target = Target(self.chapter, anchor, kind, LABELS.get(kind, ""), number, split_title(element)[0])
         self.outline.placed[element.place] = self.register(element, target)
@@ -193,10 +198,11 @@ class _Numbering:
             self.outline.results.append(target)
 
     def equation(self, element: Element) -> Target:
+        """Number a display, with a letter for each row if several are numbered."""
         rows = cut_rows(element.text)
         named = "id" in element.attributes and not any(row.numbered for row in rows)
         counted = [index for index, row in enumerate(rows) if (row.numbered or named) and not row.tag]
-        number = self.next("equation", element) if counted else rows[0].tag
+        number = self.next_number("equation", element) if counted else rows[0].tag
         anchor = self.anchor(element, f"equation-{number or element.place.line}")
         whole = self.register(element, Target(self.chapter, anchor, "equation", "Equation", number))
         numbers = {index: number + (_letters(n) if len(counted) > 1 else "") for n, index in enumerate(counted)}
@@ -208,21 +214,27 @@ class _Numbering:
         return whole
 
     def register(self, element: Element, target: Target) -> Target:
+        """Let the element's id, if it has one, lead to the target."""
         if identifier := element.attributes.get("id"):
             self.outline.targets.setdefault(identifier, target)
         return target
 
-    def next(self, counter: str, element: Element) -> str:
+    def next_number(self, counter: str, element: Element) -> str:
         if self.outline.whole:
             return self.outline.whole.numbers[element.place]
         self.counts[counter] += 1
-        number = self.outline.numbers[element.place] = f"{self.chapter.number}.{self.counts[counter]}".lstrip(".")
+        number = f"{self.chapter.number}.{self.counts[counter]}".lstrip(".")
+        self.outline.numbers[element.place] = number
         return number
 
     def anchor(self, element: Element, default: str) -> str:
-        return self.unique(element.attributes.get("id") or default + "-" * (default in self.written))
+        """The element's id, or else the default, which gives way to an id that the author wrote."""
+        if default in self.written:
+            default += "-"
+        return self.unique(element.attributes.get("id") or default)
 
     def unique(self, anchor: str) -> str:
+        """The anchor, with a number after it if it is taken."""
         self.counts["#" + anchor] += 1
         anchor = f"{anchor}-{self.counts['#' + anchor]}" if anchor in self.anchors else anchor
         self.anchors.add(anchor)
@@ -230,7 +242,14 @@ class _Numbering:
 
 
 def _letters(index: int) -> str:
-    return (_letters(index // 26 - 1) if index >= 26 else "") + ascii_lowercase[index % 26]
+    """The suffix for a row of an equation.
+
+    >>> _letters(0), _letters(25), _letters(26)
+    ('a', 'z', 'aa')
+    """
+    rounds, letter = divmod(index, 26)
+    prefix = _letters(rounds - 1) if rounds else ""
+    return prefix + ascii_lowercase[letter]
 
 
 def _chapters(pages: Sequence[Page]) -> list[Chapter]:
@@ -257,11 +276,12 @@ def _chapter(page: Page, name: str, number: str) -> Chapter:
 
 
 def _natural(name: str) -> list[str]:
-    """So that `2-fits` comes before `10-errors`."""
+    """A key for sorting by which `2-fits` comes before `10-errors`."""
     return [part.zfill(20) if part.isdigit() else part.casefold() for part in re.split(r"(\d+)", name)]
 
 
 def _titled(page: Page) -> tuple[tuple[Element, ...], Element]:
+    """The page's title, from its first heading, its front matter or its name; and the document without that heading."""
     document = page.root
     title, first = document.attributes.get("title"), document.children[:1]
     if first and first[0].attributes.get("level") == "1" and title in (None, plain(first)):

@@ -10,6 +10,7 @@ from .outline import Chapter, Outline, Target, plain
 
 
 def search_index(outline: Outline) -> bytes:
+    """For each result and section: its address, names and words."""
     words: dict[Target, list[str]] = defaultdict(list)
     for chapter in outline.chapters:
         gap = ""

@@ -23,6 +23,11 @@ class Sources:
     others: dict[str, str]  # of the pages that those may refer to
     problems: tuple[Problem, ...]  # with the files that were asked for and could not be read
 
+    @property
+    def files(self) -> list[str]:
+        """All that were asked for, whether or not they could be read."""
+        return [*self.asked, *(problem.place.file for problem in self.problems)]
+
 
 def gather(paths: Sequence[Path], settings: Settings) -> Sources:
     """Load the pages at the paths, and their neighbours. Raises UsageError if there is no page."""

@@ -27,6 +27,7 @@ class Run:
 
 
 def width(nodes: Iterable[Element]) -> int:
+    """In characters."""
     return sum(len(text) for node in nodes for text in node.itertext())
 
 
@@ -43,7 +44,8 @@ def cut(tree: Element, display: bool) -> list[Run]:
         if rank is not None and display:
             runs.append(Run(rank))
         trailing = node.tag == "mspace" and len(runs) > 1 and not runs[-1].nodes
-        runs[-2 if trailing else -1].nodes.append(node)
+        current = runs[-2] if trailing else runs[-1]  # a space stays on the line that it ends
+        current.nodes.append(node)
         if depth <= 0 and (node.text == "," or node.get("width") in ("1em", "2em")):
             runs.append(Run(STATEMENT))
         elif rank is not None and not display:
@@ -52,6 +54,7 @@ def cut(tree: Element, display: bool) -> list[Run]:
 
 
 def _rank(node: Element) -> int | None:
+    """How good a place for a break this operator is. None if it is no place for one."""
     sign = node.get("lspace") == node.get("rspace") == "0"  # as in -x
     return _RANKS.get(node.text or "") if node.tag == "mo" and not sign else None
 
@@ -66,10 +69,12 @@ def _top_level(tree: Element) -> list[Element]:
     r"""What `\plug` prints can be long, so it is opened up for breaking, each part keeping the class."""
     nodes: list[Element] = []
     for node in tree:
-        opened = node.get("class") == "computed" and any(_rank(child) is not None for child in node)
-        for child in node if opened else ():
-            child.set("class", "computed")
-        nodes += node if opened else [node]
+        if node.get("class") == "computed" and any(_rank(child) is not None for child in node):
+            for child in node:
+                child.set("class", "computed")
+                nodes.append(child)
+        else:
+            nodes.append(node)
     return nodes
 
 
@@ -91,6 +96,7 @@ def _has_relation(run: Run) -> bool:
 
 
 def _without_stubs(runs: list[Run], display: bool) -> list[Run]:
+    """With each piece that is too short for a line joined to its neighbour."""
     kept = runs[:1]
     for run in runs[1:]:
         if display:

@@ -83,7 +83,11 @@ def typeset_prose(text: str) -> Markup:
 
 @lru_cache(maxsize=20_000)
 def linear(latex: str) -> str:
-    """A short formula as plain text, for a window's title or an excerpt; an ellipsis for any other."""
+    r"""A short formula as plain text, for a window's title or an excerpt; an ellipsis for any other.
+
+    >>> linear("x^2"), linear(r"\frac{1}{x}")
+    ('x²', '…')
+    """
     html = "".join(_pieces(latex))
     if re.search(r'<menclose|<mfrac|<mtable|<msqrt|<mroot|<mover|<munder|<msubsup|</mrow></msu|"unset"', html):
         return "…"
@@ -99,8 +103,9 @@ def linear(latex: str) -> str:
 
 def typography(text: str) -> Markup:
     """Prose with the quotation marks and dashes of print."""
-    for pattern, replacement in _TYPOGRAPHY if re.search(r"--|\.\.|['\"]", text) else ():
-        text = pattern.sub(replacement, text)
+    if re.search(r"--|\.\.|['\"]", text):  # most text has none of these
+        for pattern, replacement in _TYPOGRAPHY:
+            text = pattern.sub(replacement, text)
     return escape(text)
 
 
@@ -116,6 +121,7 @@ def inline(latex: str, after: str = "", before: str = "") -> Markup:
 
 @lru_cache(maxsize=20_000)
 def typesetting_error(latex: str) -> str:
+    """Why the formula cannot be typeset, or nothing if it can."""
     try:
         _convert(latex)
     except LatexError as error:
@@ -143,14 +149,21 @@ def _clauses(runs: list[Run], rank: int) -> Markup:
 
 @lru_cache(maxsize=20_000)
 def _pieces(latex: str) -> tuple[Markup, ...]:
+    """An inline formula, cut where its line may break."""
     try:
         runs = cut(_convert(latex), display=False)
     except LatexError as error:
         return (_unset(latex, error),)
-    return tuple((_WIDE if width(run.nodes) > WIDE else Markup("{}")).format(_serialise(run.nodes, "")) for run in runs)
+    return tuple(map(_piece, runs))
+
+
+def _piece(run: Run) -> Markup:
+    html = _serialise(run.nodes, "")
+    return _WIDE.format(html) if width(run.nodes) > WIDE else html
 
 
 def _convert(latex: str, display: bool = False) -> ElementTree.Element:
+    """The MathML tree. Raises LatexError."""
     if len(latex) > MAX_LENGTH or any(depth > MAX_DEPTH for _, depth in tokens(latex)):
         raise LatexError("The formula is too long, or nested too deeply")
     for pattern, replacement in _REWRITES:
@@ -210,9 +223,10 @@ def _serialise(nodes: list[ElementTree.Element], attributes: str) -> Markup:
 
 
 def _xml(node: ElementTree.Element) -> str:
-    """Several times faster than `ElementTree.tostring`, which took most of a build's time."""
+    """The node as text. This is several times faster than `ElementTree.tostring`, which would dominate a build."""
     attributes = "".join(f' {key}="{escape(value)}"' for key, value in node.items()) if node.attrib else ""
-    return f"<{node.tag}{attributes}>{escape(node.text) if node.text else ''}{''.join(map(_xml, node))}</{node.tag}>"
+    text = escape(node.text) if node.text else ""
+    return f"<{node.tag}{attributes}>{text}{''.join(map(_xml, node))}</{node.tag}>"
 
 
 def _message(error: LatexError) -> str:
@@ -220,4 +234,5 @@ def _message(error: LatexError) -> str:
 
 
 def _unset(latex: str, error: LatexError) -> Markup:
+    """The source of a formula that cannot be typeset, with the reason as its tooltip."""
     return Markup('<code class="unset" title="{}">{}</code>').format(_message(error), latex[:MAX_LENGTH])

@@ -47,8 +47,11 @@ def with_values(
 
 
 def _framed(value: Value) -> str:
+    """The printed value with the brackets or dots that it needs. Brackets make one group with it."""
     text = f"{value.before}{computed(value.printed)}{value.after}"
-    return text if r"\cdot" in value.before + value.after else f"{{{text}}}" if value.before else text
+    if value.before and r"\cdot" not in value.before + value.after:
+        return f"{{{text}}}"
+    return text
 
 
 def on_one_line(latex: str) -> str:
@@ -68,9 +71,18 @@ def _without_reason(row: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def cut_rows(latex: str) -> tuple[Row, ...]:
+    r"""The rows of a display, without the environments round them.
+
+    >>> [row.cells for row in cut_rows(r"\begin{aligned} a &= b \\ &= c \end{aligned}")]
+    [('a', '= b'), ('', '= c')]
+    """
     starred = False
-    while (match := _ENVIRONMENT.fullmatch(latex)) and _balanced(match[3]):
-        latex, starred = re.sub(r"\\\\\s*$", "", match[3]) + match[4], starred or bool(match[2])
+    while match := _ENVIRONMENT.fullmatch(latex):
+        _, star, body, trailer = match.groups()
+        if not _balanced(body):
+            break
+        latex = re.sub(r"\\\\\s*$", "", body) + trailer
+        starred = starred or bool(star)
     rows = _split(latex, "\\\\")
     if len(rows) > 1 and not rows[-1].strip():
         rows.pop()
@@ -84,10 +96,12 @@ def _row(latex: str, starred: bool) -> Row:
 
 
 def _balanced(latex: str) -> bool:
+    """Whether it closes no group or environment that it has not opened."""
     return all(depth >= 0 for _, depth in tokens(latex))
 
 
 def _split(latex: str, separator: str) -> list[str]:
+    """At each separator that stands in no group or environment."""
     parts, position = [], 0
     for token, depth in tokens(latex):
         if depth == 0 and token[0].startswith(separator):

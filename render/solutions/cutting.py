@@ -9,7 +9,7 @@ from ..outline import Outline
 from ..write import SiteError
 from .marks import unmarked_solutions
 from .pages import CutPage
-from .scopes import Reach
+from .scopes import SolutionScopes
 
 _WITHHELD = "The evidence would show part of a solution, so it is left out."
 _FAULT = "There is a fault in a solution, or in what rests on one."
@@ -19,7 +19,7 @@ def without_solutions(report: Report, whole: Outline) -> Report:
     """`whole` is the report's outline. Raises SiteError where no site can be made that is sure to hold no solution."""
     pages = {chapter.page.file: CutPage(chapter.page) for chapter in whole.chapters}
     cut = {id(element) for page in pages.values() for element in page.cut}
-    causes = Reach([page.document for page in pages.values()], cut).causes
+    causes = SolutionScopes([page.document for page in pages.values()], cut).causes
 
     def kept(place: Place) -> bool:
         return place.file not in pages or not pages[place.file].holds(place)
@@ -43,7 +43,7 @@ def without_solutions(report: Report, whole: Outline) -> Report:
         report,
         pages=tuple(page.public(secret_ids) for page in pages.values()),
         claims=tuple(_without_quotations(claim, quotable) for claim in claims),
-        problems=(*map(discreet, report.problems), *(_fault(it.site.place, it.outcome.code) for it in failed)),
+        problems=(*map(discreet, report.problems), *(_fault(claim.site.place, claim.outcome.code) for claim in failed)),
         values=values,
         series=series,
         notes=tuple(_public_notes(report, pages)),
@@ -55,6 +55,7 @@ def _fault(place: Place, code: str) -> Problem:
 
 
 def _without_quotations(claim: Result, quotable: Collection[str]) -> Result:
+    """The claim without any evidence that rests on a solution."""
     outcome = claim.outcome
     if claim.id not in quotable:
         return replace(claim, outcome=Outcome(outcome.verdict, reason=_WITHHELD, code=outcome.code))
@@ -92,6 +93,7 @@ def _secret_ids(pages: Collection[CutPage], whole: Outline) -> Iterator[str]:
 
 
 def _refuse_unmarked(pages: Collection[CutPage], cut: set[int]) -> None:
+    """Stop at text that announces a solution but would be published."""
     for page in pages:
         for element in unmarked_solutions(page.document, cut):
             raise SiteError(
@@ -101,6 +103,7 @@ def _refuse_unmarked(pages: Collection[CutPage], cut: set[int]) -> None:
 
 
 def _refuse_computed(places: list[Place], causes: dict[Place, Place]) -> None:
+    """Stop at a number or a figure that is computed where a solution's declarations are in scope."""
     for place in places:
         if cause := causes.get(place):
             raise SiteError(

@@ -20,7 +20,11 @@ _CODE_FENCE = re.compile(r"(?:```|~~~)(.*)")
 
 
 def names_solution(name: str) -> bool:
-    """Whether a class such as `answer`, `model-solution` or `content-hidden` marks a solution."""
+    """Whether a class or a key marks a solution.
+
+    >>> [names_solution(name) for name in ("answer", "model-solution", "content-hidden", "with-solution")]
+    [True, True, True, False]
+    """
     words = set(re.findall(r"[a-z]+", name.lower()))
     return bool(words & _WORDS) and not words & _QUALIFIERS
 
@@ -55,6 +59,7 @@ def _is_marked(element: Element, lines: Sequence[str]) -> bool:
 
 
 def _section(parent: Element, index: int) -> list[Element]:
+    """The heading at this index, and what follows it up to the next of its level."""
     heading, *rest = parent.children[index:]
 
     def is_inside(element: Element) -> bool:

@@ -31,6 +31,7 @@ class CutPage:
         return any(start <= offset < end for start, end in self.extents)
 
     def pruned(self) -> Element:
+        """The document without what is cut."""
         gone = set(map(id, self.cut))
 
         def prune(element: Element) -> Element:
@@ -71,6 +72,7 @@ class CutPage:
         return self.line_starts[place.line - 1] + place.column - 1
 
     def _extent(self, element: Element) -> tuple[int, int]:
+        """The offsets in the source between which the element stands."""
         start = self._offset(element.place)
         if element.kind in ("span", "image"):
             return start, int(element.attributes["end"])

@@ -9,7 +9,7 @@ from ..outline import ATTACHED
 DEFINITION = re.compile(r":\s*=|=\s*:|[≔≕≜≝≡]|\\(?:colon|eqq?colon|triangleq|equiv)|def", re.IGNORECASE)
 
 
-class Reach:
+class SolutionScopes:
     """Follows scopes as the reader does, and where in doubt takes a declaration to reach further."""
 
     def __init__(self, documents: Sequence[Element], cut: set[int]) -> None:

@@ -44,9 +44,10 @@ def verify(claim: object, given: object = ()) -> Verification:
 
     The claim and each given are LaTeX, in the notation of pages, or SymPy relations. `given` is one or a list.
     """
-    from .verify_arguments import pose
+    from .verify_arguments import as_reading
 
-    reading = pose(claim, list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given])
+    givens = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    reading = as_reading(claim, givens)
     with _shared.lock:
         return Verification.of(reading, _shared.session.decide(reading))
 

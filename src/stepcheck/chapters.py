@@ -15,8 +15,8 @@ def with_other_chapters(path: Path, out: Path, chosen: settings.Settings) -> tup
     Those are checked again, so the site has no stale tick. No page joins the site unless it was named.
     """
     asked = _pages(path, chosen)
-    names = _names(out / site_files.PAGE_RECORD) or _guessed(path, out, chosen)
-    folder, held = _located(names, path)
+    names = _names(out / site_files.PAGE_RECORD) or _pages_by_chapter_names(path, out, chosen)
+    folder, held = _nearest_holder(names, path)
     if 2 * len(held) < len(names):  # the site was made from other pages than those around here
         if path.is_file() and len(names) > 1:
             raise settings.UsageError(
@@ -31,12 +31,11 @@ def with_other_chapters(path: Path, out: Path, chosen: settings.Settings) -> tup
 
 
 def _pages(path: Path, chosen: settings.Settings) -> list[Path]:
-    sources = run.gather([path], chosen)
-    unreadable = [problem.place.file for problem in sources.problems]
-    return [Path(os.path.abspath(file)) for file in (*sources.asked, *unreadable)]
+    """The absolute paths of the pages at the path, readable or not."""
+    return [Path(os.path.abspath(file)) for file in run.gather([path], chosen).files]
 
 
-def _guessed(path: Path, out: Path, chosen: settings.Settings) -> list[str]:
+def _pages_by_chapter_names(path: Path, out: Path, chosen: settings.Settings) -> list[str]:
     """For a site without a record: the pages around the path that its chapters are named after."""
     views = [name for name in _names(out / site_files.MANIFEST) if name.endswith(site_files.SOURCE_VIEW)]
     chapters = [view.removesuffix(site_files.SOURCE_VIEW) for view in views]
@@ -54,7 +53,7 @@ def _names(file: Path) -> list[str]:
     return []
 
 
-def _located(names: Sequence[str], path: Path) -> tuple[Path, set[Path]]:
+def _nearest_holder(names: Sequence[str], path: Path) -> tuple[Path, set[Path]]:
     """The nearest folder at or above the path that has the most of these pages, and those that it has."""
     start = Path(os.path.abspath(path))
     found = {top: {top / name for name in names if os.path.isfile(top / name)} for top in (start, *start.parents)}

@@ -27,6 +27,8 @@ _FOLDER = click.Path(path_type=Path, file_okay=False)
 
 
 def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
+
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -181,6 +183,7 @@ def audit(
 
 
 def main() -> NoReturn:
+    """The entry point of the installed command."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would sit idle, and make forking unsafe
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
@@ -200,7 +203,8 @@ def execute(arguments: list[str]) -> int:
     except settings.UsageError as error:
         click.echo(f"error: {error}", err=True)
     except OSError as error:
-        click.echo(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}", err=True)
+        file = f"{error.filename}: " if error.filename else ""
+        click.echo(f"error: {file}{error.strerror or error}", err=True)
     except Exception:
         traceback.print_exc()
         click.echo("stepcheck: internal error. Please report it, with the page that set it off.", err=True)

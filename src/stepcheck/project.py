@@ -14,6 +14,8 @@ from . import chapters
 
 @dataclass(frozen=True)
 class Project:
+    """The pages that a command names, with the settings that hold for them."""
+
     paths: tuple[Path, ...]
     settings: settings.Settings
 
@@ -33,6 +35,7 @@ class Project:
         return first if first.is_dir() else first.parent
 
     def check(self, session: run.Session, *, hints: bool = False, documents: bool = True) -> report.Report:
+        """The report on the pages, with the faults that printing them would show."""
         return session.check(self.paths, self._site_problems, hints=hints, documents=documents)
 
     def _site_problems(self, findings: report.Report) -> tuple[report.Problem, ...]:
@@ -74,6 +77,7 @@ class Project:
         session.unless_current(write, f"{out.resolve()} {self.root.resolve()} {self.settings}", [out, *templates])
 
     def site(self, findings: report.Report, only: Sequence[str] | None = None) -> dict[str, bytes]:
+        """The site's files by their paths; with `only`, just those of these pages."""
         from stepcheck.render import render_site
 
         chosen = self.settings

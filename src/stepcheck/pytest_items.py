@@ -18,8 +18,8 @@ from .formats.text import diagnostics, show
 from .project import Project
 
 
-class Book:
-    """The plugin proper: the pages under pytest's arguments, read together as `stepcheck check` would."""
+class Plugin:
+    """The pages under pytest's arguments, read together as `stepcheck check` would."""
 
     def __init__(self, config: pytest.Config) -> None:
         named = config.args if config.args_source == pytest.Config.ArgsSource.ARGS else []
@@ -33,9 +33,7 @@ class Book:
             raise pytest.UsageError(f"--stepcheck: {error}") from None
         if not named:
             config.args += map(str, project.paths)
-        self.files = {
-            Path(file).resolve(): file for file in (*sources.asked, *(p.place.file for p in sources.problems))
-        }
+        self.files = {Path(file).resolve(): file for file in sources.files}
         self.sources = sources.asked
         self.claims: defaultdict[str, list[reading.Claim]] = defaultdict(list)
         for claim in self.reading.claims:
@@ -43,7 +41,7 @@ class Book:
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
         if file := self.files.get(file_path.resolve()):
-            return PageFile.from_parent(parent, path=file_path, book=self, file=file)
+            return PageFile.from_parent(parent, path=file_path, plugin=self, file=file)
         return None
 
     def pytest_unconfigure(self) -> None:
@@ -58,14 +56,14 @@ def _has_pages(path: Path, project: Project) -> bool:
 
 
 class PageFile(pytest.File):
-    def __init__(self, *, book: Book, file: str, **arguments: Any) -> None:
+    def __init__(self, *, plugin: Plugin, file: str, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.book, self.file = book, file
+        self.plugin, self.file = plugin, file
 
     def collect(self) -> Iterator[pytest.Item]:
-        page = next((page.document for page in self.book.reading.pages if page.file == self.file), None)
+        page = next((page.document for page in self.plugin.reading.pages if page.file == self.file), None)
         labels = {element.place: element.attributes.get("id") for element in (page.walk() if page else ())}
-        for claim in self.book.claims[self.file]:
+        for claim in self.plugin.claims[self.file]:
             site = claim.site
             label = labels.get(site.formula) or (site.block and labels.get(site.block))
             name = f"line{site.place.line}:{site.place.column}" + (f"[{label}]" if label else "")
@@ -85,20 +83,22 @@ class PageItem(pytest.Item):
     def runtest(self) -> None:
         findings = self._claim_report(self.claim) if self.claim else self._page_report()
         if not findings.passed:
-            lines = self.page.book.sources.get(self.page.file, "").split("\n")
+            lines = self.page.plugin.sources.get(self.page.file, "").split("\n")
             text = "\n\n".join(show(item, lines) for item in diagnostics(findings))
             pytest.fail(click.unstyle(text), pytrace=False)
 
     def _claim_report(self, claim: reading.Claim) -> report.Report:
-        book = self.page.book
+        plugin = self.page.plugin
         places: set[document.Place] = {claim.site.place}
         if claim.role == "refute":  # its links pass or fail together
-            places = {it.site.place for it in book.claims[self.page.file] if it.site.formula == claim.site.formula}
-        return book.session.decide(reading.Reading(claims=book.reading.claims), places.__contains__, hints=True)
+            sites = (other.site for other in plugin.claims[self.page.file])
+            places = {site.place for site in sites if site.formula == claim.site.formula}
+        return plugin.session.decide(reading.Reading(claims=plugin.reading.claims), places.__contains__, hints=True)
 
     def _page_report(self) -> report.Report:
-        book = self.page.book
-        return book.session.decide(replace(book.reading, claims=()), lambda place: place.file == self.page.file)
+        plugin = self.page.plugin
+        return plugin.session.decide(replace(plugin.reading, claims=()), lambda place: place.file == self.page.file)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self.claim.site.place.line - 1 if self.claim else 0, f"{relpath(self.path)}::{self.name}"
+        line = self.claim.site.place.line - 1 if self.claim else 0
+        return self.path, line, f"{relpath(self.path)}::{self.name}"

@@ -10,6 +10,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("stepcheck"):
-        from .pytest_items import Book
+        from .pytest_items import Plugin
 
-        config.pluginmanager.register(Book(config), "stepcheck-book")
+        config.pluginmanager.register(Plugin(config), "stepcheck-book")

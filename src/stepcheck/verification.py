@@ -9,7 +9,7 @@ from stepcheck.checks import tree
 from stepcheck.checks.core import reading, report, statement
 
 from .formats.plain_text import plain, sentence
-from .formats.text import evidence
+from .formats.text import evidence, mends
 
 # A chain is as good as its worst link.
 _WORST_FIRST = ("unread", "refuted", "undecided", "tested", "cited", "proved")
@@ -27,6 +27,7 @@ class Verification:
 
     @classmethod
     def of(cls, read: reading.Reading, findings: report.Report) -> Self:
+        """From what was read of the arguments, and the report on that."""
         links = findings.claims
         outcomes = [link.outcome for link in links]
         if findings.problems:  # nothing holds under givens that are at fault
@@ -69,11 +70,12 @@ class Verification:
     def _remarks(self) -> list[tuple[str, str]]:
         outcome = self.outcome
         remarks = [("why", self.reason), ("method", outcome.method), ("given", ", ".join(map(plain, outcome.givens)))]
-        remarks += [*evidence(outcome), *(("help", sentence(hint)) for hint in outcome.hints)]
+        remarks += [*evidence(outcome), *mends(outcome)]
         return [(name, text) for name, text in remarks if text]
 
     def __repr__(self) -> str:
-        return "\n".join([f"{self.verdict}: {plain(self.latex)}", *(f"  {n}: {text}" for n, text in self._remarks())])
+        remarks = [f"  {name}: {text}" for name, text in self._remarks()]
+        return "\n".join([f"{self.verdict}: {plain(self.latex)}", *remarks])
 
     def _repr_html_(self) -> str:
         from stepcheck.render import typeset, typeset_prose

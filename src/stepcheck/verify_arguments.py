@@ -10,7 +10,8 @@ from stepcheck.checks.core import document, latex, reading, report, statement
 _FILE = "<verify>"
 
 
-def pose(claim: Any, givens: Sequence[Any]) -> reading.Reading:
+def as_reading(claim: Any, givens: Sequence[Any]) -> reading.Reading:
+    """The claim under its givens, each of which is LaTeX or a SymPy relation."""
     texts = [given for given in givens if isinstance(given, str)]
     if isinstance(claim, str) and len(texts) == len(givens):
         return _read(claim, texts)
@@ -29,19 +30,25 @@ def pose(claim: Any, givens: Sequence[Any]) -> reading.Reading:
     context = translator.letters.context()
     if isinstance(stated, tree.Node) and not texts:
         return _single(latex.latex(stated), statement.Statement(stated, context))
-    # A mixture: the SymPy part is written out, so that the reader matches the letters of both by their spelling.
-    plain = [letter for letter in context.variables if not letter.shape and not letter.symbol.is_whole]
-    known = {letter for letter in plain if not _is_assumed(letter, context) and _is_declared(letter, texts)}
+    return _read_mixture(stated if isinstance(stated, str) else latex.latex(stated), context, texts)
+
+
+def _read_mixture(claim: str, context: statement.Context, texts: Sequence[str]) -> reading.Reading:
+    """What came from SymPy is written out, so that the reader matches its letters to those of the LaTeX by spelling."""
+    reals = [letter for letter in context.variables if not letter.shape and not letter.symbol.is_whole]
+    known = {letter for letter in reals if not _is_assumed(letter, context) and _is_declared(letter, texts)}
     declared = [_declaration(letter) for letter in context.variables if letter not in known]
     conditions = [given.latex for given in context.givens]
-    return _read(stated if isinstance(stated, str) else latex.latex(stated), [*declared, *conditions, *texts])
+    return _read(claim, [*declared, *conditions, *texts])
 
 
 def _is_assumed(letter: tree.Node, context: statement.Context) -> bool:
+    """Whether one of the context's givens mentions the letter."""
     return any(letter.symbol in given.condition.free for given in context.givens)
 
 
 def _is_declared(letter: tree.Node, givens: Sequence[str]) -> bool:
+    """Whether these givens, in LaTeX, introduce the letter by themselves."""
     found = _read(f"{letter.symbol.name} = 0", givens)
     return not found.problems and all(claim.statement for claim in found.claims)
 
@@ -49,7 +56,8 @@ def _is_declared(letter: tree.Node, givens: Sequence[str]) -> bool:
 def _declaration(letter: tree.Node) -> str:
     sizes = letter.shape[:1] if letter.shape[1:] == (tree.ONE,) else letter.shape
     power = "^{" + r" \times ".join(map(latex.latex, sizes)) + "}" if sizes else ""
-    return rf"{letter.symbol.name} \in \mathbb{{{'Z' if letter.symbol.is_whole else 'R'}}}{power}"
+    numbers = r"\mathbb{Z}" if letter.symbol.is_whole else r"\mathbb{R}"
+    return rf"{letter.symbol.name} \in {numbers}{power}"
 
 
 def _read(claim: str, givens: Sequence[str]) -> reading.Reading:
@@ -59,13 +67,18 @@ def _read(claim: str, givens: Sequence[str]) -> reading.Reading:
         for line, text in enumerate([*givens, claim], 1)
     )
     top = document.Place(_FILE, 0)
-    block = document.Element("block", top, (document.Element("paragraph", top, (*above,)),), "", {"class": "given"})
+    paragraph = document.Element("paragraph", top, tuple(above))
+    block = document.Element("block", top, (paragraph,), attributes={"class": "given"})
     page = document.Element("page", top, (block, document.Element("paragraph", formula.place, (formula,))))
     return read.read_pages([report.Page(_FILE, "", page)])
 
 
 def _single(text: str, stated: statement.Statement | None, unread: report.Outcome | None = None) -> reading.Reading:
+    """One claim that needs no reading: a statement, or the outcome that says why there is none."""
     place = document.Place(_FILE, 1)
     site = report.Site(place, place, replace(place, column=len(text) + 1), place, (0, len(text)))
-    premises = [reading.Premises(stated.context, (place,) * len(stated.context.givens))] if stated else []
-    return reading.Reading(claims=(reading.Claim(_FILE, site, text, "claim", stated, unread),), premises=(*premises,))
+    claim = reading.Claim(_FILE, site, text, "claim", stated, unread)
+    if not stated:
+        return reading.Reading(claims=(claim,))
+    premises = reading.Premises(stated.context, (place,) * len(stated.context.givens))
+    return reading.Reading(claims=(claim,), premises=(premises,))

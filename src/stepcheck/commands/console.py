@@ -16,10 +16,12 @@ _QUIET_SECONDS = 1.0  # a shorter run needs no progress line
 
 
 def colour() -> bool:
+    """Whether standard output is a terminal that wants colour."""
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def publish(findings: report.Report, form: str = "text", output: Path | None = None) -> None:
+    """Print the report in this form. If it goes to a file, the terminal gets the text form."""
     if output:
         write(output, formats.render(form, findings))
     if output or form == "text":
@@ -36,7 +38,8 @@ def status(findings: report.Report) -> int:
     bugs += [problem.message for problem in findings.problems if problem.code == "internal-error"]
     if bugs:
         click.echo(f"stepcheck: internal error. {bugs[0]}", err=True)
-    return 2 if bugs else int(not findings.passed)
+        return 2
+    return 0 if findings.passed else 1
 
 
 class Progress:

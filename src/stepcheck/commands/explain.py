@@ -8,11 +8,16 @@ from stepcheck.checks import run
 from stepcheck.checks.core import latex, reading, report, settings
 
 from ..formats.plain_text import plain, sentence
-from ..formats.text import Diagnostic, diagnostics, evidence, show
+from ..formats.text import Diagnostic, diagnostics, evidence, mends, show
 
 
 def parse_place(text: str) -> tuple[Path, int]:
-    """A column may follow, so that a place can be pasted from a diagnostic."""
+    """The file and the line. A column may follow, so that a place can be pasted from a diagnostic.
+
+    >>> file, line = parse_place("mean.md:12:5")
+    >>> file.name, line
+    ('mean.md', 12)
+    """
     if not (match := re.fullmatch(r"(.+?):(\d{1,9})(:\d+)?:?", text)):
         raise settings.UsageError(f"{text} is not a place: write FILE:LINE, as in derivations/mean.md:12")
     if Path(match[1]).is_dir():
@@ -21,18 +26,17 @@ def parse_place(text: str) -> tuple[Path, int]:
 
 
 def explanation(session: run.Session, file: Path, line: int) -> tuple[str, report.Report]:
+    """The text for the claims, values and problems on the line, and the report that gives the exit status."""
     read = session.read([file])
     sites = [item.site for item in read.claims] + [item.site for item in read.printings]
     sites = [site for site in sites if site.place.file == str(file)]
-    # A link is on the line where its right side starts, as in a report; failing that, on any line of its formula.
-    chosen = [site for site in sites if site.place.line == line] or [
-        site for site in sites if site.formula.line <= line <= site.end.line
-    ]
+    chosen = _on_line(sites, line)
     # Whether a link in a `refute` block passes depends on the others of its formula.
     formulas = {site.formula for site in chosen}
     places = {place for site in sites if site.formula in formulas for place in (site.place, site.start)}
     whole = session.decide(read, lambda at: at in places or (at.file, at.line) == (str(file), line), hints=True)
-    findings = report.Report(claims=tuple(it for it in whole.claims if it.site in chosen), problems=whole.problems)
+    results = tuple(result for result in whole.claims if result.site in chosen)
+    findings = report.Report(claims=results, problems=whole.problems)
 
     source = next((page.source for page in read.pages if page.file == str(file)), "").split("\n")
     claims = {claim.id: claim for claim in read.claims}
@@ -40,10 +44,17 @@ def explanation(session: run.Session, file: Path, line: int) -> tuple[str, repor
     blocks += [_value(value, source) for value in whole.values if value.site in chosen]
     blocks += [show(item, source) for item in diagnostics(report.Report(problems=whole.problems))]
     if not blocks:
-        nearest = sorted(sorted({site.place.line for site in sites}, key=lambda other: abs(other - line))[:3])
+        by_distance = sorted({site.place.line for site in sites}, key=lambda other: abs(other - line))
+        nearest = sorted(by_distance[:3])
         mend = f"The nearest are on lines {', '.join(map(str, nearest))}" if nearest else "The page has none"
         raise settings.UsageError(f"{file}:{line} holds no claim or computed number. {mend}")
     return "\n\n".join(blocks), findings
+
+
+def _on_line(sites: list[report.Site], line: int) -> list[report.Site]:
+    """A link is on the line where its right side starts, as in a report; failing that, on any line of its formula."""
+    starting = [site for site in sites if site.place.line == line]
+    return starting or [site for site in sites if site.formula.line <= line <= site.end.line]
 
 
 def _claim(result: report.Result, claims: dict[str, reading.Claim], source: list[str]) -> str:
@@ -69,8 +80,7 @@ def _remarks(result: report.Result, claims: dict[str, reading.Claim]) -> Iterato
     for number, step in enumerate(outcome.trace, 1):
         yield f"step {number}", sentence(step)
     yield from evidence(outcome)
-    for hint in outcome.hints:
-        yield "help", sentence(hint)
+    yield from mends(outcome)
 
 
 def _value(value: report.Value, source: list[str]) -> str:

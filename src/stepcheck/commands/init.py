@@ -36,7 +36,8 @@ def scaffold(folder: Path) -> Iterator[str]:
             yield f"kept     {target} (it was there already)"
         else:
             unset = "@SOURCE@" in text and source == _UNKNOWN
-            yield f"created  {target}" + " (set STEPCHECK in it to where GitHub can get stepcheck)" * unset
+            reminder = " (set STEPCHECK in it to where GitHub can get stepcheck)" if unset else ""
+            yield f"created  {target}{reminder}"
 
 
 def _source() -> str:

@@ -32,6 +32,7 @@ def turn(out: Path) -> Iterator[None]:
 
 
 def _acquired(lock: BaseFileLock, blocking: bool, attempts: int = _ATTEMPTS) -> bool:
+    """Take the lock, trying again if its folder vanishes. False if another build holds it."""
     try:
         lock.acquire(blocking=blocking)
     except Timeout:

@@ -51,11 +51,13 @@ class Preview(ThreadingHTTPServer):
                 self._changed.notify_all()
 
     def version_after(self, known: str) -> str:
+        """The site's version, as soon as it is another than the known one, or after a while."""
         with self._changed:
             self._changed.wait_for(lambda: self._version != known, _WAIT_SECONDS)
             return self._version
 
     def content(self, name: str) -> tuple[HTTPStatus, str, bytes]:
+        """The status, media type and body for a file. A page gains the notice and the script that reloads it."""
         with self._changed:
             files, notice, version = self.files, self._notice, self._version
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
@@ -82,13 +84,14 @@ class _Handler(BaseHTTPRequestHandler):
         elif path == "/.stepcheck/preview.js":
             self._reply(HTTPStatus.OK, "text/javascript", Path(__file__).with_name("preview.js").read_bytes())
         else:
-            self._reply(*self.server.content(unquote(path).removeprefix("/") + "index.html" * path.endswith("/")))
+            name = unquote(path).removeprefix("/")
+            self._reply(*self.server.content(name + "index.html" if path.endswith("/") else name))
 
     do_HEAD = do_GET
 
     def _reply(self, status: HTTPStatus, kind: str, body: bytes) -> None:
         self.send_response(status)
-        self.send_header("Content-Type", kind + "; charset=utf-8" * kind.startswith("text/"))
+        self.send_header("Content-Type", f"{kind}; charset=utf-8" if kind.startswith("text/") else kind)
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Cache-Control", "no-store")
         self.end_headers()

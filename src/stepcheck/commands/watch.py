@@ -24,6 +24,8 @@ _TICK_MS = 200  # how often the settings are looked at
 
 
 def in_terminal(find: Find, form: str, output: Path | None) -> int:
+    """`check --watch`. `find` gives the project as its settings now stand."""
+
     def recheck(project: Project, session: run.Session) -> None:
         findings = project.check(session, hints=True)
         _heading()
@@ -33,6 +35,7 @@ def in_terminal(find: Find, form: str, output: Path | None) -> int:
 
 
 def in_browser(find: Find, port: int | None) -> int:
+    """`serve`. `find` gives the project as its settings now stand."""
     first, preview = _first(find), server.start(port)
     sources: dict[str, str] = {}
     solutions = first.settings.solutions
@@ -78,6 +81,8 @@ def _heading(start: str = "") -> None:
 def _follow(
     project: Project, find: Find, recheck: Recheck, warn: Callable[[str], None], output: Path | None = None
 ) -> int:
+    """Check at every save until Ctrl-C, in a new session whenever the settings change. Errors also go to `warn`."""
+
     def complain(error: Exception) -> None:
         expected = isinstance(error, settings.UsageError | SiteError | OSError)
         text = f"error: {error}" if expected else "".join(traceback.format_exception(error))
@@ -140,6 +145,7 @@ def _folders(project: Project) -> dict[Path, int]:
 
 
 def _next_project(find: Find, complain: Callable[[Exception], None]) -> Project:
+    """Wait until the settings can be read again, and complain of each new fault in them once."""
     said = ""
     while True:
         try:

@@ -32,7 +32,8 @@ class Finding:
 
 
 def of_claim(claim: report.Result) -> Finding:
-    diagnostic, site = diagnostics(report.Report(claims=(replace(claim, passed=False),)))[0], claim.site
+    (diagnostic,) = diagnostics(report.Report(claims=(replace(claim, passed=False),)))
+    site = claim.site
     details = tuple(f"{name}: {text}" for name, text in diagnostic.remarks)
     return Finding(
         diagnostic.code, diagnostic.headline, details, site.place, site.start, site.end, not claim.passed, claim
@@ -40,14 +41,14 @@ def of_claim(claim: report.Result) -> Finding:
 
 
 def of_problem(problem: report.Problem) -> Finding:
-    details = (f"help: {sentence(problem.hint)}",) * bool(problem.hint)
+    details = (f"help: {sentence(problem.hint)}",) if problem.hint else ()
     place = problem.place
     return Finding(problem.code, sentence(problem.message), details, place, place, problem.end or place)
 
 
 def findings_of(checked: report.Report) -> list[Finding]:
     """The failures in the order of the files, and among them the slips of a book that do not fail the run."""
-    claims = [c for c in checked.claims if not c.passed or (checked.audited and c.verdict == "refuted")]
+    claims = [claim for claim in checked.claims if not claim.passed or (checked.audited and claim.verdict == "refuted")]
     order = {page.file: number for number, page in enumerate(checked.pages)}
     found = [*map(of_claim, claims), *map(of_problem, checked.problems)]
     return sorted(found, key=lambda finding: (order.get(finding.place.file, -1), finding.place))

@@ -18,7 +18,9 @@ def render(checked: report.Report) -> str:
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(path, "a", encoding="utf-8", errors="replace") as file:
             file.write(_step_summary(checked, failures))
-    warnings = passed_over(checked) + ["Nothing was checked."] * checked.checked_nothing
+    warnings = passed_over(checked)
+    if checked.checked_nothing:
+        warnings.append("Nothing was checked.")
     notices = [f"::warning title=stepcheck::{warning.translate(_IN_MESSAGE)}" for warning in warnings]
     return "".join(f"{line}\n" for line in [*map(_annotation, failures), *notices, summary(checked)])
 

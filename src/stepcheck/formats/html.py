@@ -4,6 +4,7 @@ from base64 import b64encode
 from dataclasses import replace
 from importlib.resources import files
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
@@ -20,29 +21,38 @@ _MOST_SKIPS = 500  # listed for each reason
 
 def render(checked: report.Report) -> str:
     found = findings_of(checked)
-    paragraphs = {
-        part.place: paragraph
-        for page in checked.pages
-        if page.document
-        for paragraph in page.document.walk()
-        if paragraph.kind in ("paragraph", "cell", "heading")
-        for part in paragraph.walk()
-        if part.kind == "math"
-    }
+    paragraphs = _paragraphs(checked)
     lines = {page.file: page.source.split("\n") for page in checked.pages}
     cards = [(finding, _context(finding, paragraphs), _source(finding, lines)) for finding in found]
-    skipped = [c for c in checked.claims if checked.audited and c.verdict == "unread" and c.outcome.code != "symbolic"]
-    skipped.sort(key=lambda claim: claim.outcome.code)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     return environment.from_string((files(__package__) / "report.html").read_text(encoding="utf-8")).render(
         report=checked,
         summary=summary(checked),
         conclusion=conclusion(checked),
         cards=cards,
-        skips=[(code, list(claims)) for code, claims in groupby(skipped, lambda claim: claim.outcome.code)],
+        skips=_skips(checked) if checked.audited else [],
         most_skips=_MOST_SKIPS,
         font=_font() if found else "",
     )
+
+
+def _paragraphs(checked: report.Report) -> dict[document.Place, document.Element]:
+    """The paragraph, cell or heading round each formula."""
+    return {
+        part.place: paragraph
+        for page in checked.pages
+        for paragraph in page.root.walk()
+        if paragraph.kind in ("paragraph", "cell", "heading")
+        for part in paragraph.walk()
+        if part.kind == "math"
+    }
+
+
+def _skips(checked: report.Report) -> list[tuple[str, list[report.Result]]]:
+    """The calculations that an audit skipped, by the reason."""
+    code = attrgetter("outcome.code")
+    skipped = [claim for claim in checked.claims if claim.verdict == "unread" and code(claim) != "symbolic"]
+    return [(reason, list(claims)) for reason, claims in groupby(sorted(skipped, key=code), code)]
 
 
 def _font() -> str:
@@ -51,6 +61,7 @@ def _font() -> str:
 
 
 def _context(finding: Finding, paragraphs: dict[document.Place, document.Element]) -> Markup:
+    """The finding's paragraph, typeset, with its formula marked."""
     claim = finding.claim
     if not claim:
         return Markup()
@@ -59,7 +70,9 @@ def _context(finding: Finding, paragraphs: dict[document.Place, document.Element
         return typeset(claim.latex, display=True)
     parts = [part for part in paragraph.walk() if part.kind in ("text", "code", "math", "break")]
     # The stop after a formula that gets a line of its own would start the next line.
-    parts[1:] = [replace(b, text=b.text.lstrip(".,;")) if _is_display(a) else b for a, b in pairwise(parts)]
+    parts[1:] = [
+        replace(part, text=part.text.lstrip(".,;")) if _is_display(before) else part for before, part in pairwise(parts)
+    ]
     return Markup().join(_part(part, "finding" in part.attributes or _holds(part, claim)) for part in parts)
 
 
@@ -68,13 +81,14 @@ def _is_display(part: document.Element) -> bool:
 
 
 def _holds(part: document.Element, claim: report.Result) -> bool:
+    """Whether this is the formula in which the claim stands."""
     return not claim.excerpt and part.kind == "math" and part.place == claim.site.formula
 
 
 def _part(part: document.Element, marked: bool) -> Markup:
     display = _is_display(part)
     content = typeset(part.text, display) if part.kind == "math" else escape(part.text or " ")
-    classes = " ".join(["display"] * display + ["marked"] * marked)
+    classes = " ".join(name for name, applies in (("display", display), ("marked", marked)) if applies)
     return Markup('<span class="{}">{}</span>').format(classes, content) if classes else content
 
 
@@ -82,4 +96,7 @@ def _source(finding: Finding, lines: dict[str, list[str]]) -> str:
     """The line to blame, around the place."""
     line = "".join(lines.get(finding.place.file, [])[finding.place.line - 1 : finding.place.line])
     first = max(0, finding.place.column - 160)
-    return "…" * (first > 0) + line[first : first + 240].strip() + "…" * (len(line) > first + 240)
+    last = first + 240
+    opening = "…" if first > 0 else ""
+    closing = "…" if last < len(line) else ""
+    return opening + line[first:last].strip() + closing

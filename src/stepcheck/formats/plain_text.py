@@ -1,4 +1,4 @@
-"""LaTeX as a line of plain text: `\\frac{\\sigma_i^2}{N - 1}` reads σ_i²/(N - 1)."""
+"""LaTeX as a line of plain text, for a terminal."""
 
 import re
 from collections import deque
@@ -23,6 +23,7 @@ _FONTS = ("text", "mathrm", "mathbf", "mathit", "mathcal", "mathsf", "boldsymbol
 
 
 def _tight(text: str) -> str:
+    """In brackets, unless it is one symbol or has them already."""
     return text if _ATOM.fullmatch(text) else f"({text})"
 
 
@@ -43,6 +44,11 @@ def sentence(text: str) -> str:
 
 
 def plain(latex: str) -> str:
+    r"""A formula in Unicode.
+
+    >>> plain(r"\frac{\sigma_i^2}{N - 1}")
+    'σ_i²/(N - 1)'
+    """
     try:
         tokens, text = deque(_TOKEN.findall(latex)), ""
         while tokens:  # a stray brace ends a group, but not the formula
@@ -54,10 +60,17 @@ def plain(latex: str) -> str:
 
 def printable(text: str) -> str:
     """A page's control characters must not reach a terminal, where they are commands."""
-    return "".join(letter if letter.isprintable() else " " if letter.isspace() else "\ufffd" for letter in text)
+    return "".join(map(_harmless, text))
+
+
+def _harmless(character: str) -> str:
+    if character.isprintable():
+        return character
+    return " " if character.isspace() else "\ufffd"
 
 
 def _group(tokens: deque[str]) -> str:
+    """Consume the tokens up to and with the next unmatched closing brace."""
     text = ""
     while tokens and tokens[0] != "}":
         text += _item(tokens, text.rstrip()[-1:])
@@ -73,6 +86,7 @@ def _argument(tokens: deque[str]) -> str:
 
 
 def _item(tokens: deque[str], before: str = "") -> str:
+    """Consume one symbol, group, script or command. `before` is the last character written."""
     token = tokens.popleft()
     if token == "{":
         return _group(tokens)
@@ -83,9 +97,7 @@ def _item(tokens: deque[str], before: str = "") -> str:
     if token.startswith((r"\begin{", r"\end{")):
         return "[" if token.startswith(r"\begin") else "]"
     if token[1:] not in _COMMANDS or (token == r"\sqrt" and tokens and tokens[0] == "["):
-        text = _symbol(token[1:])
-        is_word = len(text) > 1 and text.isalpha()
-        return " " * before.isalnum() + text + " " * bool(tokens and tokens[0][0] == "\\") if is_word else text
+        return _spaced(_symbol(token[1:]), before, after=tokens[0] if tokens else "")
     count, write = _COMMANDS[token[1:]]
     text = write(*(_argument(tokens) for _ in range(count)))
     after = next((token for token in tokens if not token.isspace()), "")
@@ -94,11 +106,21 @@ def _item(tokens: deque[str], before: str = "") -> str:
     return f"({text})" if "frac" in token and crowded else text
 
 
+def _spaced(symbol: str, before: str, after: str) -> str:
+    """A word such as `sin` is kept apart from a letter before it and from a command after it."""
+    if len(symbol) < 2 or not symbol.isalpha():
+        return symbol
+    left = " " if before.isalnum() else ""
+    right = " " if after.startswith("\\") else ""
+    return left + symbol + right
+
+
 def _is_factor(token: str) -> bool:
     return token.startswith("\\") and (token[1:] in _COMMANDS or _symbol(token[1:]).isalpha() or token in _OPERATORS)
 
 
 def _script(mark: str, text: str) -> str:
+    """A superscript or subscript, in raised characters where Unicode has them."""
     if mark == "^" and re.fullmatch(r"-?\d+|T", text):
         return text.translate(_RAISED)
     return mark + (text if mark == "_" and text.isalnum() else _tight(text))
@@ -106,6 +128,7 @@ def _script(mark: str, text: str) -> str:
 
 @cache
 def _symbol(name: str) -> str:
+    """The character for a command, or else its name."""
     if name in _SYMBOLS:
         return _SYMBOLS[name]
     from pylatexenc.latex2text import get_default_latex_context_db

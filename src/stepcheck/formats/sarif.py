@@ -21,7 +21,8 @@ def render(checked: report.Report) -> str:
         "properties": {"summary": summary(checked)},
     }
     warnings = [f"{file} was not read, as {reason}." for file, reason in checked.passed_over]
-    warnings += ["Nothing was checked."] * checked.checked_nothing
+    if checked.checked_nothing:
+        warnings.append("Nothing was checked.")
     if warnings:
         notifications = [{"level": "warning", "message": {"text": warning}} for warning in warnings]
         run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notifications}]

@@ -1,6 +1,7 @@
 """A report in one line."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
 from stepcheck.checks.core import report
 
@@ -11,11 +12,14 @@ _VERDICTS: tuple[report.Verdict, ...] = ("proved", "tested", "cited", "refuted",
 
 
 def summary(findings: report.Report) -> str:
-    counts = _audited(findings) if findings.audited else _checked(findings)
-    problems = f"; {counted(len(findings.problems), 'problem')}" * bool(findings.problems)
+    """The last line of a report, such as `Passed: 1 page, 2 claims (2 proved).`"""
     files = counted(len(findings.pages), "file" if findings.audited else "page")
-    unread = f"; {counted(len(findings.passed_over), 'file')} passed over" * bool(findings.passed_over)
-    return f"{conclusion(findings)}: {files}, {counts}{problems}{unread}."
+    clauses = [_audited(findings) if findings.audited else _checked(findings)]
+    if findings.problems:
+        clauses.append(counted(len(findings.problems), "problem"))
+    if findings.passed_over:
+        clauses.append(f"{counted(len(findings.passed_over), 'file')} passed over")
+    return f"{conclusion(findings)}: {files}, {'; '.join(clauses)}."
 
 
 def conclusion(findings: report.Report) -> str:
@@ -29,15 +33,32 @@ def passed_over(findings: report.Report) -> list[str]:
     files = defaultdict(list)
     for file, reason in findings.passed_over:
         files[reason].append(printable(file))
-    sentences = []
-    for reason, names in files.items():
-        more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
-        sentences.append(f"Not read, as {reason}: {', '.join(names[:_MOST_NAMED])}{more}.")
-    return sentences
+    return [f"Not read, as {reason}: {first_few(names)}." for reason, names in files.items()]
+
+
+def first_few(names: Sequence[str]) -> str:
+    """With commas, and no more than ten of them.
+
+    >>> first_few("abcdefghijkl")
+    'a, b, c, d, e, f, g, h, i, j and 2 more'
+    """
+    named = ", ".join(names[:_MOST_NAMED])
+    return f"{named} and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else named
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    """The number with its noun.
+
+    >>> counted(1, "page"), counted(1200, "claim")
+    ('1 page', '1,200 claims')
+    """
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def _in_brackets(counts: Mapping[str, int]) -> str:
+    """The counts that are not zero, to follow their total."""
+    parts = [f"{count:,} {name}" for name, count in counts.items() if count]
+    return f" ({', '.join(parts)})" if parts else ""
 
 
 def skips(findings: report.Report) -> list[tuple[str, int]]:
@@ -49,28 +70,25 @@ def skips(findings: report.Report) -> list[tuple[str, int]]:
 def _audited(findings: report.Report) -> str:
     verdicts = Counter(claim.verdict for claim in findings.claims)
     excused = [claim.outcome.code for claim in findings.claims if claim.verdict == "refuted" and claim.passed]
-    aside = excused.count("in-comment")
-    known = len(excused) - aside
-    reasons = ", ".join(f"{count:,} {code}" for code, count in skips(findings))
-    return (
-        f"{counted(verdicts['proved'], 'link')} confirmed, {verdicts['refuted']:,} wrong"
-        + f" ({known:,} in the baseline)" * bool(known)
-        + f" ({aside:,} in comment environments)" * bool(aside)
-        + f", {verdicts['unread']:,} skipped"
-        + f" ({reasons})" * bool(reasons)
-    )
+    commented = excused.count("in-comment")
+    confirmed = f"{counted(verdicts['proved'], 'link')} confirmed"
+    wrong = f"{verdicts['refuted']:,} wrong"
+    wrong += _in_brackets({"in the baseline": len(excused) - commented})
+    wrong += _in_brackets({"in comment environments": commented})
+    skipped = f"{verdicts['unread']:,} skipped" + _in_brackets(dict(skips(findings)))
+    return f"{confirmed}, {wrong}, {skipped}"
 
 
 def _checked(findings: report.Report) -> str:
-    intended = [claim.role == "refute" and claim.passed for claim in findings.claims]
-    verdicts = Counter(claim.verdict for claim, meant in zip(findings.claims, intended) if not meant)
-    parts = [f"{verdicts[name]:,} {name}" for name in _VERDICTS if verdicts[name]]
-    parts += [f"{sum(intended):,} in refutations"] * any(intended)
+    ordinary = [claim for claim in findings.claims if not (claim.role == "refute" and claim.passed)]
+    verdicts = Counter(claim.verdict for claim in ordinary)
+    counts: dict[str, int] = {name: verdicts[name] for name in _VERDICTS}
+    counts["in refutations"] = len(findings.claims) - len(ordinary)
     notes = Counter(note.kind for note in findings.notes)
-    extras = {"computed value": len(findings.values), "mention": notes["mention"]}
-    extras["unchecked whole number"] = notes["whole-number"]
-    return (
-        counted(len(findings.claims), "claim")
-        + f" ({', '.join(parts)})" * bool(parts)
-        + "".join(f", {counted(number, noun)}" for noun, number in extras.items() if number)
-    )
+    extras = {
+        "computed value": len(findings.values),
+        "mention": notes["mention"],
+        "unchecked whole number": notes["whole-number"],
+    }
+    claims = counted(len(findings.claims), "claim") + _in_brackets(counts)
+    return ", ".join([claims, *(counted(number, noun) for noun, number in extras.items() if number)])

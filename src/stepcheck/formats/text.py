@@ -9,7 +9,7 @@ import click
 from stepcheck.checks.core import document, report, statement
 
 from .plain_text import plain, printable, sentence
-from .summary import conclusion, passed_over, summary
+from .summary import conclusion, counted, first_few, passed_over, summary
 
 _WIDTH = 110  # a paragraph is often one long line: only this much of it is shown
 _ADVICE = {
@@ -42,13 +42,14 @@ def render(findings: report.Report, colour: bool = False) -> str:
 
 def diagnostics(findings: report.Report) -> list[Diagnostic]:
     """One for each mistake, in the order of the pages."""
-    found = [_problem(problem) for problem in findings.problems] + list(map(_diagnose, _runs(findings.claims)))
+    found = [_problem(problem) for problem in findings.problems] + list(map(_diagnose, _failures(findings.claims)))
     order = {page.file: number for number, page in enumerate(findings.pages)}
     found.sort(key=lambda item: (order.get(item.start.file, -1), item.start))
     # An undeclared letter, say, spoils every formula that uses it, and is mended once.
     alike: dict[object, list[Diagnostic]] = {}
     for item in found:
-        alike.setdefault((item.start.file, item.code, item.headline) if item.shared else item, []).append(item)
+        cause = (item.start.file, item.code, item.headline) if item.shared else item
+        alike.setdefault(cause, []).append(item)
     shown = [_with_repeats(first, rest) for first, *rest in alike.values()]
     causes = {(item.start.file, _effect(item)) for item in shown if item.code not in _EFFECTS}
     return [item for item in shown if (item.start.file, item.code) not in causes]
@@ -56,16 +57,18 @@ def diagnostics(findings: report.Report) -> list[Diagnostic]:
 
 def _effect(item: Diagnostic) -> str:
     """The code of the claims that are left unchecked by this mistake. The summary counts them."""
-    return "no-instance" if item.code == "contradictory-givens" else "blocked" * item.shared
+    if item.code == "contradictory-givens":
+        return "no-instance"
+    return "blocked" if item.shared else ""
 
 
 def _with_repeats(first: Diagnostic, rest: Sequence[Diagnostic]) -> Diagnostic:
+    """The first of several that are alike, with a note of the lines of the rest."""
     lines = list(dict.fromkeys(str(item.start.line) for item in rest if item.start.line != first.start.line))
     if not lines:
         return first
-    more = f" and {len(lines) - 10} more" if len(lines) > 10 else ""
-    note = f"The same on line{'s' * (len(lines) > 1)} {', '.join(lines[:10])}{more}."
-    return replace(first, remarks=(*first.remarks, ("note", note)))
+    noun = "line" if len(lines) == 1 else "lines"
+    return replace(first, remarks=(*first.remarks, ("note", f"The same on {noun} {first_few(lines)}.")))
 
 
 def _problem(problem: report.Problem) -> Diagnostic:
@@ -73,21 +76,28 @@ def _problem(problem: report.Problem) -> Diagnostic:
     return Diagnostic(problem.code, sentence(problem.message), problem.place, problem.end, remarks, shared=True)
 
 
-def _runs(claims: Sequence[report.Result]) -> list[list[report.Result]]:
-    """The failed links. A wrong member of a chain breaks the links on both its sides, so those two go together."""
-    runs: list[list[report.Result]] = []
+def _failures(claims: Sequence[report.Result]) -> list[list[report.Result]]:
+    """The failed links, in a group for each mistake."""
+    groups: list[list[report.Result]] = []
     for before, claim in zip([None, *claims], claims):
         if claim.passed:
             continue
-        beside = before and runs and runs[-1][-1] is before and before.site.formula == claim.site.formula
-        if beside and (claim.role == "refute" or (len(runs[-1]) == 1 and _share_a_slip(runs[-1][0], claim))):
-            runs[-1].append(claim)
+        if before and not before.passed and _continues(groups[-1], claim):
+            groups[-1].append(claim)
         else:
-            runs.append([claim])
-    return runs
+            groups.append([claim])
+    return groups
+
+
+def _continues(group: Sequence[report.Result], link: report.Result) -> bool:
+    """Links in a `refute` block fail together, and a wrong member of a chain breaks the links on both its sides."""
+    if group[-1].site.formula != link.site.formula:
+        return False
+    return link.role == "refute" or (len(group) == 1 and _share_a_slip(group[0], link))
 
 
 def _share_a_slip(first: report.Result, second: report.Result) -> bool:
+    """Whether the second link undoes the first, as in 4 = 5 = 4."""
     one, other = first.outcome.witness, second.outcome.witness
     if not (one and other and len(one.sides) == len(other.sides) == 2):
         return False
@@ -95,10 +105,11 @@ def _share_a_slip(first: report.Result, second: report.Result) -> bool:
 
 
 def _diagnose(links: Sequence[report.Result]) -> Diagnostic:
+    """One diagnostic for links that fail together."""
     claim = next((link for link in links if link.verdict == "unread"), links[0])
     outcome, site = claim.outcome, claim.site
     code, reason = outcome.code or outcome.verdict, sentence(outcome.reason)
-    remarks = [*evidence(outcome), *(("help", sentence(hint)) for hint in outcome.hints)]
+    remarks = [*evidence(outcome), *mends(outcome)]
     if outcome.verdict == "unread" or code in (*_STOPPED, *_EFFECTS):
         return Diagnostic(code, reason, site.start, site.end, tuple(remarks), shared=True)
     if claim.role == "refute":
@@ -113,6 +124,7 @@ def _diagnose(links: Sequence[report.Result]) -> Diagnostic:
 
 
 def evidence(outcome: report.Outcome) -> Iterator[tuple[str, str]]:
+    """Named remarks on the counterexample, or on the cases that were tried."""
     if witness := outcome.witness:
         if witness.values:
             yield "counterexample", ",  ".join(f"{plain(name)} = {shown(value)}" for name, value in witness.values)
@@ -121,7 +133,11 @@ def evidence(outcome: report.Outcome) -> Iterator[tuple[str, str]]:
             yield "undefined", sentence(witness.undefined)
     elif outcome.cases:
         sizes = "".join(f", {plain(name)} from {low} to {high}" for name, low, high in outcome.sizes)
-        yield "tried", f"{outcome.cases} case{'s' * (outcome.cases > 1)}{sizes}"
+        yield "tried", counted(outcome.cases, "case") + sizes
+
+
+def mends(outcome: report.Outcome) -> list[tuple[str, str]]:
+    return [("help", sentence(hint)) for hint in outcome.hints]
 
 
 def shown(value: statement.Shown) -> str:
@@ -129,6 +145,7 @@ def shown(value: statement.Shown) -> str:
 
 
 def show(item: Diagnostic, lines: Sequence[str], label: str = "error", colour: str = "red") -> str:
+    """The diagnostic as a compiler would print it, with its place underlined in the page's `lines`."""
     start, end = item.start, item.end or replace(item.start, column=item.start.column + 1)
     numbers = list(range(start.line, min(end.line, len(lines)) + 1))
     margin = " " * len(str(end.line))
@@ -137,7 +154,9 @@ def show(item: Diagnostic, lines: Sequence[str], label: str = "error", colour: s
         + click.style(f": {printable(item.headline)}", bold=True),
         f"{_dim(margin + '-->')} {printable(start.file)}:{start.line}:{start.column}",
     ]
-    for number in numbers if len(numbers) < 6 else [*numbers[:2], *numbers[-2:]]:
+    if len(numbers) > 5:
+        numbers = numbers[:2] + numbers[-2:]
+    for number in numbers:
         line = printable(lines[number - 1])
         first = start.column - 1 if number == start.line else len(line) - len(line.lstrip())
         last = end.column - 1 if number == end.line else len(line.rstrip())
@@ -161,7 +180,13 @@ def _excerpt(line: str, first: int, last: int) -> tuple[str, str]:
 
 
 def _columns(text: str) -> int:
-    return sum(0 if combining(letter) else 1 + (east_asian_width(letter) in "WF") for letter in text)
+    """How wide the text is on a terminal.
+
+    >>> _columns("x\u0302"), _columns("平均")
+    (1, 4)
+    """
+    spacing = (letter for letter in text if not combining(letter))
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in spacing)
 
 
 def _dim(text: str) -> str:

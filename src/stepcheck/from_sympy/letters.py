@@ -42,11 +42,13 @@ class Letters:
         return statement.Context(tuple(self.variables.values()), givens)
 
     def fresh(self, name: object, sort: Sort = Sort.REAL, shape: tuple[Node, ...] = ()) -> Node:
+        """A variable that differs from all made so far, however it is spelled."""
         spelling = sympy.latex(sympy.Symbol(str(name)))
         self._symbols.append(tree.Symbol(spelling, sum(old.name == spelling for old in self._symbols), sort))
         return tree.var(self._symbols[-1], shape)
 
     def declare(self, letter: Any, shape: tuple[Node, ...] = (), sort: Sort = Sort.REAL) -> Node:
+        """The variable for a SymPy letter. The first time, its assumptions become givens."""
         if letter in self.variables:
             return self.variables[letter]
         if any(str(other) == str(letter) for other in self.variables):
@@ -63,6 +65,7 @@ class Letters:
         return variable
 
     def need_sizes(self, shape: Sequence[Node]) -> None:
+        """Add the givens that each size is at least 1."""
         for size in shape:
             if make("le", ZERO, size) in self.conditions:
                 raise Unsupported(f"{latex.latex(size)} is a size, so it cannot be 0: declare it with positive=True")
@@ -75,6 +78,7 @@ class Letters:
         self._first_indices[base] = [first for first, _ in spans]
 
     def member(self, base: Any, indices: Sequence[Node]) -> Node:
+        """An entry of a family, with its indices shifted to count from 1."""
         firsts = self._first_indices[base]
         if len(firsts) != len(indices):
             raise Unsupported(f"{base} is used with different numbers of indices")
@@ -82,6 +86,7 @@ class Letters:
 
 
 def _assumptions(letter: Any, node: Node) -> list[Node]:
+    """The conditions on the node that the letter's assumptions stand for."""
     known = letter.assumptions0
     if known.get("real") is False or (known.get("complex") and not known.get("real")):
         raise Unsupported(f"{letter} is not declared real, and stepcheck's numbers are")
@@ -110,6 +115,11 @@ def offset_of(node: Node) -> tuple[Node, int]:
 
 
 def plus(node: Node, number: int) -> Node:
+    """The node plus a whole number, which joins any that it ends in.
+
+    >>> plus(make("add", tree.PI, ONE), -1)
+    %pi
+    """
     rest, offset = offset_of(node)
     if rest == ZERO:
         return tree.num(offset + number)

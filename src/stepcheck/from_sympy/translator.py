@@ -42,10 +42,12 @@ class Translator:
         self._functions: dict[Any, tree.Symbol] = {}
 
     def assume(self, expression: Any) -> None:
+        """Add a given."""
         condition = self.proposition(expression)
         self.letters.conditions.append(condition)
 
     def proposition(self, expression: Any) -> Node:
+        """A relation, or a logical combination of relations, as a tree."""
         if isinstance(expression, bool):
             raise Unsupported(f"this is Python's {expression}: `==` compares spellings. Write `Eq(a, b)`")
         if not isinstance(expression, sympy.logic.boolalg.Boolean) or expression.is_Symbol:
@@ -58,6 +60,7 @@ class Translator:
         return self._binders("each", expression, limits)
 
     def node(self, expression: Any) -> Node:
+        """Any expression as a tree. Raises Unsupported."""
         expression = sympy.ImmutableMatrix(expression) if isinstance(expression, sympy.MatrixBase) else expression
         if expression in self._bound:
             return self._bound[expression]
@@ -93,8 +96,9 @@ class Translator:
 
     def _Mul(self, product: Any) -> Node:
         factors = list(map(self.node, product.args))
-        scalars, matrices = [it for it in factors if not it.shape], [it for it in factors if it.shape]
-        factors = scalars + ([reduce(_product, matrices)] if matrices else [])
+        if matrices := [factor for factor in factors if factor.shape]:
+            scalars = [factor for factor in factors if not factor.shape]
+            factors = [*scalars, reduce(_product, matrices)]
         return factors[0] if len(factors) == 1 else make("mul", *factors)
 
     _MatMul = _Mul
@@ -152,12 +156,14 @@ class Translator:
             self._bound = outer
 
     def _binders(self, op: str, body: Any, limits: Sequence[Any]) -> Node:
+        """The body under one `op` for each of SymPy's limits, of which the last is the outermost."""
         if not limits:
             return self.node(body)
-        if len(limits[-1]) != 3:
+        *inner_limits, (letter, *ends) = limits
+        if len(ends) != 2:
             raise Unsupported("an integral needs both its limits. State an antiderivative with Derivative")
-        letter, low, high = limits[-1][0], *map(self._scalar, limits[-1][1:])
-        if op != "integral" and not all(end.is_integer or end.is_infinite for end in limits[-1][1:]):
+        low, high = map(self._scalar, ends)
+        if op != "integral" and not all(end.is_integer or end.is_infinite for end in ends):
             raise Unsupported(f"the limits of {letter} must be integers: declare them with integer=True")
         # SymPy counts from 0 and the tree from 1: shifting the whole sum keeps x[i] a plain entry.
         shift = op != "integral" and low == ZERO and body.has(sympy.Indexed, MatrixElement)
@@ -167,7 +173,7 @@ class Translator:
         def inner(fresh: Node) -> Node:
             self._ranges[fresh] = low, high
             self._bound[letter] = plus(fresh, -1) if shift else fresh
-            return self._binders(op, body, limits[:-1])
+            return self._binders(op, body, inner_limits)
 
         return make(op, *self._under(letter, inner, op != "integral"), low, high)
 
@@ -182,10 +188,9 @@ class Translator:
 
     def _Limit(self, limit: Any) -> Node:
         body, letter, point, side = limit.args
-        bound = self._under(letter, lambda _: self._scalar(body), bool(letter.is_integer))
-        return make(
-            "limit", *bound, self._scalar(point), data="" if point.is_infinite or str(side) == "+-" else str(side)
-        )
+        variable, term = self._under(letter, lambda _: self._scalar(body), bool(letter.is_integer))
+        direction = "" if point.is_infinite or str(side) == "+-" else str(side)
+        return make("limit", variable, term, self._scalar(point), data=direction)
 
     def _Derivative(self, derivative: Any) -> Node:
         if not all(count.is_Integer for _, count in derivative.variable_count):
@@ -194,12 +199,12 @@ class Translator:
 
     def _differentiated(self, body: Node, letter: Any) -> Node:
         point = self.node(letter)
-        whole = point.args[0] if point.op == "entry" else point
+        whole, *indices = point.args if point.op == "entry" else (point,)
         if whole.op != "var" or (whole.shape and body.shape):
             raise Unsupported(f"cannot differentiate this by {letter}")
         fresh = self.letters.fresh(getattr(letter, "base", letter), shape=whole.shape)
         result = make("diff", fresh, tree.substitute(body, {whole.symbol: fresh}), whole)
-        return make("entry", result, *point.args[1:]) if point.op == "entry" else result
+        return make("entry", result, *indices) if indices else result
 
     def _Subs(self, evaluation: Any) -> Node:
         body, letters, points = evaluation.args
@@ -222,7 +227,7 @@ class Translator:
         """A family's first index and length: those of its first sum, or else 0 and its shape."""
         letter, offset = offset_of(index)
         low, high = self._ranges.get(letter, (None, tree.INFINITY))
-        plain = low == ONE and high != tree.INFINITY and not any(it.symbol in high.free for it in self._ranges)
+        plain = low == ONE and high != tree.INFINITY and not any(bound.symbol in high.free for bound in self._ranges)
         if plain and size in (None, high):
             return 1 + offset, high
         if size is None:
@@ -279,8 +284,10 @@ class Translator:
         matrix = self.node(element.parent)
         if not matrix.shape:
             return matrix
-        row, column = (plus(self._scalar(index), 1) for index in element.args[1:])
-        return make("entry", matrix, *([row] if matrix.shape[1] == column == ONE else [row, column]))
+        row, column = (plus(self._scalar(index), 1) for index in (element.i, element.j))
+        _, columns = matrix.shape
+        indices = [row] if columns == column == ONE else [row, column]
+        return make("entry", matrix, *indices)
 
 
 def _occurs_free(index: Any, expression: Any) -> bool:
@@ -296,7 +303,9 @@ def _operation(op: str, *args: Node) -> Node:
         raise Unsupported("the shapes on the two sides of a sum or an equation differ")
     if op in ("lt", "le", "gt", "ge") and any(arg.shape for arg in args):
         raise Unsupported("matrices have no order")
-    return make({"gt": "lt", "ge": "le"}[op], *args[::-1]) if op in ("gt", "ge") else make(op, *args)
+    if mirror := {"gt": "lt", "ge": "le"}.get(op):
+        return make(mirror, *reversed(args))
+    return make(op, *args)
 
 
 def _product(left: Node, right: Node) -> Node:
