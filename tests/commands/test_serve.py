@@ -37,6 +37,7 @@ def test_a_broken_step_appears_in_place_and_goes_when_mended(page, write, folder
     with running("serve", "--port", "0") as process:
         page.goto(re.search(r"http://\S+", process.stdout.readline())[0])
         expect(page.locator("main math").first).to_be_visible()
+        page.wait_for_load_state()  # until a reload ends, the browser may still restore the old scroll position
         page.evaluate("window.sameTab = true; scrollTo({top: 1500, behavior: 'instant'})")
         witness = page.locator("main").get_by_text("This is false").locator("visible=true")
 
