@@ -1,11 +1,18 @@
-"""Attacks statements by evaluating them at concrete values. It shares no mathematics with the prover."""
+"""Attacks statements by evaluating them at concrete values. It shares no mathematics with the prover.
 
-from .budget import Undefined, Unknown
+`search` tries the cases that `generate/` proposes. `certify` judges each by running the code that `evaluate/` compiles
+from the tree, with the rules gathered in `rules`, on the values of `numbers/`.
+"""
+
+from . import rules
+from .errors import Undefined, Unknown
 from .generate.draws import seeds as warm_up
 from .numbers.matrices import Matrix
-from .numbers.scalars import Infinite
+from .numbers.reals import Infinite
 from .search import Instance, falsify, instance
-from .values import enclose, evaluate
+from .values import enclose, evaluate  # the function, not the folder, is what this package calls `evaluate`
+
+rules.install()
 
 __all__ = [
     "Infinite",

@@ -1,24 +1,14 @@
-"""How an evaluation can fail, what it may cost, and how far its result can be trusted."""
+"""How hard an evaluation tries, and how much work it may do."""
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from flint import ctx
 
-
-class Undefined(Exception):
-    """The expression certainly has no value here. The message names what is undefined."""
-
-
-class Unknown(Exception):
-    """The value could not be found, which says nothing about the claim. The message says why."""
-
-
-class Exhausted(Unknown):
-    """The work allowed for this evaluation is spent, so no other method should be tried."""
-
+from .errors import Exhausted
 
 # Bits of ball arithmetic at each effort. At effort 0, integrals and optima are only estimated.
 PRECISIONS = (128, 256, 4096)
@@ -26,16 +16,21 @@ PRECISIONS = (128, 256, 4096)
 
 @dataclass(slots=True)
 class Meter:
+    """The settings of the evaluation in progress and its count of work. It says nothing of any result."""
+
     effort: int = 0
+    exact: Any = None  # an `ExactForms`, if irrational values are to be kept exact where they can be
     spent: int = 0  # in visits of a node, about a microsecond each
-    limit: int = 0
-    estimated: bool = False  # a value is a numerical estimate, which can certify nothing
-    presumed: bool = False  # a value is right provided that it exists, which was not shown
-    grazing: bool = False  # the argument of a square root may touch zero, and is presumed not to cross it
-    exact: Callable[..., Any] | None = None  # gives irrational values an exact form, in the last resort
+    limit: int = sys.maxsize  # set by `working`
     memory: dict[object, Any] = field(default_factory=dict)  # the last value of each costly part
 
+    @property
+    def left(self) -> int:
+        """The work that may still be done. It is negative once the limit is passed."""
+        return self.limit - self.spent
+
     def charge(self, work: int) -> None:
+        """Count some work, and raise Exhausted if that passes the limit."""
         self.spent += work
         if self.spent > self.limit:
             raise Exhausted("it takes too much work to evaluate")
@@ -45,34 +40,16 @@ meter = Meter()
 
 
 @contextmanager
-def working(effort: int, allowance: int, exact: Callable[..., Any] | None = None) -> Iterator[None]:
+def working(effort: int, allowance: int, exact: Any = None) -> Iterator[None]:
     """Evaluate with this effort and at most this much work, whatever was evaluated before."""
-    saved = ctx.prec, meter.effort, meter.limit, meter.exact, meter.estimated, meter.presumed
-    ctx.prec, meter.effort, meter.limit, meter.exact = PRECISIONS[effort], effort, meter.spent + allowance, exact
-    meter.estimated = meter.presumed = False
+    saved = ctx.prec, meter.effort, meter.limit, meter.exact
+    ctx.prec = PRECISIONS[effort]
+    meter.effort = effort
+    meter.limit = meter.spent + allowance
+    meter.exact = exact
     meter.memory.clear()
     try:
         yield
     finally:
         meter.memory.clear()
-        ctx.prec, meter.effort, meter.limit, meter.exact, meter.estimated, meter.presumed = saved
-
-
-@contextmanager
-def grazing() -> Iterator[None]:
-    """For an integrand only. If the presumption is wrong there, the integral is undefined, so the claim still fails."""
-    before, meter.grazing = meter.grazing, True
-    try:
-        yield
-    finally:
-        meter.grazing = before
-
-
-class attempt:
-    """Like `suppress(Unknown)`, for a method that has an alternative, but running out of work is final."""
-
-    def __enter__(self) -> None:
-        return None
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
-        return kind is not None and issubclass(kind, Unknown) and kind is not Exhausted
+        ctx.prec, meter.effort, meter.limit, meter.exact = saved

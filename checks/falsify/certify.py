@@ -2,17 +2,23 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..tree import Node
-from .budget import Undefined, Unknown, meter, working
-from .evaluate.compiler import Scope, compiled, cost, for_data
+from .budget import meter, working
+from .errors import Undefined, Unknown
+from .evaluate.compiler import cost, for_data, result_of
 from .evaluate.conditions import is_estimated
-from .evaluate.logic import FALSE, LIKELY, TRUE, UNKNOWN, UNLIKELY, Truth
-from .numbers.exact import of_rational
+from .evaluate.scope import Scope
+from .evaluate.truth import FALSE, LIKELY, TRUE, UNKNOWN, UNLIKELY, Truth
+from .numbers.certainty import Doubt, unwrapped
+from .numbers.exact import ExactForms
 from .values import ALLOWANCE
 
-# Work, in visits of a node: for a first look at a case, for one closer look, and for all of a claim's closer looks.
-GLANCE, CLOSER_LOOK, CLOSER_LOOKS = 60_000, 400_000, 700_000
+# Work, in visits of a node.
+FIRST_LOOK = 60_000  # at one case
+CLOSER_LOOK = 400_000  # at one case
+CLOSER_LOOKS = 700_000  # at all of a claim's cases
 EXACTLY = 3  # an effort past those of ball arithmetic
 
 
@@ -25,56 +31,80 @@ class Failure:
     undefined: str = ""
 
 
+class _Look(NamedTuple):
+    """What one effort shows of a case."""
+
+    finding: Truth | Failure
+    may_improve: bool = False  # more effort could show more
+
+
 class Examiner:
-    def __init__(self, proposition: Node, closed: bool, counted: bool, defined_only: bool) -> None:
-        """`closed` if nothing varies; `counted` if only one whole number does, which must then be let grow."""
-        self.proposition, self.closed, self.counted, self.defined_only = proposition, closed, counted, defined_only
-        self.efforts = (0, 1) if is_estimated(proposition) else (0, 1, 2, EXACTLY)
+    """Judges the cases of one proposition. It alone makes a `Failure`."""
+
+    def __init__(self, proposition: Node, *, closed: bool, counted: bool, defined_only: bool) -> None:
+        self.proposition = proposition
+        self.closed = closed  # nothing varies
+        self.counted = counted  # only one whole number varies, which must then be let grow
+        self.defined_only = defined_only  # a case at which it is undefined is no failure
+        self.closer_efforts = (1,) if is_estimated(proposition) else (1, 2, EXACTLY)
         self.obstacle = ""  # the last reason why a case could not be settled
-        self.closer = 0  # the work spent on closer looks
+        self.spent_closer = 0  # the work spent on closer looks
 
     def working(self, effort: int) -> AbstractContextManager[None]:
-        usual = ALLOWANCE if self.closed else CLOSER_LOOK if effort or self.counted else GLANCE
+        """The settings for one look at a case."""
+        if self.closed:
+            usual = ALLOWANCE
+        elif effort or self.counted:
+            usual = CLOSER_LOOK
+        else:
+            usual = FIRST_LOOK
         allowance = usual + for_data(self.proposition)
-        return working(1, allowance, of_rational) if effort == EXACTLY else working(effort, allowance)
+        return working(1, allowance, ExactForms()) if effort == EXACTLY else working(effort, allowance)
 
-    def _look(self, scope: Scope, effort: int) -> tuple[Truth | Failure, bool]:
-        """What this effort shows, and whether it left work to spare."""
+    def _look(self, scope: Scope, effort: int) -> _Look:
         with self.working(effort):
             try:
                 meter.charge(cost(self.proposition))
-                truth: Truth = compiled(self.proposition)(scope)
+                truth, doubt = unwrapped(result_of(self.proposition, scope))
             except Undefined as error:
                 self.obstacle = f"it is undefined at the values tried ({error})"
-                return UNKNOWN if self.defined_only else Failure(scope, effort, str(error)), False
+                return _Look(UNKNOWN if self.defined_only else Failure(scope, effort, str(error)))
             except Unknown as error:
                 self.obstacle = str(error)
-                return UNKNOWN, meter.spent <= meter.limit
-            if truth == FALSE and not (self.defined_only and meter.presumed):
-                return Failure(scope, effort), False
-            return max(truth, UNLIKELY), True
+                return _Look(UNKNOWN, may_improve=meter.left >= 0)
+        if truth == FALSE and self._fails_despite(doubt):
+            return _Look(Failure(scope, effort))
+        return _Look(max(truth, UNLIKELY), may_improve=True)
+
+    def _fails_despite(self, doubt: Doubt) -> bool:
+        """Whether FALSE with this doubt is a failure. What is false if it is defined is false or undefined."""
+        return doubt is Doubt.NONE if self.defined_only else Doubt.ESTIMATED not in doubt
 
     def judge(self, scope: Scope) -> Truth | Failure:
-        result, spare = self._look(scope, 0)
-        for effort in self.efforts[1:]:
-            if isinstance(result, Failure) or not spare or not self._deserves_more(result):
+        """The failure at a case, or else how true the proposition seems there, which is never FALSE."""
+        finding, may_improve = self._look(scope, 0)
+        for effort in self.closer_efforts:
+            if isinstance(finding, Failure) or not may_improve or not self._deserves_more(finding):
                 break
             start = meter.spent
-            closer, spare = self._look(scope, effort)
-            self.closer += meter.spent - start + 100 * effort  # high precision costs time that visits do not count
+            closer, may_improve = self._look(scope, effort)
+            self.spent_closer += meter.spent - start + 100 * effort  # precision costs time that visits do not count
             # Fewer methods work on exact forms, so a search that finds nothing with them raises no new doubt.
-            result = result if closer == UNKNOWN or closer == UNLIKELY and effort == EXACTLY else closer
-        return result
+            if closer != UNKNOWN and not (closer == UNLIKELY and effort == EXACTLY):
+                finding = closer
+        return finding
 
     def _deserves_more(self, truth: Truth) -> bool:
-        """A case that seems false is worth far more work than an unclear one, and an only case is worth all."""
+        """Whether to look closer. A case that seems false is worth far more work than an unclear one."""
         if self.closed:
             return truth != TRUE
-        return self.closer < {UNLIKELY: CLOSER_LOOKS, UNKNOWN: CLOSER_LOOKS // 10}.get(truth, 0)
+        return self.spent_closer < {UNLIKELY: CLOSER_LOOKS, UNKNOWN: CLOSER_LOOKS // 10}.get(truth, 0)
 
     def fails_like(self, scope: Scope, failure: Failure) -> Failure | None:
         """The failure at another case, unless it would trade a false value for an undefined one."""
-        if failure.effort and self._look(scope, 0)[0] in (LIKELY, TRUE):
+        if failure.effort and self._look(scope, 0).finding in (LIKELY, TRUE):
             return None
-        result, _ = self._look(scope, failure.effort)
-        return result if isinstance(result, Failure) and bool(result.undefined) <= bool(failure.undefined) else None
+        finding = self._look(scope, failure.effort).finding
+        if isinstance(finding, Failure) and (failure.undefined or not finding.undefined):
+            return finding
+        return None

@@ -1,6 +1,7 @@
-"""The value of an expression, for the rest of stepcheck."""
+"""The certified value of an expression, for the rest of stepcheck."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from types import MappingProxyType
 
@@ -8,16 +9,14 @@ from flint import arb
 
 from ..core.statement import Context
 from ..tree import Node, Symbol
-from .analysis import optima
-from .budget import Exhausted, Unknown, meter, working
-from .evaluate import algebra
-from .evaluate.compiler import LAWS, Scope, compiled, for_data, key, tidy_up
-from .numbers.intervals import ends
-from .numbers.matrices import cells, entrywise
-from .numbers.scalars import EXACT_BITS, Value, rational
-from .probability import moments
-
-__all__ = ["algebra", "enclose", "evaluate", "moments", "optima"]  # importing a module of rules registers them
+from .budget import working
+from .errors import Exhausted, Unknown, attempt
+from .evaluate.compiler import for_data, result_of, tidy_up
+from .evaluate.scope import LAWS, Scope, key
+from .numbers.certainty import CERTIFIED_ONLY
+from .numbers.intervals import range_of
+from .numbers.matrices import entries_of, entrywise, shaped_like
+from .numbers.reals import EXACT_BITS, Value, rational
 
 ALLOWANCE = 3_000_000  # visits of a node: a few seconds
 ACCURATE_BITS = 100
@@ -40,7 +39,8 @@ def evaluate(
 def enclose(node: Node) -> tuple[Value, Value]:
     """The least and greatest value of a closed expression as its `about` nodes vary, entry by entry."""
     value = _certified(node, {})
-    return entrywise(lambda x: ends(x)[0], value), entrywise(lambda x: ends(x)[1], value)
+    lows, highs = zip(*map(range_of, entries_of(value)))
+    return shaped_like(value, list(lows)), shaped_like(value, list(highs))
 
 
 def _number(value: Value) -> Value:
@@ -48,31 +48,28 @@ def _number(value: Value) -> Value:
 
 
 def _certified(node: Node, scope: Scope) -> Value:
+    """The value at effort 1, or at effort 2 if that is needed and does better."""
     tidy_up()
-    try:
+    value = None
+    with attempt():
         value = _at_effort(node, scope, 1)
-    except Exhausted:
-        raise
-    except Unknown:
+    if value is None:
         return _at_effort(node, scope, 2)
-    if all(type(x) is not arb or x.rel_accuracy_bits() >= ACCURATE_BITS for x in _numbers(value)):
-        return value
-    try:
-        return _at_effort(node, scope, 2)
-    except Unknown:
-        return value
+    if any(x.rel_accuracy_bits() < ACCURATE_BITS for x in _balls(value)):
+        with suppress(Unknown):
+            return _at_effort(node, scope, 2)
+    return value
 
 
-def _numbers(value: Value) -> list[Value]:
-    return [end for entry in cells(value) for end in ends(entry)]
+def _balls(value: Value) -> list[Value]:
+    return [end for entry in entries_of(value) for end in range_of(entry) if type(end) is arb]
 
 
 def _at_effort(node: Node, scope: Scope, effort: int) -> Value:
     with working(effort, ALLOWANCE + for_data(node)):
-        value = compiled(node)(scope)
-        if meter.estimated or meter.presumed:
-            raise Unknown("its value could be estimated, but not certified")
-    for x in _numbers(value):
-        if type(x) is arb and (not x.abs_upper() < _LARGEST or 0 < x.abs_upper() * _LARGEST < 1):
+        value = CERTIFIED_ONLY.take(result_of(node, scope))
+    for x in _balls(value):
+        size = x.abs_upper()
+        if not size < _LARGEST or 0 < size * _LARGEST < 1:
             raise Exhausted("a number has more than 120,000 digits")
     return value

@@ -1,87 +1,57 @@
-"""Makes a witness as plain as it can be, and writes it down."""
+"""Writes a failing case down for a reader: the values, the part to blame, and its two sides."""
 
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import Decimal
-
-from flint import arb, fmpq
+from math import prod
 
 from ..core.statement import Shown, Witness
-from ..tree import Node, make
-from .analysis.optima import Beyond
-from .budget import Undefined, Unknown, meter
-from .evaluate.compiler import SKEW, Scope, compiled, dimensions, key
-from .evaluate.logic import FALSE, indices
-from .generate.constraints import Scene
-from .numbers.functions import Smooth
-from .numbers.matrices import Matrix, cells, like
-from .numbers.scalars import Infinite, Value, ball, midpoint, simplest
+from ..tree import Node
+from .analysis.searched_optima import OneSidedBound
+from .errors import Undefined, Unknown
+from .evaluate.compiler import arguments, compiled, dimensions, instances
+from .evaluate.conditions import asserted_parts, minus
+from .evaluate.scope import SKEW, Scope, key, tentative
+from .evaluate.truth import FALSE, LIKELY
+from .generate.arbitrary import ArbitraryFunction
+from .generate.constraints import Constraints
+from .numbers.matrices import Matrix
+from .numbers.reals import Value, ball, is_infinite, is_rational
 
-LONGEST = 24  # characters of an exact side, beyond which its leading digits say more
-_PLAINEST = [fmpq(0), fmpq(1), fmpq(-1), fmpq(2), fmpq(1, 2)]
-
-
-def _plainer(x: Value, whole: bool) -> Iterator[Value]:
-    if type(x) is arb:  # a root: the claim may fail just beside it too
-        steps = ((midpoint(x), side * (abs(midpoint(x)) + 1) / 10**k) for k in (1, 3, 6) for side in (1, -1))
-        yield from (simplest(*sorted((middle, middle + step))) for middle, step in steps)
-    if type(x) is not fmpq:
-        return
-    plainest = _PLAINEST[: _PLAINEST.index(x)] if x in _PLAINEST else _PLAINEST
-    near = [simplest(x - abs(x) / 10**k, x + abs(x) / 10**k) for k in (1, 2, 3, 4, 6, 9)] if x.q > 1 else []
-    smaller = [fmpq((x * share).trunc()) for share in (fmpq(1, 1000), fmpq(1, 10), fmpq(1, 2))]
-    for y in dict.fromkeys([*plainest, *smaller, *near, *([x - 1] if 2 < x < 30 and x.q == 1 else [])]):
-        if (y in plainest or abs(y.p) + y.q < abs(x.p) + x.q and x not in _PLAINEST) and (y.q == 1 or not whole):
-            yield y
-
-
-def shrink(scene: Scene, scope: Scope, breaks: Callable[[Scope], bool], allowance: int) -> Scope:
-    """Replace numbers by plainer ones for as long as the case still breaks the claim."""
-    stop, moved = meter.spent + allowance, True
-    variables = [v for v in scene.core.variables if v.op == "var" and v.symbol not in scene.sizes]
-    while moved:
-        moved = False
-        for variable in variables:
-            name = key(variable.symbol)
-            for k in range(len(cells(scope[name]))):
-                for plain in _plainer(cells(scope[name])[k], variable.symbol.is_whole):
-                    if meter.spent > stop:
-                        return scope
-                    if breaks(trial := {**scope, name: replaced(scope[name], k, plain)}):
-                        scope, moved = trial, True
-                        break
-    return scope
-
-
-def replaced(value: Value, k: int, entry: Value) -> Value:
-    """The value with one entry changed, and its mirror image too if the value is a symmetric matrix."""
-    entries = cells(value).copy()
-    if type(value) is Matrix and value.rows == value.columns and value.transpose().entries == entries:
-        entries[k % value.rows * value.rows + k // value.rows] = entry
-    entries[k] = entry
-    return like(value, entries)
+LONGEST_SIDE = 24  # characters of an exact side, beyond which its leading digits say more
+_BITS_A_DIGIT = 3.3
 
 
 def show(value: Value, digits: int = 6, longest: int = 1000) -> Shown:
+    """A value as text: exact if it is rational and no longer than `longest`, and else to so many digits.
+
+    >>> from flint import arb, fmpq
+    >>> show(fmpq(1, 3)), show(fmpq(123, 100)), show(arb.pi())
+    ('1/3', '1.23', '3.14159…')
+    """
     if type(value) is Matrix:
         rows = tuple(tuple(show(entry, digits, longest) for entry in row) for row in value.tolist())
-        return tuple(row[0] for row in rows) if value.columns == 1 else rows
-    if type(value) is Infinite:
+        return tuple(entry for (entry,) in rows) if value.columns == 1 else rows
+    if is_infinite(value):
         return "∞" if value.direction > 0 else "-∞"
-    if type(value) is fmpq and value.height_bits() < 3.3 * longest and len(text := _exact(value)) <= longest:
-        return text
-    if isinstance(value, Beyond):
+    if isinstance(value, OneSidedBound):
         return f"at {'least' if value.direction > 0 else 'most'} {show(value.bound, digits, longest)}"
+    if is_rational(value) and value.height_bits() < _BITS_A_DIGIT * longest and len(text := _exact(value)) <= longest:
+        return text
     x = ball(value)
+    if x.contains(0):
+        return "0…"
     text = x.str(digits, radius=False, more=x.rel_accuracy_bits() > 3)
-    return "0…" if x.contains(0) else f"{text}…" if "e" not in text else text.replace("e", "…e")
+    return text.replace("e", "…e") if "e" in text else f"{text}…"
 
 
 def _exact(x: Value) -> str:
-    """A decimal where that is as short as the fraction."""
-    places = next((k for k in range(1, 40) if 10**k % x.q == 0), None) if x.q > 8 or x.q == 5 else None
-    decimal = None if places is None else format(Decimal(f"{x.p * 10**places // x.q}e-{places}"), "f")
-    return decimal if decimal is not None and len(decimal) <= len(str(x)) + 1 else str(x)
+    """A fraction, or a decimal where that is about as short. Halves, quarters and eighths stay fractions."""
+    fraction = str(x)
+    places = next((k for k in range(1, 40) if 10**k % x.q == 0), None)
+    if places is None or x.q in (1, 2, 4, 8):
+        return fraction
+    decimal = format(Decimal(f"{x.p * 10**places // x.q}e-{places}"), "f")
+    return decimal if len(decimal) <= len(fraction) + 1 else fraction
 
 
 def _fails(node: Node, scope: Scope) -> bool:
@@ -93,61 +63,71 @@ def _fails(node: Node, scope: Scope) -> bool:
         return False
 
 
-def _culprit(node: Node, scope: Scope, indexed: list[tuple[str, Shown]]) -> tuple[Node, Scope]:
-    """The innermost part to blame, noting the indices at which it fails."""
+def _culprit(node: Node, scope: Scope, values: list[tuple[str, Shown]]) -> tuple[Node, Scope]:
+    """The innermost part to blame, with its scope. The indices at which it fails are added to the values."""
     if node.op == "each":
-        name, (low, high) = key(node.args[0].symbol), (compiled(limit)(scope) for limit in node.args[2:])
-        for i in indices(low, high, 1):
-            if _fails(node.args[1], inner := {**scope, name: i}):
-                indexed.append((node.args[0].symbol.name, show(i)))
-                return _culprit(node.args[1], inner, indexed)
-    parts = node.args if node.op == "and" else node.args[1:] if node.op == "implies" else ()
-    return next((_culprit(part, scope, indexed) for part in parts if _fails(part, scope)), (node, scope))
+        index, body, _, _ = node.args
+        for inner in instances(node, scope):
+            if _fails(body, inner):
+                values.append((index.symbol.name, show(inner[key(index.symbol)])))
+                return _culprit(body, inner, values)
+    for part in asserted_parts(node):
+        if _fails(part, scope):
+            return _culprit(part, scope, values)
+    return node, scope
 
 
 def _sides(node: Node, scope: Scope) -> tuple[Shown, ...]:
-    if node.op == "iff":
-        return tuple("true" if compiled(side)(scope) > 0 else "false" for side in node.args)
-    if node.op == "or" and _are_readings(node):
-        return _sides(node.args[0], scope)
-    if node.op == "rounds":
-        node = _as_printed(node)
-    if node.op not in ("eq", "ne", "lt", "le", "rounds", "same"):
-        return ()
-    values = [compiled(side)(scope) for side in node.args]
-    if node.op == "same":
-        return tuple(value.describe(show) for value in values)
-    shown = [tuple(show(value, digits, LONGEST) for value in values) for digits in (6, 12, 24, 60)]
-    return next((pair for pair in shown if pair[0] != pair[1]), shown[0])
+    """The two sides of a relation that fails, if it has them."""
+    match node:
+        case Node("iff"):
+            return tuple("true" if side(scope) >= LIKELY else "false" for side in arguments(node))
+        case Node("or", (as_printed, *_)) if any(part.op == "rounds" for part in node.walk()):
+            return _sides(as_printed, scope)  # the others are further ways to read one link between rounded numbers
+        case Node("same"):
+            return tuple(side(scope).describe(show) for side in arguments(node))
+        case Node("rounds"):
+            return _told_apart(*(side(scope) for side in arguments(_as_printed(node))))
+        case Node("eq" | "ne" | "lt" | "le"):
+            return _told_apart(*(side(scope) for side in arguments(node)))
+    return ()
 
 
-def _are_readings(choice: Node) -> bool:
-    """Whether these are the ways to read one link between rounded numbers, of which the first is as printed."""
-    return any(part.op == "rounds" for part in choice.walk())
+def _told_apart(a: Value, b: Value) -> tuple[Shown, Shown]:
+    """Two values, to as few digits as show a difference."""
+    pairs = [(show(a, digits, LONGEST_SIDE), show(b, digits, LONGEST_SIDE)) for digits in (6, 12, 24, 60)]
+    return next(((left, right) for left, right in pairs if left != right), pairs[0])
 
 
 def _as_printed(node: Node) -> Node:
-    if node.op == "about" and node.data == "dots":  # the digits before the dots are its lower end
-        return make("add", node.args[0], make("neg", node.args[1]))
-    return node.args[0] if node.op == "about" else node.map(_as_printed)
+    """The node with the printed digits in place of each rounded number."""
+    match node:
+        case Node("about", (centre, allowance), "dots"):  # the digits before the dots are its lower end
+            return minus(centre, allowance)
+        case Node("about", (centre, _)):
+            return centre
+    return node.map(_as_printed)
 
 
-def describe(scene: Scene, proposition: Node, scope: Scope, undefined: str) -> Witness:
-    values = [(v.symbol.name, _show_variable(v, scope)) for v in scene.core.variables]
-    if scene.unnamed:
-        names = ", ".join(law.variable.symbol.name for law in scene.unnamed)
+def _show_variable(variable: Node, scope: Scope) -> Shown:
+    value = scope[key(variable.symbol)]
+    if not isinstance(value, ArbitraryFunction):
+        return show(value, 12)
+    arity = len(variable.args)
+    with suppress(Unknown, Undefined):
+        arity = sum(prod(dimensions(arg, scope)) if arg.shape else 1 for arg in variable.args)
+    return value.describe(arity)
+
+
+def describe(constraints: Constraints, proposition: Node, scope: Scope, undefined: str) -> Witness:
+    """The witness for a case at which the proposition is known to fail."""
+    scope = tentative(scope)
+    values = [(v.symbol.name, _show_variable(v, scope)) for v in constraints.core.variables]
+    if constraints.unspecified:
+        names = ", ".join(law.variable.symbol.name for law in constraints.unspecified)
         values.append((rf"\text{{law of }} {names}", f"two values, one of them {show(scope[SKEW])} above the mean"))
     sides: tuple[Shown, ...] = ()
     with suppress(Undefined, Unknown):
         node, inner = _culprit(proposition, scope, values)
         sides = () if undefined else _sides(node, inner)
     return Witness(tuple(values), sides, undefined)
-
-
-def _show_variable(variable: Node, scope: Scope) -> Shown:
-    value = scope[key(variable.symbol)]
-    if not isinstance(value, Smooth):
-        return show(value, 12)
-    with suppress(Unknown, Undefined):
-        return value.describe(sum(dimensions(arg, scope)[0] if arg.shape else 1 for arg in variable.args))
-    return value.describe(len(variable.args))

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from functools import cache
 from itertools import count
+from math import inf
 
 from flint import arb, ctx
 
-from ..budget import Undefined, Unknown, meter
-from ..numbers.jets import blurred, magnitude
-from ..numbers.scalars import NIL, Infinite, Value
+from ..budget import meter
+from ..errors import Undefined, Unknown
+from ..numbers.certainty import Uncertified
+from ..numbers.jets import estimate_with_error, magnitude
+from ..numbers.reals import NIL, Function, Value, is_infinite
 
 FIRST_LEVEL, LAST_LEVEL = 2, 6  # the step is 2^-level
 REACH = 6  # where the nodes are within 1e-137 of the ends
@@ -19,34 +22,41 @@ NEGLIGIBLE, SETTLED = 1e-13, 2e-5  # each level about doubles the digits, so the
 def _node(t: float, finite: bool) -> tuple[Value, Value]:
     """The distance from an end, the nearer one if both are finite, and the weight."""
     with ctx.workprec(64):
-        x, slope = (arb(t).sinh() * arb.pi() / 2).exp(), arb(t).cosh() * arb.pi() / 2
+        x = (arb(t).sinh() * arb.pi() / 2).exp()
+        slope = arb(t).cosh() * arb.pi() / 2
         if not finite:
             return x.mid(), (x * slope).mid()
-        return (1 / (1 + x.max(1 / x) ** 2)).mid(), (2 * slope / (x + 1 / x) ** 2).mid()
+        distance = 1 / (1 + x.max(1 / x) ** 2)
+        weight = 2 * slope / (x + 1 / x) ** 2
+        return distance.mid(), weight.mid()
 
 
-def estimate(function: Callable[[Value], Value], low: Value, high: Value, work: int) -> Value:
-    """At most one end may be infinite. Values and ends may be jets."""
-    finite = Infinite not in (type(low), type(high))
+def estimate_integral(function: Function, low: Value, high: Value, work: int) -> Uncertified:
+    """The integral over a range of which at most one end is infinite. Values and ends may be jets."""
+    finite = not (is_infinite(low) or is_infinite(high))
     width = high - low if finite else None
 
     def sample(t: float) -> Value:
         meter.charge(work + 8)
         distance, weight = _node(t, finite)
         if finite:
-            return function(low + width * distance if t < 0 else high - width * distance) * (width * weight)
-        return function(high - distance if type(low) is Infinite else low + distance) * weight
+            x = low + width * distance if t < 0 else high - width * distance
+            return function(x) * (width * weight)
+        x = high - distance if is_infinite(low) else low + distance
+        return function(x) * weight
 
     step = 2.0**-FIRST_LEVEL
     values = {0.0: sample(0.0)}
-    reach = [_outwards(sample, values, direction * step) for direction in (-1, 1)]
-    result, mass = sum(values.values(), NIL) * arb(step), sum(map(magnitude, values.values())) * step
+    left = _outwards(sample, values, -step)
+    right = _outwards(sample, values, step)
+    result = sum(values.values(), NIL) * arb(step)
+    mass = sum(map(magnitude, values.values())) * step
     for _ in range(FIRST_LEVEL, LAST_LEVEL):
         step /= 2
-        between = (sample(reach[0] + step * k) for k in range(1, round((reach[1] - reach[0]) / step), 2))
+        between = (sample(left + step * k) for k in range(1, round((right - left) / step), 2))
         previous, result = result, result * arb(0.5) + sum(between, NIL) * arb(step)
         if (change := magnitude(result - previous)) <= SETTLED * mass:
-            return blurred(result, change / 50 + 1e-9 * mass)
+            return estimate_with_error(result, change / 50 + 1e-9 * mass)
     raise Unknown("an integral cannot be estimated")
 
 
@@ -59,10 +69,11 @@ def _outwards(sample: Callable[[float], Value], values: dict[float, Value], step
         try:
             values[t] = sample(t)
         except (Undefined, Unknown):
-            if meter.spent > meter.limit or not magnitude(values[t - step]) < 1e-8 * largest:
+            if meter.left < 0 or not magnitude(values[t - step]) < 1e-8 * largest:
                 raise Unknown("an integral cannot be estimated") from None
             return t - step
-        largest = max(largest, size := magnitude(values[t]))
-        if size <= NEGLIGIBLE * largest < float("inf") and abs(t) >= 2:
+        size = magnitude(values[t])
+        largest = max(largest, size)
+        if size <= NEGLIGIBLE * largest < inf and abs(t) >= 2:
             return t
     raise Unknown("an integral may diverge")

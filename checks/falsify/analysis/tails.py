@@ -1,31 +1,32 @@
-"""Encloses the sum or the integral of a germ from its start to infinity."""
+"""Encloses the sum or the integral of an expansion from its start to infinity."""
 
 from flint import arb, fmpq
 
-from ..budget import Unknown, attempt
+from ..errors import Unknown, attempt
 from ..numbers import growth as rates
-from ..numbers.asymptotic import Germ, Term
-from ..numbers.scalars import NIL, UNIT, Infinite, Value, hull
+from ..numbers.asymptotic import Expansion, Term
+from ..numbers.reals import NIL, UNIT, Infinite, Value, hull, is_rational
 
 _DIVERGENT = ((rates.POWER, -UNIT), (rates.LOGARITHM, -UNIT))  # 1 / (u ln u)
 
 
-def tail(germ: Germ, summed: bool) -> Value:
-    """Infinite if it diverges; else a ball, and the convergence is absolute."""
-    if germ.terms and rates.direction(rates.ratio(germ.terms[0].growth, _DIVERGENT)) in (0, 1):
-        return Infinite(germ.sign())
-    return sum((_of_term(term, germ.frame.start, summed) for term in germ.terms), arb(0))
+def tail(expansion: Expansion, summed: bool) -> Value:
+    """The sum or the integral: Infinite if it diverges, and else a ball, when the convergence is absolute."""
+    if expansion.terms and rates.direction(rates.ratio(expansion.leading.growth, _DIVERGENT)) in (0, 1):
+        return Infinite(expansion.sign())
+    return sum((_of_term(term, expansion.frame.start, summed) for term in expansion.terms), arb(0))
 
 
 def _of_power(exponent: Value, start: Value, summed: bool) -> Value:
-    """Of u^-exponent."""
+    """The tail of u^-exponent. Its sum is the Hurwitz zeta function."""
     return arb(exponent).zeta(start) if summed else start ** arb(1 - exponent) / (exponent - 1)
 
 
 def _with_logarithm(p: Value, j: Value, start: Value, summed: bool) -> Value:
-    """Of u^-p (ln u)^j. If that falls, its sum exceeds its integral by less than its first term."""
+    """The tail of u^-p (ln u)^j. If that falls, its sum exceeds its integral by less than its first term."""
     level = start.log()
-    if not (type(p) is type(j) is fmpq and (p > 1 or p == 1 and j < -1) and j < p * level):
+    converges = is_rational(p) and is_rational(j) and (p > 1 or (p == 1 and j < -1))
+    if not (converges and j < p * level):
         raise Unknown("cannot tell whether a tail converges")
     if p == 1:
         integral = level ** arb(j + 1) / -(j + 1)
@@ -39,8 +40,9 @@ def _of_term(term: Term, start: Value, summed: bool) -> Value:
     if (exponent := rates.power_of(term.growth)) is not None and exponent < -1:
         return term.coefficient * _of_power(-exponent, start, summed)
     if [scale for scale, _ in term.growth] == [rates.POWER, rates.LOGARITHM]:
+        (_, exponent), (_, logarithms) = term.growth
         with attempt():
-            return term.coefficient * _with_logarithm(-term.growth[0][1], term.growth[1][1], start, summed)
+            return term.coefficient * _with_logarithm(-exponent, logarithms, start, summed)
     scale, lead = term.growth[0] if term.growth else (rates.LOGARITHM, NIL)
     if scale < rates.POWER or not lead < (-1 if scale == rates.POWER else 0):
         raise Unknown("cannot tell whether a tail converges")

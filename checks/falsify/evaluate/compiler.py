@@ -1,66 +1,122 @@
 """Turns a tree into nested closures, once, so that each of many cases costs only its arithmetic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from operator import is_
 from typing import Any
 
 from flint import ctx
 
-from ...tree import SETS, Node, Symbol
-from ..budget import Unknown, meter
-from ..numbers.matrices import Matrix
-from ..numbers.scalars import Value, integer
-from .conditions import is_estimated
+from ...tree import SETS, Node
+from ..budget import meter
+from ..errors import Undefined, Unknown
+from ..numbers.certainty import Doubt, Provenance, Result, Uncertified, marked
+from ..numbers.matrices import Matrix, as_matrix, as_scalar
+from ..numbers.reals import Function, Value, indices, integer
+from .conditions import PROPOSITIONS, is_estimated, may_be_uncertified
+from .scope import PROVENANCE, Scope, key, provenance_of
+from .truth import doubted
 
-Scope = dict[str, Any]  # the value of each variable, by its `key`
 Code = Callable[[Scope], Any]
 Rule = Callable[[Node], Code]
-RULES: dict[str, Rule] = {}
-# Keys of a scope that are not variables: the laws in force, and the parameter of `laws.two_point`.
-LAWS, SKEW = "laws", "skew"
-TIES = "ties"  # for each pair of nodes that were built to be equal, the values of the variables at which they are
-FINITE = "finite"  # a limit that is claimed to equal a finite number, so that it is as wrong if it is infinite
-LARGEST_SIZE, MOST_COMPILED = 1_000_000, 100_000
+LARGEST_SIZE = 1_000_000
+MOST_COMPILED = 100_000
 _COSTLY = frozenset({"sum", "prod", "matmul", "trace", "det", "rank", "norm", "diff"})
+_rules: dict[str, Rule] = {}
 
 
-def key(symbol: Symbol) -> str:
-    """Strings hash several times faster than symbols do."""
-    return f"{symbol.name}#{symbol.serial}{'Z' if symbol.is_whole else ''}"
+def use_rules(rules: Mapping[str, Rule]) -> None:
+    """Set the rule for each operation."""
+    _rules.update(rules)
 
 
-def rule(*ops: str) -> Callable[[Rule], Rule]:
-    def register(function: Rule) -> Rule:
-        RULES.update(dict.fromkeys(ops, function))
-        return function
-
-    return register
+def result_of(node: Node, scope: Scope) -> Result:
+    """The value or the truth of a node, as an `Uncertified` unless it is certified."""
+    return _standalone(node)(scope)
 
 
 @cache
 def compiled(node: Node) -> Code:
-    """Code whose result is a Matrix exactly when the node has a shape, if the node is an expression."""
-    if node.op in RULES:
-        code = RULES[node.op](node)
-        return _remembering(node, code) if _is_remembered(node) else code
+    """Code for a part of another node. It gives a bare value, and passes any doubt on to that node's result.
 
-    def refuse(_: Scope) -> Value:
+    The value of an expression is a Matrix exactly when it has a shape.
+    """
+    code = _standalone(node)
+    if not may_be_uncertified(node):
+        return code
+    return lambda scope: provenance_of(scope).take(code(scope))
+
+
+@cache
+def _standalone(node: Node) -> Code:
+    code = _rules.get(node.op, _refusing)(node)
+    # A set is searched only when it is asked something, so its doubts belong to the relation that asks.
+    if may_be_uncertified(node) and node.op not in SETS:
+        code = _marking(code, is_truth=node.op in PROPOSITIONS)
+    return _remembering(node, code) if _is_remembered(node) else code
+
+
+def _refusing(node: Node) -> Code:
+    def run(_: Scope) -> Value:
         raise Unknown(f"{node.op} cannot be evaluated")
 
-    return refuse
+    return run
+
+
+def _marking(code: Code, is_truth: bool) -> Code:
+    """Code whose result bears the doubt of every value that went into it.
+
+    What rests on an estimate is never certainly true, false or undefined. The degree of a truth then says so itself.
+    """
+
+    def run(scope: Scope) -> Result:
+        provenance = Provenance()
+        try:
+            result = provenance.mark(code({**scope, PROVENANCE: provenance}))
+        except Undefined as error:
+            if provenance.has_estimate:
+                raise Unknown(f"it may involve {error}") from error
+            raise
+        if is_truth and type(result) is Uncertified and provenance.has_estimate:
+            return marked(doubted(result.value), result.doubt & ~Doubt.ESTIMATED)
+        return result
+
+    return run
+
+
+def _is_remembered(node: Node) -> bool:
+    is_matrix = bool(node.shape) and node.op != "var" and node.op not in SETS
+    return (is_matrix or node.op in _COSTLY) and not is_estimated(node)
+
+
+def _remembering(node: Node, code: Code) -> Code:
+    """Code that gives its last result again while its variables keep their values.
+
+    Definitions are written out wherever they are used, so a mean inside a sum would be found once for each term.
+    """
+    names = sorted(map(key, node.free))
+    work = cost(node)
+
+    def run(scope: Scope) -> Result:
+        inputs = list(map(scope.get, names))
+        if (last := meter.memory.get(code)) is not None:
+            last_inputs, precision, result = last
+            if precision == ctx.prec and all(map(is_, last_inputs, inputs)):
+                return result
+        meter.charge(work)
+        result = code(scope)
+        meter.memory[code] = inputs, ctx.prec, result
+        return result
+
+    return run
 
 
 def tidy_up() -> None:
     """Forget compiled code if there is much. Never during an evaluation, whose work would then depend on history."""
-    if compiled.cache_info().currsize > MOST_COMPILED:
+    if _standalone.cache_info().currsize > MOST_COMPILED:
+        _standalone.cache_clear()
         compiled.cache_clear()
         cost.cache_clear()
-
-
-def _is_remembered(node: Node) -> bool:
-    costly = node.op in _COSTLY or bool(node.shape) and node.op != "var" and node.op not in SETS
-    return costly and not is_estimated(node)
 
 
 @cache
@@ -74,36 +130,19 @@ def for_data(node: Node) -> int:
     return 10 * min(node.size, LARGEST_SIZE)
 
 
-def _remembering(node: Node, code: Code) -> Code:
-    """Definitions are written out wherever they are used, so a mean inside a sum would be found once for each term."""
-    names, work = sorted(map(key, node.free)), cost(node)
-
-    def run(scope: Scope) -> Value:
-        inputs = list(map(scope.get, names))
-        last = meter.memory.get(code)
-        if last is not None and last[1] == ctx.prec and all(map(is_, last[0], inputs)):
-            return last[2]
-        meter.charge(work)
-        value = code(scope)
-        if not (meter.estimated or meter.presumed):
-            meter.memory[code] = inputs, ctx.prec, value
-        return value
-
-    return run
-
-
 def arguments(node: Node) -> list[Code]:
+    """Code for each argument of a node."""
     return [compiled(arg) for arg in node.args]
 
 
-def bound(variable: Node, body: Node) -> Callable[[Scope], Callable[[Value], Any]]:
-    """The body as a function of a bound variable, in a given scope."""
+def bound(variable: Node, body: Node) -> Callable[[Scope], Function]:
+    """Code that gives the body as a function of a bound variable."""
     name, code = key(variable.symbol), compiled(body)
 
-    def close(scope: Scope) -> Callable[[Value], Any]:
+    def close(scope: Scope) -> Function:
         inner = scope.copy()
 
-        def function(value: Value) -> Any:
+        def function(value: Value) -> Value:
             inner[name] = value
             return code(inner)
 
@@ -112,21 +151,15 @@ def bound(variable: Node, body: Node) -> Callable[[Scope], Callable[[Value], Any
     return close
 
 
-def tie(scope: Scope, equations: list[Node]) -> None:
-    """Record that equations hold exactly for the numbers that the balls now in the scope stand for."""
-    scope[TIES] = scope.get(TIES, {}) | {
-        frozenset(equation.args): {name: scope[name] for name in map(key, equation.free) if name in scope}
-        for equation in equations
-    }
-
-
-def tied(pair: frozenset[Node], scope: Scope) -> bool:
-    values = scope.get(TIES, {}).get(pair)
-    return values is not None and all(scope.get(name) is value for name, value in values.items())
+def instances(each: Node, scope: Scope) -> Iterator[Scope]:
+    """The scope for each value of the index of an `each`."""
+    index, _, low, high = each.args
+    name = key(index.symbol)
+    return ({**scope, name: i} for i in indices(compiled(low)(scope), compiled(high)(scope), 1))
 
 
 def _size(node: Node, scope: Scope) -> int:
-    """Most sizes are plain numbers or letters, which are quicker read than compiled."""
+    """The value of a size. Most are plain numbers or variables, which are quicker read than compiled."""
     if node.op == "num" and node.value.denominator == 1:
         return node.value.numerator
     value = scope.get(key(node.symbol)) if node.op == "var" else None
@@ -134,6 +167,7 @@ def _size(node: Node, scope: Scope) -> int:
 
 
 def dimensions(node: Node, scope: Scope) -> tuple[int, int]:
+    """The numbers of rows and of columns of a node that has a shape."""
     height, width = node.shape
     rows, columns = _size(height, scope), _size(width, scope)
     if not (0 < rows <= LARGEST_SIZE and 0 < columns <= LARGEST_SIZE):
@@ -148,6 +182,4 @@ def filled(node: Node, scope: Scope, entry: Value) -> Value:
 
 def fitted(node: Node, value: Value) -> Value:
     """A 1 by 1 result as the scalar or the matrix that the node's shape promises."""
-    if type(value) is Matrix:
-        return value if node.shape else value.entries[0]
-    return Matrix(1, 1, [value]) if node.shape else value
+    return as_matrix(value) if node.shape else as_scalar(value)

@@ -1,35 +1,38 @@
-"""The values of a bound variable that meet a condition, and the rules for quantifiers and set builders."""
+"""The values of a bound variable that meet a condition: found exactly where a way is known, else sampled."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import cycle, islice, pairwise
 
 from flint import fmpq
 
-from ...tree import INFINITY, TWO, Node, Symbol, make, var
-from ..analysis.bisection import doubtful, ends_of, near_end
+from ...tree import INFINITY, TWO, Node, make
+from ..analysis.bisection import ends_of, near_end, undecided_parts
 from ..analysis.roots import all_roots
-from ..budget import Undefined, Unknown, attempt, meter
-from ..generate.constraints import constants
-from ..generate.draws import Draw
+from ..budget import meter
+from ..errors import Undefined, Unknown, attempt
+from ..generate.draws import Draw, numbers_near
 from ..generate.plans import Plan, Stage, met
 from ..generate.ranges import Range
-from ..generate.solving import MOST_UNKNOWNS, gaps, holder
-from ..numbers.matrices import Matrix, cells, like
-from ..numbers.polynomials import Polynomial, hessian, linear_parts
-from ..numbers.scalars import NIL, Value, is_zero, midpoint
-from .compiler import Code, Scope, bound, compiled, filled, key, rule, tie
-from .conditions import branches, conjuncts, core_of
-from .logic import FALSE, RELATIONS, TRUE, UNLIKELY, Truth, atomic, equal
-from .sets import Affine, Finite, Set, affine, occupied, single
+from ..generate.solving import MOST_UNKNOWNS, all_residuals, containing_set, residuals
+from ..numbers.matrices import as_scalar, entries_of, shaped_like
+from ..numbers.polynomials import Polynomial, solve_linear
+from ..numbers.reals import NIL, Value, is_rational, midpoint
+from .compiler import bound, compiled, filled
+from .conditions import branches, conjuncts, within_each
+from .scope import Scope, key, tie
+from .sets import Affine, Finite, Sample, Set, affine
+from .truth import FALSE, TRUE, UNLIKELY, Truth
 
-SAMPLES = (0, 3, 9, 16, 17, 20, 22, 25)  # numbers of draws in several styles
+SAMPLES = (0, 3, 9, 16, 17, 20, 22, 25)  # the numbers of some draws in several styles
+ROUND = 32  # what is added to those numbers for each further round of draws
 
 
 def _squared(part: Node) -> Node:
-    """A norm that is compared with a number, as a polynomial."""
-    if part.op in ("eq", "le") and part.args[0].op == "norm" and part.args[1].op == "num" and part.args[1].value >= 0:
-        return make(part.op, *(make("pow", side, TWO) for side in part.args))
+    """A comparison of a norm with a number, as one of polynomials. Any other is left as it is."""
+    match part:
+        case Node("eq" | "le", (Node("norm"), Node("num") as radius)) if radius.value >= 0:
+            return make(part.op, *(make("pow", side, TWO) for side in part.args))
     return part
 
 
@@ -37,15 +40,20 @@ class Condition:
     """What is worked out once about a condition on x."""
 
     def __init__(self, x: Node, condition: Node) -> None:
-        condition = make("and", *map(_squared, conjuncts(condition)))
-        self.x, self.node, self.name = x, condition, key(x.symbol)
-        self.parts = [part for part in conjuncts(condition) if x.symbol in part.free]
-        self.fixed = make("and", *(part for part in conjuncts(condition) if x.symbol not in part.free))
-        self.equations = [part for part in self.parts if core_of(part).op == "eq"]
+        self.x = x
+        self.name = key(x.symbol)
+        self.node = make("and", *map(_squared, conjuncts(condition)))
+        everything = conjuncts(self.node)
+        self.parts = [part for part in everything if x.symbol in part.free]
+        self.fixed = make("and", *(part for part in everything if x.symbol not in part.free))
+        self.equations = [part for part in self.parts if within_each(part).op == "eq"]
         self.stage = Stage(x, self.parts, is_size=False)
-        only = condition.args[0] if len(condition.args) == 1 and not x.symbol.is_whole else condition
-        self.holder = holder(x, only) if only.op == "member" else None
-        self.test = bound(x, make("and", make("whole", x), condition) if x.symbol.is_whole else condition)
+        self.with_sort = make("and", make("whole", x), self.node) if x.symbol.is_whole else self.node
+        self.test = bound(x, self.with_sort)
+        self.named_set: Node | None = None  # S, if all that the condition says is that x is in S
+        match self.with_sort.args:
+            case (Node("member") as only,):
+                self.named_set = containing_set(x, only)
 
     @cached_property
     def plans(self) -> list[Plan]:
@@ -53,27 +61,23 @@ class Condition:
 
     def drawn(self, scope: Scope, most: int = len(SAMPLES)) -> list[Value]:
         """Some values that certainly meet it."""
-        near, found = constants([self.node]), []
-        for k, number in enumerate(SAMPLES * (1 + 2 * meter.effort) if self.plans else ()):
-            draw = Draw(number + 32 * (k // len(SAMPLES)), near)
-            if (inner := self.plans[k % len(self.plans)].build(scope, draw, 1)) is not None:
-                found.append(inner[self.name])
-                if len(found) == most:
-                    break
-        return found
+        constants = numbers_near([self.node])
+        numbers = [number + ROUND * lap for lap in range(1 + 2 * meter.effort) for number in SAMPLES]
+        cases = (plan.build(scope, Draw(number, constants), 1) for number, plan in zip(numbers, cycle(self.plans)))
+        return list(islice((case[self.name] for case in cases if case is not None), most))
 
     def bounds(self, scope: Scope) -> Range:
         """An interval that holds a scalar x, or the only entry of x."""
-        within: Range = self.stage.ranges(scope).entries[0]
+        within: Range = as_scalar(self.stage.ranges(scope))
         return within
 
     def solve(self, scope: Scope) -> Set:
-        """Exactly where a way is known, else as a region that can be sampled."""
+        """The set of the values that meet it."""
         if compiled(self.fixed)(scope) == FALSE:
             return Finite([])
         with attempt(), suppress(Undefined):
-            if self.holder and isinstance(source := compiled(self.holder)(scope), Finite | Affine):
-                return source
+            if self.named_set and isinstance(named := compiled(self.named_set)(scope), Finite | Affine):
+                return named
             if (candidates := self._candidates(scope)) is not None:
                 return self._among(candidates, scope)
         return Region(self, scope)
@@ -89,93 +93,117 @@ class Condition:
                 return Finite([fmpq(n) for n in range(low, high + 1)])
         with attempt():
             return self.flat(scope)
-        if len(self.equations) == 1 and len(cells(model := filled(self.x, scope, NIL))) == 1:
+        return self._roots(scope) if len(self.equations) == 1 else None
 
-            def gap(t: Value) -> Value:
-                found = gaps(self.equations[0], {**scope, self.name: like(model, [t])})
-                return found[0] if len(found) == 1 else NIL
+    def _roots(self, scope: Scope) -> Set | None:
+        """The solutions of the only equation, if it is a polynomial in one number."""
+        (equation,) = self.equations
+        model = filled(self.x, scope, NIL)
+        if len(entries_of(model)) != 1:
+            return None
 
-            if (zeros := all_roots(gap)) is not None:
-                return Finite([like(model, [zero]) for zero in zeros])
-        return None
+        def residual(t: Value) -> Value:
+            found = residuals(equation, {**scope, self.name: shaped_like(model, [t])})
+            return found[0] if len(found) == 1 else NIL
+
+        zeros = all_roots(residual)
+        return None if zeros is None else Finite([shaped_like(model, [zero]) for zero in zeros])
 
     def flat(self, scope: Scope) -> Set:
         """The solutions of the equations, if they are linear."""
         model = filled(self.x, scope, NIL)
-        if len(cells(model)) > MOST_UNKNOWNS:
+        size = len(entries_of(model))
+        if size > MOST_UNKNOWNS:
             raise Unknown("there are too many unknowns")
-        unknowns = Polynomial.unknowns(len(cells(model)), 1)
-        inner = {**scope, self.name: like(model, list(unknowns))}
-        rows = [linear_parts(unknowns, gap) for equation in self.equations for gap in gaps(equation, inner)]
-        solved = Matrix(len(rows), len(unknowns), [c for row, _ in rows for c in row]).solve([-c for _, c in rows])
-        return Finite([]) if solved is None else affine(like(model, solved[0]), solved[1])
+        unknowns = Polynomial.unknowns(size, 1)
+        inner = {**scope, self.name: shaped_like(model, list(unknowns))}
+        solved = solve_linear(unknowns, all_residuals(self.equations, inner))
+        return Finite([]) if solved is None else affine(shaped_like(model, solved.particular), solved.kernel)
 
     def _among(self, candidates: Set, scope: Scope) -> Set:
-        others = make("and", self.fixed, *(part for part in self.parts if part not in self.equations))
+        """Those of the candidates that meet the rest of the condition."""
+        rest = make("and", self.fixed, *(part for part in self.parts if part not in self.equations))
         if not isinstance(candidates, Finite):
-            if len(self.parts) > len(self.equations) or self.x.symbol.is_whole or not met(others, scope):
+            if len(self.parts) > len(self.equations) or self.x.symbol.is_whole or not met(rest, scope):
                 raise Unknown("more than equations restrict it")
             return candidates
-        if self.x.symbol.is_whole or not self.x.shape and self.bounds(scope).options is not None:
-            others = make("and", *[make("whole", self.x)] * self.x.symbol.is_whole, self.node)
-        truths = [compiled(others)({**scope, self.name: x}) for x in candidates.members]
+        if self.x.symbol.is_whole or (not self.x.shape and self.bounds(scope).options is not None):
+            rest = self.with_sort  # the candidates were listed without regard to the equations
+        truths = [compiled(rest)({**scope, self.name: x}) for x in candidates.members]
         if not set(truths) <= {TRUE, FALSE}:
             raise Unknown("a condition cannot be decided")
         return Finite([x for x, truth in zip(candidates.members, truths) if truth == TRUE])
 
 
-def _relations(node: Node) -> list[Node] | None:
-    """The comparisons of scalars that a proposition is made of, if it is made of nothing else."""
-    if node.op in ("eq", "ne", "lt", "le"):
-        return None if node.args[0].shape or INFINITY in node.walk() else [node]
-    parts = list(map(_relations, node.args)) if node.op in ("and", "or", "not", "implies", "iff") else [None]
-    return None if None in parts else [relation for part in parts for relation in part or ()]
+def _comparisons(node: Node) -> list[Node] | None:
+    """The comparisons of finite scalars that a proposition is made of, if it is made of nothing else."""
+    match node:
+        case Node("eq" | "ne" | "lt" | "le", (Node(shape=()), _)) if INFINITY not in node.walk():
+            return [node]
+        case Node("and" | "or" | "not" | "implies" | "iff", parts):
+            found = [_comparisons(part) for part in parts]
+            return None if None in found else [comparison for part in found for comparison in part or ()]
+    return None
 
 
 class Region(Set):
+    """A solution set that is known only by its condition."""
+
     def __init__(self, condition: Condition, scope: Scope) -> None:
-        self.condition, self.scope = condition, scope.copy()
-        self._model, self._test = filled(condition.x, scope, NIL), condition.test(scope)
+        self.condition = condition
+        self.scope = scope.copy()
+        self._model = filled(condition.x, scope, NIL)
+        self._test = condition.test(scope)
 
     def contains(self, x: Value) -> Truth:
         try:
-            return int(self._test(like(self._model, cells(x))))
+            return int(self._test(shaped_like(self._model, entries_of(x))))
         except Undefined:  # by custom {x : ln x > 0} just leaves such points out, so they are no witnesses
             return UNLIKELY
 
     @cached_property
     def members(self) -> list[Value]:
-        if self.pieces is not None:
-            return [x for x, truth in self.pieces if truth == TRUE]
+        """Some points that are certainly in it."""
+        if self.sign_chart is not None:
+            return [x for x, truth in self.sign_chart if truth == TRUE]
         return self.condition.drawn(self.scope, 4)
 
     @cached_property
-    def pieces(self) -> list[tuple[Value, Truth]] | None:
-        """A condition on polynomials changes its truth only at their roots: so those, and a point between each two."""
-        condition, scope = self.condition, self.scope
-        if condition.x.shape or condition.x.symbol.is_whole or (relations := _relations(condition.node)) is None:
+    def sign_chart(self) -> list[Sample] | None:
+        """The truth of a condition on polynomials at each of their roots, and at a point between each two."""
+        if (boundary := self._boundary()) is None:
+            return None
+        cuts = sorted({midpoint(zero) for zero, _ in boundary}) or [NIL]
+        between = [(a + b) / 2 for a, b in pairwise([cuts[0] - 2, *cuts, cuts[-1] + 2])]
+        chart = [Sample(x, self.contains(x)) for x in between]
+        for zero, equation in boundary:
+            inner = {**self.scope, self.condition.name: zero}
+            tie(inner, [equation])
+            chart.append(Sample(zero, compiled(self.condition.node)(inner)))
+        return chart
+
+    def _boundary(self) -> list[tuple[Value, Node]] | None:
+        """The only points at which the truth can change, each with the equation that it solves."""
+        x = self.condition.x
+        if x.shape or x.symbol.is_whole or (comparisons := _comparisons(self.condition.node)) is None:
             return None
         points = []
-        for relation in relations:
-            if condition.x.symbol in relation.free:
-                zeros = all_roots(lambda t: gaps(relation, {**scope, condition.name: t})[0])  # noqa: B023
-                if zeros is None:
+        for comparison in comparisons:
+            if x.symbol in comparison.free:
+                if (zeros := all_roots(partial(self._residual, comparison))) is None:
                     return None
-                points += [(zero, make("eq", *relation.args)) for zero in zeros]
-        cuts = sorted({midpoint(zero) for zero, _ in points}) or [NIL]
-        between = [(a + b) / 2 for a, b in zip([cuts[0] - 2, *cuts], [*cuts, cuts[-1] + 2])]
-        found = [(x, self.contains(x)) for x in between]
-        for zero, equation in points:
-            tie(inner := {**scope, condition.name: zero}, [equation])
-            found.append((zero, compiled(condition.node)(inner)))
-        return found
+                points += [(zero, make("eq", *comparison.args)) for zero in zeros]
+        return points
 
-    def samples(self) -> list[tuple[Value, Truth]]:
-        return [(x, TRUE) for x in self.members]
+    def _residual(self, comparison: Node, x: Value) -> Value:
+        return residuals(comparison, {**self.scope, self.condition.name: x})[0]
 
-    def spanned(self, other: Set) -> bool:
-        """Only if it is empty, which balls and germs may show of an interval."""
-        if self.pieces is not None and all(truth == FALSE for _, truth in self.pieces):
+    def samples(self) -> list[Sample]:
+        return [Sample(x, TRUE) for x in self.members]
+
+    def samples_suffice(self, other: Set) -> bool:
+        """Only if it is empty, which balls and expansions may show of an interval."""
+        if self.sign_chart is not None and all(truth == FALSE for _, truth in self.sign_chart):
             return True
         if self.members or self.condition.x.shape or not meter.effort:
             return False
@@ -185,89 +213,7 @@ class Region(Set):
             return bool(self._test(x) == FALSE)
 
         with attempt(), suppress(Undefined):
-            inside = near_end(fails, within, 1), near_end(fails, within, -1)
-            ends = [end for end in ends_of(within) if type(end) is fmpq]
-            return all(map(fails, ends)) and not doubtful(fails, *inside, self.condition.node.size)
+            low, high = near_end(fails, within, 1), near_end(fails, within, -1)
+            ends = filter(is_rational, ends_of(within))
+            return all(map(fails, ends)) and not undecided_parts(fails, low, high, self.condition.node.size)
         return False
-
-
-@rule("exists", "unique")
-def _exists(node: Node) -> Code:
-    condition = Condition(node.args[0], make("and", node.args[2], node.args[1]))
-    question = occupied if node.op == "exists" else single
-    return atomic(lambda scope: question(condition.solve(scope)))
-
-
-def _is_definite(x: Node, claim: Node, scope: Scope) -> bool:
-    """Whether a claim holds for all x because it asserts a quadratic form to be (semi)definite, and it is."""
-    assumed: list[Node] = []
-    while claim.op == "implies":
-        assumed, claim = assumed + conjuncts(claim.args[0]), claim.args[1]
-    nonzero = all(part.op == "ne" and part.args[0] == x and part.args[1].op == "zeros" for part in assumed)
-    if not (x.shape and nonzero and (claim.op == "le" or claim.op == "lt" and assumed)):
-        return False
-    model = filled(x, scope, NIL)
-    unknowns = Polynomial.unknowns(len(cells(model)), 2)
-    excess = -gaps(claim, {**scope, key(x.symbol): like(model, list(unknowns))})[0]
-    slopes, constant = linear_parts(unknowns, excess)
-    form = RELATIONS["psd" if claim.op == "le" else "pd"](hessian(unknowns, excess))
-    return all(map(is_zero, (*slopes, constant))) and form == TRUE
-
-
-@rule("forall")
-def _forall(node: Node) -> Code:
-    x, claim, within = node.args
-    allowed, holds = Condition(x, within), bound(x, claim)
-    against = Condition(x, make("and", within, make("not", claim)))
-
-    def decide(scope: Scope) -> Truth:
-        domain, test = allowed.solve(scope), holds(scope)
-        sampled = min((test(value) for value, _ in domain.samples()), default=TRUE)
-        if sampled == FALSE or isinstance(domain, Finite):
-            return int(sampled)
-        if isinstance(domain, Affine) and claim.op == "eq":
-            with attempt():
-                unknowns = Polynomial.unknowns(len(domain.directions), 4)
-                differences = gaps(claim, {**scope, allowed.name: domain.at(unknowns)})
-                return min(equal(c, NIL) for gap in differences for c in unknowns[0].terms_of(gap).values())
-        with attempt():
-            if _is_definite(x, make("implies", within, claim), scope):
-                return TRUE
-        return -occupied(against.solve(scope))
-
-    return atomic(decide)
-
-
-class Image(Set):
-    """The values that an expression takes over a set. `preimage` is the set of what it maps to a given point."""
-
-    def __init__(self, source: Set, member: Callable[[Value], Value], preimage: Callable[[Value], Set]) -> None:
-        self.source, self.member, self.preimage = source, member, preimage
-
-    def contains(self, x: Value) -> Truth:
-        return occupied(self.preimage(x))
-
-    def samples(self) -> list[tuple[Value, Truth]]:
-        return [(self.member(x), truth) for x, truth in self.source.samples()]
-
-
-@rule("builder")
-def _builder(node: Node) -> Code:
-    x, member, within = node.args
-    condition, close, target = Condition(x, within), bound(x, member), var(Symbol("target", -1), member.shape)
-    reaching = Condition(x, make("and", within, make("eq", member, target)))
-
-    def run(scope: Scope) -> Set:
-        source, function, here = condition.solve(scope), close(scope), scope.copy()
-        if member == x:
-            return source
-        if isinstance(source, Finite):
-            return Finite([function(value) for value in source.members])
-        if isinstance(source, Affine):
-            with attempt():
-                unknowns = Polynomial.unknowns(len(source.directions), 1)
-                parts = [linear_parts(unknowns, entry) for entry in cells(function(source.at(unknowns)))]
-                return affine(function(source.point), [list(column) for column in zip(*(row for row, _ in parts))])
-        return Image(source, function, lambda y: reaching.solve({**here, key(target.symbol): y}))
-
-    return run

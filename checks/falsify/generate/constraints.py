@@ -4,23 +4,27 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-
-from flint import fmpq
+from itertools import cycle, islice
 
 from ...core.statement import Context, Given, Law
 from ...tree import Node, Symbol, make
-from ..budget import Unknown, meter, working
-from ..evaluate.compiler import LAWS, SKEW, Scope, for_data, key
-from ..evaluate.conditions import branches, conjuncts, core_of, outcomes, support
-from ..numbers.scalars import Value, rational
-from .draws import FIRST, Draw
-from .elimination import triangle
+from ..budget import meter, working
+from ..errors import Unknown
+from ..evaluate.compiler import for_data
+from ..evaluate.conditions import branches, conjuncts, within_each
+from ..evaluate.scope import LAWS, SKEW, Scope, key
+from ..numbers.reals import UNIT, Value
+from ..probability.laws import UNSPECIFIED, support
+from .draws import FIRST, Draw, numbers_near
+from .elimination import triangular_form
 from .plans import Plan
 from .smt import models
+from .targets import RANDOM_OPS
 
 TRIES = 60  # at meeting a group of givens, before z3 is asked
 GROUP_ALLOWANCE = 300_000
-MOST_CONSTANTS, MOST_ORDERS = 12, 4
+MOST_ORDERS = 4  # in which the variables of one branch are chosen
+Symbols = frozenset[Symbol]
 
 
 @dataclass(frozen=True)
@@ -29,119 +33,144 @@ class Group:
 
     variables: tuple[Node, ...]
     conditions: tuple[Node, ...]
-    sizes: frozenset[Symbol]
+    sizes: Symbols
 
     @lru_cache(maxsize=256)  # noqa: B019  # the steps of a derivation share their givens, and so their plans
     def plans(self, conditions: tuple[Node, ...] = (), variables: tuple[Node, ...] = ()) -> list[Plan]:
         """Ways to build cases that also meet more conditions: each solves the last of them for another variable."""
         everything = (*self.variables, *variables)
+        solvable = [v for v in reversed(everything) if v.op == "var" and v.symbol not in self.sizes]
         plans = []
         for branch in branches(make("and", *self.conditions)):
             asked = (*branch, *self.conditions, *conditions)
-            lead = conditions[-1:] or [c for c in branch if core_of(c).op in ("eq", "pd", "psd")][::-1]
-            solvable = [v for v in everything[::-1] if v.op == "var" and v.symbol not in self.sizes]
-            choices = [[v for v in solvable if v.symbol in c.free] for c in lead]
+            to_solve = conditions[-1:] or [c for c in reversed(branch) if within_each(c).op in ("eq", "pd", "psd")]
+            choices = [[v for v in solvable if v.symbol in c.free] for c in to_solve]
             lasts = dict.fromkeys(v for choice in choices if len(choice) > 1 or conditions for v in choice)
-            plans += [Plan(everything, asked, self.sizes, [last]) for last in list(lasts)[:MOST_ORDERS]]
-            plans += [] if lasts else [Plan(everything, asked, self.sizes)]
-            derived, solved = triangle((*branch, *conditions), solvable)
-            plans += [Plan(everything, (*derived, *asked), self.sizes, solved)] if solved else []
+            orders = [[last] for last in islice(lasts, MOST_ORDERS)] or [[]]
+            plans += [Plan(everything, asked, self.sizes, last) for last in orders]
+            derived, solved = triangular_form((*branch, *conditions), solvable)
+            if solved:
+                plans.append(Plan(everything, (*derived, *asked), self.sizes, solved))
         return plans
 
+    def as_written(self, givens: Iterable[Given]) -> str:
+        """The givens behind its conditions, as the author wrote them."""
+        own = [given.latex for given in givens if not set(conjuncts(given.condition)).isdisjoint(self.conditions)]
+        return ", ".join(f"${latex}$" for latex in dict.fromkeys(own))
 
-class Scene:
+
+class Constraints:
+    """The `core` group, which a proposition depends on, and the `others`, which can only rule out some sizes."""
+
     def __init__(self, proposition: Node, context: Context) -> None:
-        givens = [part for given in context.givens for part in conjuncts(given.condition)]
-        laws = {law.variable.symbol: law for law in context.laws}
-        valued = frozenset[Symbol]().union(*map(outcomes, (proposition, *givens)))
-        givens += [c for symbol, law in laws.items() if symbol in valued for c in support(law)]
+        givens, variables = _givens_and_variables(proposition, context)
         nodes = [proposition, *givens, *context.variables, *(law.law for law in context.laws)]
-        functions = {n.symbol: n for node in nodes for n in node.walk() if n.op == "apply"}
-        variables = [*functions.values(), *(v for v in context.variables if v.symbol in valued or v.symbol not in laws)]
-        sizes = frozenset(s for node in nodes for n in node.walk() for size in n.shape for s in size.free)
-        needs = {v.symbol: v.free for v in context.variables}
-        for symbol, law in laws.items():
-            needs[symbol] = law.variable.free | law.law.free - ({law.index.symbol} if law.index else set())
+        parts = [part for node in nodes for part in node.walk()]
+        functions = {part.symbol: part for part in parts if part.op == "apply"}
+        variables = [*functions.values(), *variables]
+        sizes = frozenset(symbol for part in parts for size in part.shape for symbol in size.free)
+        self._needs = _dependencies(context)
 
-        def closure(symbols: frozenset[Symbol]) -> frozenset[Symbol]:
-            return symbols.union(*(needs.get(symbol, ()) for symbol in symbols))
+        def group(conditions: list[Node], own: Symbols) -> Group:
+            return Group(tuple(v for v in variables if v.symbol in own), tuple(dict.fromkeys(conditions)), sizes & own)
 
-        links = [(given, closure(closure(given.free))) for given in givens]
-        core = _reached(closure(closure(proposition.free)), [free for _, free in links], sizes)
-        self.sizes = sizes & core
-        self.core = _group(variables, [given for given, free in links if free and free <= core], core, sizes)
-        self.others = [Group((), (given,), frozenset()) for given, free in links if not free]
-        rest = [(given, free) for given, free in links if not free <= core]
+        links = {given: self._widened(self._widened(given.free)) for given in givens}
+        core = _reached(self._widened(self._widened(proposition.free)), links.values(), barriers=sizes)
+        self.core = group([given for given, free in links.items() if free and free <= core], core)
+        self.others = [group([given], frozenset()) for given, free in links.items() if not free]
+        rest = {given: free for given, free in links.items() if not free <= core}
         while rest:
-            inside = _reached(rest[0][1], [free for _, free in rest], core)
-            self.others.append(_group(variables, [g for g, free in rest if free <= inside], inside - core, sizes))
-            rest = [(given, free) for given, free in rest if not free <= inside]
+            inside = _reached(next(iter(rest.values())), rest.values(), barriers=core)
+            self.others.append(group([given for given, free in rest.items() if free <= inside], inside - core))
+            rest = {given: free for given, free in rest.items() if not free <= inside}
+
         self.laws = context.laws
-        self.unnamed = [law for law in context.laws if law.law.data == "moments" and law.variable.symbol in core]
+        self.unspecified = [law for law in self.laws if law.law.data == UNSPECIFIED and law.variable.symbol in core]
+        self.adjustable = [v for v in self.core.variables if v.op == "var" and v.symbol not in sizes]
         self.start: Scope = {LAWS: context.laws}
-        self.constants = constants([proposition, *self.core.conditions])
-        self._inputs = [
-            sorted(key(s) for s in self.sizes if any(s in closure(n.free) for n in (*g.variables, *g.conditions)))
-            for g in self.others
-        ]
-        self._names = sorted({name for names in self._inputs for name in names})
+        self.constants = numbers_near([proposition, *self.core.conditions])
         self.spent = 0  # on meeting the other givens at one size after another
+        self._shared_sizes = [self._sizes_in(other) for other in self.others]
+        self._all_shared = sorted({name for names in self._shared_sizes for name in names})
         self._unmet: dict[tuple[int, ...], Group | None] = {}
+
+    def _widened(self, symbols: Symbols) -> Symbols:
+        """The symbols, with the sizes and the parameters of the laws of each."""
+        return symbols.union(*(self._needs.get(symbol, ()) for symbol in symbols))
+
+    def _sizes_in(self, group: Group) -> list[str]:
+        """The keys of the core's sizes that another group depends on."""
+        used = [self._widened(node.free) for node in (*group.variables, *group.conditions)]
+        return sorted(key(size) for size in self.core.sizes if any(size in symbols for symbols in used))
 
     def unmet(self, scope: Scope) -> Group | None:
         """A group of the other givens that could not be met at this case's sizes."""
-        sizes = tuple(int(scope[name].p) for name in self._names)
+        sizes = tuple(int(scope[name].p) for name in self._all_shared)
         if sizes not in self._unmet:
-            self._unmet[sizes] = None
-            for group, names in zip(self.others, self._inputs):
-                found, work = satisfiable(group, tuple((name, scope[name]) for name in names), self.laws)
-                self.spent += work if names else 0
-                if not found:
-                    self._unmet[sizes] = group
-                    break
+            self._unmet[sizes] = self._first_unmet(scope)
         return self._unmet[sizes]
 
+    def _first_unmet(self, scope: Scope) -> Group | None:
+        for group, names in zip(self.others, self._shared_sizes):
+            found, work = _satisfiable(group, tuple((name, scope[name]) for name in names), self.laws)
+            if names:
+                self.spent += work
+            if not found:
+                return group
+        return None
 
-def _reached(
-    start: frozenset[Symbol], links: list[frozenset[Symbol]], barriers: frozenset[Symbol]
-) -> frozenset[Symbol]:
+
+def _outside_expectations(node: Node) -> Symbols:
+    """The variables that stand outside every expectation, where a random one is any value in its support."""
+    if node.op in RANDOM_OPS:
+        return frozenset()
+    if node.op == "var":
+        return node.free
+    return Symbols().union(*map(_outside_expectations, node.args)) & node.free
+
+
+def _givens_and_variables(proposition: Node, context: Context) -> tuple[list[Node], list[Node]]:
+    """The conditions to meet and the variables to give values, among which are the random ones that need one."""
+    givens = [part for given in context.givens for part in conjuncts(given.condition)]
+    valued = Symbols().union(*map(_outside_expectations, (proposition, *givens)))
+    givens += [condition for law in context.laws if law.variable.symbol in valued for condition in support(law)]
+    unvalued = {law.variable.symbol for law in context.laws} - valued
+    return givens, [v for v in context.variables if v.symbol not in unvalued]
+
+
+def _dependencies(context: Context) -> dict[Symbol, Symbols]:
+    """For each variable, those in its shape and in the parameters of its law."""
+    needs = {v.symbol: v.free for v in context.variables}
+    for law in context.laws:
+        index = {law.index.symbol} if law.index else set()
+        needs[law.variable.symbol] = law.variable.free | (law.law.free - index)
+    return needs
+
+
+def _reached(start: Symbols, links: Iterable[Symbols], barriers: Symbols) -> Symbols:
     """The symbols that links join to those at the start, other than through a barrier."""
+    links = list(links)
     while (grown := start.union(*(link for link in links if (link & start) - barriers))) != start:
         start = grown
     return start
 
 
-def _group(variables: list[Node], conditions: list[Node], own: frozenset[Symbol], sizes: frozenset[Symbol]) -> Group:
-    return Group(tuple(v for v in variables if v.symbol in own), tuple(dict.fromkeys(conditions)), sizes & own)
-
-
-def constants(nodes: Iterable[Node]) -> list[Value]:
-    """The numbers in some formulas, their negatives and their neighbours."""
-    found = sorted({n.value for node in nodes for n in node.walk() if n.op == "num"}, key=lambda c: (-abs(c), c))
-    near = [rational(c) + step for c in found[:MOST_CONSTANTS] for step in (0, 0, 1, -1, fmpq(1, 100), fmpq(-1, 100))]
-    return near + [-c for c in near]
-
-
 @lru_cache(maxsize=4096)
-def satisfiable(group: Group, fixed: tuple[tuple[str, Value], ...], laws: tuple[Law, ...]) -> tuple[bool, int]:
+def _satisfiable(group: Group, fixed: tuple[tuple[str, Value], ...], laws: tuple[Law, ...]) -> tuple[bool, int]:
     """Whether values were found, and the work that took, which must count the same when the answer is cached."""
     before, found = meter.spent, False
     with suppress(Unknown), working(0, GROUP_ALLOWANCE + sum(map(for_data, group.conditions))):
-        found = _satisfied(group, {LAWS: laws, SKEW: fmpq(1), **dict(fixed)})
-    work, meter.spent = meter.spent - before, before
+        found = _finds_values(group, {LAWS: laws, SKEW: UNIT, **dict(fixed)})
+    work = meter.spent - before
+    meter.spent = before
     return found, work
 
 
-def _satisfied(group: Group, start: Scope) -> bool:
-    plans, near = group.plans(), constants(group.conditions)
-    draws = (Draw(k if k < 4 else k + FIRST, near) for k in range(TRIES if group.variables else 1))
-    if any(plans[k % len(plans)].build(start, draw) is not None for k, draw in enumerate(draws)):
-        return True
-    whole = Plan(group.variables, group.conditions, group.sizes)
-    return any(whole.admits(scope) for scope in models(group.variables, group.conditions, start))
-
-
-def written(group: Group, givens: Iterable[Given]) -> str:
-    """The givens behind a group's conditions, as the author wrote them."""
-    own = [g.latex for g in givens if not set(conjuncts(g.condition)).isdisjoint(group.conditions)]
-    return ", ".join(f"${latex}$" for latex in dict.fromkeys(own))
+def _finds_values(group: Group, start: Scope) -> bool:
+    constants = numbers_near(group.conditions)
+    numbers = [k if k < 4 else k + FIRST for k in range(TRIES if group.variables else 1)]
+    for number, plan in zip(numbers, cycle(group.plans())):
+        if plan.build(start, Draw(number, constants)) is not None:
+            return True
+    givens = Plan(group.variables, group.conditions, group.sizes)
+    return any(map(givens.admits, models(group.variables, group.conditions, start)))

@@ -1,14 +1,16 @@
 """The raw cases that Hypothesis draws, once a process, and the numbers that are read from one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from random import Random
 
 from flint import fmpq
 
-from ..numbers.scalars import Value
+from ...tree import Node
+from ..numbers.reals import Value, is_integer, rational
 
 POOL, BITS = 128, 24
+MOST_CONSTANTS = 12
 _TINY = [fmpq(n) for n in (0, 1, 1, -1, 2)]
 _SMALL = [fmpq(n) for n in range(-6, 7)]
 _FRACTIONS = [fmpq(p, q) for q in (1, 2, 3, 4, 5, 10) for p in range(-3 * q - 3, 3 * q + 4) if p]
@@ -28,7 +30,9 @@ FIRST = 12  # cases of the least sizes and the plainest numbers, so that a witne
 
 @cache
 def seeds() -> tuple[int, ...]:
-    """Only booleans are drawn: into any other type Hypothesis mixes constants from whatever modules are imported,
+    """The seed of each raw case.
+
+    Only booleans are drawn: into any other type Hypothesis mixes constants from whatever modules are imported,
     which would make verdicts depend on them, and it keeps those constants in a folder of the working directory.
     """
     from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, strategies
@@ -62,6 +66,7 @@ class Draw:
         self.number, self.constants, self.reach = number, constants, reach
         self.style = "tiny" if number < FIRST else _STYLES[number % len(_STYLES)]
         self.modest = modest
+        self._is_sized_by_claim = number % _SIZED_BY_CLAIM == 14
         if modest and self.style in ("spread", "constants"):
             self.style = "fractions"
         if number > FIRST and number % _EXTREME_EVERY == 1 and not modest:
@@ -83,13 +88,13 @@ class Draw:
     @property
     def identity(self) -> tuple[object, ...]:
         """All that its choices depend on."""
-        uses_constants = self.style == "constants" or self.number % _SIZED_BY_CLAIM == 14
+        uses_constants = self.style == "constants" or self._is_sized_by_claim
         return self.number, self.reach, self.modest, str(self.constants) if uses_constants else ""
 
     def below(self, count: int) -> int:
         return int(self.random() * count)
 
-    def pick(self, options: list[Value] | tuple[Value, ...]) -> Value:
+    def pick(self, options: Sequence[Value]) -> Value:
         return options[int(self.random() * len(options))]
 
     def real(self) -> Value:
@@ -119,20 +124,25 @@ class Draw:
             return 1 + self.below(4 + self.reach)
         if self.number in _LARGER:
             return _LARGER[self.number] - self.below(2) * self.below(_LARGER[self.number])
-        wholes = (
-            [int(c.p) for c in self.constants if c.q == 1 and 4 < c <= 64]
-            if self.number % _SIZED_BY_CLAIM == 14
-            else []
-        )
-        return int(self.pick(wholes or _SIZES))
+        if self._is_sized_by_claim and (wholes := [int(c.p) for c in self.constants if is_integer(c) and 4 < c <= 64]):
+            return int(self.pick(wholes))
+        return int(self.pick(_SIZES))
 
     def degree(self) -> int:
         """Of an arbitrary function. A linear one is cheap, and makes a least-squares problem exactly solvable."""
         if self.modest and self.below(8):
-            return 1 + (self.below(4) == 0)
+            return int(self.pick((2, 1, 1, 1)))
         return int(self.pick((1, 2, 2) if self.style == "tiny" else (1, 2, 3, 3, 3, 4)))
 
     def whole(self) -> Value:
         if self.style in ("small", "fractions", "special") or self.reach:
             return fmpq(self.below(9 + self.reach) * self.pick((1, 1, -1)))
         return fmpq(self.real().floor())
+
+
+def numbers_near(nodes: Iterable[Node]) -> list[Value]:
+    """The largest numbers in some formulas, their neighbours and their negatives."""
+    found = {part.value for node in nodes for part in node.walk() if part.op == "num"}
+    largest = sorted(found, key=lambda c: (-abs(c), c))[:MOST_CONSTANTS]
+    near = [rational(c) + step for c in largest for step in (0, 0, 1, -1, fmpq(1, 100), fmpq(-1, 100))]
+    return near + [-c for c in near]

@@ -1,62 +1,66 @@
-"""Builds values that meet conditions, one variable at a time."""
+"""Builds values that meet conditions, one variable at a time. What is drawn or solved for is then certified."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext, suppress
 
 from flint import fmpq
 
 from ...tree import Node, Symbol
-from ..budget import Undefined, Unknown, attempt, meter, working
-from ..evaluate.compiler import Scope, compiled, cost, dimensions, fitted, for_data, key, tie
+from ..budget import meter, working
+from ..errors import Undefined, Unknown, attempt
+from ..evaluate.compiler import compiled, cost, dimensions, fitted, for_data, result_of
 from ..evaluate.conditions import conjuncts, is_estimated
-from ..evaluate.logic import LIKELY, TRUE
-from ..numbers.exact import of_rational
-from ..numbers.functions import Smooth
-from ..numbers.matrices import Matrix, cells, like
-from ..numbers.scalars import Value, integer, whole
+from ..evaluate.scope import PROVENANCE, Scope, key, provenance_of, tentative, tie
+from ..evaluate.truth import LIKELY, TRUE
+from ..numbers.certainty import Doubt, unwrapped
+from ..numbers.exact import ExactForms
+from ..numbers.matrices import Matrix, as_scalar, entries_of, shaped_like
+from ..numbers.reals import Value, integer, is_integer
+from .arbitrary import ArbitraryFunction
 from .draws import Draw
 from .ranges import Range, narrowing
-from .solving import assignment, solutions
-from .special_matrices import kinds, of_rank
+from .solving import assigned_value, other_side, solutions
+from .special_matrices import MatrixFamilies, of_rank
 
 DRAWS = 4  # of one variable, before the case is given up
 MOST_CASES = 2000  # that are tried one by one, where there are no more
-CLOSER_LOOK = 100_000  # the work allowed to certify a condition that only seems true
+CERTIFYING = 100_000  # the work allowed to certify a condition that only seems true
 
 
 def met(condition: Node, scope: Scope) -> bool:
     """Whether a condition is certainly defined and true."""
     meter.charge(cost(condition))
-    before, meter.presumed = meter.presumed, False
     try:
-        truth = compiled(condition)(scope)
+        truth, doubt = unwrapped(result_of(condition, scope))
         if truth == LIKELY and meter.effort == 0 and is_estimated(condition):
-            with working(1, CLOSER_LOOK):
+            with working(1, CERTIFYING):
                 return met(condition, scope)
         if truth == LIKELY and not (meter.exact or is_estimated(condition)):
-            with working(1, CLOSER_LOOK + for_data(condition), of_rational):
+            with working(1, CERTIFYING + for_data(condition), ExactForms()):
                 return met(condition, scope)
-        return bool(truth == TRUE and not meter.presumed)
+        return bool(truth == TRUE and doubt is Doubt.NONE)
     except (Undefined, Unknown):
         meter.charge(0)  # running out of work is not an answer
         return False
-    finally:
-        meter.presumed = before
 
 
 class Stage:
     """One variable, with the conditions that mention no later one."""
 
     def __init__(self, variable: Node, conditions: list[Node], is_size: bool) -> None:
-        self.variable, self.conditions, self.is_size, self.name = variable, conditions, is_size, key(variable.symbol)
+        self.variable = variable
+        self.name = key(variable.symbol)
+        self.conditions = conditions
+        self.is_size = is_size
         self.narrowings = [narrow for c in conditions if (narrow := narrowing(variable, c))]
-        self.assigned = next(((c, e) for c in conditions if (e := assignment(variable, c))), None)
-        self.kinds = kinds(variable, conditions) if variable.shape else {}
+        self.assigned = next(((c, value) for c in conditions if (value := assigned_value(variable, c))), None)
+        self._matrices = MatrixFamilies(variable, conditions) if variable.shape else None
         rank = Node("rank", (variable,))
-        ranks = (c.args[c.args[0] == rank] for c in conditions if c.op == "eq" and rank in c.args)
-        self.rank = next((compiled(r) for r in ranks if variable.symbol not in r.free), None)
+        ranks = (other_side(c, rank, variable) for c in conditions if c.op == "eq")
+        self._rank = next(map(compiled, filter(None, ranks)), None)
 
     def ranges(self, scope: Scope) -> Matrix:
+        """The range that plain bounds leave to each entry."""
         rows, columns = dimensions(self.variable, scope) if self.variable.shape else (1, 1)
         ranges = Matrix.build(rows, columns, lambda i, j: Range(whole=self.variable.symbol.is_whole))
         for narrow in self.narrowings:
@@ -64,56 +68,91 @@ class Stage:
         return ranges
 
     def _drawn(self, scope: Scope, draw: Draw, again: bool) -> Value:
+        """A value within the plain bounds. `again` if an earlier one failed."""
         if self.variable.op == "apply":
-            return Smooth(tuple(int(draw.digit()) for _ in range(11)), draw.degree())
-        if not self.variable.shape:
-            raw = fmpq(draw.size()) if self.is_size else draw.whole() if self.variable.symbol.is_whole else draw.real()
-            return self.ranges(scope).entries[0].fold(raw + again * draw.below(3), draw)
+            return ArbitraryFunction(tuple(int(draw.digit()) for _ in range(11)), draw.degree())
+        if self._matrices is None:
+            return self._drawn_scalar(scope, draw, again)
         rows, columns = dimensions(self.variable, scope)
         meter.charge(rows * columns)
-        if self.rank is not None and len(self.kinds[True]) > 8:
-            raw = of_rank(draw, rows, columns, min(integer(self.rank(scope), "a rank"), rows, columns))
+        if self._rank is not None and not self._matrices.demands:
+            raw = of_rank(draw, rows, columns, min(integer(self._rank(scope), "a rank"), rows, columns))
         else:
-            options = self.kinds[rows == columns]
-            raw = (draw.pick(options) if draw.below(2 if again else 5) == 0 else options[0])(draw, rows, columns)
+            raw = self._matrices.draw(draw, rows, columns, again)
         if not self.narrowings and not self.variable.symbol.is_whole:
             return raw
-        return like(raw, [within.fold(x, draw) for x, within in zip(raw.entries, self.ranges(scope).entries)])
+        return shaped_like(raw, [within.fold(x, draw) for x, within in zip(raw.entries, self.ranges(scope).entries)])
+
+    def _drawn_scalar(self, scope: Scope, draw: Draw, again: bool) -> Value:
+        if self.is_size:
+            raw = fmpq(draw.size())
+        elif self.variable.symbol.is_whole:
+            raw = draw.whole()
+        else:
+            raw = draw.real()
+        within = as_scalar(self.ranges(scope))
+        nudge = draw.below(3)
+        return within.fold(raw + nudge if again else raw, draw)
 
     def broken(self, scope: Scope) -> Node | None:
+        """The first of its conditions that is not certainly met."""
         return next((condition for condition in self.conditions if not met(condition, scope)), None)
 
-    def _accepts(self, scope: Scope, value: Value, equations: list[Node]) -> bool:
-        if self.variable.symbol.is_whole and not all(type(x) is fmpq and whole(x) is not None for x in cells(value)):
+    def _accepts(self, scope: Scope, value: Value, solved: list[Node]) -> bool:
+        """Put a value that certainly solves some equations in the scope, and say whether it meets the conditions."""
+        if self.variable.symbol.is_whole and not all(map(is_integer, entries_of(value))):
             return False
         scope[self.name] = value
-        if equations and not meter.estimated:
-            tie(scope, [equation for equation in equations if equation.op == "eq"])
+        if solved:
+            tie(scope, [equation for equation in solved if equation.op == "eq"])
         return self.broken(scope) is None
 
     def assign(self, scope: Scope, equation: Node, expression: Node) -> bool:
-        with working(1, CLOSER_LOOK) if is_estimated(expression) else nullcontext():
-            return self._accepts(scope, fitted(self.variable, compiled(expression)(scope)), [equation])
+        """Give the variable the value that an equation sets it to, if that is certified and meets the conditions."""
+        with working(1, CERTIFYING) if is_estimated(expression) else nullcontext():
+            value, doubt = unwrapped(result_of(expression, scope))
+            return doubt is Doubt.NONE and self._accepts(scope, fitted(self.variable, value), [equation])
 
     def fill(self, scope: Scope, draw: Draw, draws: int) -> bool:
         """Give the variable a value that meets the conditions, if one can be found."""
         if self.assigned is not None:
             return self.assign(scope, *self.assigned)
         for turn in range(draws):
-            scope[self.name] = drawn = self._drawn(scope, draw, turn > 0)
+            scope[self.name] = drawn = self._drawn(scope, draw, again=turn > 0)
             if (broken := self.broken(scope)) is None:
                 return True
-            if not _of_rank(broken) and (turn or draws == 1 or broken.op != "lt"):
-                with attempt(), suppress(Undefined):
-                    for value, equations in solutions(self.variable, self.conditions, broken, scope.copy(), draw):
-                        if self._accepts(scope, value, equations):
-                            return True
+            about_rank = any(side.op == "rank" for side in broken.args)
+            worth_a_second_draw = broken.op == "lt" and turn == 0 and draws > 1
+            if not (about_rank or worth_a_second_draw):
+                if self._mend(scope, broken, draw):
+                    return True
                 scope[self.name] = drawn
         return False
 
+    def _mend(self, scope: Scope, broken: Node, draw: Draw) -> bool:
+        """Solve for a value that meets the conditions. A root of an uncertified function solves nothing for sure."""
+        trial = tentative(scope)
+        with attempt(), suppress(Undefined):
+            for value, equations in solutions(self.variable, self.conditions, broken, trial, draw):
+                is_sure = provenance_of(trial).doubt is Doubt.NONE
+                if self._accepts(scope, value, equations if is_sure else []):
+                    return True
+        return False
 
-def _of_rank(condition: Node) -> bool:
-    return any(side.op == "rank" for side in condition.args)
+    def options(self, scope: Scope) -> list[Scope] | None:
+        """The scope with each value that meets the conditions, if there are few."""
+        if self.assigned is not None:
+            grown = scope.copy()
+            return [grown] if self.assign(grown, *self.assigned) else []
+        within = as_scalar(self.ranges(scope))
+        low, high = within.wholes()
+        if within.options is not None:
+            values = within.options
+        elif within.whole and low is not None and high is not None and high - low <= MOST_CASES:
+            values = [fmpq(n) for n in range(low, high + 1)]
+        else:
+            return None
+        return [grown for value in values if self.broken(grown := {**scope, self.name: value}) is None]
 
 
 class Plan:
@@ -122,52 +161,43 @@ class Plan:
     def __init__(
         self, variables: Sequence[Node], conditions: Iterable[Node], sizes: frozenset[Symbol], last: Sequence[Node] = ()
     ) -> None:
-        parts = list(dict.fromkeys(part for condition in conditions for part in conjuncts(condition)))
         order = sorted(variables, key=lambda v: (v.symbol not in sizes, last.index(v) if v in last else -1))
         place = {v.symbol: k for k, v in enumerate(order)}
-        latest = [max((place.get(symbol, -1) for symbol in part.free), default=-1) for part in parts]
-        self.outset = [part for part, k in zip(parts, latest) if k < 0]
-        self.stages = [
-            Stage(v, [part for part, at in zip(parts, latest) if at == k], v.symbol in sizes)
-            for k, v in enumerate(order)
-        ]
+        by_latest: dict[int, list[Node]] = {k: [] for k in range(-1, len(order))}
+        for part in dict.fromkeys(part for condition in conditions for part in conjuncts(condition)):
+            latest = max((place.get(symbol, -1) for symbol in part.free), default=-1)
+            by_latest[latest].append(part)
+        self.outset = by_latest[-1]  # the conditions that mention none of the variables
+        self.stages = [Stage(v, by_latest[k], is_size=v.symbol in sizes) for k, v in enumerate(order)]
 
     def build(self, start: Scope, draw: Draw, draws: int = DRAWS) -> Scope | None:
-        scope = start.copy()
+        """The start with a value for each variable, if one try finds values that meet the conditions."""
+        scope = tentative(start)
         with attempt(), suppress(Undefined):
             if all(met(c, scope) for c in self.outset) and all(s.fill(scope, draw, draws) for s in self.stages):
-                return scope
+                return _settled(scope)
         return None
 
     def admits(self, scope: Scope) -> bool:
+        """Whether the values in a scope certainly meet the conditions on them."""
         return all(stage.broken(scope) is None for stage in self.stages)
 
     def everything(self, start: Scope) -> list[Scope] | None:
         """All the cases that there are, if they are few."""
-        scopes = [start] if all(met(c, start) for c in self.outset) else []
+        scopes = [tentative(start)] if all(met(c, start) for c in self.outset) else []
         for stage in self.stages:
-            if stage.variable.op != "var" or stage.variable.shape and stage.assigned is None:
+            if stage.variable.op != "var" or (stage.variable.shape and stage.assigned is None):
                 return None
             grown: list[Scope] = []
             for scope in scopes:
-                if (options := _options(stage, scope)) is None or len(grown) > MOST_CASES:
+                if len(grown) > MOST_CASES or (options := stage.options(scope)) is None:
                     return None
                 grown += options
             scopes = grown
-        return scopes
+        return [_settled(scope) for scope in scopes]
 
 
-def _options(stage: Stage, scope: Scope) -> Iterator[Scope] | None:
-    if stage.assigned is not None:
-        filled = scope.copy()
-        return iter([filled] if stage.assign(filled, *stage.assigned) else [])
-    within = stage.ranges(scope).entries[0]
-    low, high = within.wholes()
-    if within.options is not None:
-        values = within.options
-    elif within.whole and low is not None and high is not None and high - low <= MOST_CASES:
-        values = [fmpq(n) for n in range(low, high + 1)]
-    else:
-        return None
-    grown = ({**scope, stage.name: value} for value in values)
-    return (option for option in grown if stage.broken(option) is None)
+def _settled(scope: Scope) -> Scope:
+    """A tentative scope whose values have been certified to meet the conditions, however they were found."""
+    del scope[PROVENANCE]
+    return scope

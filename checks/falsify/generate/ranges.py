@@ -1,21 +1,25 @@
 """The plain bounds that conditions put on a variable or its entries, and numbers drawn within them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from flint import arb, fmpq
 
 from ...tree import Node, make
-from ..budget import Unknown
-from ..evaluate.compiler import Scope, compiled, key
-from ..evaluate.logic import indices
-from ..numbers.matrices import Matrix, cells
-from ..numbers.scalars import UNIT, Extension, Value, ball, integer, is_real, midpoint, simplest
+from ..errors import Unknown
+from ..evaluate.compiler import Code, compiled
+from ..evaluate.scope import Scope, key
+from ..numbers.matrices import Matrix, as_scalar
+from ..numbers.reals import UNIT, Value, ball, indices, integer, is_real, midpoint, simplest_between
+from ..numbers.scalars import Extension
 from .draws import Draw
 
 
 @dataclass(slots=True)
 class Range:
+    """The values that are left to one number. An end of None is no bound."""
+
     low: Value = None
     high: Value = None
     low_open: bool = False
@@ -24,11 +28,11 @@ class Range:
     options: list[Value] | None = None  # all the values that it may take
 
     def raise_low(self, value: Value, strict: bool) -> None:
-        if is_real(value) and (self.low is None or value > self.low or strict and value == self.low):
+        if is_real(value) and (self.low is None or value > self.low or (strict and value == self.low)):
             self.low, self.low_open = value, strict
 
     def lower_high(self, value: Value, strict: bool) -> None:
-        if is_real(value) and (self.high is None or value < self.high or strict and value == self.high):
+        if is_real(value) and (self.high is None or value < self.high or (strict and value == self.high)):
             self.high, self.high_open = value, strict
 
     def holds(self, x: Value) -> bool:
@@ -37,12 +41,14 @@ class Range:
 
     def wholes(self) -> tuple[int | None, int | None]:
         """The least and the greatest whole number that may be within: an end such as log2 8 is only a ball."""
-        low = self.low if type(self.low) is not arb else midpoint(self.low.lower())
-        high = self.high if type(self.high) is not arb else midpoint(self.high.upper())
-        return (
-            None if low is None else int(low.floor() + 1 if self.low_open else low.ceil()),
-            None if high is None else int(high.ceil() - 1 if self.high_open else high.floor()),
-        )
+        least = greatest = None
+        if self.low is not None:
+            low = midpoint(self.low.lower()) if type(self.low) is arb else self.low
+            least = int(low.floor() + 1 if self.low_open else low.ceil())
+        if self.high is not None:
+            high = midpoint(self.high.upper()) if type(self.high) is arb else self.high
+            greatest = int(high.ceil() - 1 if self.high_open else high.floor())
+        return least, greatest
 
     def fold(self, x: Value, draw: Draw) -> Value:
         """x if it lies within, or else a number within that is as plain, or as extreme, as x was."""
@@ -67,13 +73,15 @@ class Range:
         if low is not None and high is not None:
             return fmpq(low + (n - low) % max(1, high - low + 1))
         if low is not None and n < low:
-            return fmpq(max(-n, low + abs(n) - (low > 1 and n > 0)))
+            step = n - 1 if n > 0 else -n
+            return fmpq(max(-n, low + step))
         return fmpq(high - abs(n) if high is not None and n > high else n)
 
 
 def _plain(x: Value, scale: Value) -> Value:
+    """x if it is rational, or else a simple rational that is near it on this scale."""
     margin = midpoint(ball(scale).abs_upper()) / 10**7
-    return x if type(x) is fmpq else simplest(midpoint(x) - margin, midpoint(x) + margin)
+    return x if type(x) is fmpq else simplest_between(midpoint(x) - margin, midpoint(x) + margin)
 
 
 Narrow = Callable[[Scope, Matrix], None]  # narrows a matrix of ranges, one for each entry
@@ -81,58 +89,72 @@ Narrow = Callable[[Scope, Matrix], None]  # narrows a matrix of ranges, one for 
 
 def narrowing(x: Node, condition: Node) -> Narrow | None:
     """How a condition bounds x or its entries, if all that it does is to bound them."""
-    if condition.op == "each":
-        inner = narrowing(x, condition.args[1])
-        return None if inner is None or x.symbol in condition.args[2].free | condition.args[3].free else (
-            _for_each(condition, inner))  # fmt: skip
-    condition = _as_membership(condition)
-    for side, (place, *limit) in enumerate(_readings(condition)):
-        named = place == x and not x.shape or place.op == "entry" and place.args[0] == x
-        if named and x.op == "var" and all(x.symbol not in node.free for node in (*limit, *place.args[1:])):
-            return _bounding(condition.op, side, place, limit)
+    match _as_membership(condition):
+        case Node("each", (index, body, low, high)) if x.symbol not in low.free | high.free:
+            inner = narrowing(x, body)
+            return inner and _for_each(index, low, high, inner)
+        case Node("whole", (place,)) if _is_part(place, x):
+            return _at(place, _make_whole)
+        case Node("member", (place, Node("set") as options)) if _is_part(place, x) and x.symbol not in options.free:
+            return _at(place, partial(_list_options, compiled(options)))
+        case Node("lt" | "le" as op, (place, high)) if _is_part(place, x) and x.symbol not in high.free:
+            return _at(place, partial(_move_end, Range.lower_high, compiled(high), op == "lt"))
+        case Node("lt" | "le" as op, (low, place)) if _is_part(place, x) and x.symbol not in low.free:
+            return _at(place, partial(_move_end, Range.raise_low, compiled(low), op == "lt"))
     return None
 
 
 def _as_membership(condition: Node) -> Node:
-    """x = a or x = b, as x in {a, b}."""
-    if condition.op != "or" or any(part.op != "eq" for part in condition.args):
+    """x = a or x = b, as x in {a, b}. Any other condition is left as it is."""
+    if condition.op != "or" or not condition.args or any(part.op != "eq" for part in condition.args):
         return condition
-    subjects = {part.args[0] for part in condition.args}
-    options = make("set", *(part.args[1] for part in condition.args))
-    return make("member", *subjects, options) if len(subjects) == 1 else condition
+    subjects, options = zip(*(part.args for part in condition.args))
+    return make("member", subjects[0], make("set", *options)) if len(set(subjects)) == 1 else condition
 
 
-def _readings(condition: Node) -> Iterator[tuple[Node, ...]]:
-    if condition.op in ("lt", "le", "whole"):
-        yield from (condition.args, condition.args[::-1])
-    if condition.op == "member" and condition.args[1].op == "set":
-        yield condition.args
+def _is_part(place: Node, x: Node) -> bool:
+    """Whether a node is the scalar variable x, or an entry of x whose indices do not depend on x."""
+    match place:
+        case Node("entry", (Node("var") as source, *where)):
+            return source == x and all(x.symbol not in index.free for index in where)
+    return place == x and x.op == "var" and not x.shape
 
 
-def _for_each(condition: Node, inner: Narrow) -> Narrow:
-    name, (low, high) = key(condition.args[0].symbol), map(compiled, condition.args[2:])
+def _make_whole(within: Range, _: Scope) -> None:
+    within.whole = True
+
+
+def _list_options(options: Code, within: Range, scope: Scope) -> None:
+    within.options = options(scope).members
+
+
+def _move_end(move: Callable[[Range, Value, bool], None], end: Code, strict: bool, within: Range, scope: Scope) -> None:
+    value = as_scalar(end(scope))
+    if isinstance(value, Extension):
+        raise Unknown("the end of a range varies")
+    move(within, value, strict)
+
+
+def _for_each(index: Node, low: Node, high: Node, inner: Narrow) -> Narrow:
+    name, first, last = key(index.symbol), compiled(low), compiled(high)
 
     def narrow(scope: Scope, ranges: Matrix) -> None:
-        scope, span = scope.copy(), indices(low(scope), high(scope), 4)
-        for scope[name] in span:
-            inner(scope, ranges)
+        own = scope.copy()
+        for i in indices(first(scope), last(scope), 4):
+            own[name] = i
+            inner(own, ranges)
 
     return narrow
 
 
-def _bounding(op: str, side: int, place: Node, limit: list[Node]) -> Narrow:
-    at, value = [compiled(index) for index in place.args[1:]], compiled(limit[0]) if limit else None
+def _at(place: Node, change: Callable[[Range, Scope], None]) -> Narrow:
+    """Change the range of the scalar or the entry that a node names."""
+    where = [compiled(index) for index in place.args[1:]]
 
     def narrow(scope: Scope, ranges: Matrix) -> None:
-        i, j = [*(integer(index(scope), "an index") - 1 for index in at), 0, 0][:2]
-        if 0 <= i < ranges.rows and 0 <= j < ranges.columns:
-            if value is None:
-                ranges[i, j].whole = True
-            elif op == "member":
-                ranges[i, j].options = value(scope).members
-            elif isinstance(end := cells(value(scope))[0], Extension):
-                raise Unknown("the end of a range varies")
-            else:
-                (Range.raise_low if side else Range.lower_high)(ranges[i, j], end, op == "lt")
+        given = [integer(index(scope), "an index") - 1 for index in where]
+        row, column, *_ = *given, 0, 0
+        if 0 <= row < ranges.rows and 0 <= column < ranges.columns:
+            change(ranges[row, column], scope)
 
     return narrow

@@ -1,146 +1,188 @@
 """Moves one variable so that conditions on it come true, where drawing it at random would never meet them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from flint import fmpq
 
 from ...tree import Node, make
 from ..analysis.roots import all_roots, roots
-from ..budget import Undefined, attempt
-from ..evaluate.compiler import Scope, compiled, key
-from ..evaluate.conditions import core_of
-from ..evaluate.logic import indices
-from ..numbers.functions import Smooth
-from ..numbers.matrices import Matrix, as_matrix, cells, like
-from ..numbers.polynomials import Polynomial, linear_parts
-from ..numbers.scalars import NIL, UNIT, Value, is_zero, midpoint, simplest
+from ..errors import Undefined, attempt
+from ..evaluate.compiler import arguments, compiled, instances
+from ..evaluate.conditions import within_each
+from ..evaluate.scope import Scope, key
+from ..numbers.matrices import Matrix, as_matrix, differences, entries_of, shaped_like, with_entry
+from ..numbers.polynomials import Polynomial, solve_linear
+from ..numbers.reals import NIL, UNIT, Function, Value, compose, is_rational, is_zero, midpoint, simplest_between
+from .arbitrary import ArbitraryFunction
 from .draws import Draw
 from .special_matrices import definite, semidefinite
 
 MOST_UNKNOWNS = 64
-# A value for the variable, and the equations that it was built to solve.
-Solution = tuple[Value, list[Node]]
+MOST_ROOTS = 6
+Solution = tuple[Value, list[Node]]  # a value for the variable, and the equations that it was built to solve
+Residuals = Callable[[Value], list[Value]]
 
 
-def gaps(condition: Node, scope: Scope) -> list[Value]:
+def residuals(relation: Node, scope: Scope) -> list[Value]:
     """The left side minus the right, entry by entry and index by index."""
-    if condition.op == "each":
-        name, span = key(condition.args[0].symbol), [compiled(limit)(scope) for limit in condition.args[2:]]
-        return [gap for i in indices(span[0], span[1], 1) for gap in gaps(condition.args[1], {**scope, name: i})]
-    left, right = (cells(compiled(side)(scope)) for side in condition.args)
-    return [a - b for a, b in zip(left, right)]
+    if relation.op == "each":
+        _, body, _, _ = relation.args
+        return [residual for inner in instances(relation, scope) for residual in residuals(body, inner)]
+    left, right = arguments(relation)
+    return differences(left(scope), right(scope))
 
 
-def assignment(x: Node, condition: Node) -> Node | None:
+def all_residuals(relations: Iterable[Node], scope: Scope) -> list[Value]:
+    return [residual for relation in relations for residual in residuals(relation, scope)]
+
+
+def other_side(relation: Node, side: Node, x: Node) -> Node | None:
+    """What a relation sets against this side, provided that x is not in it."""
+    for this, other in (relation.args, relation.args[::-1]):
+        if this == side and x.symbol not in other.free:
+            return other
+    return None
+
+
+def assigned_value(x: Node, condition: Node) -> Node | None:
     """The expression that an equation sets x to."""
-    sides = (condition.args, condition.args[::-1]) if condition.op == "eq" and x.op == "var" else ()
-    return next((b for a, b in sides if a == x and x.symbol not in b.free), None)
+    return other_side(condition, x, x) if condition.op == "eq" and x.op == "var" else None
+
+
+def containing_set(x: Node, condition: Node) -> Node | None:
+    """The set that x is said to be a member of, or the only member of."""
+    return other_side(condition, x if condition.op == "member" else make("set", x), x)
 
 
 def solutions(x: Node, conditions: list[Node], broken: Node, scope: Scope, draw: Draw) -> Iterator[Solution]:
     """Values for x, near its present one, that may mend the broken condition."""
-    name, op = key(x.symbol), core_of(broken).op
+    name, op = key(x.symbol), within_each(broken).op
     present = scope[name]
-    equations = [condition for condition in conditions if core_of(condition).op == "eq"]
-    if isinstance(present, Smooth):
-        yield from _fitted_lines(present, lambda f: [gap for e in equations for gap in gaps(e, {**scope, name: f})])
+    equations = [condition for condition in conditions if within_each(condition).op == "eq"]
+    if isinstance(present, ArbitraryFunction):
+        yield from _with_fitted_line(present, _as_function(equations, name, scope))
         return
-    if broken.op in ("member", "same") and (source := holder(x, broken)) is not None:
+    if broken.op in ("member", "same") and (source := containing_set(x, broken)) is not None:
         members = [member for member, _ in compiled(source)(scope).samples()]
-        yield from ((like(present, cells(member)), []) for member in _shuffled(members, draw))
+        yield from ((shaped_like(present, entries_of(member)), []) for member in _rotated(members, draw))
     if broken.op in ("pd", "psd"):
-        inside = compiled(broken.args[0])
-        size = as_matrix(inside(scope)).rows
-        goal = (definite if op == "pd" else semidefinite)(draw, size, size).entries
-        if len(goal) == len(cells(present)):  # x is often just a term of the matrix
-            change = like(present, [a - b for a, b in zip(goal, cells(inside(scope)))])
-            yield from ((present + change, []), (present - change, []))
-        found = _linear(lambda v: [a - b for a, b in zip(cells(inside({**scope, name: v})), goal)], present)
-        yield from ((value, []) for value in found)
+        yield from ((value, []) for value in _making_definite(name, broken, scope, draw))
     if op == "eq":
-        found = _linear(lambda v: [gap for e in equations for gap in gaps(e, {**scope, name: v})], present)
-        yield from ((value, equations) for value in found)
+        yield from ((value, equations) for value in _linear_solution(_as_function(equations, name, scope), present))
         if len(equations) > 1 and type(present) is Matrix:
-            yield from _scaled_within(name, equations, scope)
-    if op in ("eq", "lt", "le") and len(present_gaps := gaps(broken, scope)):
-        worst = max(range(len(present_gaps)), key=lambda k: (present_gaps[k] > 0) if op != "eq" else
-                    not is_zero(present_gaps[k]))  # fmt: skip
-        for path, start in _paths(present, draw):
-            crossings = roots(lambda t: _gap(broken, {**scope, name: path(t)}, worst), [start])  # noqa: B023
-            for root in _shuffled(list(islice(crossings, 6)), draw):
-                if op == "eq":
-                    yield path(root), [broken] if len(present_gaps) == 1 else []
-                else:
-                    yield from ((path(t), []) for t in _beside(root, draw))
+            yield from ((value, equations) for value in _along_a_line(name, equations, scope))
+    if op in ("eq", "lt", "le"):
+        yield from _at_crossings(name, broken, scope, draw)
 
 
-def _gap(condition: Node, scope: Scope, position: int) -> Value:
-    found = gaps(condition, scope)
-    if position >= len(found):
-        raise Undefined("a size has shrunk past this member")
-    return found[position]
+def _as_function(relations: list[Node], name: str, scope: Scope) -> Residuals:
+    """The residuals of some relations, as a function of one variable."""
+    return lambda value: all_residuals(relations, {**scope, name: value})
 
 
-def _fitted_lines(function: Smooth, residuals: Callable[[Value], list[Value]]) -> Iterator[Solution]:
-    for line in _linear(lambda v: residuals(replace(function, line=tuple(v.entries))), Matrix.column([NIL, NIL])):
+def _with_fitted_line(function: ArbitraryFunction, residuals_at: Residuals) -> Iterator[Solution]:
+    """The function plus the rational line, if there is one, that makes the residuals vanish."""
+
+    def with_line(line: Matrix) -> ArbitraryFunction:
+        constant, slope = line.entries
+        return replace(function, line=(constant, slope))
+
+    for line in _linear_solution(compose(residuals_at, with_line), Matrix.column([NIL, NIL])):
         if line.exact() is not None:
-            yield replace(function, line=tuple(line.entries)), []
+            yield with_line(line), []
 
 
-def _scaled_within(name: str, equations: list[Node], scope: Scope) -> Iterator[Solution]:
-    """All equations but one hold along a line, if they are linear: as when data are centred, and then scaled."""
+def _making_definite(name: str, condition: Node, scope: Scope, draw: Draw) -> Iterator[Value]:
+    """Values that may turn the matrix in the condition into a (semi)definite one that is drawn."""
+    (matrix,) = arguments(condition)
+    present, now = scope[name], as_matrix(matrix(scope))
+    family = definite if condition.op == "pd" else semidefinite
+    goal = family(draw, now.rows, now.rows)
+    if len(goal.entries) == len(entries_of(present)):  # the variable is often just a term of the matrix
+        change = shaped_like(present, differences(goal, now))
+        yield from (present + change, present - change)
+    yield from _linear_solution(lambda value: differences(matrix({**scope, name: value}), goal), present)
+
+
+def _along_a_line(name: str, equations: list[Node], scope: Scope) -> Iterator[Value]:
+    """Roots of one equation on a line along which the others hold: as when data are centred, and then scaled."""
     present = scope[name]
-    for last in (equation for equation in equations if equation.op == "eq" and not equation.args[0].shape):
-
-        def residuals(v: Value) -> list[Value]:
-            return [gap for e in equations if e is not last for gap in gaps(e, {**scope, name: v})]  # noqa: B023
-
-        for a, b in zip(_linear(residuals, present.scaled(NIL)), _linear(residuals, present)):
-            zeros = all_roots(lambda t: gaps(last, {**scope, name: a + (b - a).scaled(t)})[0])  # noqa: B023
-            yield from ((a + (b - a).scaled(t), equations) for t in zeros or ())
+    for last in equations:
+        if last.op == "eq" and not any(side.shape for side in last.args):
+            others = _as_function([equation for equation in equations if equation is not last], name, scope)
+            for a, b in zip(_linear_solution(others, present.scaled(NIL)), _linear_solution(others, present)):
+                yield from _roots_on_line(_as_function([last], name, scope), a, b)
 
 
-def holder(x: Node, condition: Node) -> Node | None:
-    """The set that x is said to be a member of, or the only member of."""
-    alone = x if condition.op == "member" else make("set", x)
-    return next((b for a, b in (condition.args, condition.args[::-1]) if a == alone and x.symbol not in b.free), None)
+def _roots_on_line(residuals_at: Residuals, a: Matrix, b: Matrix) -> Iterator[Value]:
+    def point(t: Value) -> Matrix:
+        return a + (b - a).scaled(t)
+
+    return map(point, all_roots(lambda t: residuals_at(point(t))[0]) or ())
 
 
-def _shuffled(options: list[Value], draw: Draw) -> list[Value]:
+def _at_crossings(name: str, broken: Node, scope: Scope, draw: Draw) -> Iterator[Solution]:
+    """Values at which the first offending residual vanishes or, for an inequality, just beside those."""
+    is_equation = within_each(broken).op == "eq"
+    if not (now := residuals(broken, scope)):
+        return
+    offends = [not is_zero(residual) if is_equation else residual > 0 for residual in now]
+    place = offends.index(max(offends))
+
+    def offending(value: Value) -> Value:
+        found = residuals(broken, {**scope, name: value})
+        if place >= len(found):
+            raise Undefined("a size has shrunk past this member")
+        return found[place]
+
+    for path, start in _paths(scope[name], draw):
+        crossings = islice(roots(compose(offending, path), [start]), MOST_ROOTS)
+        for root in _rotated(list(crossings), draw):
+            if is_equation:
+                yield path(root), [broken] if len(now) == 1 else []
+            else:
+                yield from ((path(t), []) for t in _beside(root, draw))
+
+
+def _rotated(options: list[Value], draw: Draw) -> list[Value]:
     start = draw.below(len(options))
     return options[start:] + options[:start]
 
 
 def _beside(root: Value, draw: Draw) -> Iterator[Value]:
-    middle = midpoint(root)
-    for step in (abs(draw.real()) or UNIT, (abs(middle) or UNIT) * draw.share() / 100, fmpq(1, 10**9)):
-        yield from (simplest(middle + step / 2, middle + step), simplest(middle - step, middle - step / 2))
-    if type(root) is fmpq:
+    """Rationals on either side of a root, ever nearer to it."""
+    centre = midpoint(root)
+    for step in (abs(draw.real()) or UNIT, (abs(centre) or UNIT) * draw.share() / 100, fmpq(1, 10**9)):
+        yield simplest_between(centre + step / 2, centre + step)
+        yield simplest_between(centre - step, centre - step / 2)
+    if is_rational(root):
         yield root
 
 
-def _paths(present: Value, draw: Draw) -> Iterator[tuple[Callable[[Value], Value], Value]]:
+def _paths(present: Value, draw: Draw) -> Iterator[tuple[Function, Value]]:
     """Lines through the present value: scaling it, which keeps signs and structure, and moving one entry."""
-    entries = cells(present)
-    if type(present) is Matrix and len(entries) > 1:
+    entries = entries_of(present)
+    if len(entries) > 1:
         yield present.scaled, UNIT
     k = draw.below(len(entries))
-    yield (lambda t: like(present, [*entries[:k], t, *entries[k + 1 :]])), midpoint(entries[k])
+    yield partial(with_entry, present, k), midpoint(entries[k])
 
 
-def _linear(residuals: Callable[[Value], list[Value]], present: Value) -> Iterator[Value]:
+def _linear_solution(residuals_at: Residuals, present: Value) -> Iterator[Value]:
     """The value that makes the residuals vanish and changes the fewest entries, if they are linear in it."""
-    entries = cells(present)
+    entries = entries_of(present)
     if len(entries) > MOST_UNKNOWNS:
         return
-    changes, solved = Polynomial.unknowns(len(entries), 1), None
+
+    def moved(changes: Sequence[Value]) -> Value:
+        return shaped_like(present, [entry + change for entry, change in zip(entries, changes)])
+
+    unknowns, solved = Polynomial.unknowns(len(entries), 1), None
     with attempt(), suppress(Undefined):
-        moved = like(present, [entry + change for entry, change in zip(entries, changes)])
-        rows = [linear_parts(changes, residual) for residual in residuals(moved)]
-        system = Matrix(len(rows), len(entries), [c for row, _ in rows for c in row])
-        solved = system.solve([-constant for _, constant in rows])
+        solved = solve_linear(unknowns, residuals_at(moved(unknowns)))
     if solved is not None:
-        yield like(present, [entry + change for entry, change in zip(entries, solved[0])])
+        yield moved(solved.particular)

@@ -1,13 +1,15 @@
-"""Matrices of the kinds that hypotheses ask for and that careless claims forget."""
+"""Families of matrices that hypotheses ask for and that careless claims forget."""
 
 from collections.abc import Callable, Iterable
 
+from flint import fmpq
+
 from ...tree import Node, make
 from ..numbers.matrices import Matrix
-from ..numbers.scalars import NIL, UNIT
+from ..numbers.reals import NIL, UNIT, Value
 from .draws import Draw
 
-Kind = Callable[[Draw, int, int], Matrix]
+Family = Callable[[Draw, int, int], Matrix]
 
 
 def general(draw: Draw, rows: int, columns: int) -> Matrix:
@@ -24,7 +26,8 @@ def of_rank(draw: Draw, rows: int, columns: int, rank: int) -> Matrix:
 
 
 def _deficient(draw: Draw, rows: int, columns: int) -> Matrix:
-    return of_rank(draw, rows, columns, min(rows, columns) - 1 - draw.below(2) * draw.below(min(rows, columns)))
+    full = min(rows, columns)
+    return of_rank(draw, rows, columns, full - 1 - draw.below(2) * draw.below(full))
 
 
 def _zero(_: Draw, rows: int, columns: int) -> Matrix:
@@ -50,9 +53,14 @@ def _skew(draw: Draw, n: int, _: int) -> Matrix:
 
 
 def _nilpotent(draw: Draw, n: int, _: int) -> Matrix:
-    """Strictly upper triangular, or so far so that its square is zero."""
-    corner = draw.below(2)
-    return Matrix.build(n, n, lambda i, j: draw.real() if i < j and (not corner or 2 * i < n - 1 <= 2 * j) else NIL)
+    """Strictly upper triangular, and half the time within the top right corner, so that its square is zero."""
+    in_corner = draw.below(2)
+
+    def entry(i: int, j: int) -> Value:
+        may_be_nonzero = 2 * i < n - 1 <= 2 * j if in_corner else i < j
+        return draw.real() if may_be_nonzero else NIL
+
+    return Matrix.build(n, n, entry)
 
 
 def semidefinite(draw: Draw, n: int, _: int) -> Matrix:
@@ -62,7 +70,7 @@ def semidefinite(draw: Draw, n: int, _: int) -> Matrix:
 
 def definite(draw: Draw, n: int, _: int) -> Matrix:
     """L D L' with L unit triangular and D positive, which is every positive definite matrix."""
-    lower = Matrix.build(n, n, lambda i, j: draw.digit() if i > j else UNIT if i == j else NIL)
+    lower = Matrix.build(n, n, lambda i, j: draw.digit() if i > j else fmpq(int(i == j)))
     pivots = [abs(draw.real()) or UNIT for _ in range(n)]
     return Matrix.build(n, n, lambda i, j: lower[i, j] * pivots[j]) @ lower.transpose()
 
@@ -71,7 +79,8 @@ def _orthogonal(draw: Draw, rows: int, columns: int) -> Matrix:
     """Part of Cayley's rational rotation, perhaps reflected."""
     n = max(rows, columns)
     skew, one = _skew(draw, n, n), Matrix.identity(n)
-    rotation, flip = (one - skew) @ (one + skew).inverse(), draw.pick((1, -1))
+    rotation = (one - skew) @ (one + skew).inverse()
+    flip = draw.pick((1, -1))
     return Matrix.build(rows, columns, lambda i, j: rotation[i, j] * (1 if j else flip))
 
 
@@ -95,8 +104,8 @@ def _identity(_: Draw, rows: int, columns: int) -> Matrix:
     return Matrix.build(rows, columns, lambda i, j: UNIT if i == j else NIL)
 
 
-# Each kind with what it always is. The first that fits the givens is drawn most of the time.
-_KINDS: tuple[tuple[Kind, set[str]], ...] = (
+# Each family with what it always is. The first that fits the givens is drawn most of the time.
+_FAMILIES: tuple[tuple[Family, set[str]], ...] = (
     (general, set()),
     (_deficient, set()),
     (_deficient, set()),
@@ -116,23 +125,32 @@ _KINDS: tuple[tuple[Kind, set[str]], ...] = (
 )
 
 
-def _demand(x: Node, condition: Node) -> str:
+def _demand(x: Node, condition: Node) -> str | None:
+    """The trait that a condition plainly asks of x."""
     if condition.op in ("pd", "psd") and condition.args == (x,):
         return condition.op
-    sides, turned = set(condition.args) if condition.op == "eq" else set(), make("transpose", x)
+    if condition.op != "eq":
+        return None
+    sides, turned = set(condition.args), make("transpose", x)
     if sides == {x, turned}:
         return "symmetric"
     if sides == {x, make("matmul", x, x)}:
         return "idempotent"
-    products = {make("matmul", turned, x), make("matmul", x, turned)}
-    return "orthogonal" if sides & products and any(side.op == "identity" for side in sides) else ""
+    grams = {make("matmul", turned, x), make("matmul", x, turned)}
+    return "orthogonal" if sides & grams and any(side.op == "identity" for side in sides) else None
 
 
-def kinds(x: Node, conditions: Iterable[Node]) -> dict[bool, list[Kind]]:
-    """The kinds that meet what the conditions plainly demand of x, by whether it is square."""
-    demands = {_demand(x, condition) for condition in conditions} - {""}
-    return {
-        square: [kind for kind, traits in _KINDS if demands <= traits and (square or "square" not in traits)]
-        or [general]
-        for square in (False, True)
-    }
+class MatrixFamilies:
+    """The families that meet what some conditions plainly demand of a matrix."""
+
+    def __init__(self, x: Node, conditions: Iterable[Node]) -> None:
+        self.demands = {demand for condition in conditions if (demand := _demand(x, condition))}
+        fitting = [(family, traits) for family, traits in _FAMILIES if self.demands <= traits]
+        self._square = [family for family, _ in fitting] or [general]
+        self._oblong = [family for family, traits in fitting if "square" not in traits] or [general]
+
+    def draw(self, draw: Draw, rows: int, columns: int, again: bool) -> Matrix:
+        """Usually one of the first family; less often so `again`, after one has failed."""
+        families = self._square if rows == columns else self._oblong
+        family: Family = draw.pick(families) if draw.below(2 if again else 5) == 0 else families[0]
+        return family(draw, rows, columns)

@@ -4,27 +4,57 @@ Balls can never show two such numbers equal, so they cannot refute `ln x < x / e
 Whatever leaves this family goes on as a ball.
 """
 
+from itertools import product
 from math import prod
+from typing import NamedTuple
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
-from .scalars import HALF, NIL, UNIT, Extension, Value, apply, power, sign, total
+from .reals import HALF, NIL, UNIT, Value, is_integer, is_rational, sign, total
+from .scalars import Elementary, Extension, absolute, exp, ln, power, sqrt
 
-# An atom is ("pi", 0), ("e", 0), ("ln", prime) or ("root", prime), whose exponent lies strictly between 0 and 1.
-Atom = tuple[str, int]
-Monomial = tuple[tuple[Atom, Value], ...]
-PI, E = ("pi", 0), ("e", 0)
-LARGEST_BITS, MOST_TERMS = 64, 200  # of a rational that is factored, and of a sum
+LARGEST_BITS = 64  # of a rational that is factored
+MOST_TERMS = 200
+LARGEST_EXPONENT = 1000
+
+
+class Atom(NamedTuple):
+    """pi, e, the logarithm of a prime, or a prime whose exponent will lie strictly between 0 and 1."""
+
+    kind: str  # "pi", "e", "ln" or "root"
+    prime: int = 0
+
+    def enclosure(self) -> Value:
+        match self.kind:
+            case "pi":
+                return arb.pi()
+            case "e":
+                return arb.const_e()
+            case "ln":
+                return arb(self.prime).log()
+        return arb(self.prime)
+
+
+Monomial = tuple[tuple[Atom, Value], ...]  # atoms in order, each with its rational exponent
+ATOM_PI, ATOM_E = Atom("pi"), Atom("e")
 
 
 class Exact(Extension):
+    """A sum of monomials with rational coefficients. One that is rational is never held in this form.
+
+    >>> root = atom_power(Atom("root", 2), HALF)
+    >>> (root + 1) * (root - 1)
+    1
+    """
+
     __slots__ = ("terms",)
 
     def __init__(self, terms: dict[Monomial, Value]) -> None:
-        self.level, self.terms = -1, terms
+        self.level = -1
+        self.terms = terms
 
     def enclosure(self) -> Value:
-        return total([prod((_ball(atom) ** arb(k) for atom, k in m), start=arb(c)) for m, c in self.terms.items()])
+        return total([_enclosure(monomial, c) for monomial, c in self.terms.items()])
 
     def plus(self, other: "Exact") -> Value:
         return _collected([*self.terms.items(), *other.terms.items()])
@@ -32,101 +62,124 @@ class Exact(Extension):
     def times(self, other: "Exact") -> Value:
         if len(self.terms) * len(other.terms) > MOST_TERMS:
             return self.enclosure() * other.enclosure()
-        return _collected([_term(a * b, m + n) for m, a in self.terms.items() for n, b in other.terms.items()])
+        pairs = product(self.terms.items(), other.terms.items())
+        return _collected([_term(a * b, m + n) for (m, a), (n, b) in pairs])
 
     def shifted(self, constant: Value) -> Value:
-        return self.plus(Exact({(): constant})) if type(constant) in (int, fmpq) else self.enclosure() + constant
+        if type(constant) in (int, fmpq):
+            return self.plus(Exact({(): constant}))
+        return self.enclosure() + constant
 
     def scaled(self, constant: Value) -> Value:
-        return self.times(Exact({(): constant})) if type(constant) in (int, fmpq) else self.enclosure() * constant
+        if type(constant) in (int, fmpq):
+            return self.times(Exact({(): constant}))
+        return self.enclosure() * constant
 
     def sign(self) -> int:
         return sign(self.enclosure())
 
     def power(self, exponent: Value) -> Value:
-        (monomial, c), *rest = self.terms.items()
-        if type(exponent) is fmpq and not rest and (c > 0 or exponent.q == 1) and abs(exponent) < 1000:
-            return _collected([_term(UNIT, tuple((atom, k * exponent) for atom, k in monomial))]) * power(c, exponent)
-        if type(exponent) is fmpq and exponent.q == 1 and 0 < exponent <= 8:
-            return prod([self] * (int(exponent.p) - 1), start=self)
+        if len(self.terms) == 1 and _is_modest(exponent):
+            ((monomial, c),) = self.terms.items()
+            if c > 0 or is_integer(exponent):
+                raised = tuple((atom, k * exponent) for atom, k in monomial)
+                return _collected([_term(UNIT, raised)]) * power(c, exponent)
+        if is_integer(exponent) and 0 < exponent <= 8:
+            return self.multiplied_out(exponent)
         return power(self.enclosure(), exponent)
 
-    def apply(self, name: str) -> Value:
-        (monomial, c), *rest = self.terms.items()
-        if name == "abs":
+    def apply(self, function: Elementary) -> Value:
+        if function is absolute:
             return self * self.sign()
-        if name == "sqrt" and self.sign() > 0:
+        if function is sqrt and self.sign() > 0:
             return self.power(HALF)
-        if name == "exp":
-            return prod((_exponential(m, c) for m, c in self.terms.items()), start=UNIT)
-        if name == "ln" and not rest and c > 0 and all(atom[0] in ("e", "root") for atom, _ in monomial):
-            return total(
-                [apply("ln", c), *(k if atom == E else apply("ln", fmpq(atom[1])) * k for atom, k in monomial)]
-            )
-        if name in ("sin", "cos") and not rest and monomial == ((PI, UNIT),):
-            return _sine(c + HALF if name == "cos" else c)
-        return apply(name, self.enclosure())
+        if function is exp:
+            return prod((_exponential(monomial, c) for monomial, c in self.terms.items()), start=UNIT)
+        if function is ln and (form := self._logarithm()) is not None:
+            return form
+        if function.exact and (form := function.exact(self)) is not None:
+            return form
+        return function(self.enclosure())
+
+    def _logarithm(self) -> Value | None:
+        """The exact logarithm of a positive product of powers of e and of primes."""
+        (monomial, c), *rest = self.terms.items()
+        if rest or c <= 0 or any(atom.kind not in ("e", "root") for atom, _ in monomial):
+            return None
+        return total([ln(c), *(k if atom == ATOM_E else ln(fmpq(atom.prime)) * k for atom, k in monomial)])
 
 
-def _ball(atom: Atom) -> Value:
-    return {"pi": arb.pi, "e": arb.const_e, "ln": arb(atom[1]).log, "root": lambda: arb(atom[1])}[atom[0]]()
+def _is_modest(exponent: Value) -> bool:
+    return is_rational(exponent) and abs(exponent) < LARGEST_EXPONENT
+
+
+def _enclosure(monomial: Monomial, c: Value) -> Value:
+    return prod((atom.enclosure() ** arb(k) for atom, k in monomial), start=arb(c))
 
 
 def _term(c: Value, factors: Monomial) -> tuple[Monomial, Value]:
+    """c times the factors, with like atoms gathered and whole powers of primes moved into the coefficient."""
     exponents: dict[Atom, Value] = {}
     for atom, k in factors:
         exponents[atom] = exponents.get(atom, NIL) + k
-    for atom in [atom for atom in exponents if atom[0] == "root"]:
-        c *= fmpq(atom[1]) ** int(exponents[atom].floor())
-        exponents[atom] -= exponents[atom].floor()
-    return tuple(sorted(pair for pair in exponents.items() if pair[1])), c
+    for atom, k in exponents.items():
+        if atom.kind == "root":
+            c *= fmpq(atom.prime) ** int(k.floor())
+            exponents[atom] = k - k.floor()
+    return tuple(sorted((atom, k) for atom, k in exponents.items() if k)), c
 
 
 def _collected(terms: list[tuple[Monomial, Value]]) -> Value:
+    """The sum of terms: a rational if no atom is left."""
     sums: dict[Monomial, Value] = {}
     for monomial, c in terms:
         sums[monomial] = sums.get(monomial, NIL) + c
     sums = {monomial: c for monomial, c in sums.items() if c}
-    return sums.get((), NIL) if sums.keys() <= {()} else Exact(sums)
+    return Exact(sums) if any(sums) else sums.get((), NIL)
 
 
-def constant(atom: Atom, exponent: Value = UNIT) -> Value:
+def atom_power(atom: Atom, exponent: Value) -> Value:
     return _collected([_term(UNIT, ((atom, exponent),))])
 
 
-def _primes(x: Value) -> list[tuple[int, int]]:
-    return [(int(p), k * side) for part, side in ((x.p, 1), (x.q, -1)) for p, k in fmpz(part).factor()]
+EXACT_PI = atom_power(ATOM_PI, UNIT)
+
+
+def multiple_of_pi(x: Value) -> Value | None:
+    """The rational c other than 0, if x is exactly c times pi."""
+    if type(x) is Exact and len(x.terms) == 1:
+        return x.terms.get(((ATOM_PI, UNIT),))
+    return None
 
 
 def _exponential(monomial: Monomial, c: Value) -> Value:
-    if len(monomial) == 1 and monomial[0][0][0] == "ln" and monomial[0][1] == 1 and abs(c) < 1000:
-        return constant(("root", monomial[0][0][1]), c)
-    return apply("exp", Exact({monomial: c}).enclosure()) if monomial else constant(E, c)
+    """exp(c * monomial)."""
+    match monomial:
+        case ():
+            return atom_power(ATOM_E, c)
+        case ((Atom("ln", prime), 1),) if _is_modest(c):
+            return atom_power(Atom("root", prime), c)
+    return exp(_enclosure(monomial, c))
 
 
-def _sine(turns: Value) -> Value:
-    """Of pi times a rational."""
-    half_turns = turns.floor()
-    angle = min(turns - half_turns, 1 + half_turns - turns)
-    squares = {NIL: NIL, fmpq(1, 6): fmpq(1, 4), fmpq(1, 4): HALF, fmpq(1, 3): fmpq(3, 4), HALF: UNIT}
-    return power(squares[angle], HALF) * (-1 if half_turns % 2 else 1) if angle in squares else arb.sin_pi_fmpq(turns)
-
-
-def of_rational(name: str, x: Value, exponent: Value = None) -> Value | None:
-    """The exact form, if there is one, of an irrational value of a function, or of a power, at a rational."""
-    if name == "exp":
-        return constant(E, x)
-    if name in ("arctan", "arcsin", "arccos"):
-        turns = {
-            "arctan": {1: fmpq(1, 4)},
-            "arcsin": {1: HALF, HALF: fmpq(1, 6)},
-            "arccos": {0: HALF, HALF: fmpq(1, 3)},
-        }
-        return next((constant(PI) * share for at, share in turns[name].items() if x == at), None)
-    if x <= 0 or x.height_bits() > LARGEST_BITS:
+def _factorised(x: Value) -> list[tuple[int, int]] | None:
+    """The primes of a positive rational with their exponents, unless it is too long to factor."""
+    if x.height_bits() > LARGEST_BITS:
         return None
-    if name == "ln":
-        return total([constant(("ln", p)) * k for p, k in _primes(x)])
-    if name == "pow" and type(exponent) is fmpq and abs(exponent) < 1000:
-        return prod((constant(("root", p), exponent * k) for p, k in _primes(x)), start=UNIT)
-    return None
+    return [(int(p), k) for p, k in x.p.factor()] + [(int(p), -k) for p, k in x.q.factor()]
+
+
+class ExactForms:
+    """Given to `working`, it turns the irrational values of functions at rationals into exact forms, where it can."""
+
+    def of_function(self, function: Elementary, x: Value) -> Value | None:
+        if function is exp:
+            return atom_power(ATOM_E, x)
+        if function is ln and (primes := _factorised(x)) is not None:
+            return total([atom_power(Atom("ln", p), UNIT) * k for p, k in primes])
+        return function.exact(x) if function.exact else None
+
+    def of_power(self, base: Value, exponent: Value) -> Value | None:
+        if not _is_modest(exponent) or (primes := _factorised(base)) is None:
+            return None
+        return prod((atom_power(Atom("root", p), exponent * k) for p, k in primes), start=UNIT)

@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from operator import mul
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
-from ..budget import Undefined, Unknown, attempt, meter
-from .scalars import NIL, UNIT, Value, divide, is_zero, sign, total
+from ..budget import meter
+from ..errors import Undefined, Unknown, attempt
+from .reals import NIL, UNIT, Function, Value, is_zero, sign, total
+from .scalars import divide
+
+
+class Solutions(NamedTuple):
+    """All the solutions of a linear system."""
+
+    particular: list[Value]
+    kernel: list[list[Value]]  # a basis
 
 
 class Matrix:
@@ -36,12 +46,13 @@ class Matrix:
         return f"Matrix({self.tolist()})"
 
     def __getitem__(self, at: tuple[int, int]) -> Value:
-        return self.entries[at[0] * self.columns + at[1]]
+        row, column = at
+        return self.entries[row * self.columns + column]
 
     def tolist(self) -> list[list[Value]]:
         return [self.entries[i * self.columns : (i + 1) * self.columns] for i in range(self.rows)]
 
-    def map(self, change: Callable[[Value], Value]) -> Matrix:
+    def map(self, change: Function) -> Matrix:
         return Matrix(self.rows, self.columns, [change(entry) for entry in self.entries])
 
     def scaled(self, factor: Value) -> Matrix:
@@ -72,6 +83,7 @@ class Matrix:
         return Matrix(self.rows, other.columns, products)
 
     def exact(self) -> fmpq_mat | None:
+        """This as FLINT's matrix, if every entry is rational."""
         return fmpq_mat(self.rows, self.columns, self.entries) if set(map(type, self.entries)) <= {fmpq} else None
 
     def transpose(self) -> Matrix:
@@ -82,18 +94,25 @@ class Matrix:
         return total(self.entries[:: self.columns + 1])
 
     def beside(self, other: Matrix) -> Matrix:
+        """This with the columns of the other added on the right."""
         entries = [entry for left, right in zip(self.tolist(), other.tolist()) for entry in left + right]
         return Matrix(self.rows, self.columns + other.columns, entries)
 
     def reduced(self) -> tuple[Matrix, list[int]]:
         """The reduced row echelon form and its pivot columns."""
         exact = self.exact()
-        meter.charge(8 + len(self.entries) * (1 + min(self.rows, self.columns) // (1 if exact is None else 16)))
-        if exact is not None:
-            form, rank = exact.rref()
-            result = Matrix(self.rows, self.columns, form.entries())
-            return result, [next(j for j, entry in enumerate(row) if entry) for row in result.tolist()[:rank]]
-        rows, pivots = self.tolist(), list[int]()
+        sweeps = min(self.rows, self.columns)
+        if exact is None:
+            meter.charge(8 + len(self.entries) * (1 + sweeps))
+            return self._gauss_jordan()
+        meter.charge(8 + len(self.entries) * (1 + sweeps // 16))
+        form, rank = exact.rref()
+        result = Matrix(self.rows, self.columns, form.entries())
+        return result, [next(j for j, entry in enumerate(row) if entry) for row in result.tolist()[:rank]]
+
+    def _gauss_jordan(self) -> tuple[Matrix, list[int]]:
+        rows = self.tolist()
+        pivots: list[int] = []
         for j in range(self.columns):
             top = len(pivots)
             if (found := _pivot(rows, top, j)) is None:
@@ -108,7 +127,8 @@ class Matrix:
         return Matrix(self.rows, self.columns, [entry for row in rows for entry in row]), pivots
 
     def rank(self) -> int:
-        return len(self.reduced()[1])
+        _, pivots = self.reduced()
+        return len(pivots)
 
     def det(self) -> Value:
         if (exact := self.exact()) is not None:
@@ -142,15 +162,24 @@ class Matrix:
         right = Matrix.build(self.columns, len(pivots), lambda j, k: form[k, j])
         return right @ (left @ self @ right).inverse() @ left
 
-    def solve(self, target: list[Value]) -> tuple[list[Value], list[list[Value]]] | None:
-        """One solution of A x = target and a basis of the kernel, or None if there is no solution."""
+    def solve(self, target: list[Value]) -> Solutions | None:
+        """The solutions of A x = target, if it has any.
+
+        >>> Matrix(1, 2, [UNIT, UNIT * 2]).solve([UNIT * 3])
+        Solutions(particular=[3, 0], kernel=[[-2, 1]])
+        """
         form, pivots = self.beside(Matrix.column(target)).reduced()
         if self.columns in pivots:
             return None
-        row = {j: i for i, j in enumerate(pivots)}
-        places = range(self.columns)
-        basis = [[-form[row[j], k] if j in row else fmpq(int(j == k)) for j in places] for k in places if k not in row]
-        return [form[row[j], self.columns] if j in row else NIL for j in places], basis
+        particular = [NIL] * self.columns
+        kernel = {
+            k: [NIL] * k + [UNIT] + [NIL] * (self.columns - k - 1) for k in range(self.columns) if k not in pivots
+        }
+        for i, j in enumerate(pivots):
+            particular[j] = form[i, self.columns]
+            for k, vector in kernel.items():
+                vector[j] = -form[i, k]
+        return Solutions(particular, list(kernel.values()))
 
     def ldl(self) -> tuple[Matrix, list[Value]] | None:
         """A symmetric matrix as L diag(d) L' with no d negative, or None if it is not positive semidefinite."""
@@ -159,10 +188,12 @@ class Matrix:
         lower, diagonal = Matrix.identity(n).tolist(), []
         for j in range(n):
             side = sign(rows[j][j])
-            if side < 0 or side == 0 and any(sign(rows[i][j]) for i in range(j + 1, n)):
+            if side < 0 or (side == 0 and any(sign(rows[i][j]) for i in range(j + 1, n))):
                 return None
             diagonal.append(rows[j][j])
-            for i in range(j + 1, n if side else 0):
+            if side == 0:
+                continue
+            for i in range(j + 1, n):
                 lower[i][j] = factor = divide(rows[i][j], rows[j][j])
                 if not is_zero(factor):
                     rows[i][j + 1 : i + 1] = [rows[i][k] - rows[k][j] * factor for k in range(j + 1, i + 1)]
@@ -170,6 +201,7 @@ class Matrix:
 
 
 def _pivot(rows: list[list[Value]], top: int, column: int) -> int | None:
+    """The first row from the top one down whose entry in the column is certainly not zero."""
     candidates = [i for i in range(top, len(rows)) if not is_zero(rows[i][column])]
     for i in candidates:
         with attempt():
@@ -180,18 +212,36 @@ def _pivot(rows: list[list[Value]], top: int, column: int) -> int | None:
     return None
 
 
-def cells(value: Value) -> list[Value]:
+def entries_of(value: Value) -> list[Value]:
+    """The entries of a matrix, row by row, or a scalar alone."""
     return value.entries if type(value) is Matrix else [value]
 
 
-def like(model: Value, entries: list[Value]) -> Value:
+def shaped_like(model: Value, entries: list[Value]) -> Value:
     """The entries in the shape of the model, which may be a scalar."""
     return Matrix(model.rows, model.columns, entries) if type(model) is Matrix else entries[0]
 
 
-def entrywise(change: Callable[[Value], Value], value: Value) -> Value:
+def entrywise(change: Function, value: Value) -> Value:
+    """A matrix with each entry changed, or a scalar changed."""
     return value.map(change) if type(value) is Matrix else change(value)
 
 
 def as_matrix(value: Value) -> Matrix:
     return value if type(value) is Matrix else Matrix(1, 1, [value])
+
+
+def as_scalar(value: Value) -> Value:
+    """A scalar that may be held as a 1 by 1 matrix."""
+    return value.entries[0] if type(value) is Matrix else value
+
+
+def with_entry(value: Value, k: int, entry: Value) -> Value:
+    """The value with its kth entry replaced."""
+    entries = entries_of(value)
+    return shaped_like(value, [*entries[:k], entry, *entries[k + 1 :]])
+
+
+def differences(a: Value, b: Value) -> list[Value]:
+    """a - b, entry by entry."""
+    return [x - y for x, y in zip(entries_of(a), entries_of(b))]

@@ -1,14 +1,15 @@
 """Polynomials in a few unknowns, found by evaluating an expression with the unknowns left open."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
-from math import prod
 
 from flint import fmpq
 
-from ..budget import Unknown, meter
-from .matrices import Matrix
-from .scalars import NIL, UNIT, Extension, Value, apply, is_zero, new_level, power, sign
+from ..budget import meter
+from ..errors import Unknown
+from .matrices import Matrix, Solutions
+from .reals import NIL, UNIT, Function, Value, is_integer, is_zero, sign
+from .scalars import Elementary, Extension, absolute, exp, ln, new_level, power, signum
 
 # A monomial is one integer that holds each unknown's exponent in this many bits, so that products are sums.
 WIDTH = 8
@@ -22,9 +23,10 @@ class NotPolynomial(Unknown):
 
 
 class Polynomial(Extension):
-    """`degree` is an upper bound, and `highest` the degree past which it is not worth going on.
+    """Coefficients by monomial.
 
-    `signs` tells the sign from the terms, where the unknowns are confined to a range.
+    `degree` is an upper bound, and `highest` the degree past which it is not worth going on. `signs` tells the sign
+    from the terms, where the unknowns are confined to a range.
     """
 
     __slots__ = ("degree", "highest", "signs", "terms")
@@ -34,9 +36,10 @@ class Polynomial(Extension):
 
     @classmethod
     def unknowns(cls, count: int, highest: int = HIGHEST_DEGREE, signs: Signs | None = None) -> list["Polynomial"]:
+        """Some new unknowns, all of one level."""
         level = new_level()
         meter.charge(count + (count * count >> 6))
-        return [cls(level, {1 << WIDTH * k: UNIT}, 1, highest, signs) for k in range(count)]
+        return [cls(level, {_unknown(k): UNIT}, 1, highest, signs) for k in range(count)]
 
     def _with(self, terms: dict[int, Value], degree: int) -> "Polynomial":
         return Polynomial(self.level, terms, degree, self.highest, self.signs)
@@ -80,19 +83,18 @@ class Polynomial(Extension):
         return self._with({monomial: c * constant for monomial, c in self.terms.items()}, self.degree)
 
     def power(self, exponent: Value) -> Value:
-        if type(exponent) is not fmpq or exponent.q != 1 or not 0 < exponent * self.degree <= self.highest:
+        if not is_integer(exponent) or not 0 < exponent * self.degree <= self.highest:
             raise NotPolynomial
-        result = self
-        for _ in range(int(exponent.p) - 1):
-            result = result.times(self)
-        return result
+        return self.multiplied_out(exponent)
 
-    def apply(self, name: str) -> Value:
-        if name in ("abs", "sign"):
-            return self.scaled(fmpq(self.sign())) if name == "abs" else fmpq(self.sign())
-        if name != "exp":
-            raise NotPolynomial
-        return Exponential(self.level, [(UNIT, self)])
+    def apply(self, function: Elementary) -> Value:
+        if function is absolute:
+            return self.scaled(fmpq(self.sign()))
+        if function is signum:
+            return fmpq(self.sign())
+        if function is exp:
+            return Exponential(self.level, [(UNIT, self)])
+        raise NotPolynomial
 
     def sign(self) -> int:
         if self.signs is None:
@@ -124,27 +126,30 @@ class Exponential(Extension):
 
     def single(self) -> tuple[Value, Value]:
         """The constant c and the polynomial q, if this is c exp(q)."""
-        if len(self.terms) > 1 or getattr(self.terms[0][0], "level", 0) == self.level:
+        (factor, exponent), *rest = self.terms
+        if rest or getattr(factor, "level", 0) == self.level:
             raise NotPolynomial
-        return self.terms[0]
+        return factor, exponent
 
     def power(self, exponent: Value) -> Value:
-        if type(exponent) is fmpq and exponent.q == 1 and 0 < exponent <= 4:
-            return prod([self] * (int(exponent.p) - 1), start=self)
+        if is_integer(exponent) and 0 < exponent <= 4:
+            return self.multiplied_out(exponent)
         factor, inside = self.single()
         return Exponential(self.level, [(power(factor, exponent), inside * exponent)])
 
-    def apply(self, name: str) -> Value:
-        if name != "ln":
+    def apply(self, function: Elementary) -> Value:
+        if function is not ln:
             raise NotPolynomial
         factor, inside = self.single()
-        return inside + apply("ln", factor)
+        return inside + ln(factor)
 
     def sign(self) -> int:
-        return sign(self.single()[0])
+        factor, _ = self.single()
+        return sign(factor)
 
 
 def exponential_terms(value: Value, level: int) -> list[tuple[Value, Value]]:
+    """The pairs (p, q) of any value, as a sum of terms p exp(q) at this level."""
     return value.terms if isinstance(value, Exponential) and value.level == level else [(value, NIL)]
 
 
@@ -157,14 +162,27 @@ def exponents(monomial: int) -> Iterator[tuple[int, int]]:
         yield unknown, exponent
 
 
+def _unknown(k: int) -> int:
+    """The monomial that is just the kth unknown."""
+    return 1 << WIDTH * k
+
+
 def hessian(unknowns: list[Polynomial], value: Value) -> Matrix:
     """The second derivatives of a value of degree at most 2."""
-    terms, n = unknowns[0].terms_of(value), len(unknowns)
-    return Matrix.build(n, n, lambda i, j: terms.get((1 << WIDTH * i) + (1 << WIDTH * j), NIL) * (1 + (i == j)))
+    terms = unknowns[0].terms_of(value)
+
+    def entry(i: int, j: int) -> Value:
+        return terms.get(_unknown(i) + _unknown(j), NIL) * (2 if i == j else 1)
+
+    return Matrix.build(len(unknowns), len(unknowns), entry)
 
 
-def coefficients(function: Callable[[Value], Value], highest: int = HIGHEST_DEGREE) -> dict[int, Value]:
-    """Those of a polynomial in one unknown, by degree."""
+def coefficients(function: Function, highest: int = HIGHEST_DEGREE) -> dict[int, Value]:
+    """The coefficients of a polynomial in one unknown, by degree. Raises NotPolynomial for any other function.
+
+    >>> coefficients(lambda x: x * x * 3 + 1)
+    {2: 3, 0: 1}
+    """
     (x,) = Polynomial.unknowns(1, highest)
     return x.terms_of(function(x))
 
@@ -172,4 +190,11 @@ def coefficients(function: Callable[[Value], Value], highest: int = HIGHEST_DEGR
 def linear_parts(unknowns: list[Polynomial], value: Value) -> tuple[list[Value], Value]:
     """The coefficient of each unknown, and the constant, of a value of degree at most 1."""
     terms = unknowns[0].terms_of(value)
-    return [terms.get(1 << WIDTH * k, NIL) for k in range(len(unknowns))], terms.get(0, NIL)
+    return [terms.get(_unknown(k), NIL) for k in range(len(unknowns))], terms.get(0, NIL)
+
+
+def solve_linear(unknowns: list[Polynomial], residuals: Iterable[Value]) -> Solutions | None:
+    """The values of the unknowns at which some values of degree at most 1 all vanish, if there are any."""
+    rows = [linear_parts(unknowns, residual) for residual in residuals]
+    system = Matrix(len(rows), len(unknowns), [c for slopes, _ in rows for c in slopes])
+    return system.solve([-constant for _, constant in rows])

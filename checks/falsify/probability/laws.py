@@ -1,106 +1,128 @@
-"""What the falsifier knows of each named distribution."""
+"""All that the falsifier knows of each named law. A new law is a row of NAMED_LAWS."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import factorial, prod
+from math import comb, factorial, prod
+from typing import NamedTuple
 
-from flint import arb, fmpq
+from flint import fmpq
 
-from ..evaluate.logic import indices
-from ..numbers.functions import FUNCTIONS
+from ...core.statement import Law
+from ...tree import ONE, ZERO, Node, make
+from ..numbers.functions import binomial_coefficient, gamma, normal_cdf, normal_density
 from ..numbers.jets import taylor
 from ..numbers.polynomials import NotPolynomial
-from ..numbers.scalars import HALF, NIL, UNIT, Infinite, Value, apply, ball, divide, is_zero, power, sign, total
+from ..numbers.reals import HALF, NIL, UNIT, Function, Infinite, Value, ball, indices, is_zero, sign, total
+from ..numbers.scalars import divide, exp, power, sqrt
 
-Function = Callable[[Value], Value]
+Outcomes = list[tuple[Value, Value]]  # values with their probabilities
 
 
 @dataclass
 class Distribution:
-    """The law of X. It has finitely many `outcomes`, or else X is `value(Z)` and Z has a `density` between two
-    `ends`; without a `cdf`, that is a mass on each whole number from 0.
+    """The law of X, for given parameters. It is of one of three kinds.
+
+    - Finite: it has `outcomes`.
+    - Continuous: X is `value(Z)`, and Z has a `density` and a `cdf` between two `ends`.
+    - On 0, 1, 2, ...: it has neither `outcomes` nor a `cdf`, and its `density` is the probability of each number.
     """
 
     mean: Value
     variance: Value
-    generating: Function  # E exp(t X)
+    generating: Function  # E exp(t X); it raises Unknown for a t at which that is infinite
     central: Callable[[int], Value] | None = None  # E (X - mean)^k, where there is a quicker way than `generating`
-    outcomes: Callable[[], list[tuple[Value, Value]]] | None = None  # values of X with their probabilities
-    value: Function = lambda z: z  # X as a function of Z
+    outcomes: Callable[[], Outcomes] | None = None
+    value: Function = lambda z: z
     density: Function = lambda z: UNIT
     cdf: Function | None = None
     ends: tuple[Value, Value] = (NIL, Infinite(1))
-    normal: bool = False
-    gamma: tuple[Value, Value] | None = None  # the shape and the scale, if it is a gamma law
+    is_normal: bool = False
+    shape_and_scale: tuple[Value, Value] | None = None  # if it is a gamma law
 
     def moment(self, k: int, tilt: Value = NIL) -> Value:
-        """E Y^k exp(tilt Y), where Y is X less its mean."""
+        """E Y^k exp(tilt Y), where Y is X less its mean.
+
+        >>> normal_law(NIL, fmpq(2)).moment(4)
+        12
+        """
         if is_zero(tilt) and k <= 2:
             return (UNIT, NIL, self.variance)[k]
         if is_zero(tilt) and self.central is not None:
             return self.central(k)
 
         def centred(t: Value) -> Value:
-            return self.generating(t) * apply("exp", -self.mean * t)
+            return self.generating(t) * exp(-self.mean * t)
 
         return taylor(centred, tilt, k)[k] * factorial(k) if k else centred(tilt)
 
+    def raw_moment(self, k: int) -> Value:
+        """E X^k."""
+        return total([self.moment(j) * power(self.mean, fmpq(k - j)) * comb(k, j) for j in range(k + 1)])
 
-def normal(mean: Value, variance: Value) -> Distribution:
+
+def _finite(mean: Value, variance: Value, outcomes: Callable[[], Outcomes]) -> Distribution:
+    return Distribution(
+        mean,
+        variance,
+        generating=lambda t: total([exp(t * x) * p for x, p in outcomes()]),
+        central=lambda k: total([power(x - mean, fmpq(k)) * p for x, p in outcomes()]),
+        outcomes=outcomes,
+    )
+
+
+def point_mass(value: Value) -> Distribution:
+    return _finite(value, NIL, lambda: [(value, UNIT)])
+
+
+def normal_law(mean: Value, variance: Value) -> Distribution:
     if is_zero(variance):
-        return _finite(mean, variance, lambda: [(mean, UNIT)])
+        return point_mass(mean)
     return Distribution(
         mean,
         variance,
-        lambda t: apply("exp", t * mean + t * t * variance * HALF),
-        lambda k: NIL if k % 2 else power(variance, fmpq(k // 2)) * prod(range(1, k, 2)),
-        value=lambda z: z * apply("sqrt", variance) + mean,
-        density=lambda z: apply("exp", power(z, fmpq(2)) * -HALF) * (2 * arb.pi()).rsqrt(),
-        cdf=lambda z: apply("Phi", z),
+        generating=lambda t: exp(t * mean + t * t * variance * HALF),
+        central=lambda k: NIL if k % 2 else power(variance, fmpq(k // 2)) * prod(range(1, k, 2)),
+        value=lambda z: z * sqrt(variance) + mean,
+        density=normal_density,
+        cdf=normal_cdf,
         ends=(Infinite(-1), Infinite(1)),
-        normal=True,
+        is_normal=True,
     )
 
 
-def _finite(mean: Value, variance: Value, outcomes: Callable[[], list[tuple[Value, Value]]]) -> Distribution:
-    return Distribution(
-        mean,
-        variance,
-        lambda t: total([apply("exp", t * x) * p for x, p in outcomes()]),
-        lambda k: total([power(x - mean, fmpq(k)) * p for x, p in outcomes()]),
-        outcomes,
-    )
-
-
-def two_point(mean: Value, variance: Value, skew: Value) -> Distribution:
+def _two_valued(mean: Value, variance: Value, skew: Value) -> Distribution:
     """A stand-in for any law with this mean and variance: `skew` above the mean, or variance / skew below it."""
 
-    def outcomes() -> list[tuple[Value, Value]]:
+    def outcomes() -> Outcomes:
         share = divide(variance, variance + skew * skew)
         return [(mean + skew, share), (mean - divide(variance, skew), 1 - share)]
 
     return _finite(mean, variance, outcomes)
 
 
-def _binomial(n: Value, p: Value) -> Distribution:
-    def outcomes() -> list[tuple[Value, Value]]:
-        return [(k, power(p, k) * power(1 - p, n - k) * FUNCTIONS["binom"](n, k)) for k in indices(NIL, n, 12)]
+def _bernoulli(p: Value) -> Distribution:
+    return _finite(p, p * (1 - p), lambda: [(UNIT, p), (NIL, 1 - p)])
 
-    return Distribution(p * n, p * (1 - p) * n, lambda t: power(apply("exp", t) * p + 1 - p, n), outcomes=outcomes)
+
+def _binomial(n: Value, p: Value) -> Distribution:
+    def outcomes() -> Outcomes:
+        return [(k, power(p, k) * power(1 - p, n - k) * binomial_coefficient(n, k)) for k in indices(NIL, n, 12)]
+
+    return Distribution(p * n, p * (1 - p) * n, generating=lambda t: power(exp(t) * p + 1 - p, n), outcomes=outcomes)
 
 
 def _poisson(mean: Value) -> Distribution:
     if is_zero(mean):
-        return normal(NIL, NIL)
+        return point_mass(NIL)
     return Distribution(
         mean,
         mean,
-        lambda t: apply("exp", (apply("exp", t) - 1) * mean),
-        density=lambda k: divide(power(mean, k) * apply("exp", -mean), apply("gamma", k + 1)),
+        generating=lambda t: exp((exp(t) - 1) * mean),
+        density=lambda k: divide(power(mean, k) * exp(-mean), gamma(k + 1)),
     )
 
 
-def gamma(shape: Value, scale: Value) -> Distribution:
+def gamma_law(shape: Value, scale: Value) -> Distribution:
     def generating(t: Value) -> Value:
         if sign(1 - t * scale) <= 0:
             raise NotPolynomial  # the term diverges, but the sum that it is part of may not
@@ -120,9 +142,9 @@ def gamma(shape: Value, scale: Value) -> Distribution:
         generating,
         central,
         value=lambda z: z * scale,
-        density=lambda z: divide(power(z, shape - 1) * apply("exp", -z), apply("gamma", shape)),
+        density=lambda z: divide(power(z, shape - 1) * exp(-z), gamma(shape)),
         cdf=lambda z: ball(z).gamma_lower(ball(shape), regularized=1) if z > 0 else NIL,
-        gamma=(shape, scale),
+        shape_and_scale=(shape, scale),
     )
 
 
@@ -131,21 +153,60 @@ def _uniform(low: Value, high: Value) -> Distribution:
     return Distribution(
         (low + high) * HALF,
         width * width * fmpq(1, 12),
-        lambda t: divide(apply("exp", t * high) - apply("exp", t * low), t * width),
-        lambda k: NIL if k % 2 else power(width * HALF, fmpq(k)) * fmpq(1, k + 1),
+        generating=lambda t: divide(exp(t * high) - exp(t * low), t * width),
+        central=lambda k: NIL if k % 2 else power(width * HALF, fmpq(k)) * fmpq(1, k + 1),
         value=lambda z: z * width + low,
         cdf=lambda z: z,
         ends=(NIL, UNIT),
     )
 
 
-LAWS: dict[str, Callable[..., Distribution]] = {
-    "normal": normal,
-    "moments": two_point,
-    "bernoulli": lambda p: _finite(p, p * (1 - p), lambda: [(UNIT, p), (NIL, 1 - p)]),
-    "binomial": _binomial,
-    "poisson": _poisson,
-    "exponential": lambda rate: gamma(UNIT, divide(UNIT, rate)),
-    "uniform": _uniform,
-    "chi2": lambda freedom: gamma(freedom * HALF, fmpq(2)),
+def _positive(x: Node) -> Node:
+    return make("pd", x) if x.shape else make("lt", ZERO, x)
+
+
+def _is_count(x: Node) -> list[Node]:
+    return [make("whole", x), make("le", ZERO, x)]
+
+
+def _successes(x: Node, n: Node, p: Node) -> list[Node]:
+    return [*_is_count(x), _positive(p), make("le", x, n), make("lt", p, ONE)]
+
+
+class NamedLaw(NamedTuple):
+    """`support` takes the nodes of a value and of the parameters. It gives conditions under which that value is
+    certainly in the support, and may leave degenerate laws out.
+    """
+
+    distribution: Callable[..., Distribution]  # from the values of the parameters
+    support: Callable[..., list[Node]]
+
+
+UNSPECIFIED = "moments"  # the name of a law that is known only by its mean and variance
+NAMED_LAWS: dict[str, NamedLaw] = {
+    "normal": NamedLaw(normal_law, lambda x, mean, variance: [_positive(variance)]),
+    UNSPECIFIED: NamedLaw(_two_valued, lambda x, mean, variance: [_positive(variance)]),
+    "bernoulli": NamedLaw(_bernoulli, lambda x, p: _successes(x, ONE, p)),
+    "binomial": NamedLaw(_binomial, _successes),
+    "poisson": NamedLaw(_poisson, lambda x, mean: [*_is_count(x), _positive(mean)]),
+    "exponential": NamedLaw(lambda rate: gamma_law(UNIT, divide(UNIT, rate)), lambda x, rate: [_positive(x)]),
+    "uniform": NamedLaw(_uniform, lambda x, low, high: [make("lt", low, x), make("lt", x, high)]),
+    "chi2": NamedLaw(lambda freedom: gamma_law(freedom * HALF, fmpq(2)), lambda x, freedom: [_positive(x)]),
 }
+
+
+def distribution(name: str, parameters: list[Value], skew: Value = UNIT) -> Distribution:
+    """A named law with these parameters. `skew` chooses the stand-in for an unspecified one."""
+    if name == UNSPECIFIED:
+        parameters = [*parameters, skew]
+    return NAMED_LAWS[name].distribution(*parameters)
+
+
+def support(law: Law) -> list[Node]:
+    """Conditions under which the value of a random variable is certainly in its support."""
+    conditions_on = NAMED_LAWS[str(law.law.data)].support
+    if law.index is None:
+        return conditions_on(law.variable, *law.law.args)
+    size, _ = law.variable.shape
+    entry = make("entry", law.variable, law.index)
+    return [make("each", law.index, condition, ONE, size) for condition in conditions_on(entry, *law.law.args)]

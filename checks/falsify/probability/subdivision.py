@@ -1,89 +1,118 @@
 """Encloses a mean by cutting the range of the random sources into boxes, and bounding the outcome on each."""
 
-from collections.abc import Callable
 from heapq import heappop, heappush
-from itertools import count
-from math import prod
+from itertools import accumulate, count
+from math import inf, prod
 from typing import NamedTuple
 
 from flint import fmpq
 
-from ..budget import Unknown, attempt, meter
-from ..evaluate.logic import indices
-from ..numbers.scalars import NIL, UNIT, Infinite, Value, ball, hull, midpoint, total
+from ..budget import meter
+from ..errors import Unknown, attempt
+from ..numbers.reals import NIL, UNIT, Function, Value, ball, hull, indices, is_infinite, midpoint, total
 from .laws import Distribution
 
 MOST_SOURCES = 3
 MOST_BOXES = (400, 6000, 20_000)  # by effort
-NEGLIGIBLE = (5e-8, 1e-14, 1e-30)
+NEGLIGIBLE = (5e-8, 1e-14, 1e-30)  # by effort
 NORMAL_REACH = 16  # standard deviations, past which lies less than 1e-56
 
 
-class Side(NamedTuple):
-    """A range of one source's Z, with its distribution function at both ends."""
+class _Side(NamedTuple):
+    """A range of one source's Z. For a law on whole numbers, it holds those from `low` up to, but without, `high`."""
 
     low: Value
     high: Value
-    below: Value
-    above: Value
+    cdf_at_low: Value
+    cdf_at_high: Value
+    cdf: Function
+    is_continuous: bool
+
+    @property
+    def mass(self) -> Value:
+        return self.cdf_at_high - self.cdf_at_low
+
+    @property
+    def is_divisible(self) -> bool:
+        return self.is_continuous or self.high - self.low > 1
+
+    def values(self) -> Value:
+        """A number or a ball that holds each Z in it."""
+        if self.is_continuous:
+            return hull(self.low, self.high)
+        return hull(self.low, self.high - 1) if self.is_divisible else self.low
+
+    def halves(self) -> tuple["_Side", "_Side"]:
+        cut = (self.low + self.high) / 2
+        if not self.is_continuous:
+            cut = fmpq(cut.floor())
+        at_cut = ball(self.cdf(cut))
+        return self._replace(high=cut, cdf_at_high=at_cut), self._replace(low=cut, cdf_at_low=at_cut)
+
+
+class _Box(NamedTuple):
+    """In a heap, that with the largest error comes first, and of two such the older."""
+
+    minus_error: float
+    serial: int
+    sides: tuple[_Side, ...]
+    contribution: Value | None  # to the mean; None if it could not be bounded
 
 
 def _reach(source: Distribution) -> Value:
-    """A value of Z past which no probability that matters is left."""
-    if source.normal:
+    """A value of Z past which little probability is left. What is left is allowed for, so this need not be sure."""
+    if source.is_normal:
         return fmpq(NORMAL_REACH)
-    mean = ball(source.gamma[0] if source.gamma else source.mean)
-    return fmpq(midpoint(mean + 15 * mean.sqrt() + 80).ceil())
+    mean_of_z = source.mean
+    if source.shape_and_scale:
+        mean_of_z, _ = source.shape_and_scale
+    size = abs(ball(mean_of_z))
+    return fmpq(midpoint(size + 15 * size.sqrt() + 80).ceil())
 
 
-def _whole_range(source: Distribution) -> tuple[Side, Callable[[Value], Value]]:
-    """For a law on whole numbers, a side holds those from `low` up to, but without, `high`."""
-    low, high = (_reach(source) * end.direction if type(end) is Infinite else end for end in source.ends)
-    cdf = source.cdf
-    if cdf is None:
-        sums = [NIL]
-        for k in indices(NIL, high, 10):
-            sums.append(sums[-1] + ball(source.density(k)))
-        cdf = lambda k: sums[int(k.p)]  # noqa: E731
-    return Side(low, high, ball(cdf(low)), ball(cdf(high))), cdf
+def _summed_cdf(source: Distribution, high: Value) -> Function:
+    """The probability below each whole number up to the highest."""
+    sums = list(accumulate((ball(source.density(k)) for k in indices(NIL, high, 10)), initial=NIL))
+    return lambda k: sums[int(k.p)]
 
 
-def _values(side: Side, source: Distribution) -> Value:
-    if source.cdf is not None:
-        return hull(side.low, side.high)
-    return side.low if side.high - side.low == 1 else hull(side.low, side.high - 1)
+def _whole_range(source: Distribution) -> _Side:
+    low, high = (_reach(source) * end.direction if is_infinite(end) else end for end in source.ends)
+    cdf = source.cdf or _summed_cdf(source, high)
+    return _Side(low, high, ball(cdf(low)), ball(cdf(high)), cdf, is_continuous=source.cdf is not None)
 
 
-def boxed(outcome: Callable[[list[Value]], Value], sources: list[Distribution], bound: Value, work: int) -> Value:
-    """`bound` is a ball that holds every outcome; without one, the sources must be bounded."""
-    unbounded = any(type(source.ends[1]) is Infinite for source in sources)
-    if len(sources) > MOST_SOURCES or bound is None and unbounded:
+def mean_by_boxes(outcome: Function, sources: list[Distribution], bound: Value | None, work: int) -> Value:
+    """The mean of a function of a list with a Z for each source.
+
+    `bound` is a ball that holds every outcome; without one, the sources must be bounded.
+    """
+    unbounded = any(is_infinite(end) for source in sources for end in source.ends)
+    if len(sources) > MOST_SOURCES or (bound is None and unbounded):
         raise Unknown("it needs an integral or a sum over several random variables")
-    (sides, cdfs), order = zip(*map(_whole_range, sources)), count()
-    heap: list[tuple[float, int, tuple[Side, ...], Value]] = []
+    serials = count()
 
-    def add(box: tuple[Side, ...]) -> Value:
+    def box(sides: tuple[_Side, ...]) -> _Box:
         meter.charge(work + 30)
-        value, mass = bound, prod(side.above - side.below for side in box)
+        value, mass = bound, prod(side.mass for side in sides)
         with attempt():
-            value = ball(outcome([_values(side, source) for side, source in zip(box, sources)]))
-        error = float("inf") if value is None else float(value.rad() * mass)
-        heappush(heap, (-error, next(order), box, None if value is None else value * mass))
-        return mass
+            value = ball(outcome([side.values() for side in sides]))
+        if value is None:
+            return _Box(-inf, next(serials), sides, None)
+        return _Box(-float(value.rad() * mass), next(serials), sides, value * mass)
 
-    outside = hull(NIL, UNIT - add(sides)) * (NIL if bound is None else bound)
-    while len(heap) < MOST_BOXES[meter.effort] and -heap[0][0] > NEGLIGIBLE[meter.effort]:
-        box = heap[0][2]
-        open_ = [k for k, side in enumerate(box) if sources[k].cdf is not None or side.high - side.low > 1]
-        if not open_:
+    everything = tuple(map(_whole_range, sources))
+    heap = [box(everything)]
+    while len(heap) < MOST_BOXES[meter.effort] and -heap[0].minus_error > NEGLIGIBLE[meter.effort]:
+        sides = heap[0].sides
+        masses = {k: float(side.mass) for k, side in enumerate(sides) if side.is_divisible}
+        if not masses:
             break
         heappop(heap)
-        k = max(open_, key=lambda j: float(box[j].above - box[j].below))
-        cut = (box[k].low + box[k].high) / 2
-        cut = cut if sources[k].cdf is not None else fmpq(cut.floor())
-        share = ball(cdfs[k](cut))
-        for half in (box[k]._replace(high=cut, above=share), box[k]._replace(low=cut, below=share)):
-            add((*box[:k], half, *box[k + 1 :]))
-    if any(piece[3] is None for piece in heap):
+        k = max(masses, key=masses.__getitem__)
+        for half in sides[k].halves():
+            heappush(heap, box((*sides[:k], half, *sides[k + 1 :])))
+    if any(part.contribution is None for part in heap):
         raise Unknown("an expectation cannot be bounded")
-    return total([outside, *(piece[3] for piece in heap)])
+    left_out = hull(NIL, UNIT - prod(side.mass for side in everything))
+    return total([left_out * (NIL if bound is None else bound), *(part.contribution for part in heap)])

@@ -3,181 +3,231 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial, reduce
 from math import inf, prod
+from operator import mul
+from typing import NamedTuple
 
 from flint import fmpq
 
 from ...core.statement import Law
 from ...tree import BINDERS, Node
-from ..budget import Undefined, Unknown, attempt, meter
-from ..evaluate.compiler import LAWS, SKEW, Scope, compiled, dimensions, key
-from ..numbers.matrices import Matrix, as_matrix, cells
-from ..numbers.polynomials import Polynomial, exponential_terms, exponents, hessian, linear_parts
-from ..numbers.scalars import HALF, NIL, UNIT, Value, apply, divide, is_zero, total
-from .laws import LAWS as NAMED
-from .laws import Distribution, gamma, normal
+from ..budget import meter
+from ..errors import Undefined, Unknown, attempt
+from ..evaluate.compiler import arguments, compiled, dimensions
+from ..evaluate.scope import LAWS, SKEW, Scope, key, provenance_of
+from ..numbers.certainty import Doubt
+from ..numbers.matrices import Matrix, as_matrix, as_scalar, entries_of
+from ..numbers.polynomials import NotPolynomial, Polynomial, exponential_terms, exponents, hessian, linear_parts
+from ..numbers.reals import HALF, NIL, UNIT, Value, is_rational, is_zero, total
+from ..numbers.scalars import divide, exp, sqrt
+from .laws import UNSPECIFIED, Distribution, distribution, gamma_law, normal_law, point_mass
+
+_POLYNOMIAL_OPS = frozenset({"var", "entry", "add", "neg", "mul", "div", "pow", "sum", "matmul"})
 
 
-def distribution(name: str, parameters: list[Value], scope: Scope) -> Distribution:
-    if name == "moments":
-        parameters = [*parameters, scope.get(SKEW, UNIT)]
-    return NAMED[name](*parameters)
+class _Variable(NamedTuple):
+    name: str  # its key in a scope
+    sources: slice
+    value: Callable[[list[Value]], Value]  # from those of its sources
 
 
-class Chance:
+class RandomVariables:
+    """Those that are free in a node, in one scope."""
+
     def __init__(self, node: Node, scope: Scope) -> None:
         self.scope = scope
+        self.provenance = provenance_of(scope)
         self.sources: list[Distribution] = []
-        # Each variable's key, its first source, and the function of its sources that it is.
-        self._variables: list[tuple[str, int, Callable[[list[Value]], Value]]] = []
-        self.random = {law.variable.symbol for law in scope.get(LAWS, ())}
+        self._variables: list[_Variable] = []
+        laws = scope.get(LAWS, ())
+        self._random = {law.variable.symbol for law in laws}
         # For each source whose law is a stand-in that nobody chose, the first of those that it need not be independent
         # of. A result that needs more than the first two moments of such a group holds for the stand-in alone.
-        self._open: dict[int, int] = {}
-        for law in scope.get(LAWS, ()):
+        self._unchosen: dict[int, int] = {}
+        for law in laws:
             if law.variable.symbol in node.free:
-                first = len(self.sources)
-                self._variables.append((key(law.variable.symbol), first, self._add(law)))
-                if law.law.data == "moments" and SKEW not in scope:
-                    self._open |= {k: k if law.index else first for k in range(first, len(self.sources))}
+                self._add(law)
         self._unknowns = Polynomial.unknowns(max(1, len(self.sources)))
         self._moments: dict[int, Value] = {0: UNIT}
 
-    def _add(self, law: Law) -> Callable[[list[Value]], Value]:
-        name, codes = str(law.law.data), [compiled(parameter) for parameter in law.law.args]
-        if not law.variable.shape:
-            self.sources.append(distribution(name, [cells(code(self.scope))[0] for code in codes], self.scope))
-            return lambda values: values[0]
-        size = dimensions(law.variable, self.scope)[0]
-        meter.charge(size * (4 + law.law.size))
-        if law.index is not None:
-            for i in range(size):
-                inner = {**self.scope, key(law.index.symbol): fmpq(i + 1)}
-                self.sources.append(distribution(name, [code(inner) for code in codes], inner))
-            return lambda values: Matrix.column(values[:size])
-        mean, covariance = (code(self.scope) for code in codes)
-        lower, variances = _decorrelated(as_matrix(covariance), size)
-        self.sources += [distribution(name, [NIL, variance], self.scope) for variance in variances]
-        centre = mean if type(mean) is Matrix else Matrix.column([mean] * size)
-        return lambda values: centre + (Matrix.column(values[:size]) if lower is None else
-                                        lower @ Matrix.column(values[:size]))  # fmt: skip
+    def _add(self, law: Law) -> None:
+        first = len(self.sources)
+        sources, value = _sources_of(law, self.scope)
+        self.sources += sources
+        self._variables.append(_Variable(key(law.variable.symbol), slice(first, len(self.sources)), value))
+        if law.law.data == UNSPECIFIED and SKEW not in self.scope:
+            self._unchosen |= {k: k if law.index else first for k in range(first, len(self.sources))}
+
+    def _needs_whole_laws(self) -> None:
+        """Record that the result depends on more than two moments, which nothing fixes for an unchosen law."""
+        if self._unchosen:
+            self.provenance.note(Doubt.ESTIMATED)
 
     def at(self, values: list[Value]) -> Scope:
         """The scope in which the sources have these values."""
-        return self.scope | {name: make(values[first:]) for name, first, make in self._variables}
+        return self.scope | {name: value(values[sources]) for name, sources, value in self._variables}
 
     def symbolic(self) -> Scope:
         """The scope in which each source is its mean plus an unknown."""
         return self.at([x if is_zero(s.mean) else x + s.mean for x, s in zip(self._unknowns, self.sources)])
 
     def _moment(self, monomial: int) -> Value:
+        """The mean of a product of powers of the unknowns."""
         if monomial not in self._moments:
-            parts = list(exponents(monomial))
-            groups = [self._open[s] for s, k in parts if s in self._open for _ in range(k)]
-            meter.estimated |= any(groups.count(group) > 2 for group in groups)
-            factors = [NIL] if any(k == 1 for _, k in parts) else [self.sources[s].moment(k) for s, k in parts]
-            self._moments[monomial] = prod(factors[1:], start=factors[0])
+            orders = dict(exponents(monomial))
+            groups = [self._unchosen[k] for k, order in orders.items() if k in self._unchosen for _ in range(order)]
+            if any(groups.count(group) > 2 for group in groups):
+                self._needs_whole_laws()
+            if 1 in orders.values():
+                self._moments[monomial] = NIL
+            else:
+                self._moments[monomial] = reduce(mul, [self.sources[k].moment(order) for k, order in orders.items()])
         return self._moments[monomial]
 
     def mean(self, value: Value) -> Value:
-        """Of a value computed in the symbolic scope."""
+        """The mean of a value computed in the symbolic scope."""
         x = self._unknowns[0]
-        return total([self._tilted(x.terms_of(p), q) for p, q in exponential_terms(value, x.level)])
+        return total([self._mean_of_term(x.terms_of(p), q) for p, q in exponential_terms(value, x.level)])
 
-    def _tilted(self, terms: dict[int, Value], exponent: Value) -> Value:
-        meter.charge(2 * len(terms))
+    def _mean_of_term(self, polynomial: dict[int, Value], exponent: Value) -> Value:
+        """The mean of a polynomial times the exponential of something linear."""
+        meter.charge(2 * len(polynomial))
         if is_zero(exponent):
-            return total([c * moment for m, c in terms.items() if not is_zero(moment := self._moment(m))])
-        if (form := self.linear(exponent)) is None:
-            raise Unknown("it is not a polynomial")
-        meter.estimated |= bool(self._open)
-        (tilts, constant), parts = form, []
-        for monomial, c in terms.items():
+            return total([c * moment for m, c in polynomial.items() if not is_zero(moment := self._moment(m))])
+        if self._degree(exponent) > 1:
+            raise NotPolynomial
+        self._needs_whole_laws()
+        tilts, constant = linear_parts(self._unknowns, exponent)
+        parts = []
+        for monomial, c in polynomial.items():
             orders = dict(exponents(monomial))
-            factors = (source.moment(orders.get(k, 0), tilts[k]) for k, source in enumerate(self.sources))
-            parts.append(prod(factors, start=c))
-        return total(parts) * apply("exp", constant)
+            moments = (source.moment(orders.get(k, 0), tilts[k]) for k, source in enumerate(self.sources))
+            parts.append(prod(moments, start=c))
+        return total(parts) * exp(constant)
 
     def covariance(self, a: Value, b: Value) -> Value:
-        left, right = self.linear(a), self.linear(b)
-        if left is None or right is None:
+        """The covariance of two values computed in the symbolic scope."""
+        if self._degree(a) > 1 or self._degree(b) > 1:
             return self.mean(a * b) - self.mean(a) * self.mean(b)
         meter.charge(len(self.sources))
-        return total([x * y * source.variance for x, y, source in zip(left[0], right[0], self.sources)])
+        return total([x * y * source.variance for x, y, source in zip(self._slopes(a), self._slopes(b), self.sources)])
 
-    def linear(self, value: Value) -> tuple[list[Value], Value] | None:
-        return None if self._degree(value) > 1 else linear_parts(self._unknowns, value)
+    def _slopes(self, value: Value) -> list[Value]:
+        slopes, _ = linear_parts(self._unknowns, value)
+        return slopes
 
     def _degree(self, value: Value) -> float:
-        return getattr(value, "degree", inf) if getattr(value, "level", 0) == self._unknowns[0].level else 0
+        """The degree in the unknowns, which is infinite for what is no polynomial."""
+        if getattr(value, "level", 0) != self._unknowns[0].level:
+            return 0
+        return value.degree if isinstance(value, Polynomial) else inf
 
-    def reduce(self, nodes: list[Node]) -> None:
+    def simplify_for(self, *nodes: Node) -> None:
         """If the nodes depend on the sources only through one combination of known law, let one source carry it.
 
         Sources that they do not depend on at all become constants.
         """
-        meter.estimated |= bool(self._open)
+        self._needs_whole_laws()
+        together = Node("and", nodes)
         with attempt():
-            parts = self._parts(Node("and", tuple(nodes)), self.symbolic(), 2)
-            if len(parts) == 1 and self._carry_quadratic(parts[0]):
+            parts = self._polynomial_parts(together, self.symbolic(), 2)
+            if len(parts) == 1 and self._carry_quadratic(*parts):
                 return
         with attempt():
-            parts = self._parts(Node("and", tuple(nodes)), self.symbolic(), 1)
-            forms = [linear_parts(self._unknowns, part)[0] for part in parts]
-            used = [k for k in range(len(self.sources)) if any(not is_zero(form[k]) for form in forms)]
-            sources = [s if k in used else normal(s.mean, NIL) for k, s in enumerate(self.sources)]
-            if len(used) > 1 and _proportional(forms):
-                form = next(form for form in forms if not is_zero(form[used[0]]))
-                weighted = [(divide(form[k], form[used[0]]), sources[k]) for k in used]
-                if (carrier := _combined(weighted)) is not None:
-                    sources = [normal(NIL if k in used else s.mean, NIL) for k, s in enumerate(sources)]
-                    sources[used[0]] = carrier
-            self.sources = sources
+            self._carry_linear([self._slopes(part) for part in self._polynomial_parts(together, self.symbolic(), 1)])
 
-    def _carry_quadratic(self, part: Value) -> bool:
-        """For independent centred normals, y'Ay is c times a chi-squared variable if A Var(y) / c is idempotent."""
-        terms = self._unknowns[0].terms_of(part)
-        n, coefficients = len(self.sources), {m: c for m, c in terms.items() if m and not is_zero(c)}
-        if n < 2 or not all(s.normal for s in self.sources) or any(type(c) is not fmpq for c in coefficients.values()):
+    def _carry_linear(self, forms: list[list[Value]]) -> None:
+        """Let the first source in some linear forms carry them all, if they are multiples of one with a known law."""
+        used = [k for k in range(len(self.sources)) if any(not is_zero(form[k]) for form in forms)]
+        sources = [source if k in used else point_mass(source.mean) for k, source in enumerate(self.sources)]
+        if len(used) > 1 and _are_proportional(forms):
+            first = used[0]
+            form = next(form for form in forms if not is_zero(form[first]))
+            carrier = _weighted_sum([(divide(form[k], form[first]), sources[k]) for k in used])
+            if carrier is not None:
+                for k in used:
+                    sources[k] = carrier if k == first else point_mass(NIL)
+        self.sources = sources
+
+    def _carry_quadratic(self, form: Value) -> bool:
+        """Let one source carry a quadratic form y'Ay in centred normals, if it is a multiple of a chi-squared variable.
+
+        It is c times one if A Var(y) / c is idempotent.
+        """
+        n = len(self.sources)
+        terms = {m: c for m, c in self._unknowns[0].terms_of(form).items() if m and not is_zero(c)}
+        if n < 2 or not all(source.is_normal for source in self.sources) or not all(map(is_rational, terms.values())):
             return False
-        a = hessian(self._unknowns, part).scaled(HALF)
-        m = Matrix.build(n, n, lambda i, j: a[i, j] * self.sources[j].variance)
+        a = hessian(self._unknowns, form).scaled(HALF)
+        weighted = Matrix.build(n, n, lambda i, j: a[i, j] * self.sources[j].variance)
         k = next((k for k in range(n) if a[k, k]), None)
-        if k is None or m.exact() is None or any(sum(e for _, e in exponents(t)) != 2 for t in coefficients):
+        is_homogeneous = all(sum(order for _, order in exponents(monomial)) == 2 for monomial in terms)
+        if k is None or weighted.exact() is None or not is_homogeneous:
             return False
-        scale, centre = m.trace() / m.rank(), self.sources[k].mean
-        if (m @ m).entries != m.scaled(scale).entries or not scale:
+        rank = weighted.rank()
+        scale = weighted.trace() / rank
+        if (weighted @ weighted).entries != weighted.scaled(scale).entries or not scale:
             return False
-        squares = gamma(fmpq(m.rank(), 2), 2 * scale / a[k, k])
-        self.sources = [normal(s.mean, NIL) for s in self.sources]
-        self.sources[k] = replace(squares, value=lambda z: apply("sqrt", squares.value(z)) + centre)
+        squares, centre = gamma_law(fmpq(rank, 2), 2 * scale / a[k, k]), self.sources[k].mean
+        self.sources = [point_mass(source.mean) for source in self.sources]
+        self.sources[k] = replace(squares, value=lambda z: sqrt(squares.value(z)) + centre)
         return True
 
-    def _parts(self, node: Node, scope: Scope, degree: int) -> list[Value]:
-        """The values of the largest parts that are polynomials in the sources of at most this degree."""
-        if node.free.isdisjoint(self.random):
+    def _polynomial_parts(self, node: Node, scope: Scope, degree: int) -> list[Value]:
+        """The values of the largest random parts that are polynomials in the sources of at most this degree."""
+        if node.free.isdisjoint(self._random):
             return []
-        if node.op in ("var", "entry", "add", "neg", "mul", "div", "pow", "sum", "matmul"):
+        if node.op in _POLYNOMIAL_OPS:
             with attempt(), suppress(Undefined):
-                values = cells(compiled(node)(scope))
+                values = entries_of(compiled(node)(scope))
                 if all(self._degree(value) <= degree for value in values):
                     return values
         if node.op in BINDERS:
-            raise Unknown("it is not a polynomial")
-        return [part for arg in dict.fromkeys(node.args) for part in self._parts(arg, scope, degree)]
+            raise NotPolynomial
+        return [part for arg in dict.fromkeys(node.args) for part in self._polynomial_parts(arg, scope, degree)]
 
 
-def _combined(weighted: list[tuple[Value, Distribution]]) -> Distribution | None:
+def _sources_of(law: Law, scope: Scope) -> tuple[list[Distribution], Callable[[list[Value]], Value]]:
+    """The independent sources of one random variable, and the function of their values that it is."""
+    with_parameters = partial(distribution, str(law.law.data), skew=scope.get(SKEW, UNIT))
+    parameters = arguments(law.law)
+    if not law.variable.shape:
+        return [with_parameters([as_scalar(code(scope)) for code in parameters])], lambda values: values[0]
+    size, _ = dimensions(law.variable, scope)
+    meter.charge(size * (4 + law.law.size))
+    if law.index is not None:
+        scopes = ({**scope, key(law.index.symbol): fmpq(i)} for i in range(1, size + 1))
+        return [with_parameters([code(inner) for code in parameters]) for inner in scopes], Matrix.column
+    mean, covariance = (code(scope) for code in parameters)
+    centre = mean if type(mean) is Matrix else Matrix.column([mean] * size)
+    lower, variances = _decorrelated(as_matrix(covariance), size)
+
+    def vector(values: list[Value]) -> Value:
+        noise = Matrix.column(values)
+        return centre + (noise if lower is None else lower @ noise)
+
+    return [with_parameters([NIL, variance]) for variance in variances], vector
+
+
+def _weighted_sum(terms: list[tuple[Value, Distribution]]) -> Distribution | None:
     """The law of a weighted sum of normal variables, or of gamma variables that then have one scale."""
-    if all(source.normal for _, source in weighted):
-        return normal(total([w * s.mean for w, s in weighted]), total([w * w * s.variance for w, s in weighted]))
-    scaled = [(s.gamma[0], w * s.gamma[1]) for w, s in weighted if s.gamma is not None]
-    if len(scaled) == len(weighted) and all(scale == scaled[0][1] for _, scale in scaled[1:]):
-        return gamma(total([shape for shape, _ in scaled]), scaled[0][1])
-    return None
+    if all(source.is_normal for _, source in terms):
+        mean = total([weight * source.mean for weight, source in terms])
+        variance = total([weight * weight * source.variance for weight, source in terms])
+        return normal_law(mean, variance)
+    shapes, scales = [], []
+    for weight, source in terms:
+        if source.shape_and_scale is None:
+            return None
+        shape, scale = source.shape_and_scale
+        shapes.append(shape)
+        scales.append(weight * scale)
+    common, *others = scales
+    return gamma_law(total(shapes), common) if all(scale == common for scale in others) else None
 
 
-def _proportional(forms: list[list[Value]]) -> bool:
+def _are_proportional(forms: list[list[Value]]) -> bool:
     return len(forms) == 1 or Matrix(len(forms), len(forms[0]), [c for form in forms for c in form]).rank() == 1
 
 
@@ -187,6 +237,6 @@ def _decorrelated(covariance: Matrix, size: int) -> tuple[Matrix | None, list[Va
         return None, covariance.entries * size
     if all(is_zero(c) for k, c in enumerate(covariance.entries) if k % (size + 1)):
         return None, covariance.entries[:: size + 1]
-    if (factors := covariance.ldl()) is None:
+    if (factorisation := covariance.ldl()) is None:
         raise Unknown("a covariance matrix is not positive semidefinite")
-    return factors
+    return factorisation

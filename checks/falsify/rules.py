@@ -1,0 +1,24 @@
+"""The one table of how each operation of the tree is evaluated."""
+
+from .analysis import derivatives, integrals, limits, optima, series
+from .evaluate import algebra, compiler, logic, quantifiers, sets
+from .evaluate.compiler import Rule
+from .probability import moments
+
+RULES: dict[str, Rule] = {
+    **algebra.RULES,  # numbers, functions and matrices
+    **logic.RULES,  # relations and connectives
+    **sets.RULES,
+    **quantifiers.RULES,
+    **series.RULES,  # sums, products and tables
+    **limits.RULES,
+    **derivatives.RULES,
+    **integrals.RULES,
+    **optima.RULES,
+    **moments.RULES,  # expectations, probabilities and claims about a law
+}
+
+
+def install() -> None:
+    """Hand the table to the compiler, which cannot import it: each rule calls the compiler for its arguments."""
+    compiler.use_rules(RULES)
