@@ -159,16 +159,24 @@ def _slips(term: Node, position: int, counts: list[Node]) -> Iterator[Node]:
     if term.op in ("mul", "div", "pow", "call"):
         yield from _off_by_one(old)
     if term.op == "add":
-        yield old.args[0] if old.op == "neg" else make("neg", old)
+        yield _negated(old)
     if term.op in ("add", "neg", "mul", "div") and not old.shape:
-        if old.op == "pow" and old.args[1] == TWO:
-            yield old.args[0]
-        elif old.op in ("var", "entry"):
-            yield make("pow", old, TWO)
+        match old.op, old.args:
+            case "pow", (base, exponent) if exponent == TWO:
+                yield base
+            case "var" | "entry", _:
+                yield make("pow", old, TWO)
     if term.op in ("add", "neg") and old.op != "neg":
         # The 2 of a cross term, or the N of a constant that was summed.
         for factor in [TWO, *counts] if old.free else counts:
             yield _times(factor, old)
+
+
+def _negated(term: Node) -> Node:
+    if term.op != "neg":
+        return make("neg", term)
+    (positive,) = term.args
+    return positive
 
 
 def _times(factor: Node, term: Node) -> Node:
