@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ...core.document import Element
 from ...core.reading import Implied
 from ...core.report import Problem
-from ...core.statement import Statement
 from ..formulas.formula import Formula, Proviso
 from ..meaning.scope import Scope
+from ..prose.implied import is_closed, statements_of
 from ..syntax.nodes import Syntax, Unreadable
 from ..syntax.parser import parse
 from ..syntax.reach import free_letters
@@ -18,6 +18,7 @@ from .cells import number_of, shown_text
 _HEADING = re.compile(
     r"(?P<name>[^$]*)\$(?P<formula>[^$]+)\$\s*(?:(?:/|in\s)\s*(?P<bare>\S+)|[(\[](?P<unit>[^$]+)[)\]])?"
 )
+_VALUE_HEADERS = ("value", "exact value", "result", "answer")
 _MEND = r"Mend it, or print it with `\val`."
 
 
@@ -31,6 +32,7 @@ class _Column(NamedTuple):
 def in_table(scope: Scope, table: Element) -> Iterator[Implied | Problem]:
     """Each entry under a result is its value for that row. The table may also run across the page."""
     rows = [row.children for row in table.children]
+    yield from _listed_values(scope, rows)
     for headers, *records in (rows, list(zip(*rows))):
         columns = [_column(scope, cell) for cell in headers]
         roles = {column.role for column in columns if column and free_letters(column.syntax)}
@@ -38,6 +40,19 @@ def in_table(scope: Scope, table: Element) -> Iterator[Implied | Problem]:
             for record in records:
                 yield from _in_record(scope, columns, record)
             return
+
+
+def _listed_values(scope: Scope, rows: list[tuple[Element, ...]]) -> Iterator[Implied]:
+    """Under the header "value", each entry is that of the formula before it."""
+    header, *records = rows
+    for at in (at for at in range(1, len(header)) if shown_text(header[at]).lower() in _VALUE_HEADERS):
+        for record in records:
+            column = _column(scope, record[at - 1])
+            if column and (entry := _entry(record[at], column)):
+                claim, place = f"{column.formula} = {entry}", record[at].place
+                problem = Problem(place, "false", f"The table says that ${claim}$, which is false.", _MEND)
+                statements = statements_of(Formula(scope, claim, place))
+                yield from (Implied(statement, problem) for statement in statements if is_closed(statement))
 
 
 def _in_record(scope: Scope, columns: list[_Column | None], cells: Sequence[Element]) -> Iterator[Implied | Problem]:
@@ -52,13 +67,13 @@ def _in_record(scope: Scope, columns: list[_Column | None], cells: Sequence[Elem
         if column.role != "result" or not entry:
             continue
         claim = f"{column.formula} = {entry}"
-        formula = Formula(
-            scope.inner(), ", ".join([*functions, claim]), cell.place, provisos=[Proviso("if", it) for it in values]
-        )
-        formula.read(given=False)
-        statements = [link.statement for link in formula.links if isinstance(link.statement, Statement)]
+        provisos = [Proviso("if", value) for value in values]
+        # A table may round to whole numbers, which an equals sign cannot.
+        sources = (", ".join([*functions, f"{column.formula} {sign} {entry}"]) for sign in ("=", r"\approx"))
+        readings = (statements_of(Formula(scope.inner(), source, cell.place, provisos=provisos)) for source in sources)
+        statements = next(filter(None, readings), None)
         message = f"The table says that ${claim}$ for ${', '.join(values + functions)}$, which is false."
-        if statements and (functions or all(symbol.is_random for symbol in statements[0].proposition.free)):
+        if statements and (functions or is_closed(statements[0])):
             yield Implied(statements[0], Problem(cell.place, "false", message, _MEND))
         elif letters & free_letters(column.syntax) and not column.syntax.key and _is_whole(cell):
             message = f"Nothing checks this value of ${column.formula}$."

@@ -34,14 +34,18 @@ def in_words(scope: Scope, formula: Element, said: Worded) -> Iterator[Implied]:
     if said.derivative:
         left = rf"\frac{{d}}{{d {variables.pop()}}} \left({left}\right)" if len(variables) == 1 else ""
     claim = f"{left} {said.relation} {said.right}"
-    for statement in _statements(Formula(scope, claim, formula.place, said.after)) if right.kind != "chain" else ():
-        is_closed = all(symbol.is_random for symbol in statement.proposition.free)
-        if is_closed or not (said.weak or any(side.op == "var" for side in statement.proposition.args)):
+    for statement in statements_of(Formula(scope, claim, formula.place, said.after)) if right.kind != "chain" else ():
+        if is_closed(statement) or not (said.weak or any(side.op == "var" for side in statement.proposition.args)):
             message = f"The words after this say that ${claim}$, which is false."
             yield Implied(statement, Problem(formula.place, "false", message, "Mend it, or mark it as `.mention`."))
 
 
-def _statements(formula: Formula) -> list[Statement]:
+def is_closed(statement: Statement) -> bool:
+    return all(symbol.is_random for symbol in statement.proposition.free)
+
+
+def statements_of(formula: Formula) -> list[Statement]:
+    """Those of its links that can be read as claims."""
     formula.read(given=False)
     return [link.statement for link in formula.links if isinstance(link.statement, Statement)]
 

@@ -92,6 +92,8 @@ class Sentences:
             if part.kind == "math" or (part.kind == "span" and "given" in part.classes):
                 elements.append(part)
                 prose.append("")
+            elif part.kind in ("span", "code", "strike") and "display" not in part.attributes:
+                prose[-1] += " … "
             elif not part.kind.startswith("footnote"):
                 prose[-1] += " … . "  # a list or a block ends the sentence
             if part.children:
@@ -166,10 +168,14 @@ class Sentences:
         wording.denial = denial[0] if (denial := words.DENIES.search(sentence)) else ""
         wording.estimate = bool(words.ESTIMATES.search(sentence))
         wording.universal = not wording.provisos and any(map(words.FOR_ALL_IN_WORDS.search, (start, end)))
-        conditional = words.HEDGES.search(start) or words.CONDITIONS.search(end)
+        earlier = spots[max(at - start.count(_FORMULA), 0) : at]
+        supposing = words.SUPPOSING.search(start) or any(self[other.element.place].supposed for other in earlier)
+        conditional = supposing or words.CONDITIONS.search(end)
         if conditional or wording.denial:
             return
         worded = _worded(spot.after, spots[at + 1] if at + 1 < len(spots) else None)
+        if worded and words.HEDGES.search(start):  # a condition in words can only matter where there are letters
+            worded = worded._replace(weak=True)
         if worded and words.DERIVATIVE_OF.search(start):
             wording.worded = worded._replace(weak=False, derivative=True)
         elif ":=" in spot.element.text or not (wording.supposed or words.ENDS_PHRASE.search(start)):

@@ -75,6 +75,7 @@ _HEDGING = _any_of(
     "vanish(?:es)?, equations?"
 )
 CONDITIONS = _pattern(rf"\b(?:{_IF}|for|unless|except|at|or)\b")
+SUPPOSING = _pattern(rf"\b(?:{_IF}|unless|except|assum\w+|suppos\w+|roughly|approximately)\b|\b(?:for|at|with)\s+…")
 HEDGES = _pattern(rf"\b(?:{_IF}|{_HEDGING})\b")
 _DENYING = _any_of(
     r"not, no, never, cannot, \w+n['’]t, false, wrong, wrongly, incorrect, incorrectly, mistake[ns]?, tempted, "
