@@ -115,21 +115,19 @@ def is_price(pair: re.Match[str]) -> bool:
     return price and (after.isdigit() or opens_another)
 
 
-def _is_amount(pair: re.Match[str]) -> bool:
-    """Whether the dollar signs are those of amounts in a sum, such as `$5+$3`, `5$ + 3$` or `R$ 5 + R$ 3`.
+def _is_price_or_sum(pair: re.Match[str]) -> bool:
+    """The same, or whether they are those of a sum such as `$5+$3`, `5$ + 3$` or `R$ 5 + R$ 3`.
 
-    This is Pandoc's rule, with the padding that Jupyter allows. A page reports such a sum, but a book cannot be asked.
+    A page's author is told to escape such signs, but a book is read as it is.
     """
     body, text = pair["dollar"], pair.string
     before = text[max(pair.start() - 2, 0) : pair.start()]
-    after = text[pair.end() : pair.end() + 1]
-    if after.isdigit() or (before.endswith("R") and body.endswith(" R")):
-        return True
-    if "\\" in body or body == body.strip():
-        return False
-    return body[0].isdigit() or "=" not in body or before.strip()[-1:].isdigit()
+    after = text[pair.end() : pair.end() + 2]
+    is_padded_text = body != body.strip() and "\\" not in body
+    beside_number = any(map(str.isdigit, (before.rstrip()[-1:], body[0], after.lstrip()[:1])))
+    return is_price(pair) or after[:1].isdigit() or (is_padded_text and beside_number)
 
 
 # For the text of a book, from which its format has taken the code and the comments.
 LATEX = Finder(DIRECTIVE.pattern, is_money=lambda _: False, nested=True)
-MARKDOWN = Finder(DIRECTIVE.pattern, _DOUBLED, is_money=_is_amount, nested=True)
+MARKDOWN = Finder(DIRECTIVE.pattern, _DOUBLED, is_money=_is_price_or_sum, nested=True)

@@ -36,7 +36,8 @@ def _mixes_kinds(link: Mismatch) -> bool:
     opens_formula = link.left.tokens[0].edge  # so one of the signs is a formula's dollar
     currencies = len(signs) > (2 if opens_formula else 1)
     labels = [token for token in link.tokens if token.kind == "label"]
-    substances = len({token.text for token in labels}) == 1 and len({*map(link.written, labels)}) > 2
+    are_amounts = {token.text for token in labels} in ({"mol"}, {"L"}, {"mL"})
+    substances = are_amounts and len({*map(link.written, labels)}) > 2
     return currencies or substances or _mixes_temperature_scales(link)
 
 

@@ -100,7 +100,7 @@ def _percent(link: Mismatch) -> bool:
 def _pi(link: Mismatch) -> bool:
     """π is also a probability, a permutation and the function that counts primes."""
     work, left = link.best.work, link.left.tokens
-    is_near_miss = link.near(CLOSE - 1) and len(work.numbers) > 1 and not link.whole
+    is_near_miss = link.near(CLOSE - 1) and len(work.numbers) > 1
     if not link.has("pi") or is_near_miss:
         return False
     if link.context.count(_PI_AS_NAME):
@@ -110,11 +110,7 @@ def _pi(link: Mismatch) -> bool:
     match left:
         case [Token(text=r"\pi")] | [Token(text=r"\pi"), Token(kind="bracket")]:
             return True
-        case [Token(text=r"\pi"), Token(kind="bracket"), *_] if link.whole:
-            return True
-    may_permute = link.whole and max(link.numbers) < 10
-    is_probability = len(work.numbers) < 3 and not work.labels and abs(link.best.printed) <= 1
-    return may_permute or is_probability
+    return len(work.numbers) < 3 and not work.labels and abs(link.best.printed) <= 1  # a probability
 
 
 def _truth_values(link: Mismatch) -> bool:

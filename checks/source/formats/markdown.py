@@ -17,6 +17,7 @@ _MATH_FENCE = re.compile(r"math|\{math\}.*")
 _MAY_HOLD_CODE = re.compile(r"```|~~~|\n\n(?: {4}|\t)|\A(?: {4}|\t)")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w\"'#-]+.*:).*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
 _INLINE = re.compile(
+    r"(?=[<{:`$~h\n^&(\[])(?:"  # the first character of each alternative, which spares trying them all everywhere
     r"<!--(?P<comment>(?s:.*?))(?:-->|\Z)"
     r"|<(?P<tag>pre|code|script|style|tt|kbd|samp|del|s|svg|math)\b[^<>]*>(?s:.{0,20000}?)</(?P=tag)>"
     rf"|{ROLE}|{RAW}|{QUOTED}|(?:\{{[\w:-]+\}})?{CODE_SPAN}"
@@ -28,7 +29,7 @@ _INLINE = re.compile(
     r"|(?<=[\w)])\^(?P<raised>[-−]?[0-9]{1,4})\^(?![\w{(\\])"
     r"|(?P<entity>&#?\w{2,8};)"
     r"|(?P<html><(?P<name>/?[a-zA-Z][a-zA-Z0-9]*)(?:\s+[\w:-]+\s*=\s*(?:\"[^\"]*\"|'[^']*'|[\w%#.]+))*\s*/?>)"
-    r"|(?P<target>(?<=\])\([^()\s]*[a-zA-Z][/.#][^()\s]*\)|\[\^[\w-]{1,50}\])"
+    r"|(?P<target>(?<=\])\([^()\s]*[a-zA-Z][/.#][^()\s]*\)|\[\^[\w-]{1,50}\]))"
 )
 _TAGS = {end + name: "" for name in ("b", "i", "u", "em", "strong", "span", "mark", "font") for end in ("", "/")}
 _TAGS |= {"sup": "^{", "/sup": "}", "sub": "_{", "/sub": "}"}
