@@ -1,16 +1,16 @@
 """What a formula in a `given` does to a scope: it declares, assumes or fixes."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from ...core.sorts import Sort
 from ...core.statement import Law
-from ...tree import ONE, ZERO, Node, Symbol, make, num, random_among, substitute
+from ...tree import Node, Symbol, make, num, random_among, substitute
+from ..law_table import DISTRIBUTIONS
 from ..meaning.degenerate import uncertain_value, uncertainty_fault
-from ..meaning.logic import law
 from ..meaning.names import CONSTANTS
 from ..meaning.number_sets import Type, type_of
+from ..meaning.propositions.laws import law
 from ..meaning.scope import Scope
 from ..meaning.sizes import is_whole, tidy
 from ..syntax.nodes import Syntax, Unreadable, fault
@@ -21,15 +21,6 @@ from .declarations import REAL
 from .definitions import family_indices
 
 _UNNAMED = r"\jmath"
-_LAW_CONDITIONS: dict[str, Callable[..., list[Node]]] = {
-    **dict.fromkeys(("normal", "moments"), lambda _, v: [make("psd", v) if v.shape else make("le", ZERO, v)]),
-    **dict.fromkeys(("poisson", "exponential", "chi2"), lambda rate: [make("lt", ZERO, rate)]),
-    "bernoulli": lambda p: [make("le", ZERO, p), make("le", p, ONE)],
-    "binomial": lambda n, p: (
-        [make("le", ZERO, n), make("le", ZERO, p), make("le", p, ONE)] + [make("whole", n)] * (not is_whole(n))
-    ),
-    "uniform": lambda low, high: [make("lt", low, high)],
-}
 
 
 class Assumer(Fixer):
@@ -197,7 +188,7 @@ class Assumer(Fixer):
             raise fault("unsupported", right, message)
         name = self.declare(letter, REAL._replace(sort=Sort.RANDOM), shape=found.args[0].shape)
         index = name.indices[0] if name.indices else None
-        for condition in _LAW_CONDITIONS[str(found.data)](*found.args):
+        for condition in DISTRIBUTIONS[str(found.data)].conditions(*found.args):
             self.add(condition, syntax)
         if index:
             found = substitute(found, {index.variable.symbol: tidy(make("add", index.variable, index.low, num(-1)))})

@@ -5,12 +5,13 @@ from dataclasses import replace
 from ...core.latex import latex
 from ...core.sorts import Sort
 from ...core.statement import Given
-from ...tree import INFINITY, LAWS, ONE, SETS, TRUE, ZERO, Node, make, num
+from ...tree import INFINITY, ONE, SETS, TRUE, ZERO, Node, make, num
 from ..syntax.nodes import Syntax, fault
 from ..syntax.reach import free_letters
 from .degenerate import refuse_differentials
 from .names import CONSTANTS
 from .number_sets import shared, type_of
+from .propositions.laws import law
 from .reader import Reader, Rule
 from .sizes import is_infinite
 from .with_data import with_data
@@ -18,15 +19,6 @@ from .with_data import with_data
 _MIRRORED = {">": "<", r"\ge": r"\le", r"\succ": r"\prec", r"\succeq": r"\preceq", r"\supseteq": r"\subseteq"}
 _ORDERS = {"<": "lt", r"\le": "le"}
 _DEFINITE = {r"\prec": "pd", r"\preceq": "psd"}
-_LAWS = {
-    "normal": r"\mathcal{N} N Normal",
-    "bernoulli": "Bernoulli Bern Ber",
-    "binomial": "Binomial Binom Bin",
-    "poisson": "Poisson Pois Poi",
-    "exponential": "Exponential Exp Expo",
-    "uniform": r"Uniform Unif U \mathcal{U}",
-}
-_LAW_NAMES = {spelling: law for law, spellings in _LAWS.items() for spelling in spellings.split()}
 
 
 def relation(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
@@ -141,36 +133,6 @@ def steps(reader: Reader, items: tuple[Syntax, ...]) -> tuple[Node, Node]:
 
 def conjoined(parts: list[Node]) -> Node:
     return parts[0] if len(parts) == 1 else make("and", *parts)
-
-
-def law(reader: Reader, syntax: Syntax, value: Node | None = None) -> Node:
-    """A distribution. `value` is what follows it, where that has a shape already."""
-    head, *rest = syntax.factors
-    inner = head.args[0] if head.kind == "power" and head.text == "2" else None
-    if inner and inner.kind == "sub" and inner.args[0].text == r"\chi" and not rest:
-        return make("law", reader.scalar(inner.args[1]), data="chi2")
-    name = (
-        "chi2"
-        if inner and inner.text == r"\chi"
-        else _LAW_NAMES.get((head.args[0] if head.kind == "sub" else head).text)
-    )
-    brackets = head if head.kind == "group" and not rest else rest[0] if name and len(rest) == 1 else None
-    name = name or "moments"
-    if brackets is None or brackets.kind != "group":
-        hint = r"Use `\mathcal{N}`, Bernoulli, Binomial, Poisson, Exponential, Uniform, `\chi^2_\nu` or `(m, v)`."
-        raise fault("unsupported", syntax, "This distribution is not known.", hint)
-    parameters = [reader.term(item) for item in brackets.args[0].items]
-    if len(parameters) != len(LAWS[name]):
-        raise fault("shape", brackets, f"This distribution takes: {', '.join(LAWS[name])}.")
-    shaped = [node for node in (value, *parameters) if node is not None and node.shape]
-    if name not in ("normal", "moments") or not shaped:
-        return make("law", *map(reader.shapes.scalar, parameters), data=name)
-    size = shaped[0].shape[0]
-    expected = Node("zeros", shape=(size, ONE)), Node("zeros", shape=(size, size))
-    parameters = [reader.shapes.alike(pair, "match this law's parameters,")[1] for pair in zip(expected, parameters)]
-    if value is not None:
-        reader.shapes.alike([value, expected[0]], "match the law to its variable,")
-    return make("law", *parameters, data=name)
 
 
 def _chain(reader: Reader, syntax: Syntax) -> Node:

@@ -6,6 +6,7 @@ from itertools import count
 
 from ...core.statement import Law
 from ...tree import BINDERS, INFINITY, ONE, ZERO, Node, make
+from ..law_table import DISTRIBUTIONS
 from ..meaning.sizes import tidy
 from ..numbers.estimates import estimate
 from ..syntax.nodes import Unreadable
@@ -19,8 +20,6 @@ _ALIKE |= {"abs", "max", "min"}
 _KEEPING = {"neg", "transpose", "trace", "norm", "diag", "expect", "about"}
 _OF_QUANTITIES = ("sqrt", "root", "sign", "ln")
 _ANY = {"zeros", "kernel", "span"}
-# The power of a random letter's unit that each parameter of its law has. Other laws are of pure numbers.
-_PARAMETERS = {"normal": (1, 2), "moments": (1, 2), "uniform": (1, 1), "exponential": (-1,)}
 
 
 def unit_of(node: Node) -> Unit:
@@ -145,9 +144,10 @@ class Dimensions:
         return {}
 
     def _follows(self, own: Powers, law: Node, bound: Bound) -> None:
-        if law.data not in _PARAMETERS:
+        exponents = DISTRIBUTIONS[str(law.data)].unit_powers
+        if not exponents:
             self._same([{}, own, *(self.of(parameter, bound) for parameter in law.args)])
-        for parameter, exponent in zip(law.args, _PARAMETERS.get(str(law.data), ())):
+        for parameter, exponent in zip(law.args, exponents):
             self._same([power(own, exponent), self.of(parameter, bound)])
 
     def _binder(self, node: Node, bound: Bound) -> Powers:

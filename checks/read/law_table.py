@@ -1,0 +1,50 @@
+"""The distributions that a page may name: a row for each of `tree.LAWS`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..tree import ONE, ZERO, Node, make
+from .meaning.sizes import is_whole
+
+
+class Distribution(NamedTuple):
+    shown: str  # in the hint that lists the laws
+    spellings: str  # the names that may stand before the bracket of its parameters
+    conditions: Callable[..., list[Node]]  # what a given assumes of the parameters
+    unit_powers: tuple[int, ...] = ()  # of the variable's unit, in each parameter; none if all are pure numbers
+    of_vectors: bool = False  # it may take a mean column and a covariance matrix
+
+
+def _positive(parameter: Node) -> list[Node]:
+    return [make("lt", ZERO, parameter)]
+
+
+def _probability(p: Node) -> list[Node]:
+    return [make("le", ZERO, p), make("le", p, ONE)]
+
+
+def _trials_and_probability(n: Node, p: Node) -> list[Node]:
+    whole = [] if is_whole(n) else [make("whole", n)]
+    return [make("le", ZERO, n), *_probability(p), *whole]
+
+
+def _ordered_ends(low: Node, high: Node) -> list[Node]:
+    return [make("lt", low, high)]
+
+
+def _valid_variance(mean: Node, variance: Node) -> list[Node]:
+    return [make("psd", variance) if variance.shape else make("le", ZERO, variance)]
+
+
+DISTRIBUTIONS = {
+    "normal": Distribution(r"`\mathcal{N}`", r"\mathcal{N} N Normal", _valid_variance, (1, 2), of_vectors=True),
+    "bernoulli": Distribution("Bernoulli", "Bernoulli Bern Ber", _probability),
+    "binomial": Distribution("Binomial", "Binomial Binom Bin", _trials_and_probability),
+    "poisson": Distribution("Poisson", "Poisson Pois Poi", _positive),
+    "exponential": Distribution("Exponential", "Exponential Exp Expo", _positive, (-1,)),
+    "uniform": Distribution("Uniform", r"Uniform Unif U \mathcal{U}", _ordered_ends, (1, 1)),
+    # These two have a notation of their own, and no name.
+    "chi2": Distribution(r"`\chi^2_\nu`", "", _positive),
+    "moments": Distribution("`(m, v)`", "", _valid_variance, (1, 2), of_vectors=True),
+}
+BY_SPELLING = {spelling: name for name, row in DISTRIBUTIONS.items() for spelling in row.spellings.split()}

@@ -1,0 +1,1 @@
+"""The rules for statements: relations, sets, laws, connectives and quantifiers."""

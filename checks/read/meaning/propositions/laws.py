@@ -1,0 +1,39 @@
+r"""The meaning of a distribution, which follows `\sim`."""
+
+from ....tree import LAWS, ONE, Node, make
+from ...law_table import BY_SPELLING, DISTRIBUTIONS
+from ...syntax.nodes import Syntax, fault
+from ..reader import Reader
+
+
+def law(reader: Reader, syntax: Syntax, value: Node | None = None) -> Node:
+    """The `law` node of a distribution. `value` is what follows the law, where that has a shape already."""
+    name, written = _name_and_parameters(syntax)
+    parameters = [reader.term(item) for item in written]
+    if len(parameters) != len(LAWS[name]):
+        raise fault("shape", syntax.factors[-1], f"This distribution takes: {', '.join(LAWS[name])}.")
+    shaped = [node for node in (value, *parameters) if node is not None and node.shape]
+    if not (shaped and DISTRIBUTIONS[name].of_vectors):
+        return make("law", *map(reader.shapes.scalar, parameters), data=name)
+    size, _ = shaped[0].shape
+    column, square = Node("zeros", shape=(size, ONE)), Node("zeros", shape=(size, size))
+    mean, covariance = parameters
+    _, mean = reader.shapes.alike([column, mean], "match this law's parameters,")
+    _, covariance = reader.shapes.alike([square, covariance], "match this law's parameters,")
+    if value is not None:
+        reader.shapes.alike([value, column], "match the law to its variable,")
+    return make("law", mean, covariance, data=name)
+
+
+def _name_and_parameters(syntax: Syntax) -> tuple[str, tuple[Syntax, ...]]:
+    match syntax.factors:
+        case [Syntax("power", [Syntax("sub", [Syntax(text=r"\chi"), degrees]), _], "2")]:
+            return "chi2", (degrees,)
+        case [Syntax("power", [Syntax(text=r"\chi"), _], "2"), Syntax("group", [content, *_])]:
+            return "chi2", content.items
+        case [Syntax("group", [content, *_])]:
+            return "moments", content.items
+        case [Syntax("sub", [head, _]) | head, Syntax("group", [content, *_])] if head.text in BY_SPELLING:
+            return BY_SPELLING[head.text], content.items
+    *others, last = (row.shown for row in DISTRIBUTIONS.values())
+    raise fault("unsupported", syntax, "This distribution is not known.", f"Use {', '.join(others)} or {last}.")
