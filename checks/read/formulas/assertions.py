@@ -5,8 +5,9 @@ from functools import lru_cache
 from ..syntax.doubts import Doubt
 from ..syntax.lexer import Token, tokenize
 from ..syntax.nodes import Syntax, Unreadable, fault
-from ..syntax.parser import Parsed, has_relation, parse_tokens
+from ..syntax.parser import Parsed, parse_tokens
 from ..syntax.reach import free_letters
+from ..syntax.stated import has_relation
 
 _STATEMENTS = ("chain", "arrows", "quantifier")
 

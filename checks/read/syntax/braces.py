@@ -5,9 +5,9 @@ from typing import NamedTuple
 from .lexer import Token
 from .vocabulary import DECORATIONS
 
-LABELLED = (r"\underbrace", r"\overbrace")
+_LABELLED = (r"\underbrace", r"\overbrace")
 _ARGUMENTS = {
-    **dict.fromkeys((*DECORATIONS, "^", "_", r"\sqrt", r"\val", r"\plug", *LABELLED, r"\boxed"), 1),
+    **dict.fromkeys((*DECORATIONS, "^", "_", r"\sqrt", r"\val", r"\plug", *_LABELLED, r"\boxed"), 1),
     **dict.fromkeys((r"\frac", r"\binom", r"\overset", r"\underset"), 2),
 }
 _COMPUTED = (r"\val", r"\plug")
@@ -50,13 +50,13 @@ def bare_braces(tokens: list[Token]) -> dict[int, int]:
 
 
 def with_a_sign(tokens: list[Token], pairs: dict[int, int]) -> dict[int, int]:
-    r"""The pairs that nobody would take for brackets, as in `a \textcolor{red}{- b}` or `n{+}1`."""
+    r"""The pairs that start with a sign, as in `a \textcolor{red}{- b}` or `n{+}1`. Nobody takes them for brackets."""
     signed = {start: end for start, end in pairs.items() if tokens[start + 1].text in ("+", "-", "=")}
     return {start: end for start, end in signed.items() if "^" not in (t.text for t in tokens[end + 1 : end + 2])}
 
 
 def without_braces(tokens: list[Token], pairs: dict[int, int]) -> list[Token]:
-    """The tokens next to a dropped brace take its room, so that a stretch of the source keeps its braces in pairs."""
+    """The tokens without these pairs. Their neighbours take their room, so that no span holds half of a pair."""
     kept: list[Token] = []
     closers = set(pairs.values())
     opening: Token | None = None
@@ -76,7 +76,7 @@ def without_braces(tokens: list[Token], pairs: dict[int, int]) -> list[Token]:
 def without_labelled_braces(tokens: list[Token]) -> list[Token]:
     r"""The tokens with each `\underbrace{a + b}_{label}` as a plain `a + b`."""
     kept = list(tokens)
-    for at in reversed([at for at, token in enumerate(tokens) if token.text in LABELLED]):
+    for at in reversed([at for at, token in enumerate(tokens) if token.text in _LABELLED]):
         end = _argument_end(kept, at + 1)
         labelled = end < len(kept) and kept[end].text in ("_", "^")
         kept[at : _argument_end(kept, end + 1) if labelled else end] = kept[at + 1 : end]
@@ -84,6 +84,7 @@ def without_labelled_braces(tokens: list[Token]) -> list[Token]:
 
 
 def _argument_end(tokens: list[Token], start: int) -> int:
+    """The index after the one token, or the pair of braces, that stands at `start`."""
     depth = 0
     for at in range(start, len(tokens)):
         depth += {"{": 1, "}": -1}.get(tokens[at].text, 0)

@@ -7,6 +7,7 @@ from .lexer import Token
 from .nodes import Syntax, Unreadable
 from .relations import is_relation
 
+_LOOKAHEAD = 4  # no rule looks at more tokens than this
 _KNOWN = sorted(
     name
     for name in {*words.LETTERS, *words.DECORATIONS, *words.WORDS, *words.FUNCTIONS, *words.BIG, *words.RELATIONS}
@@ -19,17 +20,27 @@ _KNOWN = sorted(
 class Cursor:
     def __init__(self, tokens: list[Token]) -> None:
         end = tokens[-1].end if tokens else 0
-        self.tokens = [*tokens, *[Token("stop", "", max(end - 1, 0), end)] * 4]
+        stop = Token("stop", "", max(end - 1, 0), end)
+        self.tokens = [*tokens, *[stop] * _LOOKAHEAD]
         self.index = 0
 
     @property
     def token(self) -> Token:
         return self.tokens[self.index]
 
+    @property
+    def previous(self) -> Token:
+        """The last token taken."""
+        return self.tokens[self.index - 1]
+
     def peek(self, ahead: int = 0) -> str:
         """The text of a symbol or letter; a word never passes for one."""
         token = self.tokens[self.index + ahead]
         return token.text if token.kind in ("symbol", "letter") else ""
+
+    def starts_name(self, ahead: int = 0) -> bool:
+        token = self.tokens[self.index + ahead]
+        return token.kind == "letter" or token.text in words.DECORATIONS
 
     def take(self) -> Token:
         token = self.token
@@ -39,18 +50,21 @@ class Cursor:
         return token
 
     def accept(self, *texts: str) -> bool:
+        """Take the next token if it is one of these, and say whether it was."""
         found = self.peek() in texts
-        self.index += found
+        if found:
+            self.index += 1
         return found
 
     def expect(self, *texts: str) -> Token:
+        """Take the next token, which must be one of these."""
         if self.peek() not in texts:
             raise self.unexpected(f"Expected `{texts[0]}` here.")
         return self.take()
 
     def node(self, kind: str, start: int, *args: Syntax, text: str = "") -> Syntax:
         """A node from `start` to the last token taken."""
-        return Syntax(kind, args, text, start, self.tokens[self.index - 1].end)
+        return Syntax(kind, args, text, start, self.previous.end)
 
     def split_digit(self) -> None:
         r"""TeX gives a command one digit, as in \frac12."""
@@ -62,7 +76,8 @@ class Cursor:
             ]
 
     def unexpected(self, hint: str = "") -> Unreadable:
-        kind, text, start, end = self.token[:4]
+        """The error for the next token, which no rule can take."""
+        kind, text, start, end, *_ = self.token
         if kind == "stop":
             return Unreadable("syntax", "The formula ends too early.", start, end, hint or "Complete it.")
         if kind == "symbol" and is_relation(text) and text not in words.RELATIONS | words.ARROWS:

@@ -16,11 +16,14 @@ class Usage(IntEnum):
 
 
 class Doubt(NamedTuple):
+    """A place where a formula has two readings, and what to tell the author if that matters."""
+
     usage: Usage
     message: str
     hint: str
 
 
+ADD_BRACKETS = "Add brackets that settle it."
 _BRACKETS = "Put the operand in brackets, and any other factor in front of the operator."
 
 BRACES = Doubt(
@@ -51,7 +54,7 @@ WHOLE_ARGUMENT = Doubt(
 RAISED_ARGUMENT = Doubt(
     Usage.SETTLED,
     "The power is read as that of the function's value, but that of its argument may be meant.",
-    "Add brackets that settle it.",
+    ADD_BRACKETS,
 )
 COMMON_LOG = Doubt(Usage.SETTLED, r"`\log` is the natural logarithm, but this holds in base 10.", r"Write `\log_{10}`.")
 BINARY_LOG = Doubt(Usage.SETTLED, r"`\log` is the natural logarithm, but this holds in base 2.", r"Write `\log_2`.")

@@ -12,6 +12,8 @@ MAX_DEPTH = 40  # brackets within brackets; real formulas stay under 10
 
 
 class Grammar(Cursor, ABC):
+    """The parser as the rules in `atoms/` and `reach.py` see it. `Parser` defines and describes the abstract rules."""
+
     def __init__(self, tokens: list[Token], other: frozenset[Doubt] = frozenset()) -> None:
         super().__init__(tokens)
         self.other = other  # the doubts on which to take the less usual reading
@@ -36,6 +38,7 @@ class Grammar(Cursor, ABC):
             self.closer, self.integrating, self.differential = outer
 
     def nested(self, content: Callable[[], Syntax]) -> Syntax:
+        """Parse one level deeper, unless that is too deep."""
         if self.depth >= MAX_DEPTH:
             raise self.too_deep()
         self.depth += 1
@@ -68,6 +71,9 @@ class Grammar(Cursor, ABC):
 
     @abstractmethod
     def factor(self) -> Syntax: ...
+
+    @abstractmethod
+    def atom(self) -> Syntax: ...
 
     @abstractmethod
     def argument(self) -> Syntax: ...

@@ -8,6 +8,7 @@ from .nodes import Unreadable
 from .vocabulary import ARROWS, LAYOUTS, RELATIONS
 
 BREAK = "\\\\"
+WIDE = 2  # the `space` of a token after \quad or its like
 _MULTIPLES = ("hundred", "thousand", "illion")
 _JOINS = RELATIONS | ARROWS | {"+", "-", "/", r"\cdot", r"\times", r"\pm", r"\or", r"\overset"}
 
@@ -35,6 +36,7 @@ def reasons(tokens: list[Token]) -> list[Token]:
 
 
 def flatten(tokens: list[Token]) -> list[Token]:
+    """The rows as one run of tokens, with a `BREAK` before each row that starts a new statement."""
     flat: list[Token] = []
     above: list[Token] = []
     for row in rows(tokens):
@@ -56,27 +58,31 @@ def _side_by_side(row: list[Token]) -> bool:
     if len(columns) < 2:
         return False
     first, rest = row[: columns[1]], [token for token in row[columns[1] :] if token.kind != "column"]
-    return all(any(t.text in RELATIONS for t in part) for part in (first, rest)) and rest[0].text not in _JOINS
+    return _relates(first) and _relates(rest) and rest[0].text not in _JOINS
 
 
 def _continued(before: list[Token], content: list[Token], row: list[Token]) -> list[Token]:
+    """The tokens that a row adds to those before it. `content` is the row without its columns and punctuation."""
     first, last = content[0], before[-1]
     if last.text == first.text == "-":
         message = "This is either one minus sign repeated across the break, or two."
         raise Unreadable("ambiguous", message, last.start, first.end, "Write it once, or use brackets.")
     if last.text == first.text and last.text in _JOINS:  # an operator repeated across the break
         return content[1:]
-    signed_left_side = (
-        first.text == "-"
-        and row[0].kind != "column"
-        and (
-            any(t.kind == "column" for t in row)
-            or all(any(t.text in RELATIONS for t in part) for part in (before, row))
-        )
-    )
-    if last.text in _JOINS or (first.text in _JOINS and not signed_left_side):
+    if last.text in _JOINS or (first.text in _JOINS and not _starts_signed_statement(before, content, row)):
         return [first._replace(space=0), *content[1:]]
     return [Token("symbol", BREAK, last.end, first.start), *content]
+
+
+def _starts_signed_statement(before: list[Token], content: list[Token], row: list[Token]) -> bool:
+    """Whether the row's first minus is the sign of a new left side, and no subtraction from the row above."""
+    if content[0].text != "-" or row[0].kind == "column":
+        return False
+    return any(token.kind == "column" for token in row) or (_relates(before) and _relates(row))
+
+
+def _relates(tokens: list[Token]) -> bool:
+    return any(token.text in RELATIONS for token in tokens)
 
 
 def _without_columns(row: list[Token]) -> list[Token]:
@@ -88,7 +94,7 @@ def _without_columns(row: list[Token]) -> list[Token]:
             columns += 1
             wide = wide or columns % 2 == 0
         else:
-            kept.append(token._replace(space=2) if wide else token)
+            kept.append(token._replace(space=WIDE) if wide else token)
             wide = False
     return kept
 
@@ -102,16 +108,14 @@ def _trimmed(row: list[Token]) -> list[Token]:
 
 
 def _is_reason(token: Token, before: Token) -> bool:
-    # A short word may be a unit, and anything with mathematics in it may be a claim.
+    """Whether the token is words set apart, such as "by symmetry", and neither a unit, a name nor a claim."""
     text = token.text
-    signs = re.sub(r"\$[^$]*\$|\\(?:eq)?ref\{[^{}]*\}", "", text)
-    if (
-        token.kind != "word"
-        or token.space != 2
-        or (len(text) <= 3 and text not in ("by", "see"))
-        or any(c in signs for c in "=<>≠≤≥≈/^\\")
-    ):
+    if token.kind != "word" or token.space != WIDE:
         return False
-    if not token.prose and text.isalpha():  # \mathrm{bias} is a name
+    may_be_unit = len(text) <= 3 and text not in ("by", "see")
+    outside_formulas = re.sub(r"\$[^$]*\$|\\(?:eq)?ref\{[^{}]*\}", "", text)
+    may_be_claim = any(sign in outside_formulas for sign in "=<>≠≤≥≈/^\\")
+    is_name = text.isalpha() and not token.prose  # \mathrm{bias}
+    if may_be_unit or may_be_claim or is_name:
         return False
     return not (before.kind == "number" and text.isalpha() and (text.endswith(_MULTIPLES) or unit(text)))

@@ -1,29 +1,58 @@
 r"""A formula as it was written, before any letter has a meaning.
 
-number  name  word      `text` is the digits, the letter's canonical LaTeX, or the inside of \mathrm{…} or \text{…}
-sub(base, index)  power(base, exponent)   `text` is the script's canonical LaTeX
-prime(base)  factorial(base)  percent(base)
-product(a, b, …)        side by side. Whether f(x) is a product depends on what f is
-times(a, b)  slash(a, b)  frac(a, b)  add(a, b, …)  neg(a)  pm(a, b)  root(a, n)  binom(a, b)
-group(a)                `text` is both brackets, such as "()" or "[)"
-abs  norm  floor  ceil  inner  set(list)  builder(member, condition)
-function(argument, exponent, base)   `text` is its name; the argument is a group or stands bare
-big(below, above, body)   `text`: sum, prod, lim, max, min, argmax, argmin
-integral(low, high, body, variable)  derivative(body, variable, …)  nabla(body, variable)  at(body, below, above)
-matrix(row, …)  cases(row, …)  row(cell, …)
-chain(a, relation, b, …)  arrows(p, relation, q, …)  list(a, b, …)  or(p, q, …)  not(p)  provided(p, condition)
-quantifier(head, body)  statements(p, q, …)
-val(a)  plug(a)         `text` is the option in square brackets
-dots  nothing           nothing stands for an absent part
+Each line gives kinds of `Syntax`, with their arguments and what their `text` holds.
+
+Leaves
+    number  name  word      the digits, the letter's canonical LaTeX, or the inside of \mathrm{…} or \text{…}.
+                            A unit taken from the prose ends in `?` if it may be only a label, and in `??` if that
+                            label may go with both sides, as in "$2 + 3 = 5$ million"
+    label                   a script that is no expression, such as `+` or `\min`: its LaTeX
+    relation                the sign between two members of a chain or of arrows
+    dots  otherwise         `\dots`, and the last condition of `cases`
+    nothing                 an absent part, or empty braces
+Terms
+    sub(base, script)  power(base, script)      the script's canonical LaTeX
+    prime(base)  factorial(base)  percent(base)
+    product(a, b, …)        side by side. Whether f(x) is a product depends on what f is
+    times(a, b)  slash(a, b)                    the operator, such as `\cdot`
+    add(a, b, …)  neg(a)  pm(a, b)  frac(a, b)  binom(a, b)  root(a, degree)
+    group(content)          both brackets, such as "()" or "[)". An \underbrace is a group too, whose second argument
+                            is annotation(content, relation, label, …): a chain, whose relation is "" if none is written
+    abs  norm  floor  ceil  inner  set          each has one argument, its content, which may be a list
+    builder(member, condition)
+    function(argument, exponent, base)          its name. The argument is a group or stands bare
+    big(below, above, body)                     sum, prod, lim, max, min, argmax or argmin
+    integral(low, high, body, variable)  at(body, below, above)
+    derivative(body, variable, …)               `d` or `\partial`
+    nabla(body, variable)                       "2" for the Hessian
+    matrix(row, …)  cases(row, …)  row(cell, …)
+    val(content)  plug(content)                 the option in square brackets
+Statements
+    chain(a, relation, b, …)                    "apart" if a wide space parts it from the item before it in a list
+    arrows(p, relation, q, …)                   "shared" if a given and its condition were made an implication, whose
+                                                two sides have their indices in common
+    list(a, b, …)  or(p, q, …)  not(p)  statements(p, q, …)
+    provided(p, condition)                      "all" after "for all", "if" after other words, "" in a subscript
+    quantifier(head, body)                      forall, exists, nexists or unique
+Made after parsing
+    applied(function, brackets)                 two factors, of which the first is known to be a function
+    range(index, relation, first, …, dots, last)        `i = 1, \dots, N`
+    listed(first, chain)    `x_1, \dots, x_n > 0`; the chain is about the last member
+    rounded                 a number that may have been rounded: its digits
+    truncated(number)       `3.141\ldots`: its digits
+    concluded(chain)        the last equation of an implication, whose result may be rounded
+    ""(a, b, …)             only a stretch of the source, for a fault to point at
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 
 class Syntax(NamedTuple):
+    """A part of a formula, which stands between the offsets `start` and `end` of its source."""
+
     kind: str
     args: tuple[Syntax, ...] = ()
     text: str = ""
@@ -40,12 +69,74 @@ class Syntax(NamedTuple):
         return self.kind == "nothing"
 
     @property
+    def content(self) -> Syntax:
+        """What a bracket holds, or the operand of a sign."""
+        return self.args[0]
+
+    @property
+    def base(self) -> Syntax:
+        """What a script, a prime or a factorial is attached to."""
+        return self.args[0]
+
+    @property
+    def script(self) -> Syntax:
+        """The subscript of a `sub`, or the exponent of a `power`."""
+        return self.args[1]
+
+    @property
+    def unbracketed(self) -> Syntax:
+        """The content of a group; anything else as it is."""
+        return self.content if self.kind == "group" else self
+
+    @property
+    def left(self) -> Syntax:
+        """The first member of a chain."""
+        return self.args[0]
+
+    @property
+    def sign(self) -> str:
+        """The first relation of a chain; "" for anything else."""
+        return self.args[1].text if self.kind == "chain" else ""
+
+    @property
+    def right(self) -> Syntax:
+        """The member after the first relation of a chain."""
+        return self.args[2]
+
+    @property
+    def members(self) -> tuple[Syntax, ...]:
+        """What the relations of a chain, or arrows, stand between."""
+        return self.args[::2]
+
+    @property
+    def signs(self) -> list[str]:
+        """The relations of a chain, or the arrows."""
+        return [relation.text for relation in self.args[1::2]]
+
+    @property
+    def subject(self) -> Syntax:
+        """The first member of a chain; anything else as it is. It is `x` for both `x > 0` and `x`."""
+        return self.left if self.kind == "chain" else self
+
+    def is_link(self, sign: str) -> bool:
+        """Whether it is a chain of two members, with this relation between them."""
+        return self.kind == "chain" and self.signs == [sign]
+
+    def with_args(self, *args: Syntax) -> Syntax:
+        return self._replace(args=args)
+
+    def contains(self, *kinds: str) -> bool:
+        """Whether it, or any part of it, is of one of these kinds."""
+        return any(part.kind in kinds for part in self.walk())
+
+    @property
     def items(self) -> tuple[Syntax, ...]:
         """What commas separate."""
         return self.args if self.kind == "list" else (self,)
 
     @property
     def factors(self) -> tuple[Syntax, ...]:
+        """What stands side by side."""
         return self.args if self.kind == "product" else (self,)
 
     @property
@@ -55,9 +146,12 @@ class Syntax(NamedTuple):
             return self.text
         if self.kind == "word":
             return rf"\mathrm{{{self.text}}}"
-        if self.kind not in ("sub", "power", "prime") or (base := self.args[0].key) is None:
+        if self.kind not in ("sub", "power", "prime") or (base := self.base.key) is None:
             return None
-        return base + "'" if self.kind == "prime" else f"{base}{'_' if self.kind == 'sub' else '^'}{{{self.text}}}"
+        if self.kind == "prime":
+            return base + "'"
+        mark = "_" if self.kind == "sub" else "^"
+        return f"{base}{mark}{{{self.text}}}"
 
 
 NOTHING = Syntax("nothing")
@@ -66,6 +160,11 @@ NOTHING = Syntax("nothing")
 def joined(kind: str, *args: Syntax, text: str = "") -> Syntax:
     """A node that spans its arguments."""
     return Syntax(kind, args, text, args[0].start, args[-1].end)
+
+
+def joined_if_several(kind: str, parts: Sequence[Syntax]) -> Syntax:
+    """The only part, or a node that spans them all."""
+    return parts[0] if len(parts) == 1 else joined(kind, *parts)
 
 
 class Unreadable(Exception):
@@ -85,6 +184,7 @@ class Unreadable(Exception):
 
 
 def fault(code: str, at: Syntax, message: str, hint: str = "") -> Unreadable:
+    """The error for this part of a formula."""
     return Unreadable(code, message, at.start, at.end, hint)
 
 

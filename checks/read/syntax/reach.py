@@ -12,6 +12,7 @@ from .grammar import Grammar
 from .nodes import Syntax, joined
 
 _OPERATORS = ("big", "derivative", "nabla", "integral")
+_MOST_TERMS = 8  # looked at after an operand; nobody leaves more of them without brackets
 
 
 class _Piece(NamedTuple):
@@ -22,6 +23,8 @@ class _Piece(NamedTuple):
 
 
 class _Cut(NamedTuple):
+    """A place in a term where one of its two readings ends the operand."""
+
     taken: int  # the pieces before it
     usual: bool  # whether the usual reading cuts there, or the other one
     doubt: Doubt
@@ -46,54 +49,62 @@ def argument(parser: Grammar) -> Syntax:
     start = parser.index
     whole = parser.signed(lambda: parser.product(bare=True))
     factors = [piece.factor for piece in _pieces(whole)]
-    first = next((at for at, factor in enumerate(factors) if free_letters(factor) - {r"\pi"}), len(factors))
-    if not factors[first + 1 :]:
-        if len(factors) < 2 or first == len(factors):
-            return whole
-        first -= 1  # `\ln 2 x`
+    cut = _argument_cut(factors)
+    if cut and parser.takes_other(cut.doubt):
+        return _shortened(parser, start, whole, factors[cut.taken - 1].end)
+    return whole
+
+
+def _argument_cut(factors: list[Syntax]) -> _Cut | None:
+    """Where the other reading of a bare argument ends, if it has one."""
+    lettered = [at for at, factor in enumerate(factors) if free_letters(factor) - {r"\pi"}]
+    if len(factors) < 2 or not lettered:
+        return None
+    shortest = min(lettered[0] + 1, len(factors) - 1)  # up to the first letter; in `\ln 2 x`, short of it
     seen = set[str]()
     for at, factor in enumerate(factors):
-        if at > first and (_is_apart(factor) or free_letters(factor) & seen):
-            return (
-                _shortened(parser, start, whole, factors[at - 1].end) if parser.takes_other(doubts.ARGUMENT) else whole
-            )
+        if at >= shortest and (_is_apart(factor) or free_letters(factor) & seen):
+            return _Cut(at, usual=False, doubt=doubts.ARGUMENT)
         seen |= free_letters(factor)
-    return _shortened(parser, start, whole, factors[first].end) if parser.takes_other(doubts.WHOLE_ARGUMENT) else whole
+    return _Cut(shortest, usual=False, doubt=doubts.WHOLE_ARGUMENT)
 
 
 def _is_apart(factor: Syntax) -> bool:
     """Whether it looks like a factor of its own, as an exponential or a derivative does."""
-    exponential = factor.kind == "power" and bool(free_letters(factor.args[1]))
+    exponential = factor.kind == "power" and bool(free_letters(factor.script))
     return exponential or factor.kind in ("prime", "derivative") or (factor.key or "").startswith((r"\dot", r"\ddot"))
 
 
 def _derivative_cut(pieces: list[_Piece]) -> _Cut | None:
+    """Where the operand of `d/dx` may end, short of the whole term."""
     first = next((at for at, piece in enumerate(pieces) if free_letters(piece.factor)), len(pieces))
     later = list(enumerate(pieces))[first + 1 :]
     if not later:
         return None
     if first == 0 and pieces[0].factor.kind == "group":
-        return _Cut(1, True, doubts.AFTER_BRACKET)
+        return _Cut(1, usual=True, doubt=doubts.AFTER_BRACKET)
     for at, (joint, factor) in later:
         if joint not in ("", "/") or (factor.kind in ("derivative", "nabla") and not joint):
-            return _Cut(at, False, doubts.FACTORS)
-    count = first + 1 + (later[0][1].factor.kind == "group")  # f(x) stays whole
-    return _Cut(count, False, doubts.ALL_FACTORS) if count < len(pieces) else None
+            return _Cut(at, usual=False, doubt=doubts.FACTORS)
+    count = first + 1
+    if pieces[count].factor.kind == "group":  # f(x) stays whole
+        count += 1
+    return _Cut(count, usual=False, doubt=doubts.ALL_FACTORS) if count < len(pieces) else None
 
 
 def _binder_cut(pieces: list[_Piece], name: str, letters: set[str], divides: bool) -> _Cut | None:
-    """Only the factors after the last one with the bound letter can stand outside."""
+    """Where the body of a sum or its like may end. Only factors after the last with its letter can stand outside."""
     count = max((at + 1 for at, piece in enumerate(pieces) if letters & free_letters(piece.factor)), default=0)
     if count in (0, len(pieces)) or (name == "sum" and not divides):  # a constant factor leaves a sum as it is
         return None
     joint, following = pieces[count]
     if following.kind == "big" and not name.startswith("arg"):
-        return _Cut(count, True, doubts.NEXT_OPERATOR)
+        return _Cut(count, usual=True, doubt=doubts.NEXT_OPERATOR)
     if name != "prod" and not divides:
-        return _Cut(count, False, doubts.ALL_FACTORS)
+        return _Cut(count, usual=False, doubt=doubts.ALL_FACTORS)
     if count == 1 and pieces[0].factor.kind == "group" and joint != "/":
-        return _Cut(1, True, doubts.AFTER_BRACKET)
-    return _Cut(count, False, doubts.FACTORS if joint else doubts.ALL_FACTORS)
+        return _Cut(1, usual=True, doubt=doubts.AFTER_BRACKET)
+    return _Cut(count, usual=False, doubt=doubts.FACTORS if joint else doubts.ALL_FACTORS)
 
 
 def _with_later_terms(parser: Grammar, first: Syntax, name: str, letters: set[str]) -> Syntax:
@@ -102,7 +113,7 @@ def _with_later_terms(parser: Grammar, first: Syntax, name: str, letters: set[st
     while parser.peek() in ("+", "-") and not parser.integrating and len(terms) <= _MOST_TERMS:
         terms.append(parser.signed(parser.term))
         ends.append(parser.index)
-        if any(part.kind in _OPERATORS for part in terms[-1].walk()):
+        if terms[-1].contains(*_OPERATORS):
             break
     using = [at for at, term in enumerate(terms) if at and letters & free_letters(term)]
     if using:
@@ -115,13 +126,12 @@ def _with_later_terms(parser: Grammar, first: Syntax, name: str, letters: set[st
     return joined("add", *terms[:count]) if count > 1 else first
 
 
-_MOST_TERMS = 8  # looked at after an operand; nobody leaves more of them without brackets
-
-
 def _pieces(term: Syntax, joint: str = "") -> Iterator[_Piece]:
+    """The factors of a term, from left to right."""
     if term.kind in ("times", "slash"):
-        yield from _pieces(term.args[0], joint)
-        yield from _pieces(term.args[1], term.text)
+        left, right = term.args
+        yield from _pieces(left, joint)
+        yield from _pieces(right, term.text)
     elif term.kind in ("neg", "product"):
         for at, factor in enumerate(term.args):
             yield from _pieces(factor, "" if at else joint)
@@ -136,6 +146,7 @@ def _shortened(parser: Grammar, start: int, term: Syntax, end: int) -> Syntax:
 
 
 def _up_to(term: Syntax, end: int) -> Syntax:
+    """The term without its factors after the offset `end`."""
     if term.end <= end:
         return term
     parts = [_up_to(part, end) for part in term.args if part.start < end]
@@ -144,23 +155,35 @@ def _up_to(term: Syntax, end: int) -> Syntax:
 
 def bound_letters(below: Syntax) -> set[str]:
     r"""The letters that a subscript such as `i, j`, `k = 1` or `0 < x < 1` binds."""
-    below = below.args[0] if below.kind in ("provided", "group") else below
-    heads = (item.args[2 if len(item.args) >= 5 else 0] if item.kind == "chain" else item for item in below.items)
-    return {letter for head in heads for letter in ([head.key] if head.key else free_letters(head))}
+    if below.kind in ("provided", "group"):
+        below, *_ = below.args
+    letters: set[str] = set()
+    for item in below.items:
+        is_between_bounds = item.kind == "chain" and len(item.members) > 2
+        head = item.right if is_between_bounds else item.subject
+        letters |= {head.key} if head.key else free_letters(head)
+    return letters
 
 
 def free_letters(syntax: Syntax) -> set[str]:
-    """The names in it, with and without their scripts, but for those that it binds itself."""
+    r"""The names in it, with and without their subscripts, but for those that it binds itself.
+
+    >>> from stepcheck.checks.read.syntax.parser import parse
+    >>> sorted(free_letters(parse(r"a_0 + \sum_{k=1}^n k x")))
+    ['a', 'a_{0}', 'n', 'x']
+    """
     if syntax.kind == "name":
         return {syntax.text}
+    if syntax.kind == "integral":
+        low, high, body, variable = syntax.args
+        return (free_letters(body) - {variable.key}) | free_letters(low) | free_letters(high)
     letters = {letter for part in syntax.args for letter in free_letters(part)}
     if syntax.kind == "big":
-        return letters - (bound_letters(syntax.args[0]) or subscript_letters(syntax.args[2]))
-    if syntax.kind == "integral":
-        return (free_letters(syntax.args[2]) - {syntax.args[3].key}) | free_letters(joined("", *syntax.args[:2]))
+        below, _, body = syntax.args
+        return letters - (bound_letters(below) or subscript_letters(body))
     return letters | {syntax.key} if syntax.kind == "sub" and syntax.key else letters
 
 
 def subscript_letters(syntax: Syntax) -> set[str]:
-    r"""What a bare `\sum` may run over."""
-    return {letter for part in syntax.walk() if part.kind == "sub" for letter in free_letters(part.args[1])}
+    r"""The letters in its subscripts, over which a bare `\sum` may run."""
+    return {letter for part in syntax.walk() if part.kind == "sub" for letter in free_letters(part.script)}

@@ -1,0 +1,123 @@
+"""Derivatives, integrals, and the bar that evaluates a term at a point."""
+
+from .. import reach
+from ..doubts import ADD_BRACKETS
+from ..grammar import Grammar
+from ..lexer import Token
+from ..nodes import NOTHING, Syntax, fault
+
+_MARKS = ("d", r"\partial")
+_REPEATS = tuple("23456789")
+
+
+def derivative(parser: Grammar, token: Token) -> Syntax | None:
+    r"""The derivative after this `\frac`, or None if it is an ordinary fraction."""
+    if not _is_derivative(parser):
+        return None
+    parser.expect("{")
+    mark = parser.take().text
+    order = parser.argument().text if parser.accept("^") else "1"
+    body = NOTHING if parser.peek() == "}" else parser.inside(parser.expression)
+    parser.expect("}")
+    parser.expect("{")
+    variables = []
+    while parser.accept(*_MARKS):
+        variables.append(parser.factor())
+    parser.expect("}")
+    variables = _repeated(variables, order, parser.node("derivative", token.start))
+    return parser.node("derivative", token.start, _operand(parser) if body.absent else body, *variables, text=mark)
+
+
+def _is_derivative(parser: Grammar) -> bool:
+    """Whether both parts of the fraction ahead begin with `d` or a partial sign. The parser stays where it is."""
+    if parser.peek() != "{" or parser.peek(1) not in _MARKS:
+        return False
+    resume, mark = parser.index, parser.peek(1)
+    numerator = [token.text for token in parser.raw_argument()]
+    is_ratio_of_derivatives = ("/", mark) in zip(numerator, numerator[1:])
+    marked_below = parser.peek() == "{" and parser.peek(1) in _MARKS and parser.peek(2) not in ("}", "^", "_", "+", "-")
+    parser.index = resume
+    return marked_below and not is_ratio_of_derivatives
+
+
+def _repeated(variables: list[Syntax], order: str, at: Syntax) -> list[Syntax]:
+    r"""One variable for each differentiation. The order says whether `\partial \sigma^2` is by σ twice or by σ²."""
+    if str(len(variables)) == order:
+        return variables
+    repeated = []
+    for variable in variables:
+        if variable.kind == "power" and variable.text in _REPEATS:
+            repeated += [variable.base] * int(variable.text)
+        else:
+            repeated.append(variable)
+    if str(len(repeated)) != order:
+        raise fault("syntax", at, "The orders above and below this derivative's bar differ, or are not digits.")
+    return repeated
+
+
+def slashed_derivative(parser: Grammar, token: Token) -> Syntax | None:
+    """`dy/dx`, or None if this `d` starts no such thing."""
+    resume = parser.index
+    if not parser.starts_name():
+        return None
+    body = parser.factor()
+    if parser.peek() == "/" and parser.peek(1) == token.text and parser.starts_name(2):
+        parser.index += 2
+        return parser.node("derivative", token.start, body, parser.factor(), text=token.text)
+    parser.index = resume
+    return None
+
+
+def partial(parser: Grammar, token: Token) -> Syntax:
+    r"""`\partial_x f` or `\partial f / \partial x`."""
+    if parser.accept("_"):
+        variable = parser.argument()
+        return parser.node("derivative", token.start, _operand(parser), variable, text=token.text)
+    if slashed := slashed_derivative(parser, token):
+        return slashed
+    raise parser.unexpected(r"Write a derivative as `\frac{\partial f}{\partial x}`.")
+
+
+def nabla(parser: Grammar, token: Token) -> Syntax:
+    variable, order = parser.limits()
+    if order.text not in ("", "2"):
+        raise fault("unsupported", order, r"Only `\nabla` and `\nabla^2` are read.")
+    body = parser.factor() if variable.absent else _operand(parser)
+    return parser.node("nabla", token.start, body, variable, text=order.text)
+
+
+def _operand(parser: Grammar) -> Syntax:
+    return reach.operand(parser, "derivative", set())
+
+
+def integral(parser: Grammar, token: Token) -> Syntax:
+    """An integral, whose differential stands before the integrand, after it, or in its numerator."""
+    low, high = parser.limits()
+    outer, parser.integrating = parser.integrating, True
+    if parser.at_differential():
+        variable = differential(parser)
+        one = parser.node("number", token.start, text="1")
+        body = parser.term() if parser.starts_factor() else one
+    else:
+        body = parser.expression()
+        variable, parser.differential = parser.differential, NOTHING
+        if variable.absent and not parser.at_differential():
+            raise parser.unexpected("End the integrand with its differential, as in `\\,dx`.")
+        if not variable.absent and body.kind == "add":
+            raise fault("ambiguous", body, "Readers would disagree on where this integrand ends.", ADD_BRACKETS)
+        variable = differential(parser) if variable.absent else variable
+    parser.integrating = outer
+    return parser.node("integral", token.start, low, high, body, variable)
+
+
+def differential(parser: Grammar) -> Syntax:
+    """Take `dx`, and return its variable."""
+    parser.take()
+    return parser.factor()
+
+
+def evaluated(parser: Grammar, token: Token) -> Syntax:
+    r"""`\left. f \right|_a^b`."""
+    body = parser.inside(parser.expression, "|")
+    parser.expect(r"\rvert", "|")
+    return parser.node("at", token.start, body, *parser.limits())
