@@ -53,6 +53,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from operator import is_
 
 from .core.sorts import Sort
 
@@ -183,7 +184,8 @@ class Node:
 
     def map(self, change: Callable[[Node], Node]) -> Node:
         """This node with `change` applied to each argument."""
-        return Node(self.op, tuple(map(change, self.args)), self.data, self.shape)
+        args = tuple(map(change, self.args))
+        return self if all(map(is_, args, self.args)) else Node(self.op, args, self.data, self.shape)
 
 
 def _spelled(symbol: Symbol) -> str:

@@ -1,12 +1,14 @@
 r"""`\plug`: an expression with its sums written out and each datum in its place. Nothing is calculated."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..tree import ONE, ZERO, Node, make, num, substitute
 
 MAX_TERMS = 50
 
 
+@lru_cache(maxsize=4096)
 def plugged(node: Node) -> Node:
     """The node with each short sum, product and family written out, and each entry of explicit data looked up.
 

@@ -6,6 +6,7 @@ integrand, and a function without brackets takes the factors after it.
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from .atoms.labels import refuse_decimals
@@ -29,6 +30,7 @@ class Parsed(NamedTuple):
     doubts: frozenset[Doubt]
 
 
+@lru_cache(maxsize=4096)
 def parse(source: str) -> Syntax:
     """The syntax of a formula, in its usual reading.
 
