@@ -33,7 +33,8 @@ class PrintedFormulas:
             )
         for value, (before, after) in zip(values, as_printed.frames):
             self.values[value.site] = replace(value, before=before, after=after)
-        if showing.asserts and as_printed.frames:
+        was_read = all(claim.statement for claim in showing.claims)  # or else that it was not has been reported
+        if showing.asserts and as_printed.frames and was_read:
             self._refuse_rounding_outside(as_printed.links, values)
         for link in as_printed.links:
             claim = showing.claims[link.number]
