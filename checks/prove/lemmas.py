@@ -1,6 +1,7 @@
 """Every lemma that the prover takes on trust. The tests set the falsifier on each."""
 
 from .calculus import lemmas as calculus
+from .matrices import lemmas as matrices
 from .order import lemmas as order
 from .sums import lemmas as sums
 
@@ -8,4 +9,5 @@ LEMMAS = (
     *order.LEMMAS,
     *sums.LEMMAS,
     *calculus.LEMMAS,
+    *matrices.LEMMAS,
 )

@@ -14,10 +14,10 @@ from .calculus.limits import infinite, limits, series
 from .kernel import hypotheses
 from .kernel.rules import Table, by_operation
 from .logic import cases, connectives, earlier_results, existence, rewriting, sets
+from .matrices import cauchy_schwarz, quadratics, ranks, restating, spectral, systems
 from .matrices import equations as matrix_equations
-from .matrices import inequalities as matrix_inequalities
+from .matrices import facts as matrix_facts
 from .matrices import optima as matrix_optima
-from .matrices import ranks, restating, systems
 from .matrices import scalars as matrix_scalars
 from .optima import sets as optima
 from .order import comparisons, enclosures, evident_signs, refinement, rounding, squaring
@@ -74,13 +74,13 @@ THOROUGH_METHODS = by_operation(
     (extremes.where_attained, "eq ne lt le"),
     (earlier_results.where_more_is_known, "eq ne lt le pd psd member subset same exists"),
     (concrete.each_in_turn_thoroughly, "each"),
-    (matrix_inequalities.by_completing_squares, "lt le"),
+    (quadratics.by_completing_squares, "lt le"),
     (sum_comparison.termwise, "eq ne lt le"),
     (restating.by_inner_products, "eq ne lt le"),
     (restating.by_later_rules, "eq ne lt le"),
     (matrix_equations.by_length, "eq"),
-    (matrix_inequalities.by_cauchy_schwarz, "lt le"),
-    (restating.by_eigenvalues, "lt le pd psd"),
+    (cauchy_schwarz.by_cauchy_schwarz, "lt le"),
+    (spectral.by_eigenvalues, "lt le pd psd"),
     (existence.by_witness, "exists"),
     (distributions.follows, "follows"),
     (rounding.by_rounding, "rounds"),
@@ -102,7 +102,7 @@ THOROUGH_METHODS = by_operation(
     (sum_comparison.by_lemmas, "eq ne lt le or not"),
     (restating.as_sums, "eq ne lt le"),
     (optima.stationary, "eq"),
-    (matrix_inequalities.by_cauchy_schwarz, "eq ne"),
+    (cauchy_schwarz.by_cauchy_schwarz, "eq ne"),
     (calculus_inequalities.by_monotony, "eq lt le"),
     (comparisons.by_solver_thoroughly, "eq ne lt le whole and or not implies iff forall exists"),
     (squaring.by_squaring, "lt le"),
@@ -184,9 +184,9 @@ FACTS = by_operation(
     (concrete.long_but_closed, "sum prod"),
     (gamma.binomial_signs, "binom"),
     (ranks.rank_inequalities, "rank"),
-    (matrix_scalars.of_determinant, "det"),
-    (matrix_scalars.of_sources, "entry matmul trace det"),
-    (matrix_scalars.of_word, "entry matmul trace"),
+    (matrix_facts.of_determinant, "det"),
+    (matrix_facts.of_sources, "entry matmul trace det"),
+    (matrix_facts.of_word, "entry matmul trace"),
     (means.in_support, "entry var"),
     (sum_comparison.by_its_terms, "sum"),
     (extremes.bounds_the_terms, "max min"),
@@ -199,7 +199,7 @@ READERS = by_operation(
     (hypotheses.distribute, "each"),
     (hypotheses.name_a_witness, "exists"),
     (hypotheses.unfolded, "eq pd psd member subset same not unique"),
-    (matrix_scalars.of_inequation, "ne"),
+    (matrix_equations.positive_distance, "ne"),
     (systems.for_all_vectors, "forall"),
 )
 

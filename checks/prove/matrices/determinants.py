@@ -3,32 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from typing import NamedTuple
 
 from ...tree import ONE, Node, make
 from ..kernel.build import power
 from ..kernel.factors import reciprocal
 from ..kernel.normal_form import Poly
-from .definite import Level, level
-from .diagonals import entries
-from .normal_form.inverses import factors, inverted_by, known_inverse, splittings
-from .normal_form.ring import Ring
+from .definite import definiteness
+from .normal_form.diagonals import as_diagonal
+from .normal_form.factoring import left_factors, square_factors
+from .normal_form.inverses import inverted_by, known_inverse
+from .normal_form.ring import DEFINITE, Ring
 from .normal_form.words import UNIT, Matrix, identity, order
 
 # The moves can go on for ever; the determinant lemma for three factors needs a dozen forms.
 MOST_FORMS = 24
 
 
+class Form(NamedTuple):
+    """The scalar `factor` times the determinant of `matrix`."""
+
+    factor: Poly
+    matrix: Matrix
+
+
 def is_invertible(ring: Ring, matrix: Matrix) -> bool:
     matrix = ring.normal(matrix)
-    if not matrix.terms or known_inverse(ring, matrix):
-        return bool(matrix.terms)
-    if found := entries(ring, matrix):
-        return found[0].inside.nonzero(found[1])
-    if len(matrix.terms) == 1 and len(parts := factors(ring, matrix)) > 1:
-        return ring.nonzero(*matrix.terms.values()) and all(is_invertible(ring, part) for part in parts)
-    # M x = 0 makes x^T (M + M^T) x zero.
-    return level(ring, matrix + matrix.T, 1) == Level.DEFINITE or ring.nonzero(determinant(ring, matrix))
+    if matrix.is_zero:
+        return False
+    if known_inverse(ring, matrix):
+        return True
+    if diagonal := as_diagonal(ring, matrix):
+        return diagonal.is_invertible()
+    if matrix.is_monomial and len(factors := square_factors(ring, matrix)) > 1:
+        return ring.nonzero(matrix.leading_coefficient) and all(is_invertible(ring, factor) for factor in factors)
+    if definiteness(ring, matrix + matrix.T, depth=1) == DEFINITE:  # M x = 0 makes x^T (M + M^T) x zero
+        return True
+    return ring.nonzero(determinant(ring, matrix))
 
 
 def determinant(ring: Ring, matrix: Matrix) -> Poly:
@@ -37,34 +48,66 @@ def determinant(ring: Ring, matrix: Matrix) -> Poly:
 
 
 def _determinant(ring: Ring, matrix: Matrix) -> Poly:
-    if matrix.is_scalar or not matrix.terms:
+    if matrix.is_scalar or matrix.is_zero:
         return ring.trace(matrix)
-    if len(matrix.terms) == 1:
-        (scale,) = matrix.terms.values()
-        return _raised(ring, scale, matrix.rows) * _of_factors(ring, factors(ring, matrix))
-    if (value := _of_diagonal(ring, matrix)) is not None:
-        return value
-    forms = [(UNIT, matrix)]
+    if matrix.is_monomial:
+        of_scale = _raised(ring, matrix.leading_coefficient, matrix.rows)
+        return of_scale * _of_factors(ring, square_factors(ring, matrix))
+    value = _of_diagonal(ring, matrix)
+    return _of_sum(ring, matrix) if value is None else value
+
+
+def _of_sum(ring: Ring, matrix: Matrix) -> Poly:
+    """Search breadth first for a form whose determinant is known. Failing that, the preferred form is an atom."""
+    forms = [Form(UNIT, matrix)]
     seen = {matrix.key}
-    for scale, form in forms:
-        for factor, moved in _moves(ring, form):
+    for form in forms:
+        for factor, moved in _moves(ring, form.matrix):
             moved = ring.normal(moved)
-            if moved.is_scalar or len(moved.terms) < 2 or all(map(ring.alphabet.is_diagonal, moved.terms)):
-                return scale * factor * determinant(ring, moved)
+            is_diagonal = all(map(ring.alphabet.is_diagonal, moved.terms))
+            if moved.is_scalar or not moved.is_sum or is_diagonal:
+                return form.factor * factor * determinant(ring, moved)
             if moved.key not in seen and len(forms) < MOST_FORMS:
                 seen.add(moved.key)
-                forms.append((scale * factor, moved))
-    scale, form = min(forms, key=lambda pair: _preference(pair[1]))
-    return scale * _atom(ring, form)
+                forms.append(Form(form.factor * factor, moved))
+    preferred = min(forms, key=_preference)
+    return preferred.factor * _atom(ring, preferred.matrix)
 
 
-def _preference(form: Matrix) -> tuple[object, ...]:
+def _preference(form: Form) -> tuple[object, ...]:
     """Forms I + ... come first, since every form with an invertible term leads to them."""
-    return (
-        form.terms.get("") != 1,
-        [order(word) for word in form.words],
-        repr([form.terms[word] for word in form.words]),
-    )
+    matrix = form.matrix
+    words = matrix.words
+    coefficients = [matrix.terms[word] for word in words]
+    return matrix.shift != 1, list(map(order, words)), repr(coefficients)
+
+
+def _moves(ring: Ring, matrix: Matrix) -> Iterator[Form]:
+    """Forms of the same determinant. Transposing lets the moves on the left serve for the right too."""
+    yield Form(UNIT, matrix.T)
+    for start, rest in left_factors(ring, matrix):
+        if start.is_square:
+            yield Form(determinant(ring, start), rest)
+    if matrix.shift != 1:
+        for term in map(matrix.term, matrix.words):
+            if inverted := known_inverse(ring, term):
+                yield Form(determinant(ring, term), inverted @ matrix)
+    if swapped := _by_sylvester(ring, matrix):
+        yield Form(UNIT, swapped)
+
+
+def _by_sylvester(ring: Ring, matrix: Matrix) -> Matrix | None:
+    """det(c I + A B) = det(c I + B A), if c is 1 or both are square."""
+    shift = matrix.shift
+    if not shift:
+        return None
+    factors = next(left_factors(ring, matrix - identity(matrix.rows) * shift), None)
+    if not factors:
+        return None
+    start, rest = factors
+    if shift == 1 or start.is_square:
+        return identity(rest.rows) * shift + rest @ start
+    return None
 
 
 def _atom(ring: Ring, matrix: Matrix) -> Poly:
@@ -76,46 +119,35 @@ def _raised(ring: Ring, scale: Poly, size: Node) -> Poly:
 
 
 def _of_diagonal(ring: Ring, matrix: Matrix) -> Poly | None:
-    if not (found := entries(ring, matrix)):
+    diagonal = as_diagonal(ring, matrix)
+    if not diagonal:
         return None
-    return ring.goal.poly(make("prod", found[0].index, found[1].node, ONE, matrix.rows))
+    return ring.goal.poly(make("prod", diagonal.summation.index, diagonal.entry.node, ONE, matrix.rows))
 
 
-def _of_factors(ring: Ring, parts: list[Matrix]) -> Poly:
+def _of_factors(ring: Ring, factors: list[Matrix]) -> Poly:
     """The outer factors may cancel, as those of Q D Q^T do."""
-    if len(parts) > 2 and list((ends := ring.times(parts[-1], parts[0])).terms) == [""]:
-        return determinant(ring, ends) * _of_factors(ring, parts[1:-1])
-    return Poly.product(_of_word(ring, part) for part in parts)
+    if len(factors) > 2:
+        first, *middle, last = factors
+        ends = ring.times(last, first)
+        if ends.is_multiple_of_identity:
+            return determinant(ring, ends) * _of_factors(ring, middle)
+    return Poly.product(_of_word(ring, factor) for factor in factors)
 
 
 def _of_word(ring: Ring, matrix: Matrix) -> Poly:
+    """The determinant of a word that has no square factors."""
     (word,) = matrix.terms
     if (value := _of_diagonal(ring, matrix)) is not None:
         return value
-    if len(list(ring.alphabet.pieces(word, ONE))) > 1 and ring.positive(ring.goal.poly(matrix.rows) - 1):
+    is_outer_product = len(list(ring.alphabet.pieces(word, ONE))) > 1
+    if is_outer_product and ring.positive(ring.goal.poly(matrix.rows) - 1):
         return Poly.number(0)
-    original = inverted_by(ring, word) if len(word) == 1 else None
-    if original and (value := ring.goal.attempt(determinant, ring, original)) and ring.nonzero(value):
-        return reciprocal(value)
-    flipped = ring.normal(matrix.T)
-    if len(flipped.terms) == 1 and order(flipped.words[0]) < order(word):
-        return determinant(ring, flipped)
+    if len(word) == 1 and (original := inverted_by(ring, word)):
+        value = ring.goal.attempt(determinant, ring, original)
+        if value and ring.nonzero(value):
+            return reciprocal(value)
+    transposed = ring.normal(matrix.T)
+    if transposed.is_monomial and order(transposed.leading_word) < order(word):
+        return determinant(ring, transposed)
     return _atom(ring, matrix)
-
-
-def _moves(ring: Ring, matrix: Matrix) -> Iterator[tuple[Poly, Matrix]]:
-    """Pairs (c, M) with det(matrix) = c det(M). Transposing lets the moves on the left serve for the right too."""
-    size = matrix.rows
-    yield UNIT, matrix.T
-    for start, rest in splittings(ring, matrix):
-        if start.is_square:
-            yield determinant(ring, start), rest
-    for word in matrix.words:
-        term = matrix.like([(word, matrix.terms[word])])
-        if matrix.terms.get("") != 1 and (inverted := known_inverse(ring, term)):
-            yield determinant(ring, term), inverted @ matrix
-    shift = matrix.terms.get("", Poly.number(0))
-    for start, rest in islice(splittings(ring, matrix - identity(size) * shift), 1) if shift else ():
-        # Sylvester: det(c I + A B) = det(c I + B A), if c is 1 or both are square.
-        if shift == 1 or start.is_square:
-            yield UNIT, identity(rest.rows) * shift + rest @ start

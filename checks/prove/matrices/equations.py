@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from ...tree import ZERO, Node, make
-from ..kernel.build import eq, le, lt
+from collections.abc import Iterator
+from itertools import permutations
+
+from ...tree import Node
+from ..kernel.build import le, lt
 from ..kernel.goal import Goal
-from .definite import Level, level, metrics
+from ..kernel.lemma import apply
+from .definite import definiteness, metrics, of_sum
 from .determinants import is_invertible
+from .lemmas import RIGHT_INVERSE
 from .normal_form.inverses import inverted_by
-from .normal_form.letters import product
-from .normal_form.ring import Ring
+from .normal_form.ring import DEFINITE, SEMIDEFINITE, UNKNOWN, Definiteness, Ring
 from .normal_form.translate import difference, matrix_of, ring_of
 from .normal_form.words import Matrix
-from .scalars import folded, squared_distance
+from .scalars import as_congruence
+from .trees import is_about_matrices, squared_distance
 
 # The inverse of a sum of two inverses needs three multiplications.
 MULTIPLICATIONS = 3
@@ -20,83 +25,107 @@ MULTIPLICATIONS = 3
 MOST_SQUARED = 10
 
 
-def by_normal_form(goal: Goal, p: Node) -> bool:
-    if not p.args[0].shape:
+def by_normal_form(goal: Goal, equation: Node) -> bool:
+    if not is_about_matrices(equation):
         return False
+    left, right = equation.args
     ring = ring_of(goal)
-    if not ring.vanishes(difference(ring, *p.args)):
+    if not ring.vanishes(difference(ring, left, right)):
         return False
-    if p.args[0] != p.args[1]:
-        goal.note("matrices", "Multiplied out and reduced by the hypotheses, both sides of {} are the same.", p)
+    if left != right:
+        goal.note("matrices", "Multiplied out and reduced by the hypotheses, both sides of {} are the same.", equation)
     return True
 
 
-def before_entries(goal: Goal, p: Node) -> bool:
-    """Letters of a known small size are still quicker taken whole."""
-    nodes = list(p.walk()) if p.args[0].shape else []
-    lettered = any(node.op == "var" and node.shape for node in nodes)
-    return lettered and all(node.op != "matrix" for node in nodes) and by_normal_form(goal, p)
-
-
-def by_multiplying_out(goal: Goal, p: Node) -> bool:
-    if not p.args[0].shape:
+def before_entries(goal: Goal, equation: Node) -> bool:
+    """The normal form, ahead of computing entries: variables of a known small size are still quicker taken whole."""
+    if not is_about_matrices(equation):
         return False
-    for side, other in (p.args, p.args[::-1]):
-        # A square matrix with an inverse on one side is invertible, and has no other.
-        if side.op == "inverse" and goal.holds(eq(product(side.args[0], other), Node("identity", shape=side.shape))):
-            goal.note("matrices", "The product of {} and {} is the identity.", side.args[0], other)
-            return True
+    has_variables = any(node.op == "var" and node.shape for node in equation.walk())
+    has_entries = any(node.op == "matrix" for node in equation.walk())
+    return has_variables and not has_entries and by_normal_form(goal, equation)
+
+
+def by_multiplying_out(goal: Goal, equation: Node) -> bool:
+    """Prove an equation with inverses in it by multiplying them away."""
+    if not is_about_matrices(equation):
+        return False
+    for side, other in permutations(equation.args):
+        match side.op, side.args:
+            case "inverse", (square,) if goal.attempt(apply, goal, RIGHT_INVERSE, {"A": square, "B": other}):
+                return True
     ring = ring_of(goal)
-    goal.note("matrices", "Multiplying by invertible matrices clears the inverses from {}.", p)
-    return _clears(ring, difference(ring, *p.args), MULTIPLICATIONS)
+    goal.note("matrices", "Multiplying by invertible matrices clears the inverses from {}.", equation)
+    return _vanishes_when_cleared(ring, difference(ring, *equation.args), MULTIPLICATIONS)
 
 
-def _clears(ring: Ring, gap: Matrix, steps: int) -> bool:
-    if ring.vanishes(gap.like(ring.rules.unstick(gap.terms).items())):
+def _vanishes_when_cleared(ring: Ring, matrix: Matrix, steps: int) -> bool:
+    reduced = ring.rules.reduce_by_unoriented(matrix.terms)
+    if ring.vanishes(matrix.like(reduced.items())):
         return True
-    for side in (gap, ring.normal(gap.T)) if steps else ():
-        starts = sorted({word[0] for word in side.terms if word}, reverse=True)
-        for factor in list(filter(None, (inverted_by(ring, letter) for letter in starts)))[:2]:
-            if _clears(ring, ring.times(factor, side), steps - 1):
+    if not steps:
+        return False
+    for side in (matrix, ring.normal(matrix.T)):
+        first_letters = sorted({word[0] for word in side.terms if word}, reverse=True)
+        factors = [factor for letter in first_letters if (factor := inverted_by(ring, letter))]
+        for factor in factors[:2]:
+            if _vanishes_when_cleared(ring, ring.times(factor, side), steps - 1):
                 return True
     return False
 
 
-def by_length(goal: Goal, p: Node) -> bool:
+def by_length(goal: Goal, equation: Node) -> bool:
     """Real matrices only: D^T K D has trace 0 for a definite K just when D is 0."""
-    if not p.args[0].shape:
+    if not is_about_matrices(equation):
         return False
     ring = ring_of(goal)
-    gap = difference(ring, *p.args)
+    gap = difference(ring, *equation.args)
     letters = "".join(gap.terms)
     # The solver would be told an inverse of known size entry by entry, and the square of that is huge.
     spelled_out = any(inverted_by(ring, letter) and ring.alphabet.rows(letter).op == "num" for letter in letters)
     if len(letters) > MOST_SQUARED or spelled_out:
         return False
-    goal.note("matrices", "The difference of the sides of {} has length zero.", p)
-    return any(goal.plainly(le(ring.trace(gap.T @ metric @ gap).node, 0)) for metric in metrics(ring, gap))
+    goal.note("matrices", "The difference of the sides of {} has length zero.", equation)
+    lengths = (ring.trace(gap.T @ metric @ gap) for metric in metrics(ring, gap.rows))
+    return any(goal.plainly(le(length.node, 0)) for length in lengths)
 
 
-def by_distance(goal: Goal, p: Node) -> bool:
-    return bool(p.args[0].shape) and goal.holds(lt(0, squared_distance(*p.args)))
+def by_distance(goal: Goal, inequation: Node) -> bool:
+    """Matrices differ if their distance is positive."""
+    return is_about_matrices(inequation) and goal.holds(lt(0, squared_distance(*inequation.args)))
 
 
-def by_certificate(goal: Goal, p: Node) -> bool:
-    (node,) = p.args
+def positive_distance(goal: Goal, inequation: Node) -> Iterator[Node]:
+    """Matrices that differ have a positive distance."""
+    if is_about_matrices(inequation):
+        yield lt(0, squared_distance(*inequation.args))
+
+
+def by_certificate(goal: Goal, claim: Node) -> bool:
+    """Prove that a matrix is positive definite or semidefinite."""
+    (node,) = claim.args
+    strictly = claim.op == "pd"
     if not node.shape:
-        return goal.holds(make("lt" if p.op == "pd" else "le", ZERO, node))
+        return goal.holds(lt(0, node) if strictly else le(0, node))
     ring = ring_of(goal)
     matrix = matrix_of(ring, node)
-    found = max(level(ring, matrix, strictly=p.op == "pd"), _as_written(ring, node))
-    goal.note("matrices", "The rules of definiteness give {}.", p)
-    return bool(found) and (p.op == "psd" or found == Level.DEFINITE or is_invertible(ring, matrix))
+    found = max(definiteness(ring, matrix, strictly=strictly), _as_written(ring, node))
+    goal.note("matrices", "The rules of definiteness give {}.", claim)
+    if strictly and found == SEMIDEFINITE:
+        return is_invertible(ring, matrix)
+    return found in (SEMIDEFINITE, DEFINITE)
 
 
-def _as_written(ring: Ring, node: Node) -> Level:
-    """The author's own sum of congruences, which multiplying out would hide."""
+def _as_written(ring: Ring, node: Node) -> Definiteness:
+    """The definiteness of the author's own sum of congruences, which multiplying out would hide."""
     if node.op == "add":
-        terms = [max(level(ring, matrix_of(ring, term), 0), _as_written(ring, term)) for term in node.args]
-        return max(terms) if all(terms) else Level.UNKNOWN
-    if node.op == "matmul" and (parts := folded(ring, node)):
-        return min(level(ring, parts[0], 1), Level.SEMIDEFINITE)
-    return Level.UNKNOWN
+        return of_sum(*(_of_written_term(ring, term) for term in node.args))
+    if node.op == "matmul" and (congruence := as_congruence(ring, node)):
+        middle, _ = congruence
+        return min(definiteness(ring, middle, depth=1), SEMIDEFINITE)
+    return UNKNOWN
+
+
+def _of_written_term(ring: Ring, term: Node) -> Definiteness:
+    multiplied_out = definiteness(ring, matrix_of(ring, term), depth=0)
+    return max(multiplied_out, _as_written(ring, term))

@@ -9,7 +9,8 @@ from support import statements
 from stepcheck.checks.falsify import Matrix, evaluate
 from stepcheck.checks.prove.kernel.attempt import start
 from stepcheck.checks.prove.kernel.rules import NoProof, OutOfBudget
-from stepcheck.checks.prove.matrices.definite import Level, level
+from stepcheck.checks.prove.matrices.definite import definiteness
+from stepcheck.checks.prove.matrices.normal_form.ring import DEFINITE
 from stepcheck.checks.prove.matrices.normal_form.translate import matrix_of, ring_of
 from stepcheck.checks.tree import num
 
@@ -107,7 +108,7 @@ def test_a_certified_matrix_is_definite(world):
     for text, goal, node, values in cases(world, FORMS, 1):
         try:
             ring = ring_of(goal)
-            found = level(ring, matrix_of(ring, node))
+            found = definiteness(ring, matrix_of(ring, node))
         except (NoProof, OutOfBudget):
             continue
         if found:
@@ -115,6 +116,6 @@ def test_a_certified_matrix_is_definite(world):
             # The eigenvalues of a symmetric matrix are not negative just when these coefficients alternate in sign.
             signed = [c * (-1) ** (3 - k) for k, c in enumerate(matrix.charpoly().coeffs())]
             assert matrix == matrix.transpose() and min(signed) >= 0, text
-            assert found < Level.DEFINITE or matrix.det() > 0, text
+            assert found < DEFINITE or matrix.det() > 0, text
             certified += 1
     assert certified

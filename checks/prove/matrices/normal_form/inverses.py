@@ -1,134 +1,151 @@
-"""Inverses and pseudo-inverses: in terms of known letters where a lemma gives that, else as new letters with rules."""
+"""Inverses and pseudo-inverses: in terms of known letters where a formula gives that, else as new letters."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....tree import ONE, make
+from ....tree import make
 from ...kernel.factors import reciprocal
 from ...kernel.rules import NoProof
-from ..diagonals import entries
-from .ring import Pair, Ring
-from .words import UNIT, Matrix, flip, identity, order
-
-
-def factors(ring: Ring, matrix: Matrix) -> list[Matrix]:
-    """The square factors of a square matrix of one term, without its coefficient."""
-    (word,) = matrix.terms
-    return [ring.alphabet.matrix(piece) for piece in ring.alphabet.pieces(word, matrix.rows)]
+from .diagonals import as_diagonal
+from .factoring import congruences, prefers_transpose, rank_one_terms, square_factors
+from .ring import Invertible, Ring
+from .words import Matrix, identity, is_transposed, untransposed
 
 
 def known_inverse(ring: Ring, matrix: Matrix) -> Matrix | None:
     """The inverse of a normal form, if it is at hand; the matrix is then invertible."""
-    if not matrix.is_square or not matrix.terms:
+    if not matrix.is_square or matrix.is_zero:
         return None
-    for known, inverted in ring.pairs:
-        if known.rows == matrix.rows:
-            for one, other in ((known, inverted), (inverted, known), (known.T, inverted.T), (inverted.T, known.T)):
-                if (scale := ring.ratio(matrix, ring.normal(one))) and ring.nonzero(scale):
-                    return ring.normal(other * reciprocal(scale))
-    if len(matrix.terms) == 1 and len(parts := factors(ring, matrix)) != 1:
-        (scale,) = matrix.terms.values()
-        inverses = [found for part in reversed(parts) if (found := known_inverse(ring, part))]
-        if len(inverses) == len(parts) and ring.nonzero(scale):
-            return ring.times(identity(matrix.rows) * reciprocal(scale), *inverses)
-    for guess in (matrix.T, matrix) if len(matrix.terms) < 3 else ():  # orthogonal matrices and reflections
-        square = ring.times(guess, matrix).terms
-        if list(square) == [""] and ring.nonzero(square[""]):
-            return ring.normal(guess * reciprocal(square[""]))
+    return _recorded(ring, matrix) or _of_known_factors(ring, matrix) or _of_orthogonal(ring, matrix)
+
+
+def _recorded(ring: Ring, matrix: Matrix) -> Matrix | None:
+    """The inverse of a multiple of a matrix that was inverted before, of its inverse, or of their transposes."""
+    for known, inverted in ring.invertible:
+        if known.rows != matrix.rows:
+            continue
+        pairs = ((known, inverted), (inverted, known), (known.T, inverted.T), (inverted.T, known.T))
+        for one, other in pairs:
+            scale = ring.ratio(matrix, ring.normal(one))
+            if scale and ring.nonzero(scale):
+                return ring.normal(other * reciprocal(scale))
+    return None
+
+
+def _of_known_factors(ring: Ring, matrix: Matrix) -> Matrix | None:
+    if not matrix.is_monomial:
+        return None
+    factors = square_factors(ring, matrix)
+    if len(factors) == 1:
+        return None
+    inverses = [found for factor in reversed(factors) if (found := known_inverse(ring, factor))]
+    scale = matrix.leading_coefficient
+    if len(inverses) < len(factors) or not ring.nonzero(scale):
+        return None
+    return ring.times(identity(matrix.rows) * reciprocal(scale), *inverses)
+
+
+def _of_orthogonal(ring: Ring, matrix: Matrix) -> Matrix | None:
+    """Up to a scalar, an orthogonal matrix is inverted by its transpose, and a reflection by itself."""
+    if len(matrix.terms) > 2:
+        return None
+    for guess in (matrix.T, matrix):
+        product = ring.times(guess, matrix)
+        if product.is_multiple_of_identity and ring.nonzero(product.shift):
+            return ring.normal(guess * reciprocal(product.shift))
     return None
 
 
 def inverse(ring: Ring, matrix: Matrix) -> Matrix:
-    """The inverse of a matrix that the caller has shown to be invertible."""
+    """The inverse of a matrix that the caller has shown to be invertible, which the ring then knows."""
     matrix = ring.normal(matrix)
-    if not matrix.terms:
+    if matrix.is_zero:
         raise NoProof("the hypotheses contradict each other")
     if found := known_inverse(ring, matrix):
         return found
-    ways = (_of_product, _of_diagonal, _of_conjugate, _of_update)
-    found = next(filter(None, (way(ring, matrix) for way in ways)), None) or _new_inverse(ring, matrix)
-    ring.pairs.append(Pair(matrix, found))
+    found = (
+        _of_product(ring, matrix)
+        or _of_diagonal(ring, matrix)
+        or _of_conjugate(ring, matrix)
+        or _by_sherman_morrison(ring, matrix)
+        or _new_inverse(ring, matrix)
+    )
+    ring.invertible.append(Invertible(matrix, found))
     return found
 
 
 def _of_product(ring: Ring, matrix: Matrix) -> Matrix | None:
     """Each square factor of an invertible product is invertible."""
-    if len(matrix.terms) != 1:
+    if not matrix.is_monomial:
         return None
-    (scale,) = matrix.terms.values()
-    parts = factors(ring, matrix)
-    if (len(parts) == 1 and scale == 1) or not ring.nonzero(scale):
+    scale = matrix.leading_coefficient
+    factors = square_factors(ring, matrix)
+    is_irreducible = len(factors) == 1 and scale == 1
+    if is_irreducible or not ring.nonzero(scale):
         return None
-    return ring.times(identity(matrix.rows) * reciprocal(scale), *(inverse(ring, part) for part in reversed(parts)))
+    inverses = [inverse(ring, factor) for factor in reversed(factors)]
+    return ring.times(identity(matrix.rows) * reciprocal(scale), *inverses)
 
 
 def _of_diagonal(ring: Ring, matrix: Matrix) -> Matrix | None:
-    if found := entries(ring, matrix):
-        summation, entry = found
-        if summation.inside.nonzero(entry):
-            return summation.diagonal(reciprocal(entry))
-    return None
+    diagonal = as_diagonal(ring, matrix)
+    if not diagonal or not diagonal.is_invertible():
+        return None
+    return diagonal.summation.diagonal(reciprocal(diagonal.entry))
 
 
 def _of_conjugate(ring: Ring, matrix: Matrix) -> Matrix | None:
     """V D V^-1 + c I, with D diagonal, is inverted in the basis V."""
-    basis = ring.alphabet.matrix(matrix.words[0][:1], matrix.rows)
-    back = known_inverse(ring, basis) if ring.diagonals else None
-    if back and (found := _of_diagonal(ring, ring.times(back, matrix, basis))):
-        return ring.times(basis, found, back)
-    return None
+    if not ring.diagonals:
+        return None
+    basis = ring.alphabet.matrix(matrix.leading_word[:1], matrix.rows)
+    back = known_inverse(ring, basis)
+    if not back:
+        return None
+    in_basis = _of_diagonal(ring, ring.times(back, matrix, basis))
+    return ring.times(basis, in_basis, back) if in_basis else None
 
 
-def _of_update(ring: Ring, matrix: Matrix) -> Matrix | None:
-    """Sherman and Morrison's formula, once for each term of rank one."""
+def _by_sherman_morrison(ring: Ring, matrix: Matrix) -> Matrix | None:
+    """(A + u v^T)^-1 = A^-1 - A^-1 u v^T A^-1 / (1 + v^T A^-1 u), once for each term of rank one."""
     rest, updates = rank_one_terms(ring, matrix)
     result = known_inverse(ring, rest) if updates else None
     if result is None:
         return None
     for column, row in updates:
-        below = ring.trace(row @ result @ column) + 1
-        if not ring.nonzero(below):
+        denominator = ring.trace(row @ result @ column) + 1
+        if not ring.nonzero(denominator):
             return None
-        result -= ring.times(result, column, row, result) * reciprocal(below)
+        result -= ring.times(result, column, row, result) * reciprocal(denominator)
     return result
 
 
-def rank_one_terms(ring: Ring, matrix: Matrix) -> tuple[Matrix, list[tuple[Matrix, Matrix]]]:
-    """The matrix as a rest plus products of a column and a row."""
-    rest, rows = {}, dict[str, Matrix]()
-    for word in matrix.words:
-        column, *row = list(ring.alphabet.pieces(word, ONE)) or [""]
-        if not row:
-            rest[word] = matrix.terms[word]
-            continue
-        term = ring.alphabet.matrix("".join(row)) * matrix.terms[word]
-        rows[column] = rows[column] + term if column in rows else term
-    return matrix.like(rest.items()), [(ring.alphabet.matrix(column), row) for column, row in rows.items()]
-
-
-def is_lesser_transposed(ring: Ring, matrix: Matrix) -> bool:
-    """Of a matrix and its transpose, only one gets a letter or an atom."""
-    return sorted(map(order, ring.normal(matrix.T).terms)) < sorted(map(order, matrix.terms))
-
-
 def _new_inverse(ring: Ring, matrix: Matrix) -> Matrix:
-    if is_lesser_transposed(ring, matrix):
-        return ring.normal(_new_inverse(ring, ring.normal(matrix.T)).T)
-    unit = identity(matrix.rows)
+    if prefers_transpose(ring, matrix):
+        of_transpose = _new_inverse(ring, ring.normal(matrix.T))
+        return ring.normal(of_transpose.T)
 
     def relations(letter: Matrix) -> Iterator[Matrix]:
-        if not ring.normal(matrix - matrix.T).terms:
-            yield letter.T - letter
-        yield from (matrix @ letter - unit, letter @ matrix - unit)
+        yield from _inherited_symmetry(ring, matrix, letter)
+        yield matrix @ letter - identity(matrix.rows)
+        yield letter @ matrix - identity(matrix.rows)
 
-    return ring.introduce(make("inverse", ring.alphabet.node(matrix)), relations, matrix)
+    node = make("inverse", ring.alphabet.node(matrix))
+    return ring.introduce(node, relations, inverse_of=matrix)
+
+
+def _inherited_symmetry(ring: Ring, matrix: Matrix, inverted: Matrix) -> Iterator[Matrix]:
+    if ring.normal(matrix - matrix.T).is_zero:
+        yield inverted.T - inverted
 
 
 def inverted_by(ring: Ring, letter: str) -> Matrix | None:
     """What a letter is the inverse of."""
-    matrix = ring.introduced.get(min(letter, flip(letter)))
-    return matrix and ring.normal(matrix.T if ord(letter) % 2 else matrix)
+    matrix = ring.introduced.get(untransposed(letter))
+    if not matrix:
+        return None
+    return ring.normal(matrix.T if is_transposed(letter) else matrix)
 
 
 def is_injective(ring: Ring, matrix: Matrix) -> bool:
@@ -138,76 +155,69 @@ def is_injective(ring: Ring, matrix: Matrix) -> bool:
         return ring.positive(ring.trace(gram))
     if known_inverse(ring, matrix) or known_inverse(ring, gram):
         return True
-    if len(matrix.terms) != 1 or not ring.nonzero(*matrix.terms.values()):
+    if not matrix.is_monomial or not ring.nonzero(matrix.leading_coefficient):
         return False
-    (word,) = matrix.terms
-    if found := entries(ring, matrix):
-        return found[0].inside.nonzero(found[1])
-    # The last factor of an invertible product is injective, and so is a product of injective factors.
-    for known in (side for pair in ring.pairs for side in (pair.matrix, pair.matrix.T)):
-        if all(other.endswith(word) for other in known.terms):
+    if diagonal := as_diagonal(ring, matrix):
+        return diagonal.is_invertible()
+    word = matrix.leading_word
+    return _ends_an_invertible_matrix(ring, word) or _has_injective_factors(ring, word)
+
+
+def _ends_an_invertible_matrix(ring: Ring, word: str) -> bool:
+    """The last factor of an invertible product is injective."""
+    for known, _ in ring.invertible:
+        for matrix in (known, known.T):
+            if all(other.endswith(word) for other in matrix.terms):
+                return True
+    return False
+
+
+def _has_injective_factors(ring: Ring, word: str) -> bool:
+    for cut in range(1, len(word)):
+        left = ring.alphabet.matrix(word[:cut])
+        right = ring.alphabet.matrix(word[cut:])
+        if is_injective(ring, left) and is_injective(ring, right):
             return True
-    halves = ((word[:k], word[k:]) for k in range(1, len(word)))
-    return any(all(is_injective(ring, ring.alphabet.matrix(half)) for half in pair) for pair in halves)
-
-
-def sandwiches(ring: Ring, matrix: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
-    """The ways to write a matrix as B^T K B with a word B: pairs (K, B), the longest B first."""
-    shortest = min(matrix.terms, key=len, default="")
-    for length in range(len(shortest) // 2, 0, -1):
-        side = shortest[-length:]
-        start = "".join(mirror(ring, letter) for letter in reversed(side))
-        if all(word.startswith(start) and word.endswith(side) for word in matrix.terms):
-            size = ring.alphabet.rows(side)
-            middle = {word[length:-length]: value for word, value in matrix.terms.items()}
-            yield Matrix(middle, size, size), ring.alphabet.matrix(side)
-
-
-def splittings(ring: Ring, matrix: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
-    """The ways to write a matrix as a word times a rest, the shortest word first."""
-    shortest = min(matrix.terms, key=len, default="")
-    for length in range(1, len(shortest) + 1):
-        if all(word.startswith(shortest[:length]) for word in matrix.terms):
-            start = ring.alphabet.matrix(shortest[:length])
-            rest = {word[length:]: value for word, value in matrix.terms.items()}
-            yield start, Matrix(rest, start.columns, matrix.columns)
-
-
-def mirror(ring: Ring, letter: str) -> str:
-    """The letter that is this one's transpose: itself, if it is symmetric."""
-    return letter if ring.rules.reduce_word(flip(letter)) == {letter: UNIT} else flip(letter)
-
-
-def is_projection(ring: Ring, matrix: Matrix) -> bool:
-    return ring.is_symmetric(matrix) and ring.vanishes(matrix @ matrix - matrix)
+    return False
 
 
 def pseudo_inverse(ring: Ring, matrix: Matrix) -> Matrix:
+    """The Moore-Penrose inverse."""
     matrix = ring.normal(matrix)
-    if not matrix.terms:
+    if matrix.is_zero:
         return matrix.T
     if found := known_inverse(ring, matrix):
         return found
-    for side in (matrix, ring.normal(matrix.T)):
-        if is_injective(ring, side):
-            found = ring.times(inverse(ring, side.T @ side), side.T)
-            return found if side is matrix else ring.normal(found.T)
+    transposed = ring.normal(matrix.T)
+    if is_injective(ring, matrix):
+        return _left_inverse(ring, matrix)
+    if is_injective(ring, transposed):
+        return ring.normal(_left_inverse(ring, transposed).T)
     if ring.vanishes(matrix @ matrix.T @ matrix - matrix):  # a partial isometry, such as a projection
         return ring.normal(matrix.T)
-    scale = matrix.terms[matrix.words[0]]
+    scale = matrix.leading_coefficient
     if scale != 1 and ring.nonzero(scale):
         return pseudo_inverse(ring, matrix * reciprocal(scale)) * reciprocal(scale)
-    for middle, side in sandwiches(ring, matrix):
-        if middle.terms == {"": UNIT}:
+    for middle, side in congruences(ring, matrix):
+        if middle.is_identity:
             root = pseudo_inverse(ring, side)
             return ring.times(root, root.T)
-    if is_lesser_transposed(ring, matrix):
+    if prefers_transpose(ring, matrix):
         return ring.normal(pseudo_inverse(ring, matrix.T).T)
-    return ring.introduce(make("pinv", ring.alphabet.node(matrix)), lambda letter: _penrose(ring, matrix, letter))
+    node = make("pinv", ring.alphabet.node(matrix))
+    return ring.introduce(node, lambda letter: _penrose_conditions(ring, matrix, letter))
 
 
-def _penrose(ring: Ring, matrix: Matrix, letter: Matrix) -> Iterator[Matrix]:
-    left, right = letter @ matrix, matrix @ letter
-    if not ring.normal(matrix - matrix.T).terms:
-        yield letter.T - letter
-    yield from (left.T - left, right.T - right, matrix @ left - matrix, left @ letter - letter)
+def _left_inverse(ring: Ring, injective: Matrix) -> Matrix:
+    gram = injective.T @ injective
+    return ring.times(inverse(ring, gram), injective.T)
+
+
+def _penrose_conditions(ring: Ring, matrix: Matrix, letter: Matrix) -> Iterator[Matrix]:
+    onto_rows = letter @ matrix
+    onto_columns = matrix @ letter
+    yield from _inherited_symmetry(ring, matrix, letter)
+    yield onto_rows.T - onto_rows
+    yield onto_columns.T - onto_columns
+    yield matrix @ onto_rows - matrix
+    yield onto_rows @ letter - letter

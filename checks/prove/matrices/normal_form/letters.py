@@ -3,44 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import reduce
+from itertools import permutations
 from typing import NamedTuple
 
 from ....core.statement import Context
-from ....tree import ONE, Node, make
+from ....tree import ONE, Node
 from ...kernel.build import add, conjuncts, mul
 from ...kernel.normal_form import Atom
 from ...kernel.rules import NoProof
-from .words import UNIT, Matrix, flip
+from ..trees import identity_matrix, product, transpose, zeros
+from .words import UNIT, Matrix, is_transposed, number_of
 
 # A letter that a given defines, as in X = U D V^T, is numbered after all others, so that the rules eliminate it.
 LATE = 1 << 17
 
 
-class Cycle(NamedTuple):
+class Trace(NamedTuple):
     """What an atom stands for: the trace of a word, which for a 1x1 word is its value."""
 
     word: str
-    closed: bool
+    is_scalar: bool
 
 
 class Alphabet:
+    """A letter for each matrix that the normal form cannot open: a variable, an inverse, a diagonal matrix."""
+
     def __init__(self, context: Context) -> None:
-        equations = [p.args for given in context.givens for p in conjuncts(given.condition) if p.op == "eq"]
-        sides = [pair for a, b in equations for pair in ((a, b), (b, a))]
-        self._defined = {a for a, b in sides if a.op == "var" and a.symbol not in b.free}
+        self._defined = set(_defined_variables(context))
         self._nodes: dict[int, Node] = {}
         self._letters: dict[Node, str] = {}
         self.units: dict[str, Node] = {}  # the columns of the identity, each with its index
-        self.cycles: dict[Atom, Cycle] = {}
+        self.traces: dict[Atom, Trace] = {}
         self.sources: dict[Atom, list[Node]] = {}  # terms of known sign in whose normal form the atom occurred
 
     def letter(self, node: Node) -> str:
+        """The letter for a tree, which is made if there is none yet."""
         if node.shape in ((), (ONE, ONE)):
             raise NoProof("a 1x1 matrix has no letter")
         if node not in self._letters:
-            number = len(self._nodes) + LATE * (node in self._defined)
-            self._letters[node], self._nodes[number] = chr(2 * number), node
+            number = len(self._nodes)
+            if node in self._defined:
+                number += LATE
+            self._letters[node] = chr(2 * number)
+            self._nodes[number] = node
         return self._letters[node]
 
     def find(self, node: Node) -> str | None:
@@ -48,20 +53,29 @@ class Alphabet:
 
     def base(self, letter: str) -> Node:
         """The letter's tree, without its transposition."""
-        return self._nodes[ord(letter) // 2]
+        return self._nodes[number_of(letter)]
 
     def rows(self, word: str) -> Node:
-        return self.base(word[0]).shape[ord(word[0]) % 2]
+        first = word[0]
+        rows, columns = self.base(first).shape
+        return columns if is_transposed(first) else rows
 
     def columns(self, word: str) -> Node:
-        return self.rows(flip(word[-1]))
+        last = word[-1]
+        rows, columns = self.base(last).shape
+        return rows if is_transposed(last) else columns
+
+    def is_variable(self, letter: str) -> bool:
+        return self.base(letter).op == "var"
 
     def is_diagonal(self, word: str) -> bool:
         return all(self.base(letter).op == "diag" for letter in word)
 
     def matrix(self, word: str, size: Node = ONE) -> Matrix:
         """The word as a polynomial; `size` is needed only for the empty one."""
-        return Matrix({word: UNIT}, *((self.rows(word), self.columns(word)) if word else (size, size)))
+        if not word:
+            return Matrix({word: UNIT}, size, size)
+        return Matrix({word: UNIT}, self.rows(word), self.columns(word))
 
     def pieces(self, word: str, size: Node) -> Iterator[str]:
         """The word, cut wherever the inner dimension is `size`."""
@@ -73,26 +87,29 @@ class Alphabet:
 
     def spell(self, word: str) -> Node:
         """The tree of a word that is not empty."""
-        return product(*(transpose(self.base(x)) if ord(x) % 2 else self.base(x) for x in word))
+        return product(*map(self._spell_letter, word))
+
+    def _spell_letter(self, letter: str) -> Node:
+        base = self.base(letter)
+        return transpose(base) if is_transposed(letter) else base
 
     def node(self, matrix: Matrix) -> Node:
-        shape = (matrix.rows, matrix.columns)
-        if not matrix.terms:
-            return add() if matrix.is_scalar else Node("zeros", shape=shape)
-        unit = ONE if matrix.is_scalar else Node("identity", shape=shape)
-        return add(*(mul(matrix.terms[word].node, self.spell(word) if word else unit) for word in matrix.words))
+        """The tree of a polynomial."""
+        if matrix.is_zero:
+            return zeros(*matrix.shape)
+        terms = []
+        for word in matrix.words:
+            factors = self.spell(word) if word else identity_matrix(matrix.rows)
+            terms.append(mul(matrix.terms[word].node, factors))
+        return add(*terms)
 
 
-def transpose(node: Node) -> Node:
-    return node if not node.shape else node.args[0] if node.op == "transpose" else make("transpose", node)
-
-
-def product(*factors: Node) -> Node:
-    """The product of matrices that fit, among which a row times a column becomes a scalar."""
-    return reduce(lambda a, b: make("matmul" if a.shape and b.shape else "mul", a, b), factors)
-
-
-def inner(a: Node, b: Node) -> Node:
-    """The sum of the products of matching entries."""
-    gram = product(transpose(a), b)
-    return make("trace", gram) if gram.shape else gram
+def _defined_variables(context: Context) -> Iterator[Node]:
+    """The variables that stand alone on one side of a given equation, and not on the other."""
+    for given in context.givens:
+        for part in conjuncts(given.condition):
+            if part.op != "eq":
+                continue
+            for side, other in permutations(part.args):
+                if side.op == "var" and side.symbol not in other.free:
+                    yield side

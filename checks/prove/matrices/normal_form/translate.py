@@ -1,91 +1,92 @@
-"""From trees to normal forms, which shows them defined; and from hypotheses to what is known of the letters."""
+"""From trees to normal forms, which shows them defined; and from a goal's hypotheses to its ring."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import permutations, product
 
-from ....tree import BINDERS, ONE, ZERO, Node, make, num
+from ....tree import ONE, Node, make, num
 from ...algebra.arithmetic import one_over
-from ...kernel.build import AVERAGES, at, between, eq, le, lt, ne, whole
+from ...kernel.build import at, between, eq, le, lt, ne, whole
 from ...kernel.defined import require_defined
 from ...kernel.goal import Goal
 from ...kernel.normal_form import Poly
 from ...kernel.rules import NoProof
-from ...kernel.signs import gap, is_comparison
-from ..definite import Level, general_inverse, level
+from ...kernel.signs import gap
+from ..definite import general_inverse
 from ..determinants import is_invertible
-from ..diagonals import Summation
-from .inverses import inverse, known_inverse, sandwiches, splittings
-from .ring import INDEX, Ring
+from ..trees import SEALED, has_matrices, is_about_matrices
+from .diagonals import Summation
+from .inverses import inverse
+from .relations import learn_definite, learn_zero_matrix, learn_zero_scalar
+from .ring import DEFINITE, INDEX, SEMIDEFINITE, Ring
 from .words import Matrix, constant, identity, total
-
-# Inside these, a letter does not mean what the hypotheses say of it, or a term need not be defined.
-SEALED = frozenset({*BINDERS, *AVERAGES, "cases", "implies"})
 
 
 def ring_of(goal: Goal) -> Ring:
+    """The ring that knows the goal's hypotheses. Each is read in the goal before it."""
+
     def build() -> Ring:
         if not goal.parent or not goal.latest:
             return Ring(goal)
-        draft = ring_of(goal.parent)
-        if goal.latest.op in _LESSONS and has_matrices(goal.latest):
-            draft = Ring(goal.parent, draft)
-            goal.attempt(_LESSONS[goal.latest.op], draft, goal.latest)
-        return Ring(goal, draft)
+        known = ring_of(goal.parent)
+        if goal.latest.op in _RELATIONS and has_matrices(goal.latest):
+            known = Ring(goal.parent, known)
+            goal.attempt(_learn, known, goal.latest)
+        return Ring(goal, known)
 
     return goal.remember("ring", build)
 
 
-def has_matrices(node: Node) -> bool:
-    """Whether a matrix occurs other than as a family of which an entry is taken."""
-    if node.op == "entry" and node.args[0].op == "var":
-        return False
-    return bool(node.shape) or any(map(has_matrices, node.args))
-
-
-def bears(hypothesis: Node, p: Node) -> bool:
-    return any(not symbol.is_whole for symbol in hypothesis.free & p.free)
-
-
-def concerns_matrices(goal: Goal, p: Node) -> bool:
-    """Whether it is a comparison in which matrices occur, or letters of which a hypothesis on matrices speaks."""
-    return is_comparison(p) and (has_matrices(p) or any(bears(h, p) and has_matrices(h) for h in goal.hypotheses))
-
-
 def matrix_of(ring: Ring, node: Node) -> Matrix:
+    """The normal form of a term of any shape, which is thereby shown to be defined; else NoProof."""
     if not node.shape:
         return constant(ring.goal.poly(node))
-    return ring.normal(ring.remember(node, lambda: _TERMS.get(node.op, _lowered)(ring, node)))
+    translate = _TRANSLATIONS.get(node.op, _by_other_rules)
+    return ring.normal(ring.remember(node, lambda: translate(ring, node)))
 
 
 def difference(ring: Ring, a: Node, b: Node) -> Matrix:
-    # New letters on the side met last are eliminated: best one that stands alone, worst one whose factor may be 0.
-    sides = {
-        side: matrix_of(ring, side) for side in sorted((a, b), key=lambda side: (side.op == "var") - (side.op == "mul"))
-    }
+    sides = {side: matrix_of(ring, side) for side in sorted((a, b), key=_fitness_for_elimination)}
     return ring.normal(sides[a] - sides[b])
 
 
-def entry_of(ring: Ring, matrix: Node, *indices: Node) -> Poly:
-    if len(indices) == 1 and matrix.shape[1] != ONE:
+def _fitness_for_elimination(side: Node) -> int:
+    """New letters on the side met last are eliminated: best one that stands alone, worst one whose factor may be 0."""
+    return {"mul": -1, "var": 1}.get(side.op, 0)
+
+
+def entry_of(ring: Ring, node: Node, *indices: Node) -> Poly:
+    """An entry, as the product of the matrix with a row and a column of the identity."""
+    rows, columns = node.shape
+    if len(indices) == 1 and columns != ONE:
         raise NoProof("a matrix needs two indices")
-    for index, size in zip(indices, matrix.shape):
+    for index, size in zip(indices, node.shape):
         ring.goal.require(whole(index), between(ONE, index, size))
-    whole_matrix = matrix_of(ring, matrix)
-    row, column = map(ring.unit, (*indices, ONE), matrix.shape)
-    return ring.trace(row.T @ whole_matrix @ column)
+    matrix = matrix_of(ring, node)
+    i, j, *_ = *indices, ONE
+    return ring.trace(ring.unit(i, rows).T @ matrix @ ring.unit(j, columns))
 
 
-def lifted(goal: Goal, node: Node) -> Node:
+def sums_as_products(goal: Goal, node: Node) -> Node:
     """The tree with its sums over the entries of vectors and matrices written as products."""
-    if node.op == "sum" and not node.shape and any(node.args[3] in part.shape for part in node.walk()):
+    if _is_sum_over_entries(node):
         ring = ring_of(goal)
         return goal.attempt(lambda: ring.trace(_sum(ring, node)).node) or node
-    return node if node.op in SEALED else node.map(lambda arg: lifted(goal, arg))
+    if node.op in SEALED:
+        return node
+    return node.map(lambda arg: sums_as_products(goal, arg))
 
 
-def _lowered(ring: Ring, node: Node) -> Matrix:
+def _is_sum_over_entries(node: Node) -> bool:
+    if node.op != "sum" or node.shape:
+        return False
+    *_, high = node.args
+    return any(high in part.shape for part in node.walk())
+
+
+def _by_other_rules(ring: Ring, node: Node) -> Matrix:
+    """A derivative, a mean or the like, which the rules of another subject rewrite."""
     result = ring.goal.lower(node)
     if not isinstance(result, Node):
         raise NoProof("not a matrix")
@@ -93,32 +94,88 @@ def _lowered(ring: Ring, node: Node) -> Matrix:
 
 
 def _letter(ring: Ring, node: Node) -> Matrix:
-    if node.op == "apply":
-        for argument in node.args:
-            require_defined(ring.goal, argument)
+    """A variable, or the value of an arbitrary function."""
+    for argument in node.args:
+        require_defined(ring.goal, argument)
     return ring.alphabet.matrix(ring.alphabet.letter(node))
+
+
+def _added(ring: Ring, node: Node) -> Matrix:
+    return total((matrix_of(ring, term) for term in node.args), *node.shape)
 
 
 def _scaled(ring: Ring, node: Node) -> Matrix:
     (matrix,) = (factor for factor in node.args if factor.shape)
-    return matrix_of(ring, matrix) * Poly.product(ring.goal.poly(factor) for factor in node.args if not factor.shape)
+    scalars = (ring.goal.poly(factor) for factor in node.args if not factor.shape)
+    return matrix_of(ring, matrix) * Poly.product(scalars)
+
+
+def _divided(ring: Ring, node: Node) -> Matrix:
+    matrix, divisor = node.args
+    return matrix_of(ring, matrix) * one_over(ring.goal, divisor)
+
+
+def _multiplied(ring: Ring, node: Node) -> Matrix:
+    return ring.times(*(matrix_of(ring, factor) for factor in node.args))
+
+
+def _ones(ring: Ring, node: Node) -> Matrix:
+    rows, columns = node.shape
+    return ring.ones(rows) @ ring.ones(columns).T
 
 
 def _inverse(ring: Ring, node: Node) -> Matrix:
-    matrix = matrix_of(ring, node.args[0])
+    (square,) = node.args
+    matrix = matrix_of(ring, square)
     if not is_invertible(ring, matrix):
-        raise NoProof("cannot show", ne(make("det", node.args[0]), 0))
+        raise NoProof("cannot show", ne(make("det", square), 0))
     return inverse(ring, matrix)
 
 
 def _explicit(ring: Ring, node: Node) -> Matrix:
-    rows, columns = ([ring.unit(num(k + 1), size) for k in range(int(size.value))] for size in node.shape)
+    """A matrix of written-out entries is the sum of the a_ij e_i e_j^T."""
+    rows, columns = (_standard_basis(ring, size) for size in node.shape)
     cells = zip(product(rows, columns), node.args)
-    return total((row @ column.T * ring.goal.poly(entry) for (row, column), entry in cells), *node.shape)
+    terms = (row @ column.T * ring.goal.poly(entry) for (row, column), entry in cells)
+    return total(terms, *node.shape)
 
 
-def _opened(ring: Ring, binder: Node) -> tuple[Summation, Matrix]:
-    low, high = binder.args[2:]
+def _standard_basis(ring: Ring, size: Node) -> list[Matrix]:
+    return [ring.unit(num(index), size) for index in range(1, int(size.value) + 1)]
+
+
+def _sum(ring: Ring, node: Node) -> Matrix:
+    _, _, low, high = node.args
+    if node.shape and _is_whole_number(low) and _is_whole_number(high):
+        first, last = int(low.value), int(high.value)
+        ring.goal.spend(max(0, last - first))
+        terms = (matrix_of(ring, *at(node, num(index))) for index in range(first, last + 1))
+        return total(terms, *node.shape)
+    summation, body = _under_index(ring, node)
+    return _read_again(ring, node, summation.of(body))
+
+
+def _is_whole_number(node: Node) -> bool:
+    return node.op == "num" and node.value.denominator == 1
+
+
+def _table(ring: Ring, node: Node) -> Matrix:
+    """The matrix with rows r_i is the sum of the e_i r_i."""
+    summation, body = _under_index(ring, node)
+    return _read_again(ring, node, summation.of(summation.unit() @ body.T))
+
+
+def _diag(ring: Ring, node: Node) -> Matrix:
+    (column,) = node.args
+    size, _ = node.shape
+    i = ring.goal.fresh(INDEX, node)
+    summation, entry = _under_index(ring, make("tabulate", i, make("entry", column, i), ONE, size))
+    return summation.diagonal(summation.inside.trace(entry))
+
+
+def _under_index(ring: Ring, binder: Node) -> tuple[Summation, Matrix]:
+    """The index of a sum or a table, which must run from 1 to a size, and the normal form of the body."""
+    _, _, low, high = binder.args
     if high == ONE:
         raise NoProof("a single row has no index")
     ring.goal.require(eq(low, ONE), whole(high), le(ONE, high))
@@ -126,141 +183,80 @@ def _opened(ring: Ring, binder: Node) -> tuple[Summation, Matrix]:
     inside = ring_of(inner)
     matrix = matrix_of(inside, body)
 
-    def opened(value: Poly) -> Poly:
-        tied = any(part.op == "sum" and index.symbol in part.free for part in value.node.walk())
-        return inner.poly(lifted(inner, value.node)) if tied else value
+    def without_inner_sums(value: Poly) -> Poly:
+        if any(part.op == "sum" and index.symbol in part.free for part in value.node.walk()):
+            return inner.poly(sums_as_products(inner, value.node))
+        return value
 
-    matrix = matrix.like((word, opened(value)) for word, value in matrix.terms.items())
+    matrix = matrix.like((word, without_inner_sums(value)) for word, value in matrix.terms.items())
     return Summation(ring, inside, index, high), matrix
 
 
-def _settled(ring: Ring, node: Node, result: Matrix) -> Matrix:
-    """Read the result anew, since the rules for its letters were made under the binder."""
+def _read_again(ring: Ring, node: Node, result: Matrix) -> Matrix:
+    """Translate the result anew, since the rules for its letters were made under the binder."""
     spelled = ring.alphabet.node(result)
     return result if spelled == node else matrix_of(ring, spelled)
 
 
-def _sum(ring: Ring, node: Node) -> Matrix:
-    low, high = node.args[2:]
-    if low.op == high.op == "num" and low.value.denominator == high.value.denominator == 1 and node.shape:
-        ring.goal.spend(max(0, int(high.value - low.value)))
-        terms = (at(node, num(k))[0] for k in range(int(low.value), int(high.value) + 1))
-        return total((matrix_of(ring, term) for term in terms), *node.shape)
-    summation, body = _opened(ring, node)
-    return _settled(ring, node, summation.of(body))
-
-
-def _table(ring: Ring, node: Node) -> Matrix:
-    summation, body = _opened(ring, node)
-    return _settled(ring, node, summation.of(summation.inside.unit(summation.index, summation.size) @ body.T))
-
-
-def _diag(ring: Ring, node: Node) -> Matrix:
-    i = ring.goal.fresh(INDEX, node)
-    summation, body = _opened(ring, make("tabulate", i, make("entry", node.args[0], i), ONE, node.shape[0]))
-    return summation.diagonal(summation.inside.trace(body))
-
-
-_TERMS: dict[str, Callable[[Ring, Node], Matrix]] = {
+_TRANSLATIONS: dict[str, Callable[[Ring, Node], Matrix]] = {
     "var": _letter,
     "apply": _letter,
-    "add": lambda ring, node: total((matrix_of(ring, term) for term in node.args), *node.shape),
-    "neg": lambda ring, node: matrix_of(ring, node.args[0]) * -1,
+    "add": _added,
+    "neg": lambda ring, node: -matrix_of(ring, *node.args),
     "mul": _scaled,
-    "div": lambda ring, node: matrix_of(ring, node.args[0]) * one_over(ring.goal, node.args[1]),
-    "matmul": lambda ring, node: ring.times(*(matrix_of(ring, factor) for factor in node.args)),
-    "transpose": lambda ring, node: matrix_of(ring, node.args[0]).T,
+    "div": _divided,
+    "matmul": _multiplied,
+    "transpose": lambda ring, node: matrix_of(ring, *node.args).T,
     "identity": lambda ring, node: identity(node.shape[0]),
     "zeros": lambda ring, node: Matrix({}, *node.shape),
-    "ones": lambda ring, node: ring.ones(node.shape[0]) @ ring.ones(node.shape[1]).T,
+    "ones": _ones,
     "inverse": _inverse,
-    "pinv": lambda ring, node: general_inverse(ring, matrix_of(ring, node.args[0])),
+    "pinv": lambda ring, node: general_inverse(ring, matrix_of(ring, *node.args)),
     "matrix": _explicit,
     "sum": _sum,
     "tabulate": _table,
     "diag": _diag,
 }
+_RELATIONS = ("eq", "ne", "lt", "le", "pd", "psd")
 
 
-def _learn_equation(ring: Ring, hypothesis: Node) -> None:
-    a, b = hypothesis.args
-    if a.shape:
-        relation = difference(ring, a, b)
-        _learn_one_sided(ring, relation)
-        ring.relate(*_cancelled(ring, relation), relation)
-        return
-    _learn_regularity(ring, hypothesis)
-    value = gap(ring.goal, hypothesis)
-    if len(value.atoms) != 1 or value.atoms[0].kind == "entry" or value.atoms[0] not in ring.alphabet.cycles:
-        return
-    word, closed = ring.alphabet.cycles[value.atoms[0]]
-    matrix = ring.alphabet.matrix(word)
-    if line := value.linear(value.atoms[0].node):
-        if line[0].constant and not line[1]:
-            ring.relate(*_null(ring, matrix))
-        if closed:  # such as v^T v = 1
-            ring.relate(matrix * line[0] + constant(line[1]))
-
-
-def _null(ring: Ring, matrix: Matrix) -> Iterator[Matrix]:
-    """With K semidefinite, B^T K B has trace 0 only if K B is 0."""
-    for middle, side in [*sandwiches(ring, matrix), *[(matrix, identity(matrix.rows))] * (not matrix.is_scalar)]:
-        if level(ring, middle, 0):
-            yield middle @ side
-
-
-def _learn_one_sided(ring: Ring, relation: Matrix) -> None:
-    """From A B = C with C invertible, the square matrices A and B are invertible."""
-    for word in relation.words if relation.is_square else ():
-        term = relation.like([(word, relation.terms[word])])
-        for start, other in splittings(ring, relation - term):
-            if start.is_square and list(other.terms) != [""] and known_inverse(ring, term):
-                inverse(ring, start)
-
-
-def _cancelled(ring: Ring, relation: Matrix) -> Iterator[Matrix]:
-    """From B^T K B Z = 0 with K definite follows B Z = 0: multiply by Z^T."""
-    for start, rest in splittings(ring, relation):
-        for middle, side in sandwiches(ring, start):
-            if level(ring, middle, 0) == Level.DEFINITE:
-                yield side @ rest
-
-
-def _learn_definiteness(ring: Ring, hypothesis: Node) -> None:
-    matrix = matrix_of(ring, hypothesis.args[0])
-    if hypothesis.args[0].shape:
-        ring.relate(matrix - matrix.T)
-        if len(matrix.terms) > 1 and level(ring, matrix * -1, 0):
-            ring.relate(matrix)
-        ring.definite.append((ring.normal(matrix), hypothesis.op == "pd"))
-        if hypothesis.op == "pd":
+def _learn(ring: Ring, hypothesis: Node) -> None:
+    """Add to the ring what a relation says of its letters."""
+    if hypothesis.op in ("pd", "psd"):
+        matrix = matrix_of(ring, *hypothesis.args)
+        if is_about_matrices(hypothesis):
+            learn_definite(ring, matrix, DEFINITE if hypothesis.op == "pd" else SEMIDEFINITE)
+    elif hypothesis.op == "eq" and is_about_matrices(hypothesis):
+        learn_zero_matrix(ring, difference(ring, *hypothesis.args))
+    else:
+        for matrix in _shown_invertible(ring, hypothesis):
             inverse(ring, matrix)
+        if hypothesis.op == "eq":
+            learn_zero_scalar(ring, gap(ring.goal, hypothesis))
 
 
-def _learn_regularity(ring: Ring, hypothesis: Node) -> None:
-    for matrix in _invertible(ring, hypothesis):
-        inverse(ring, matrix)
-
-
-def _invertible(ring: Ring, comparison: Node) -> Iterator[Matrix]:
+def _shown_invertible(ring: Ring, comparison: Node) -> Iterator[Matrix]:
     """The matrices that a comparison of a determinant or a rank shows invertible."""
-    goal, op = ring.goal, comparison.op
-    for right, (side, other) in enumerate((comparison.args, comparison.args[::-1])):
-        if side.op == "det":
-            apart = {"eq": ne(other, 0), "ne": eq(other, ZERO)}.get(op) or (
-                (le if op == "lt" else lt)(*((ZERO, other) if right else (other, ZERO)))
-            )
-            if goal.plainly(apart):
-                yield matrix_of(ring, side.args[0])
-        if side.op == "rank" and (op == "eq" or (op == "le" and right)):
-            matrix = matrix_of(ring, side.args[0])
-            for tall in (matrix,) if matrix.is_square else (matrix, matrix.T):
-                if other == tall.columns or goal.plainly(le(tall.columns, other)):
-                    yield tall if tall.is_square else tall.T @ tall
+    for (side, bound), is_greater in zip(permutations(comparison.args), (False, True)):
+        if side.op == "det" and ring.goal.plainly(_excludes_zero(comparison.op, bound, is_greater)):
+            yield matrix_of(ring, *side.args)
+        is_at_least = comparison.op == "eq" or (comparison.op == "le" and is_greater)
+        if side.op == "rank" and is_at_least:
+            yield from _of_full_rank(ring, matrix_of(ring, *side.args), bound)
 
 
-_LESSONS: dict[str, Callable[[Ring, Node], None]] = {
-    "eq": _learn_equation,
-    **dict.fromkeys(("pd", "psd"), _learn_definiteness),
-    **dict.fromkeys(("ne", "lt", "le"), _learn_regularity),
-}
+def _excludes_zero(relation: str, bound: Node, is_greater: bool) -> Node:
+    """What a bound must meet for a number in that relation to it not to be zero."""
+    if relation == "eq":
+        return ne(bound, 0)
+    if relation == "ne":
+        return eq(bound, 0)
+    compare = le if relation == "lt" else lt
+    return compare(0, bound) if is_greater else compare(bound, 0)
+
+
+def _of_full_rank(ring: Ring, matrix: Matrix, least_rank: Node) -> Iterator[Matrix]:
+    """The matrix, or if it is not square its Gram matrices, as far as that rank makes them invertible."""
+    for tall in [matrix] if matrix.is_square else [matrix, matrix.T]:
+        if least_rank == tall.columns or ring.goal.plainly(le(tall.columns, least_rank)):
+            yield tall if tall.is_square else tall.T @ tall
