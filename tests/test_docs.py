@@ -98,3 +98,9 @@ def test_every_setting_and_option_is_documented():
     text = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
     options = {part.opts[0] for it in cli.stepcheck.commands.values() for part in it.params if part.opts[0][0] == "-"}
     assert [name for name in [*options, *cli.stepcheck.commands] if name not in text] == []
+
+
+@pytest.mark.parametrize("doc", DOCS, ids=lambda doc: str(doc.relative_to(ROOT)))
+def test_the_source_files_that_a_doc_names_exist(doc):
+    named = re.findall(r"`((?:checks|render|src|tests|benchmarks|typings)/[\w./-]*)`", doc.read_text(encoding="utf-8"))
+    assert [path for path in named if not (ROOT / path).exists()] == []
