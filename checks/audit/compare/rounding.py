@@ -35,6 +35,7 @@ class Comparison:
         self.printed = value(self.result, self._values(self.result))
         self.offset = self._offset()
         self.computed += self.offset
+        self._allowed: dict[bool, Range] = {}
 
     def _values(self, side: Expression) -> list[Fraction]:
         return [slot.number.value if slot.number else self._size(slot.role) for slot in side.slots]
@@ -109,6 +110,11 @@ class Comparison:
 
     def allowed(self, generous: bool = False) -> Range:
         """The values that the result could rightly have."""
+        if generous not in self._allowed:
+            self._allowed[generous] = self._range(generous)
+        return self._allowed[generous]
+
+    def _range(self, generous: bool) -> Range:
         allowances = [self._operand(slot, generous) for slot in self.work.slots]
         low, high = self._spread(self.work, allowances, self.computed - self.offset)
         if self.offset:

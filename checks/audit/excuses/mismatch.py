@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from ..compare.rounding import Comparison
@@ -72,16 +73,21 @@ class Mismatch:
 
     def scaled_by(self, factors: Iterable[Fraction]) -> bool:
         """Whether the result would be right if it were multiplied or divided by one of these."""
-        best, result = self.best, self.best.result.numbers[0]
+        best = self.best
         if not best.printed or not best.computed:
             return False
+        ratio = best.computed / best.printed
+        return any(abs(ratio * scale - 1) <= self._slack for factor in factors for scale in (factor, 1 / factor))
+
+    @cached_property
+    def _slack(self) -> Fraction:
+        """The share by which rounding, of the operands and of the result, may have changed the ratio of the sides."""
+        best, result = self.best, self.best.result.numbers[0]
         low, high = best.allowed()
         operands = min((high - low) / 2 / abs(best.computed), Fraction(1, 50)) + Fraction(1, 200)
         rounded = result.value and (best.result.lone or not self.whole)
-        last_place = result.step * 10**result.zeros / result.value if rounded else 0
-        slack = operands + min(last_place, Fraction(1, 4))
-        ratio = best.computed / best.printed
-        return any(abs(ratio * scale - 1) <= slack for factor in factors for scale in (factor, 1 / factor))
+        last_place = result.step * 10**result.zeros / result.value if rounded else Fraction(0)
+        return operands + min(last_place, Fraction(1, 4))
 
 
 def tens(first: int, last: int) -> list[Fraction]:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import chain
 from typing import TypeVar
 
 from .expressions import Expression, Form, Skip, Slot
@@ -74,7 +75,10 @@ def _bracketed(*form: str | int) -> Form:
 
 
 def _command(name: str, *arguments: Form) -> Form:
-    return name, *(item for argument in arguments for item in ("{", *argument, "}"))
+    form: Form = (name,)
+    for argument in arguments:
+        form += ("{", *argument, "}")
+    return form
 
 
 class _Interpreter:
@@ -155,7 +159,7 @@ class _Interpreter:
                 if parts and parts[-1][-1] == ")":  # two factors side by side
                     self.traits.add("operation")
                 parts.append(self._factor(rest, exact))
-        return tuple(item for part in parts for item in part)
+        return tuple(chain.from_iterable(parts))
 
     def _operator(self, rest: list[Token], before: list[Form], exact: bool) -> Form:
         """An operator and, if it divides, its divisor."""
