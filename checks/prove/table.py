@@ -9,8 +9,10 @@ from .calculus.derivatives import differentiability
 from .calculus.derivatives import inequalities as calculus_inequalities
 from .calculus.integrals import comparison as integral_comparison
 from .calculus.integrals import definite as definite_integrals
-from .calculus.integrals import enclosures as integral_enclosures
-from .calculus.limits import infinite, limits, series
+from .calculus.integrals import numerical
+from .calculus.limits import infinite, limits
+from .calculus.series import comparison as series_comparison
+from .calculus.series import summation
 from .kernel import hypotheses
 from .kernel.rules import Table, by_operation
 from .logic import cases, connectives, earlier_results, existence, rewriting, sets
@@ -93,7 +95,7 @@ THOROUGH_METHODS = by_operation(
     (optima.proposed_optimisers, "same"),
     (trigonometry.equal_angles, "eq"),
     (integral_comparison.additivity, "eq"),
-    (series.shifted_series, "eq"),
+    (series_comparison.shifted_series, "eq"),
     (extremes.by_averaging, "exists"),
     (integral_comparison.under_one_sign, "eq lt le"),
     (extremes.by_contradiction, "exists"),
@@ -125,7 +127,7 @@ RULES = by_operation(
     (sums.tabulated, "entry"),
     (matrix_scalars.of_entry, "entry"),
     (arithmetic.of_entry, "entry"),
-    (series.series, "sum prod"),
+    (summation.series, "sum prod"),
     (definite_integrals.integral, "integral"),
     (limits.finite_limit, "limit"),
     (events.probability, "prob"),
@@ -179,7 +181,7 @@ RULES = by_operation(
 
 FACTS = by_operation(
     (integral_comparison.signs, "integral"),
-    (series.signs, "sum"),
+    (series_comparison.signs, "sum"),
     (concrete.in_entries, "entry matmul trace det rank norm"),
     (concrete.long_but_closed, "sum prod"),
     (gamma.binomial_signs, "binom"),
@@ -218,8 +220,8 @@ UNFOLDINGS = by_operation(
 )
 
 ENCLOSURES = by_operation(
-    (integral_enclosures.of_integral, "integral"),
-    (integral_enclosures.of_series, "sum"),
+    (numerical.of_integral, "integral"),
+    (numerical.of_series, "sum"),
     (enclosures.of_constant, "const"),
     (enclosures.of_function, " ".join(enclosures.BALL_FUNCTIONS)),
 )

@@ -9,7 +9,8 @@ from functools import partial
 from ...tree import ZERO, Node, make
 from ..calculus.derivatives.differentiability import require_continuous
 from ..calculus.derivatives.monotonicity import Profile, monotony
-from ..calculus.intervals import Span, below, bounds
+from ..calculus.intervals import Interval as Span
+from ..calculus.intervals import below, bounds
 from ..calculus.limits.limits import toward
 from ..kernel.build import add, div, either, eq, is_infinite, sub
 from ..kernel.goal import Goal

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from ...core.sorts import Sort
 from ...tree import ONE, ZERO, Node, Symbol, make, substitute, var
 from ..calculus.derivatives.differentiability import slope
-from ..calculus.integrals.primitives import terms_of
+from ..calculus.expressions import terms_of
 from ..calculus.intervals import bounds
 from ..calculus.roots import zeros
 from ..kernel.build import add, at, between, both, conjuncts, lt, mul, replace, sub

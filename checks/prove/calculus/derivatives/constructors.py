@@ -13,11 +13,14 @@ def is_zero(node: Node) -> bool:
 
 
 def add(*terms: Node) -> Node:
-    return build.add(*([term for term in terms if not is_zero(term)] or terms[:1]))
+    nonzero = [term for term in terms if not is_zero(term)]
+    return build.add(*(nonzero or terms[:1]))  # a zero term has the shape of the sum
 
 
 def neg(a: Node) -> Node:
-    return num(-a.value) if a.op == "num" else a if is_zero(a) else build.neg(a)
+    if a.op == "num":
+        return num(-a.value)
+    return a if is_zero(a) else build.neg(a)
 
 
 def sub(a: Node, b: Node) -> Node:

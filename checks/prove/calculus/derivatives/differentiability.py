@@ -4,11 +4,13 @@ from contextlib import suppress
 from functools import partial
 
 from ....elementary import ELEMENTARY
-from ....tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, make, substitute, var
-from ...kernel.build import AVERAGES, add, conjuncts, eq, is_infinite, le, lt, mul, ne, neg, power, sub
+from ....tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, make, substitute
+from ...kernel.build import AVERAGES, add, both, conjuncts, eq, is_infinite, le, lt, mul, neg, sub
 from ...kernel.goal import Goal
+from ...kernel.normal_form import Poly
 from ...kernel.rules import NoProof
-from .derivative import Closer, Lowered, continuity, differential, expand_derivative
+from ..expressions import kind, parts_with
+from .derivative import Closer, Conditional, continuity, differential, expand_derivative, split_entry
 
 # These are continuous on their domains, so continuous wherever they are shown to be defined.
 _CONTINUOUS = {
@@ -18,58 +20,34 @@ _CONTINUOUS = {
 }
 
 
-def kind(node: Node) -> str:
-    """The name of a function, or else the op. Only the greater or lesser of two numbers is a "max" or a "min"."""
-    return str(node.data) if node.op == "call" else "optimum" if node.op in ("max", "min") else node.op
-
-
-def moving(node: Node, x: Node) -> list[Node]:
-    """The parts of a tree that depend on x, outermost first."""
-    return [node, *(part for arg in node.args for part in moving(arg, x))] if x.symbol in node.free else []
-
-
-def real(goal: Goal, like: Node, *beside: Node) -> Node:
-    """A real scalar variable of which nothing is known."""
-    return goal.fresh(var(Symbol(like.symbol.name if like.op == "var" else "t")), *beside)
-
-
-def plainly_defined(goal: Goal, node: Node) -> bool:
-    """A quick test of a guess. Asking for its normal form outright would search hard for a proof that it is defined."""
-    name, args = kind(node), node.args
-    if node.op in ("add", "neg", "mul", "div", "pow", "call") and not all(plainly_defined(goal, a) for a in args):
-        return False
-    fixed = args[1].value if name == "pow" and args[1].op == "num" else None
-    needs = {
-        lt: name == "ln",
-        ne: name == "div" or (fixed is not None and fixed < 0),
-        le: name == "sqrt" or (fixed is not None and fixed.denominator > 1),
-    }
-    if name in ("arcsin", "arccos"):
-        return goal.plainly(le(power(args[0], 2), 1))
-    return all(goal.plainly(relation(0, args[name == "div"])) for relation, needed in needs.items() if needed)
-
-
 def derivative(goal: Goal, node: Node) -> Node | None:
-    whole = node.args[0] if node.op == "entry" else node
-    if whole.op not in ("diff", "hessian") or (node is whole and node.args[0].shape):
+    """A derivative by a number, or one entry of any derivative."""
+    whole, indices = split_entry(node)
+    if whole.op not in ("diff", "hessian"):
         return None
-    return _differentiated(goal, node)
+    x, _, _ = whole.args
+    return _differentiated(goal, node) if indices or not x.shape else None
 
 
 def by_components(goal: Goal, node: Node) -> Node | None:
-    return _differentiated(goal, node) if node.args[0].shape else None
+    """A derivative by a vector or a matrix."""
+    x, _, _ = node.args
+    return _differentiated(goal, node) if x.shape else None
 
 
 def _differentiated(goal: Goal, node: Node) -> Node:
-    whole = node.args[0] if node.op == "entry" else node
-    parameters = frozenset[Symbol]().union(*(law.law.free for law in goal.context.laws))
-    if whole.args[2].free & parameters and any(part.op in AVERAGES for part in whole.args[1].walk()):
+    whole, _ = split_entry(node)
+    _, body, point = whole.args
+    is_parameter = any(point.free & law.law.free for law in goal.context.laws)
+    if is_parameter and _has_average(body):
         raise NoProof("the variable is a parameter of the law: readers would disagree on whether the law moves")
     value = goal.attempt(_expanded, goal, node)
-    if value is None and (piecewise := _by_pieces(node)) == node:
-        raise NoProof("no derivative of", node)
     goal.note("calculus", "Differentiate, after showing that {} exists.", node)
-    return value or _expanded(goal, piecewise)
+    return value or _expanded(goal, _in_cases(node))
+
+
+def _has_average(node: Node) -> bool:
+    return any(part.op in AVERAGES for part in node.walk())
 
 
 def _expanded(goal: Goal, node: Node) -> Node:
@@ -78,81 +56,120 @@ def _expanded(goal: Goal, node: Node) -> Node:
     return value
 
 
-def _by_pieces(node: Node) -> Node:
+def _in_cases(node: Node) -> Node:
     """The same tree with cases for what may be differentiable though the usual formula fails: x|x| and x^k at 0."""
-    node = node.map(_by_pieces)
-    for j, arg in enumerate(node.args[:1] if node.op == "pow" else node.args if node.op == "mul" else ()):
-        if arg.op == "call" and arg.data in ("abs", "max", "min"):
-            a, b = arg.args[0], neg(arg.args[0]) if arg.data == "abs" else arg.args[1]
-            first, second = (make(node.op, *node.args[:j], part, *node.args[j + 1 :]) for part in (a, b))
-            return make("cases", first, le(a, b) if arg.data == "min" else le(b, a), second, TRUE)
-    if node.op == "pow" and node.args[1].free and all(symbol.is_whole for symbol in node.args[1].free):
-        return make("cases", add(ONE, mul(0, node.args[0])), eq(node.args[1], 0), node, TRUE)
+    node = node.map(_in_cases)
+    if node.op not in ("mul", "pow"):
+        return node
+    factors = node.args if node.op == "mul" else node.args[:1]
+    for j, factor in enumerate(factors):
+        if branches := _branches(factor):
+            first, test, second = branches
+            before, after = node.args[:j], node.args[j + 1 :]
+            if_true, if_false = (make(node.op, *before, branch, *after) for branch in (first, second))
+            return make("cases", if_true, test, if_false, TRUE)
+    match node:
+        case Node("pow", (base, exponent)) if exponent.free and all(letter.is_whole for letter in exponent.free):
+            one_where_defined = add(ONE, mul(0, base))
+            return make("cases", one_where_defined, eq(exponent, 0), node, TRUE)
     return node
+
+
+def _branches(node: Node) -> tuple[Node, Node, Node] | None:
+    """For an absolute value, a maximum or a minimum: one value, the condition for it, and the other value."""
+    match kind(node), node.args:
+        case "abs", (a,):
+            return a, le(neg(a), a), neg(a)
+        case "max", (a, b):
+            return a, le(b, a), b
+        case "min", (a, b):
+            return a, le(a, b), b
+    return None
 
 
 def slope(goal: Goal, body: Node, x: Node) -> Node:
     """The derivative by the variable x in normal form, shown to exist wherever the hypotheses hold."""
     value, conditions = differential(body, x, ONE, closer(goal, body), outermost=False)
     goal.require(*conditions)
-    return goal.normal(value) if not value.shape else value
+    return value if value.shape else goal.normal(value)
 
 
 def require_continuous(goal: Goal, body: Node, x: Node) -> None:
     """Show that a body, already known to be defined where the hypotheses allow x, is continuous on that set."""
-    name, args = kind(body), body.args
     if x.symbol not in body.free:
         return
-    if name in ("pow", "root") and x.symbol in args[1].free:
-        goal.require(lt(ZERO, args[0]))  # 0^x jumps at 0
-    elif name in ("sum", "prod") and not any(is_infinite(end) or x.symbol in end.free for end in args[2:]):
-        inner, _, term = goal.under(body)
-        require_continuous(inner, term, x)
-        return
-    elif name not in _CONTINUOUS and name not in ("pow", "root"):
-        goal.require(*continuity(body, x))
-        return
-    for arg in args:
+    match kind(body), body.args:
+        case "sum" | "prod", (_, _, *limits) if not any(is_infinite(end) or x.symbol in end.free for end in limits):
+            inner, _, term = goal.under(body)
+            require_continuous(inner, term, x)
+            return
+        case "pow" | "root", (base, exponent):
+            if x.symbol in exponent.free:
+                goal.require(lt(ZERO, base))  # 0^x jumps at 0
+        case name, _ if name not in _CONTINUOUS:
+            goal.require(*continuity(body, x))
+            return
+    for arg in body.args:
         require_continuous(goal, arg, x)
 
 
 def closer(goal: Goal, origin: Node) -> Closer:
     """What evaluates the expectations, optima and improper integrals inside `origin`, to be differentiated after."""
-    return partial(_close, goal, origin)
+    return partial(_closed_form, goal, origin)
 
 
-def _close(goal: Goal, origin: Node, node: Node, x: Node, scope: tuple[Node, ...]) -> Lowered:
-    binders = [part for part in origin.walk() if part.op in BINDERS]
-    bound = {binder.args[0].symbol for binder in binders}
+def _closed_form(goal: Goal, origin: Node, node: Node, x: Node, scope: tuple[Node, ...]) -> Conditional:
+    """The value of a part of `origin` for all x in some open set, and the conditions that describe that set."""
+    bound, places = _bound_letters_and_places(origin)
     if bound & goal.random:
         raise NoProof("a random letter is also bound")
     # The rules write points and limits into the body, where an average would take them for part of what it averages.
-    places = (place for binder in binders for place in binder.args[BINDERS[binder.op] + 1 :])
-    if any(part.op in AVERAGES for part in node.walk()) and any(map(goal.is_random, places)):
+    if _has_average(node) and any(map(goal.is_random, places)):
         raise NoProof("an average is differentiated at a random point")
-    names: dict[Symbol, Node] = {}
-    back: dict[Symbol, Node] = {}
-    for part in (part for tree in (x, node, *scope) for part in tree.walk() if part.op == "var"):
-        if part.symbol not in names and (part == x or part.symbol in bound or part.symbol not in origin.free):
-            names[part.symbol] = new = goal.fresh(part, origin, node, *scope, *names.values())
-            back[new.symbol] = part
-    near = [c for y in (x, *back.values()) for c in _neighbourhood(goal, y) if y == x or y.symbol in node.free]
-    inner = goal.assuming(*(substitute(p, names) for p in (*scope, *near)))
-    renamed = substitute(node, names)
+
+    # The hypotheses must not be taken to speak of x, or of the letters that are bound around the node.
+    to_fresh: dict[Symbol, Node] = {}
+    to_original: dict[Symbol, Node] = {}
+    for letter in (part for tree in (x, node, *scope) for part in tree.walk() if part.op == "var"):
+        is_local = letter == x or letter.symbol in bound or letter.symbol not in origin.free
+        if is_local and letter.symbol not in to_fresh:
+            new = goal.fresh(letter, origin, node, *scope, *to_fresh.values())
+            to_fresh[letter.symbol] = new
+            to_original[new.symbol] = letter
+
+    variables = [x, *(letter for letter in to_original.values() if letter.symbol in node.free)]
+    conditions = [condition for letter in variables for condition in _neighbourhood(goal, letter)]
+    inner = goal.assuming(*(substitute(p, to_fresh) for p in (*scope, *conditions)))
+    renamed = substitute(node, to_fresh)
     lowered = inner.lower(renamed) if node.shape else inner.normal(renamed)
-    if not isinstance(lowered, Node) or any(part.op == node.op for part in moving(lowered, names[x.symbol])):
+    value = lowered.node if isinstance(lowered, Poly) else lowered
+    if any(part.op == node.op for part in parts_with(value, to_fresh[x.symbol])):
         raise NoProof("no derivative of", node)
-    return substitute(lowered, back), near
+    return substitute(value, to_original), conditions
+
+
+def _bound_letters_and_places(tree: Node) -> tuple[set[Symbol], list[Node]]:
+    """The variables of all its binders, and their points and limits."""
+    letters, places = set(), []
+    for part in tree.walk():
+        if part.op in BINDERS:
+            variable, *rest = part.args
+            letters.add(variable.symbol)
+            places += rest[BINDERS[part.op] :]
+    return letters, places
 
 
 def _neighbourhood(goal: Goal, x: Node) -> list[Node]:
     """An open set in which x probably lies: the strict inequalities that are known of its namesake, said of x."""
+    if x.shape or x.symbol.is_whole:
+        return []
+    namesakes = [y.symbol for y in goal.context.variables if y.symbol.name == x.symbol.name and not y.shape]
     conditions = []
-    for namesake in goal.context.variables:
-        if namesake.symbol.name == x.symbol.name and not namesake.shape and not x.shape and not x.symbol.is_whole:
-            for p in (part for hypothesis in goal.hypotheses for part in conjuncts(hypothesis)):
-                if p.op in ("lt", "ne") and namesake.symbol in p.free and not p.args[0].shape:
-                    moved = substitute(p, {namesake.symbol: x})
+    for namesake in namesakes:
+        for hypothesis in conjuncts(both(*goal.hypotheses)):
+            match hypothesis:
+                case Node("lt" | "ne", (left, _)) if namesake in hypothesis.free and not left.shape:
+                    of_x = substitute(hypothesis, {namesake: x})
                     with suppress(NoProof):
-                        conditions += [*continuity(sub(*moved.args), x), moved]
+                        conditions += [*continuity(sub(*of_x.args), x), of_x]
     return conditions

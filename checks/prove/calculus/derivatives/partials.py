@@ -6,46 +6,40 @@ their indices are averaged, so that mixed partials commute without any rule sayi
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import permutations
+from typing import NamedTuple
 
-from ....tree import ONE, Node, num
+from ....tree import Node, num
+from .components import index_count
 from .constructors import add, div
 
 _PREFIX = re.compile(r"\\partial_\{(\d+)\} ")
 
 
+class Step(NamedTuple):
+    """One differentiation: in which argument, counted from 0, and in which of its components."""
+
+    slot: int
+    indices: tuple[Node, ...]
+
+
 def arguments(node: Node) -> tuple[Node, ...]:
     """The arguments of an `apply` node, without the indices of its derivatives."""
-    return node.args[: len(node.args) - sum(len(indices) for _, indices in _taken(node))]
+    count = len(node.args) - len(_indices(_steps_taken(node)))
+    return node.args[:count]
 
 
 def partial(node: Node, slot: int, indices: tuple[Node, ...] = ()) -> Node:
     """The derivative of an `apply` node in one argument, or in the component of it that `indices` name."""
-    taken = sorted([*_taken(node), (slot, indices)], key=lambda step: step[0])
-    slots = [j for j, _ in taken]
-    name = "".join(rf"\partial_{{{j + 1}}} " for j in slots) + _PREFIX.sub("", node.symbol.name)
-    symbol = replace(node.symbol, name=name)
-    indexed = [step for step in taken if step[1]]
-    orders = [order for order in permutations(indexed) if [j for j, _ in order] == [j for j, _ in indexed]]
-    terms = [Node("apply", arguments(node) + sum((k for _, k in order), ()), symbol) for order in orders]
+    steps = sorted([*_steps_taken(node), Step(slot, indices)], key=lambda step: step.slot)
+    prefix = "".join(rf"\partial_{{{step.slot + 1}}} " for step in steps)
+    symbol = replace(node.symbol, name=prefix + _PREFIX.sub("", node.symbol.name))
+    indexed = [step for step in steps if step.indices]
+    orders = [order for order in permutations(indexed) if _slots(order) == _slots(indexed)]
+    terms = [Node("apply", arguments(node) + _indices(order), symbol) for order in orders]
     return div(add(*terms), num(len(terms)))
-
-
-def _taken(node: Node) -> list[tuple[int, tuple[Node, ...]]]:
-    """The derivatives already taken: each one's slot and component."""
-    end = len(node.args)
-    steps = []
-    for slot in reversed([int(j) - 1 for j in _PREFIX.findall(node.symbol.name)]):
-        start = end - rank_of(node.args[slot])
-        steps.append((slot, node.args[start:end]))
-        end = start
-    return steps[::-1]
-
-
-def rank_of(node: Node) -> int:
-    """How many indices name a component."""
-    return 0 if not node.shape else 1 if node.shape[1] == ONE else 2
 
 
 def integrated(node: Node) -> Node | None:
@@ -54,3 +48,23 @@ def integrated(node: Node) -> Node | None:
     if len(node.args) > 1 or name == node.symbol.name:
         return None
     return Node("apply", node.args, replace(node.symbol, name=name))
+
+
+def _steps_taken(node: Node) -> list[Step]:
+    """The differentiations that the name of an `apply` node records."""
+    slots = [int(number) - 1 for number in _PREFIX.findall(node.symbol.name)]
+    end = len(node.args)
+    steps: list[Step] = []
+    for slot in reversed(slots):
+        start = end - index_count(node.args[slot])
+        steps.insert(0, Step(slot, node.args[start:end]))
+        end = start
+    return steps
+
+
+def _slots(steps: Iterable[Step]) -> list[int]:
+    return [step.slot for step in steps]
+
+
+def _indices(steps: Iterable[Step]) -> tuple[Node, ...]:
+    return tuple(index for step in steps for index in step.indices)

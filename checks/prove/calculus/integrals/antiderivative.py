@@ -5,18 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
+from typing import NamedTuple
 
 from ....tree import ZERO, Node, call, make, substitute
 from ...kernel.build import HALF, add, div, eq, lt, mul, ne, power, replace, sub
 from ...kernel.factors import cancel, reciprocal
 from ...kernel.goal import Goal
-from ...kernel.normal_form import Poly, read
+from ...kernel.normal_form import Atom, Poly, Rational, read
 from ...kernel.rules import NoProof
 from ...kernel.signs import signs
-from ..derivatives.differentiability import kind, moving, real, slope
+from ..derivatives.differentiability import slope
 from ..derivatives.partials import integrated
-from .primitives import NOUGHT, exponent_of, primitive, terms_of
+from ..expressions import (
+    ZERO_POLY,
+    as_numeric_power,
+    exponent_of,
+    fresh_real,
+    kind,
+    kinds_with,
+    parts_with,
+    terms_of,
+    without,
+)
 from .rational import of_radical, of_rational
+from .standard_forms import of_standard_form
 
 # Substitutions and integrations by parts within one another.
 DEPTH = 3
@@ -24,160 +36,210 @@ DEPTH = 3
 _BY_PARTS = ("ln", "arctan", "arcsin", "erf")
 
 
+class Substitution(NamedTuple):
+    """u = inner. `inverse` gives x in terms of u, where that helps."""
+
+    inner: Node
+    inverse: Callable[[Node], Node] | None = None
+
+
 def antiderivative(goal: Goal, integrand: Poly, x: Node) -> Node:
     """A function whose derivative is the integrand wherever the hypotheses allow x."""
     proposal = _propose(goal, integrand, x, DEPTH)
     found = goal.normal(proposal)
     # The normal form is quicker to differentiate, but writes x^(n + 1) as x x^n, whose second factor may be 0^0.
-    goal.require(eq(goal.attempt(slope, goal, found, x) or slope(goal, proposal, x), integrand.node))
+    derivative = goal.attempt(slope, goal, found, x) or slope(goal, proposal, x)
+    goal.require(eq(derivative, integrand.node))
     return found
 
 
 def _propose(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node:
-    known, rest = [], NOUGHT
-    for monomial, c in terms_of(integrand, x).items():
-        if (found := goal.attempt(primitive, goal, monomial, x)) is not None:
-            known.append(mul(c.node, found))
+    """A likely antiderivative: of the standard terms one by one, and of the others together."""
+    known, rest = [], ZERO_POLY
+    for monomial, coefficient in terms_of(integrand, x).items():
+        if (found := goal.attempt(of_standard_form, goal, monomial, x)) is not None:
+            known.append(mul(coefficient.node, found))
         else:
-            rest += c * Poly.term(monomial)
+            rest += coefficient * Poly.term(monomial)
     if not rest:
         return add(*known)
     found = goal.attempt(of_rational, goal, rest, x) or goal.attempt(of_radical, goal, rest, x)
-    for way in _WAYS if depth else ():
-        found = found or goal.attempt(way, goal, rest, x, depth - 1)
+    if depth:
+        for technique in (_by_substitution, _by_parts, _by_tangent, _termwise):
+            found = found or goal.attempt(technique, goal, rest, x, depth - 1)
     if found is None:
         raise NoProof("no antiderivative")
     return add(*known, found)
 
 
 def _termwise(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
+    """Each term by itself, which does not count towards the depth."""
     terms = terms_of(integrand, x)
     if len(terms) == 1:
         return None
-    return add(*(mul(c.node, _propose(goal, Poly.term(monomial), x, depth + 1)) for monomial, c in terms.items()))
-
-
-def _inner_functions(integrand: Poly, x: Node) -> Iterator[tuple[Node, Callable[[Node], Node]]]:
-    """What may be worth a name, with x in terms of that name where that helps."""
-    for part in moving(integrand.node, x):
-        name, inside = kind(part), part.args[0] if part.args else x
-        if name == "ln" and inside == x:
-            yield part, lambda u: call("exp", u)
-        elif name == "pow" and part.args[1].op == "num" and (line := read(inside).linear(x)):
-            if (n := part.args[1].value.denominator) > 1:
-                a, b = (c.node for c in line)
-                yield power(inside, Fraction(1, n)), partial(_from_root, a, b, n)
-            elif inside == x and part.args[1].value > 1:
-                yield part, lambda u: x
-            elif inside == x:
-                yield div(1, x), partial(div, 1)
-        elif name == "pow" and (line := read(inside).linear(x)) and line[0]:
-            yield inside, partial(_from_root, line[0].node, line[1].node, 1)
-        elif name in ("exp", "ln", "sin", "cos", "arctan", "arcsin", "erf", "apply"):
-            lower = integrated(part) if name == "apply" else None
-            named = [part, *([inside] if not inside.shape and name != "exp" else []), *([lower] if lower else [])]
-            named += [call("cos", inside)] * (name == "sin")
-            yield from ((inner, lambda u: x) for inner in named)
-    for atom in integrand.atoms:
-        if atom.is_compound and (line := atom.argument.linear(x)) and line[0]:
-            yield atom.node, partial(_from_root, line[0].node, line[1].node, 1)
-        elif atom.is_compound or atom.kind == "exp":
-            yield atom.argument.node, lambda u: x
-    for monomial in terms_of(integrand, x):
-        yield exponent_of(monomial).node, lambda u: x
-
-
-def _from_root(a: Node, b: Node, n: int, u: Node) -> Node:
-    return div(sub(power(u, n), b), a)
+    parts = []
+    for monomial, coefficient in terms.items():
+        found = _propose(goal, Poly.term(monomial), x, depth + 1)
+        parts.append(mul(coefficient.node, found))
+    return add(*parts)
 
 
 def _by_substitution(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
     tried = set()
-    for inner, inverse in _inner_functions(integrand, x):
-        if inner != x and (inner, inverse(ZERO)) not in tried and x.free <= inner.free <= integrand.free:
-            tried.add((inner, inverse(ZERO)))
-            if (found := goal.attempt(_substituted, goal, integrand, x, inner, inverse, depth)) is not None:
-                return found
+    for substitution in _substitutions(integrand, x):
+        inner, inverse = substitution
+        key = inner, inverse and inverse(ZERO)
+        if inner == x or key in tried or not x.free <= inner.free <= integrand.free:
+            continue
+        tried.add(key)
+        if (found := goal.attempt(_substituted, goal, integrand, x, substitution, depth)) is not None:
+            return found
     return None
 
 
-def _substituted(
-    goal: Goal, integrand: Poly, x: Node, inner: Node, inverse: Callable[[Node], Node], depth: int
-) -> Node:
-    u = real(goal, x, x, integrand.node)
-    quotient = cancel(integrand * reciprocal(goal.poly(slope(goal, inner, x)))).node
+def _substitutions(integrand: Poly, x: Node) -> Iterator[Substitution]:
+    """What may be worth a name: functions of x and their arguments, denominators, radicands and exponents."""
+    for part in parts_with(integrand.node, x):
+        yield from _suggested_by(part, x)
+    for atom in integrand.atoms:
+        if atom.is_compound and (inverse := _linear_inverse(atom.argument, x)):
+            yield Substitution(atom.node, inverse)
+        elif atom.is_compound or atom.kind == "exp":
+            yield Substitution(atom.argument.node)
+    for monomial in terms_of(integrand, x):
+        yield Substitution(exponent_of(monomial).node)
+
+
+def _suggested_by(part: Node, x: Node) -> Iterator[Substitution]:
+    match kind(part), part.args:
+        case "ln", (argument,) if argument == x:
+            yield Substitution(part, partial(call, "exp"))
+        case "pow", (base, exponent) if exponent.op != "num":
+            if inverse := _linear_inverse(read(base), x):
+                yield Substitution(base, inverse)
+        case "pow", (base, exponent) if (n := exponent.value.denominator) > 1:
+            if inverse := _linear_inverse(read(base), x, n):
+                yield Substitution(power(base, Fraction(1, n)), inverse)
+        case "pow", (base, exponent) if base == x:
+            yield Substitution(part) if exponent.value > 1 else Substitution(div(1, x), partial(div, 1))
+        case "exp", _:
+            yield Substitution(part)
+        case "ln" | "sin" | "cos" | "arctan" | "arcsin" | "erf" | "apply" as name, (argument, *_):
+            yield Substitution(part)
+            if not argument.shape:
+                yield Substitution(argument)
+            if name == "apply" and (lower_derivative := integrated(part)):
+                yield Substitution(lower_derivative)
+            if name == "sin":
+                yield Substitution(call("cos", argument))
+
+
+def _linear_inverse(value: Poly, x: Node, n: int = 1) -> Callable[[Node], Node] | None:
+    """x in terms of u, if the value is a x + b and equals u^n."""
+    match value.linear(x):
+        case (a, b) if a:
+            return lambda u: div(sub(power(u, n), b.node), a.node)
+    return None
+
+
+def _substituted(goal: Goal, integrand: Poly, x: Node, substitution: Substitution, depth: int) -> Node:
+    """Divide by the inner function's derivative, and integrate what is left as a function of u."""
+    inner, inverse = substitution
+    u = fresh_real(goal, x, x, integrand.node)
+    derivative = goal.poly(slope(goal, inner, x))
+    quotient = cancel(integrand * reciprocal(derivative)).node
     if kind(inner) == "cos":  # the normal form prefers the sine
         quotient = _in_cosines(quotient, call("sin", *inner.args), inner)
-    body = substitute(replace(quotient, inner, u), {x.symbol: inverse(u)})
+    body = replace(quotient, inner, u)
+    if inverse:
+        body = substitute(body, {x.symbol: inverse(u)})
     if x.symbol in body.free:
         raise NoProof("x is left over")
-    named = _supposing_defined(goal, body, u, signs(goal, goal.poly(inner)) == {1})
-    if (found := named.attempt(_propose, named, named.poly(body), u, depth)) is not None:
+    is_positive = signs(goal, goal.poly(inner)) == {1}
+    supposed = _supposing_defined(goal.assuming(lt(0, u)) if is_positive else goal, body, u)
+    if (found := supposed.attempt(_propose, supposed, supposed.poly(body), u, depth)) is not None:
         return substitute(found, {u.symbol: inner})
-    if kind(inner) == "apply" or not any(kind(part) == "apply" for part in moving(body, u)):
+    if "apply" not in kinds_with(body, u):
         raise NoProof("no antiderivative")
-    return make("integral", u, body, ZERO, inner)
+    return make("integral", u, body, ZERO, inner)  # an arbitrary function has no other antiderivative
 
 
-def _supposing_defined(goal: Goal, body: Node, u: Node, positive: bool) -> Goal:
+def _supposing_defined(goal: Goal, body: Node, u: Node) -> Goal:
     """A goal in which to work on a proposal. It takes on trust what the body needs to be defined."""
-    needs = [lt(0, u)] * positive
-    for part in reversed(moving(body, u)):
-        name, args = kind(part), part.args
-        if name == "ln" or (name == "pow" and args[1].op == "num" and args[1].value.denominator > 1):
-            needs.append(lt(0, args[0]))
-        elif name == "div" or (name == "pow" and args[1].op == "num" and args[1].value < 0):
-            needs.append(ne(args[name == "div"], 0))
-    return goal.assuming(*needs)
+    conditions = []
+    for part in reversed(parts_with(body, u)):
+        if kind(part) == "ln":
+            conditions.append(lt(0, *part.args))
+        elif part.op == "div":
+            _, denominator = part.args
+            conditions.append(ne(denominator, 0))
+        elif numeric_power := as_numeric_power(part):
+            base, exponent = numeric_power
+            if exponent.denominator > 1:
+                conditions.append(lt(0, base))
+            elif exponent < 0:
+                conditions.append(ne(base, 0))
+    return goal.assuming(*conditions)
 
 
 def _in_cosines(node: Node, sine: Node, cosine: Node) -> Node:
-    if node.op == "pow" and node.args[0] == sine and node.args[1].op == "num" and node.args[1].value % 2 == 0:
-        return power(sub(1, power(cosine, 2)), node.args[1].value / 2)
+    """Write the even powers of the sine through the cosine."""
+    match as_numeric_power(node):
+        case (base, exponent) if base == sine and exponent % 2 == 0:
+            return power(sub(1, power(cosine, 2)), exponent // 2)
     return node.map(lambda arg: _in_cosines(arg, sine, cosine))
 
 
 def _by_tangent(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
     """A rational function of a sine and a cosine is one of the tangent of the angle, or else of half of it."""
-    angles = {part.args[0] for part in moving(integrand.node, x) if kind(part) in ("sin", "cos")}
-    line = read(angle := angles.pop()).linear(x) if len(angles) == 1 else None
-    if line is None:
+    sinusoids = [part for part in parts_with(integrand.node, x) if kind(part) in ("sin", "cos")]
+    angles = {angle for part in sinusoids for angle in part.args}
+    if len(angles) != 1:
         return None
-    t, sine, cosine = real(goal, x, x, integrand.node), call("sin", angle), call("cos", angle)
-    size = add(1, power(t, 2))
-    for tangent, parts, new_sine, new_cosine in (
-        (div(sine, cosine), 1, mul(t, power(size, -HALF)), power(size, -HALF)),
-        (div(sine, add(1, cosine)), 2, div(mul(2, t), size), div(sub(2, size), size)),
-    ):
+    (angle,) = angles
+    if (line := read(angle).linear(x)) is None:
+        return None
+    frequency, _ = line
+    sine, cosine = call("sin", angle), call("cos", angle)
+    t = fresh_real(goal, x, x, integrand.node)
+    secant_squared = add(1, power(t, 2))
+    # t is the tangent of the angle over the divisor. Each row has the divisor, t, and the sine and cosine through t.
+    substitutions = (
+        (1, div(sine, cosine), mul(t, power(secant_squared, -HALF)), power(secant_squared, -HALF)),
+        (2, div(sine, add(1, cosine)), div(mul(2, t), secant_squared), div(sub(2, secant_squared), secant_squared)),
+    )
+    for divisor, tangent, new_sine, new_cosine in substitutions:
         body = replace(replace(integrand.node, sine, new_sine), cosine, new_cosine)
         if x.symbol in body.free:
             return None
-        named = _supposing_defined(goal, body, t, positive=False)
-        if found := named.attempt(of_rational, named, cancel(named.poly(div(mul(parts, body), size))), t):
-            return div(substitute(found, {t.symbol: tangent}), line[0].node)
+        supposed = _supposing_defined(goal, body, t)
+        rational = cancel(supposed.poly(div(mul(divisor, body), secant_squared)))
+        if found := supposed.attempt(of_rational, supposed, rational, t):
+            return div(substitute(found, {t.symbol: tangent}), frequency.node)
     return None
 
 
 def _by_parts(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
     """Guess the product that some terms come from, and integrate what its derivative leaves over."""
     terms = terms_of(integrand, x)
-    chosen = [(atom, k, m) for m in terms for atom, k in m if k > 0 and k.denominator == 1]
-    derived = [(len(a.node.symbol.name), k, a) for a, k, _ in chosen if a.kind == "apply" and integrated(a.node)]
-    logs = [(0, k, a) for a, k, _ in chosen if a.kind in _BY_PARTS]
-    if not derived and not logs:
+    factors = [(atom, k) for monomial in terms for atom, k in monomial if k > 0 and k.denominator == 1]
+    derivatives = [(atom, k) for atom, k in factors if atom.kind == "apply" and integrated(atom.node)]
+    simplifying = [(atom, k) for atom, k in factors if atom.kind in _BY_PARTS]
+    if not derivatives and not simplifying:
         return None
-    _, k, atom = max(derived or logs)
-    others = Poly.sum(c * Poly.term(part for part in m if part[0] != atom) for m, c in terms.items() if (atom, k) in m)
-    if derived:
-        guess = div(mul(others.node, integrated(atom.node) or ZERO), slope(goal, atom.node.args[0], x))
+    atom, k = max(derivatives or simplifying, key=_highest_derivative_and_power)
+    cofactor = Poly.sum(c * without(monomial, atom) for monomial, c in terms.items() if (atom, k) in monomial)
+    if derivatives and (lower_derivative := integrated(atom.node)):
+        (argument,) = atom.node.args
+        guess = div(mul(cofactor.node, lower_derivative), slope(goal, argument, x))
     else:
-        guess = mul(power(atom.node, k), _propose(goal, others, x, depth))
-    return add(guess, _propose(goal, cancel(integrand - goal.poly(slope(goal, goal.normal(guess), x))), x, depth))
+        guess = mul(power(atom.node, k), _propose(goal, cofactor, x, depth))
+    leftover = integrand - goal.poly(slope(goal, goal.normal(guess), x))
+    return add(guess, _propose(goal, cancel(leftover), x, depth))
 
 
-_WAYS: tuple[Callable[[Goal, Poly, Node, int], Node | None], ...] = (
-    _by_substitution,
-    _by_parts,
-    _by_tangent,
-    _termwise,
-)
+def _highest_derivative_and_power(factor: tuple[Atom, Rational]) -> tuple[int, Rational, Atom]:
+    """A key for sorting. The name of an arbitrary function grows with each derivative that is taken."""
+    atom, k = factor
+    order = len(atom.node.symbol.name) if atom.kind == "apply" else 0
+    return order, k, atom

@@ -13,7 +13,6 @@ from ...kernel.build import (
     eq,
     is_infinite,
     le,
-    may_be_infinite,
     mul,
     neg,
     negation,
@@ -23,76 +22,92 @@ from ...kernel.build import (
 from ...kernel.defined import require_defined
 from ...kernel.factors import is_zero, reciprocal
 from ...kernel.goal import Goal
-from ...kernel.hypotheses import domain
 from ...kernel.normal_form import Monomial, Poly, atom_of, read
 from ...kernel.rules import NoProof
-from ..derivatives.differentiability import kind, moving, real, require_continuous
-from ..intervals import Span, below, cut
-from ..limits.limits import is_integrable, toward
+from ..case_split import CaseSplit
+from ..derivatives.differentiability import require_continuous
+from ..expressions import ZERO_POLY, fresh_real, kind, kinds_with, parts_with, terms_of, without
+from ..intervals import BOTH_SIDES, Interval, below, cut
+from ..limits.limits import toward
 from ..roots import kinks, zeros
 from .antiderivative import antiderivative
-from .classical import by_kernels
-from .primitives import Fork, terms_of
+from .classical import classical_integral
+from .convergence import require_integrable
 
-# Each fork doubles the work. Three cover two frequencies, or a corner that may lie on either side of an interval.
-MOST_FORKS = 3
+# Each split doubles the work. Three cover two frequencies, or a corner that may lie on either side of an interval.
+MOST_SPLITS = 3
 
 
 def integral(goal: Goal, node: Node) -> Node | Poly | None:
+    """The value of an integral; or an atom, if it is only shown to exist."""
     if node.shape:
         return None
-    x = real(goal, node.args[0], node)
-    low, high = (end if is_infinite(end) else goal.normal(end) for end in node.args[2:])
-    return _forked(goal, at(node, x)[0], x, low, high, MOST_FORKS)
+    variable, _, *limits = node.args
+    x = fresh_real(goal, variable, node)
+    low, high = (end if is_infinite(end) else goal.normal(end) for end in limits)
+    (body,) = at(node, x)
+    return _by_cases(goal, body, x, low, high, MOST_SPLITS)
 
 
-def _forked(goal: Goal, body: Node, x: Node, low: Node, high: Node, forks: int) -> Poly:
+def _by_cases(goal: Goal, body: Node, x: Node, low: Node, high: Node, splits_left: int) -> Poly:
+    """The integral, worked out twice if it turns out to depend on a condition on the other letters."""
     try:
         return _oriented(goal, body, x, low, high)
-    except Fork as fork:
-        (condition,) = fork.args
-        if not forks or not condition.free <= (body.free - x.free) | low.free | high.free:
-            raise NoProof("too many cases") from None
+    except CaseSplit as split:
+        condition = split.condition
+    parameters = (body.free - x.free) | low.free | high.free
+    if not splits_left or not condition.free <= parameters:
+        raise NoProof("too many cases")
     require_defined(goal, condition)
-    values = _solved(goal, condition)
+    values = solved_for_a_letter(goal, condition)
     special, start, end = (substitute(part, values) for part in (body, low, high))
-    yes = _forked(goal.assuming(condition), special, x, start, end, forks - 1).node
-    no = _forked(goal.assuming(negation(condition)), body, x, low, high, forks - 1).node
-    return goal.poly(make("cases", yes, condition, no, TRUE))
+    if_true = _by_cases(goal.assuming(condition), special, x, start, end, splits_left - 1)
+    if_false = _by_cases(goal.assuming(negation(condition)), body, x, low, high, splits_left - 1)
+    return goal.poly(make("cases", if_true.node, condition, if_false.node, TRUE))
 
 
-def _solved(goal: Goal, condition: Node) -> dict[Symbol, Node]:
+def solved_for_a_letter(goal: Goal, condition: Node) -> dict[Symbol, Node]:
     """The value that an equation gives to one of its letters. Inside an average, a random one would not have it."""
-    value = goal.poly(sub(*condition.args))
-    for atom in value.atoms if condition.op == "eq" else ():
-        line = value.linear(atom.node) if atom.kind == "var" and not goal.is_random(atom.node) else None
-        if line and line[0].constant:
-            solution = (-line[1] * reciprocal(line[0])).node
-            if not atom.node.symbol.is_whole or goal.plainly(whole(solution)):
-                return {atom.node.symbol: solution}
+    if condition.op != "eq":
+        return {}
+    difference = goal.poly(sub(*condition.args))
+    for atom in difference.atoms:
+        letter = atom.node
+        if letter.op != "var" or goal.is_random(letter):
+            continue
+        match difference.linear(letter):
+            case (coefficient, rest) if coefficient.constant:
+                solution = (-rest * reciprocal(coefficient)).node
+                if not letter.symbol.is_whole or goal.plainly(whole(solution)):
+                    return {letter.symbol: solution}
     return {}
 
 
 def _oriented(goal: Goal, body: Node, x: Node, low: Node, high: Node) -> Poly:
+    """The integral between limits that may be in either order."""
     if low == high and is_infinite(low):
         raise NoProof("an integral from infinity to itself")
-    if not is_infinite(low) and not is_infinite(high) and is_zero(goal.poly(sub(high, low))):
-        return Poly({})  # as everywhere, the integrand need only be defined strictly between the limits
-    for a, b, direction in ((low, high, 1), (high, low, -1)):
-        if below(goal, a, b, strictly=False) if is_infinite(a) or is_infinite(b) else goal.plainly(le(a, b)):
-            return _ordered(goal, body, x, Span(a, b)) * direction
+    is_bounded = Interval(low, high).is_bounded
+    if is_bounded and is_zero(goal.poly(sub(high, low))):
+        return ZERO_POLY  # as everywhere, the integrand need only be defined strictly between the limits
+    for start, end, direction in ((low, high, 1), (high, low, -1)):
+        in_order = goal.plainly(le(start, end)) if is_bounded else below(goal, start, end, strictly=False)
+        if in_order:
+            return _ordered(goal, body, x, Interval(start, end)) * direction
     if (found := goal.attempt(_unordered, goal, body, x, low, high)) is not None:
         return found
-    raise Fork(le(low, high))
+    raise CaseSplit(le(low, high))
 
 
-def _ordered(goal: Goal, body: Node, x: Node, span: Span) -> Poly:
+def _ordered(goal: Goal, body: Node, x: Node, interval: Interval) -> Poly:
+    """The sum over the smooth pieces. If that fails, it may be because the interval can be empty."""
     try:
-        return Poly.sum(_over(goal, body, x, piece) for piece in _pieces(goal, body, x, span))
+        return Poly.sum(_over(goal, body, x, piece) for piece in _pieces(goal, body, x, interval))
     except NoProof:
-        if below(goal, span.low, span.high) or goal.plainly(eq(span.low, span.high)):
+        is_empty = eq(interval.low, interval.high)
+        if below(goal, interval.low, interval.high) or goal.plainly(is_empty):
             raise
-        raise Fork(eq(span.low, span.high)) from None
+        raise CaseSplit(is_empty) from None
 
 
 def _unordered(goal: Goal, body: Node, x: Node, low: Node, high: Node) -> Poly:
@@ -101,151 +116,156 @@ def _unordered(goal: Goal, body: Node, x: Node, low: Node, high: Node) -> Poly:
     integrand = inner.poly(body)
     require_continuous(inner, integrand.node, x)
     if found := inner.attempt(antiderivative, inner, integrand, x):
-        return goal.poly(sub(*(substitute(found, {x.symbol: end}) for end in (high, low))))
+        at_high, at_low = (substitute(found, {x.symbol: end}) for end in (high, low))
+        return goal.poly(sub(at_high, at_low))
     if kinks(inner, body, x):
         raise NoProof("the order matters")
-    return Poly.sum(c * _atom(goal, Poly.term(m), x, low, high) for m, c in terms_of(integrand, x).items())
+    terms = terms_of(integrand, x)
+    return Poly.sum(c * _unevaluated(goal, Poly.term(monomial), x, low, high) for monomial, c in terms.items())
 
 
-def _pieces(goal: Goal, body: Node, x: Node, span: Span) -> list[Span]:
+def _pieces(goal: Goal, body: Node, x: Node, interval: Interval) -> list[Interval]:
     """The interval cut at the corners and jumps of the integrand, at which it must still be defined."""
-    inner = goal.assuming(span.contains(x))
+    inner = goal.assuming(interval.contains(x))
     integrand = inner.normal(body)
     corners = [point for point in kinks(inner, integrand, x) if goal.attempt(goal.normal, point)]
-    for point in corners if any(kind(part) in ("abs", "sign", "cases") for part in moving(integrand, x)) else ():
-        for test in conjuncts(span.contains(point)):
-            if not goal.plainly(negation(test)) and not goal.plainly(le(*test.args)):
-                raise Fork(test)
-    return cut(goal, span, corners, loosely=True)
+    if kinds_with(integrand, x) & {"abs", "sign", "cases"}:
+        for corner in corners:
+            _locate(goal, corner, interval)
+    return cut(goal, interval, corners, loosely=True)
 
 
-def _over(goal: Goal, body: Node, x: Node, span: Span) -> Poly:
-    """Over an interval whose ends are in order, and may be equal."""
-    inner = goal.assuming(span.contains(x))
+def _locate(goal: Goal, point: Node, interval: Interval) -> None:
+    """Ask for a case split unless the point is known to lie on one side of each end."""
+    for inequality in conjuncts(interval.contains(point)):
+        if not goal.plainly(negation(inequality)) and not goal.plainly(le(*inequality.args)):
+            raise CaseSplit(inequality)
+
+
+def _over(goal: Goal, body: Node, x: Node, interval: Interval) -> Poly:
+    """The integral over an interval whose ends are in order, and may be equal."""
+    inner = goal.assuming(interval.contains(x))
     if not (integrand := inner.poly(body)):
         return integrand
     require_continuous(inner, integrand.node, x)
-    ways = [_by_antiderivative, _by_kernels]
-    if (
-        is_infinite(span.low)
-        or is_infinite(span.high)
-        or any(atom.kind == "exp" and "ln" in map(kind, moving(atom.node, x)) for atom in integrand.atoms)
-    ):
-        ways.reverse()
-    for way in (_by_exchange, *ways, _by_reflection, _by_quadrants, _by_half_angles):
-        if (found := goal.attempt(way, goal, integrand, x, span)) is not None:
+
+    usual = [_by_antiderivative, _as_classical]
+    has_symbolic_power = any(atom.kind == "exp" and "ln" in kinds_with(atom.node, x) for atom in integrand.atoms)
+    if has_symbolic_power or not interval.is_bounded:
+        usual.reverse()
+    for method in (_under_a_sum, *usual, _by_reflection, _by_quadrants, _by_half_angles):
+        if (found := goal.attempt(method, goal, integrand, x, interval)) is not None:
             return goal.poly(found)
+
     terms = terms_of(integrand, x)
-    if len(terms) > 1 and (found := goal.attempt(_linearly, goal, terms, x, span)) is not None:
+    if len(terms) == 1:
+        ((monomial, coefficient),) = terms.items()
+        essential = Poly.term(monomial)
+        require_integrable(goal, essential.node, x, interval)
+        return goal.poly(coefficient.node) * _unevaluated(goal, essential, x, interval.low, interval.high)
+    if (found := goal.attempt(_termwise, goal, terms, x, interval)) is not None:
         return goal.poly(found)
-    (monomial, c), *others = terms.items()
-    kept, c = (integrand, Poly.number(1)) if others else (Poly.term(monomial), c)
-    _require_integrable(goal, kept.node, x, span)
-    return goal.poly(c.node) * _atom(goal, kept, x, span.low, span.high)
+    require_integrable(goal, integrand.node, x, interval)
+    return _unevaluated(goal, integrand, x, interval.low, interval.high)
 
 
-def _linearly(goal: Goal, terms: dict[Monomial, Poly], x: Node, span: Span) -> Node:
-    return Poly.sum(c * _over(goal, Poly.term(monomial).node, x, span) for monomial, c in terms.items()).node
+def _termwise(goal: Goal, terms: dict[Monomial, Poly], x: Node, interval: Interval) -> Node:
+    parts = (c * _over(goal, Poly.term(monomial).node, x, interval) for monomial, c in terms.items())
+    return Poly.sum(parts).node
 
 
-def _by_antiderivative(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node:
-    found = antiderivative(goal.assuming(span.contains(x)), integrand, x)
-    start, end = (toward(goal, found, x, span, side) for side in (1, -1))
-    if is_infinite(start) or is_infinite(end):
-        raise NoProof("the integral diverges")
-    if not below(goal, span.low, span.high):
-        goal.assuming(eq(span.low, span.high)).require(eq(start, end))  # over a single point the integral is 0
+def _by_antiderivative(goal: Goal, integrand: Poly, x: Node, interval: Interval) -> Node:
+    """The fundamental theorem of calculus, with a limit at each end."""
+    found = antiderivative(goal.assuming(interval.contains(x)), integrand, x)
+    start, end = (toward(goal, found, x, interval, side) for side in BOTH_SIDES)
+    change = sub(end, start)
+    goal.poly(change)  # an infinite limit has no normal form, so a divergent integral stops here
+    if not below(goal, interval.low, interval.high):
+        if_empty = goal.assuming(eq(interval.low, interval.high))
+        if_empty.require(eq(start, end))  # over a single point the integral is 0
     goal.note("calculus", "{} has the derivative {} on the whole interval; take it at the ends.", found, integrand.node)
-    return sub(end, start)
+    return change
 
 
-def _by_kernels(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | None:
-    return by_kernels(goal, integrand.node, x, span) if below(goal, span.low, span.high) else None
+def _as_classical(goal: Goal, integrand: Poly, x: Node, interval: Interval) -> Node | None:
+    if not below(goal, interval.low, interval.high):
+        return None
+    return classical_integral(goal, integrand.node, x, interval)
 
 
-def _by_exchange(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | None:
+def _under_a_sum(goal: Goal, integrand: Poly, x: Node, interval: Interval) -> Node | None:
     """A sum of finitely many terms is integrated term by term."""
-    for monomial, c in terms_of(integrand, x).items():
+    low, high = interval.low, interval.high
+    for monomial, coefficient in terms_of(integrand, x).items():
         for atom, exponent in monomial:
-            node = atom.node
-            if (
-                atom.kind == "sum"
-                and exponent == 1
-                and not any(is_infinite(e) or x.symbol in e.free for e in node.args[2:])
-            ):
-                k = goal.fresh(node.args[0], integrand.node, span.low, span.high)
-                beside = Poly.term(part for part in monomial if part[0] != atom) * c
-                term = make("integral", x, mul(beside.node, *at(node, k)), span.low, span.high)
-                rest = make("integral", x, (integrand - c * Poly.term(monomial)).node, span.low, span.high)
-                return goal.normal(add(make("sum", k, term, *node.args[2:]), rest))
+            if atom.kind != "sum" or exponent != 1:
+                continue
+            index, _, *limits = atom.node.args
+            if any(is_infinite(end) or x.symbol in end.free for end in limits):
+                continue
+            k = goal.fresh(index, integrand.node, low, high)
+            cofactor = without(monomial, atom) * coefficient
+            term = make("integral", x, mul(cofactor.node, *at(atom.node, k)), low, high)
+            others = integrand - coefficient * Poly.term(monomial)
+            rest = make("integral", x, others.node, low, high)
+            return goal.normal(add(make("sum", k, term, *limits), rest))
     return None
 
 
-def _by_reflection(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | None:
+def _by_reflection(goal: Goal, integrand: Poly, x: Node, interval: Interval) -> Node | None:
     """An integrand and its mirror image have the same integral, so half that of their sum."""
-    if is_infinite(span.low) != is_infinite(span.high):
+    low, high = interval.low, interval.high
+    if is_infinite(low) != is_infinite(high):
         return None
-    mirror = neg(x) if is_infinite(span.low) else sub(add(span.low, span.high), x)
-    total = goal.assuming(span.contains(x)).normal(add(integrand.node, substitute(integrand.node, {x.symbol: mirror})))
-    # It helps if the sum is constant, or has lost a factor x.
-    simpler = atom_of(x) in integrand.atoms and atom_of(x) not in read(total).atoms
-    if (x.symbol in total.free and not simpler) or (is_infinite(span.low) and total != ZERO):
+    mirrored = sub(add(low, high), x) if interval.is_bounded else neg(x)
+    image = substitute(integrand.node, {x.symbol: mirrored})
+    total = goal.assuming(interval.contains(x)).normal(add(integrand.node, image))
+    if interval.is_bounded:
+        lost_a_factor_x = atom_of(x) in integrand.atoms and atom_of(x) not in read(total).atoms
+        is_simpler = x.symbol not in total.free or lost_a_factor_x
+    else:
+        is_simpler = total == ZERO
+    if not is_simpler:
         return None
-    _require_integrable(goal, integrand.node, x, span)
+    require_integrable(goal, integrand.node, x, interval)
     goal.note("calculus", "{} and its mirror image add up to {}.", integrand.node, total)
-    return goal.normal(make("integral", x, div(total, 2), span.low, span.high))
+    return goal.normal(make("integral", x, div(total, 2), low, high))
 
 
-def _by_quadrants(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | None:
+def _by_quadrants(goal: Goal, integrand: Poly, x: Node, interval: Interval) -> Node | None:
     """An antiderivative in the tangent of an angle, or of half of it, jumps where that tangent does."""
-    below_the_line = [part for atom in integrand.atoms if atom.is_compound for part in moving(atom.node, x)]
-    angles = [part.args[0] for part in below_the_line if kind(part) in ("sin", "cos")]
-    inner = goal.assuming(span.contains(x))
-    turns = [point for angle in angles[:1] for c in (0, 1) for point in zeros(inner, add(c, call("cos", angle)), x)]
-    pieces = cut(goal, span, turns)
+    in_compounds = [part for atom in integrand.atoms if atom.is_compound for part in parts_with(atom.node, x)]
+    sinusoid = next((part for part in in_compounds if kind(part) in ("sin", "cos")), None)
+    if sinusoid is None:
+        return None
+    cosine = call("cos", *sinusoid.args)
+    inner = goal.assuming(interval.contains(x))
+    jumps = zeros(inner, cosine, x) + zeros(inner, add(1, cosine), x)
+    pieces = cut(goal, interval, jumps)
     if len(pieces) == 1:
         return None
     return add(*(_by_antiderivative(goal, integrand, x, piece) for piece in pieces))
 
 
-def _by_half_angles(goal: Goal, integrand: Poly, x: Node, span: Span) -> Node | None:
+def _by_half_angles(goal: Goal, integrand: Poly, x: Node, interval: Interval) -> Node | None:
     """The root of 1 + cos x, and its like, comes out once x is written 2u or 2u + pi."""
-    roots = [atom.node for monomial, _ in integrand for atom, k in monomial if k.denominator == 2]
-    if is_infinite(span.low) or is_infinite(span.high) or all(kind(p) != "cos" for r in roots for p in moving(r, x)):
+    radicands = [atom.node for monomial, _ in integrand for atom, k in monomial if k.denominator == 2]
+    if not interval.is_bounded or not any("cos" in kinds_with(radicand, x) for radicand in radicands):
         return None
     with goal.nested("half angles", 1):
         for shift in (ZERO, PI):
             body = mul(2, substitute(integrand.node, {x.symbol: add(mul(2, x), shift)}))
-            limits = (div(sub(end, shift), 2) for end in (span.low, span.high))
+            limits = (div(sub(end, shift), 2) for end in (interval.low, interval.high))
             value = goal.attempt(goal.normal, make("integral", x, body, *limits))
             if value and all(part.op != "integral" for part in value.walk()):
                 return value
     return None
 
 
-def _require_integrable(goal: Goal, body: Node, x: Node, span: Span) -> None:
-    """For a body that is continuous inside the interval."""
-    if not _is_given(goal, body, x, span) and not all(is_integrable(goal, body, x, span, side) for side in (1, -1)):
-        raise NoProof("the integral may diverge")
-
-
-def _is_given(goal: Goal, body: Node, x: Node, span: Span) -> bool:
-    """Whether a given makes this very integral finite. A side of a relation can be defined and yet infinite."""
-    inner = goal.assuming(span.contains(x))
-    givens = [p for given in goal.context.givens for p in conjuncts(given.condition)]
-    known = [p.args[0] for given in givens for p in domain(given) if p.op == "eq"]
-    capped = [p.args[0] for p in givens if p.op == "lt" or (p.op == "le" and not may_be_infinite(p.args[1]))]
-    return any(
-        inner.plainly(eq(at(side, x)[0], body)) and (side in known or inner.plainly(le(0, body)))
-        for side in known + capped
-        if side.op == "integral" and side.args[2:] == (span.low, span.high)
-    )
-
-
-def _atom(goal: Goal, integrand: Poly, x: Node, low: Node, high: Node) -> Poly:
-    """An integral that is known to exist. Of the two orders of its limits, one is the spelling."""
+def _unevaluated(goal: Goal, integrand: Poly, x: Node, low: Node, high: Node) -> Poly:
+    """An integral that is known to exist, as an atom. Of the two orders of its limits, one is the spelling."""
     if low == high:
-        return Poly({})
-    flipped = not is_infinite(low) and not is_infinite(high) and (low.size, repr(low)) > (high.size, repr(high))
-    atom = goal.atom(make("integral", x, integrand.node, *((high, low) if flipped else (low, high))))
-    return -atom if flipped else atom
+        return ZERO_POLY
+    if Interval(low, high).is_bounded and (low.size, repr(low)) > (high.size, repr(high)):
+        return -goal.atom(make("integral", x, integrand.node, high, low))
+    return goal.atom(make("integral", x, integrand.node, low, high))

@@ -1,1 +1,1 @@
-"""Limits and infinite series, by asymptotic expansions."""
+"""Limits, by asymptotic expansions."""

@@ -4,24 +4,24 @@ from ....tree import INFINITY, ONE, ZERO, Node, make, substitute
 from ...kernel.build import MINUS_INFINITY, at, between, eq, is_infinite, le, mul, replace, sub, whole
 from ...kernel.goal import Goal
 from ...kernel.rules import NoProof
-from ..derivatives.differentiability import real, require_continuous
-from ..intervals import Span, below
+from ..derivatives.differentiability import require_continuous
+from ..expressions import fresh_real
+from ..intervals import BOTH_SIDES, FROM_BELOW, Interval, below
 from .asymptotics import Approach
-from .growth_rates import X, rate_of, trend
-from .limits import ORDERS, extended, is_integrable
-
-
-def _completed(node: Node) -> Node | None:
-    """The series or improper integral that a limit is by definition."""
-    x, body, point = node.args
-    if body.op not in ("sum", "prod", "integral") or point != INFINITY or body.args[3] != x:
-        return None
-    complete = make(body.op, *body.args[:3], INFINITY)
-    return complete if x.symbol not in complete.free and (x.symbol.is_whole or body.op == "integral") else None
+from .growth_rates import LOG_X, trend
+from .limits import extended_limit, harmonic_rate, is_integrable
 
 
 def of_partial_sums(goal: Goal, node: Node) -> Node | None:
-    return _completed(node)
+    """The series, infinite product or improper integral that a limit is by definition."""
+    n, body, point = node.args
+    if body.op not in ("sum", "prod", "integral") or point != INFINITY:
+        return None
+    k, term, low, high = body.args
+    if high != n or not (n.symbol.is_whole or body.op == "integral"):
+        return None
+    complete = make(body.op, k, term, low, INFINITY)
+    return None if n.symbol in complete.free else complete
 
 
 def of_riemann_sums(goal: Goal, node: Node) -> Node | None:
@@ -30,54 +30,72 @@ def of_riemann_sums(goal: Goal, node: Node) -> Node | None:
     sums = [part for part in body.walk() if part.op == "sum"]
     if point != INFINITY or not n.symbol.is_whole or len(sums) != 1:
         return None
-    large = goal.assuming(le(2, n))
-    k, term, low, high = large.bind(sums[0]).args
-    weight = replace(body, sums[0], ONE)
-    if low not in (ZERO, ONE) or large.poly(sub(n, high)).constant not in (0, 1):
+    (total,) = sums
+    large_n = goal.assuming(le(2, n))
+    k, term, low, high = large_n.bind(total).args
+    if low not in (ZERO, ONE) or large_n.poly(sub(n, high)).constant not in (0, 1):
         return None
-    t = real(large, k, body)
-    closed = large.assuming(between(ZERO, t, ONE))
-    function = closed.normal(mul(n, weight, substitute(term, {k.symbol: mul(n, t)})))
-    if n.symbol in function.free or not large.plainly(eq(body, mul(weight, sums[0]))):
+    weight = replace(body, total, ONE)
+    t = fresh_real(large_n, k, body)
+    on_unit_interval = large_n.assuming(between(ZERO, t, ONE))
+    function = on_unit_interval.normal(mul(n, weight, substitute(term, {k.symbol: mul(n, t)})))
+    if n.symbol in function.free or not large_n.plainly(eq(body, mul(weight, total))):
         return None
-    require_continuous(closed, function, t)
+    require_continuous(on_unit_interval, function, t)
     goal.note("calculus", "These are Riemann sums of {}.", function)
     return make("integral", t, function, ZERO, ONE)
 
 
 def infinite_values(goal: Goal, claim: Node) -> bool:
-    if not any(map(is_infinite, claim.args)) and any(side.op != "limit" for side in claim.args):
+    """An equation whose sides are the same infinity."""
+    sides = claim.args
+    if not any(map(is_infinite, sides)) and any(side.op != "limit" for side in sides):
         return False
-    a, b = (_infinity(goal, side) for side in claim.args)
-    return is_infinite(a) and a == b
+    left, right = (_extended_value(goal, side) for side in sides)
+    return is_infinite(left) and left == right
 
 
-def _infinity(goal: Goal, node: Node) -> Node:
+def _extended_value(goal: Goal, node: Node) -> Node:
+    """Plus or minus infinity, if the term is shown to be that; else some other tree."""
     if node.shape or node.op not in ("limit", "sum", "integral"):
         return node
-    if node.op == "limit":
-        return goal.attempt(extended, goal, node) or _infinity(goal, _completed(node) or ZERO)
-    x, (low, high) = goal.fresh(node.args[0], node), node.args[2:]
-    (body,), span = at(node, x), Span(low, high, node.op == "sum")
-    if not below(goal, low, high) or (node.op == "sum" and (high != INFINITY or not goal.holds(whole(low)))):
-        return node
-    inner = goal.assuming(span.contains(x))
+    if node.op != "limit":
+        return _divergent_value(goal, node) or node
+    if value := goal.attempt(extended_limit, goal, node):
+        return value
+    complete = of_partial_sums(goal, node)
+    return _extended_value(goal, complete) if complete else node
+
+
+def _divergent_value(goal: Goal, node: Node) -> Node | None:
+    """The infinity to which a series or an integral diverges, at one end or with one sign at both."""
+    variable, _, low, high = node.args
+    is_series = node.op == "sum"
+    if not below(goal, low, high):
+        return None
+    if is_series and (high != INFINITY or not goal.holds(whole(low))):
+        return None
+    x = goal.fresh(variable, node)
+    (body,) = at(node, x)
+    interval = Interval(low, high, has_low=is_series)
+    inner = goal.assuming(interval.contains(x))
     inner.poly(body)
-    if node.op == "integral":
+    if not is_series:
         require_continuous(inner, body, x)
-    sides = (-1,) if node.op == "sum" else (1, -1)
-    directions = {
-        _divergence(goal, body, x, span, side) for side in sides if not is_integrable(goal, body, x, span, side)
-    }
+    directions = set()
+    for side in (FROM_BELOW,) if is_series else BOTH_SIDES:
+        if not is_integrable(goal, body, x, interval, side):
+            directions.add(_sign_of_divergence(goal, body, x, interval.end(side), side))
+    if len(directions) != 1:
+        return None
     goal.note("calculus", "By comparison with the harmonic series or its integral, {} diverges.", node)
-    return INFINITY if directions == {1} else MINUS_INFINITY if directions == {-1} else node
+    return INFINITY if directions == {1} else MINUS_INFINITY
 
 
-def _divergence(goal: Goal, body: Node, x: Node, span: Span, side: int) -> int:
+def _sign_of_divergence(goal: Goal, body: Node, x: Node, end: Node, side: int) -> int:
     """The sign of a body that, towards one end, is at least as large as 1/(X ln X)."""
-    end = span.low if side > 0 else span.high
-    expansion = Approach(goal, x, end, side, ORDERS[1])(body)
-    margin = X ** (1 if is_infinite(end) else -1) * rate_of(1)
-    if trend(goal, expansion.leading()[0] * margin) not in (0, 1):
+    expansion = Approach(goal, x, end, side, order=4)(body)
+    divergent = harmonic_rate(end) / LOG_X
+    if trend(goal, expansion.leading().rate / divergent) not in (0, 1):
         raise NoProof("it may converge")
     return expansion.sign()
