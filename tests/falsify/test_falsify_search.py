@@ -5,16 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from falsify_support import FAMILY, trial
 from support import statements
 
-from stepcheck.checks.falsify import falsify, instance
-
-FAMILY = [r"N \in \mathbb{N}", r"i = 1, \dots, N", r"x_i \in \mathbb{R}"]
-
-
-def trial(given, claim, **options):
-    (statement,) = statements(given, claim)
-    return falsify(statement, **options)
+from stepcheck.checks.falsify import instance
 
 
 def context(given):
@@ -41,35 +35,6 @@ def test_a_witness_says_what_is_undefined():
 def test_undefined_values_do_not_count_when_only_defined_ones_are_wanted():
     assert trial([r"x \in \mathbb{R}"], "x/x = 1", defined_only=True).witness is None
     assert trial([r"x \in \mathbb{R}"], "x/x = x", defined_only=True).witness.undefined == ""
-
-
-def test_few_cases_are_all_tried():
-    found = trial([r"k \in \mathbb{N}", r"k \le 7"], "k^2 < 50")
-    assert (found.cases, found.exhaustive, found.sizes) == (7, True, (("k", 1, 7),))
-
-
-def test_sizes_go_beyond_the_small_cases():
-    ((name, least, greatest),) = trial(FAMILY, r"\sum_i x_i^2 \ge 0").sizes
-    assert (name, least) == ("N", 1)
-    assert greatest >= 7
-
-
-def test_a_hint_steers_cases():
-    given, claim = [r"x \in \mathbb{R}"], r"\lfloor e^{-(x - 9 \cdot 137)^2} \rfloor = 0"
-    assert trial(given, claim).witness is None
-    hint = statements([*given], "x = 1233")[0].proposition
-    assert trial(given, claim, hints=[hint]).witness.values == (("x", "1233"),)
-
-
-def test_an_implication_needs_an_instance_of_its_left_side():
-    assert trial(["a > 0", r"x \in \mathbb{R}"], r"x e^x = a \implies x > 0").instance
-    assert not trial([], r"2 + 2 = 5 \implies 4 = 5").instance
-
-
-def test_givens_that_the_claim_does_not_touch_still_limit_its_sizes():
-    found = trial([*FAMILY, r"\sum_i x_i = 0", r"\sum_i x_i^2 > 0"], r"N \ge 2")
-    assert found.instance
-    assert found.witness is None
 
 
 def test_contradictory_givens_have_no_instance():

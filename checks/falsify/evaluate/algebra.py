@@ -74,7 +74,8 @@ def _product(codes: list[Code]) -> Code:
     """Code for a product, as a balanced tree so that a long one does not nest deeply."""
     if len(codes) < 2:
         return codes[0] if codes else lambda _: UNIT
-    a, b = _product(codes[: len(codes) // 2]), _product(codes[len(codes) // 2 :])
+    half = len(codes) // 2
+    a, b = _product(codes[:half]), _product(codes[half:])
     return lambda scope: a(scope) * b(scope)
 
 

@@ -1,6 +1,7 @@
 """Turns a tree into nested closures, once, so that each of many cases costs only its arithmetic."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
 from operator import is_
 from typing import Any
@@ -30,9 +31,20 @@ def use_rules(rules: Mapping[str, Rule]) -> None:
     _rules.update(rules)
 
 
+@dataclass(frozen=True, slots=True)
+class _Doubtful:
+    """Code whose result may be `Uncertified`. Called, it gives the bare value and records the doubt in the scope."""
+
+    result: Code
+
+    def __call__(self, scope: Scope) -> Value:
+        return provenance_of(scope).take(self.result(scope))
+
+
 def result_of(node: Node, scope: Scope) -> Result:
     """The value or the truth of a node, as an `Uncertified` unless it is certified."""
-    return _standalone(node)(scope)
+    code = compiled(node)
+    return code.result(scope) if type(code) is _Doubtful else code(scope)
 
 
 @cache
@@ -41,19 +53,14 @@ def compiled(node: Node) -> Code:
 
     The value of an expression is a Matrix exactly when it has a shape.
     """
-    code = _standalone(node)
-    if not may_be_uncertified(node):
-        return code
-    return lambda scope: provenance_of(scope).take(code(scope))
-
-
-@cache
-def _standalone(node: Node) -> Code:
     code = _rules.get(node.op, _refusing)(node)
     # A set is searched only when it is asked something, so its doubts belong to the relation that asks.
-    if may_be_uncertified(node) and node.op not in SETS:
+    is_marked = bool(node.args) and node.op not in SETS and may_be_uncertified(node)
+    if is_marked:
         code = _marking(code, is_truth=node.op in PROPOSITIONS)
-    return _remembering(node, code) if _is_remembered(node) else code
+    if _is_remembered(node):
+        code = _remembering(node, code)
+    return _Doubtful(code) if is_marked else code
 
 
 def _refusing(node: Node) -> Code:
@@ -113,8 +120,7 @@ def _remembering(node: Node, code: Code) -> Code:
 
 def tidy_up() -> None:
     """Forget compiled code if there is much. Never during an evaluation, whose work would then depend on history."""
-    if _standalone.cache_info().currsize > MOST_COMPILED:
-        _standalone.cache_clear()
+    if compiled.cache_info().currsize > MOST_COMPILED:
         compiled.cache_clear()
         cost.cache_clear()
 

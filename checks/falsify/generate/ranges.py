@@ -8,7 +8,7 @@ from flint import arb, fmpq
 
 from ...tree import Node, make
 from ..errors import Unknown
-from ..evaluate.compiler import Code, compiled
+from ..evaluate.compiler import Code, arguments, compiled
 from ..evaluate.scope import Scope, key
 from ..numbers.matrices import Matrix, as_scalar
 from ..numbers.reals import UNIT, Value, ball, indices, integer, is_real, midpoint, simplest_between
@@ -149,7 +149,7 @@ def _for_each(index: Node, low: Node, high: Node, inner: Narrow) -> Narrow:
 
 def _at(place: Node, change: Callable[[Range, Scope], None]) -> Narrow:
     """Change the range of the scalar or the entry that a node names."""
-    where = [compiled(index) for index in place.args[1:]]
+    where = [] if place.op == "var" else arguments(place)[1:]  # the indices of an entry
 
     def narrow(scope: Scope, ranges: Matrix) -> None:
         given = [integer(index(scope), "an index") - 1 for index in where]

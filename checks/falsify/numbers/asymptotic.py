@@ -133,8 +133,11 @@ class Expansion(Extension):
         """Several terms as one with the growth of the first."""
         first, *rest = terms
         meter.charge(12 * len(rest))
-        parts = (t.coefficient * rates.bound(rates.ratio(t.growth, first.growth), self.frame.start) for t in rest)
-        return Term(sum(parts, first.coefficient), first.growth, first.rough or bool(rest))
+        coefficient = first.coefficient
+        for term in rest:
+            relative = rates.ratio(term.growth, first.growth)
+            coefficient += term.coefficient * rates.bound(relative, self.frame.start)
+        return Term(coefficient, first.growth, first.rough or bool(rest))
 
     def _single(self, coefficient: Value, growth: Growth, rough: bool = False) -> "Expansion":
         return self._with([Term(coefficient, growth, rough)])
@@ -164,7 +167,9 @@ class Expansion(Extension):
 
     def trend(self) -> int:
         """1 if its leading growth rises, 0 if that is constant, and -1 if the expansion tends to zero."""
-        if (trend := rates.direction(self.leading.growth) if self.terms else -1) is None:
+        if not self.terms:
+            return -1
+        if (trend := rates.direction(self.leading.growth)) is None:
             raise Unknown("a rate of growth cannot be told")
         return trend
 

@@ -204,7 +204,8 @@ def _follows(node: Node) -> Code:
     """Moments that differ refute it; moments that agree only make it likely."""
     subject, law = node.args
     name, parameters = str(law.data), arguments(law)
-    has_covariance = subject.shape and law.args[-1].shape
+    *_, last_parameter = law.args
+    has_covariance = subject.shape and last_parameter.shape
 
     def run(scope: Scope) -> Truth:
         values = [parameter(scope) for parameter in parameters]
