@@ -36,7 +36,8 @@ def of_mul(goal: Goal, node: Node) -> Poly | None:
 
 
 def of_div(goal: Goal, node: Node) -> Poly | None:
-    return None if node.shape else goal.poly(node.args[0]) * one_over(goal, node.args[1])
+    above, below = node.args
+    return None if node.shape else goal.poly(above) * one_over(goal, below)
 
 
 def one_over(goal: Goal, node: Node) -> Poly:
@@ -53,17 +54,20 @@ def one_over(goal: Goal, node: Node) -> Poly:
 
 
 def of_entry(goal: Goal, node: Node) -> Poly | None:
+    """An entry of a named family or matrix, whose indices must be whole and in range."""
     family, *indices = node.args
     if family.op != "var":
         return None
     for index, size in zip(indices, family.shape):
         goal.require(whole(index), between(ONE, index, size))
-    if family.shape[1] == ONE:
+    _, columns = family.shape
+    if columns == ONE:
         indices = indices[:1]
     return goal.atom(make("entry", family, *map(goal.normal, indices)))
 
 
 def of_apply(goal: Goal, node: Node) -> Poly:
+    """An arbitrary function's value is an atom."""
     return goal.atom(node.map(lambda argument: spelled(goal, argument)))
 
 
@@ -76,9 +80,11 @@ def spelled(goal: Goal, node: Node) -> Node:
 
 
 def of_cases(goal: Goal, node: Node) -> Node | Poly:
+    """Drop the branches that cannot be taken. Each other must be defined where it is taken, and one must be taken."""
     branches: list[Node] = []
     rest = goal
-    for value, condition in zip(node.args[::2], node.args[1::2]):
+    values, conditions = node.args[::2], node.args[1::2]
+    for value, condition in zip(values, conditions):
         if rest.plainly(negation(condition)):
             continue
         last = rest.plainly(condition)

@@ -23,13 +23,20 @@ FEW_ENTRIES = 16
 
 def indices(goal: Goal, binder: Node, most: int) -> list[Node]:
     """The values of a binder's index, if its limits are numbers."""
-    low, high = (None if is_infinite(limit) else goal.poly(limit).constant for limit in binder.args[2:])
+    _, _, *limits = binder.args
+    low, high = (None if is_infinite(limit) else goal.poly(limit).constant for limit in limits)
     if not isinstance(low, int) or not isinstance(high, int) or high - low >= most:
         raise NoProof("the range is not a short one of numbers")
     return [num(k) for k in range(low, high + 1)]
 
 
+def _body_at(binder: Node, index: Node) -> Node:
+    [body] = at(binder, index)
+    return body
+
+
 def _holds_data(node: Node) -> bool:
+    """Whether a matrix is written out in it."""
     return node.op == "matrix" or any(map(_holds_data, node.args))
 
 
@@ -38,19 +45,20 @@ def _is_explicit(node: Node) -> bool:
     return _holds_data(node) or not any(part.op == "var" and part.shape for part in node.walk())
 
 
-def _most(binder: Node) -> int:
+def _longest_range(binder: Node) -> int:
     return LONGEST_RANGE if _holds_data(binder) else SHORT_RANGE
 
 
 def _written_out(goal: Goal, node: Node, most: int) -> Node:
-    terms = [at(node, k)[0] for k in indices(goal, node, most)]
+    """A sum or product as its terms, if they are few enough."""
+    terms = [_body_at(node, k) for k in indices(goal, node, most)]
     if node.shape and not terms:
         return Node("zeros", shape=node.shape)
     return (add if node.op == "sum" else mul)(*terms)
 
 
 def short_written_out(goal: Goal, node: Node) -> Node:
-    return _written_out(goal, node, _most(node))
+    return _written_out(goal, node, _longest_range(node))
 
 
 def long_written_out(goal: Goal, node: Node) -> Node:
@@ -58,21 +66,25 @@ def long_written_out(goal: Goal, node: Node) -> Node:
 
 
 def long_but_closed(goal: Goal, node: Node) -> Iterator[Node]:
+    """For the solver: the value of a sum or product without letters."""
     if not node.free:
         yield eq(node, _written_out(goal, node, LONGEST_RANGE))
 
 
 def each_in_turn(goal: Goal, p: Node) -> bool:
-    return _holds_data(p) and all(goal.plainly(at(p, k)[0]) for k in indices(goal, p, LONGEST_RANGE))
+    """Prove a claim about data at each index."""
+    return _holds_data(p) and all(goal.plainly(_body_at(p, k)) for k in indices(goal, p, LONGEST_RANGE))
 
 
 def each_in_turn_thoroughly(goal: Goal, p: Node) -> bool:
-    return all(goal.holds(at(p, k)[0]) for k in indices(goal, p, _most(p)))
+    return all(goal.holds(_body_at(p, k)) for k in indices(goal, p, _longest_range(p)))
 
 
 def each_spelled_out(goal: Goal, p: Node) -> list[Node]:
-    if all(limit.op == "num" for limit in p.args[2:]) and p.free:
-        return [at(p, k)[0] for k in indices(goal, p, FEW_ENTRIES)]
+    """A hypothesis about a few indices, at each of them."""
+    _, _, low, high = p.args
+    if low.op == high.op == "num" and p.free:
+        return [_body_at(p, k) for k in indices(goal, p, FEW_ENTRIES)]
     return []
 
 
@@ -100,11 +112,17 @@ def _grid(goal: Goal, node: Node) -> Grid:
     lowered = None if node.op == "var" else goal.attempt(goal.lower, node)
     if isinstance(lowered, Node) and lowered != node:
         return grid(goal, lowered)
-    places = [[(num(i + 1), num(j + 1))[: 1 + (columns > 1)] for j in range(columns)] for i in range(rows)]
-    return [[goal.poly(make("entry", node, *place)) for place in row] for row in places]
+
+    def entry(i: int, j: int) -> Poly:
+        place = (i, j) if columns > 1 else (i,)
+        return goal.poly(make("entry", node, *map(num, place)))
+
+    return [[entry(i, j) for j in range(1, columns + 1)] for i in range(1, rows + 1)]
 
 
 def _filled(entry: Callable[[int, int], int]) -> Callable[[Goal, Node], Grid]:
+    """The rule for a matrix whose entries depend only on their places."""
+
     def fill(goal: Goal, node: Node) -> Grid:
         rows, columns = _size(goal, node)
         return [[Poly.number(entry(i, j)) for j in range(columns)] for i in range(rows)]
@@ -113,16 +131,27 @@ def _filled(entry: Callable[[int, int], int]) -> Callable[[Goal, Node], Grid]:
 
 
 def _listed(goal: Goal, node: Node) -> Grid:
-    columns = _size(goal, node)[1]
+    _, columns = _size(goal, node)
     return [list(map(goal.poly, node.args[start : start + columns])) for start in range(0, len(node.args), columns)]
 
 
 def _multiple(goal: Goal, node: Node) -> Grid:
     [matrix] = (factor for factor in node.args if factor.shape)
-    return dense.scaled(grid(goal, matrix), goal.poly(mul(*(factor for factor in node.args if not factor.shape))))
+    scalars = [factor for factor in node.args if not factor.shape]
+    return dense.scaled(grid(goal, matrix), goal.poly(mul(*scalars)))
+
+
+def _quotient(goal: Goal, node: Node) -> Grid:
+    matrix, divisor = node.args
+    return dense.scaled(grid(goal, matrix), one_over(goal, divisor))
+
+
+def _tabulated(goal: Goal, node: Node) -> Grid:
+    return [_flat(grid(goal, _body_at(node, k))) for k in indices(goal, node, LONGEST_RANGE)]
 
 
 def _inverse(goal: Goal, a: Grid) -> Grid:
+    """The adjugate over the determinant, which must not be zero."""
     if (numbers := dense.rational(a)) is not None and numbers.det() != 0:
         return dense.of_rational(numbers.inv())
     determinant, adjugate = dense.leverrier(a)[-1]
@@ -133,10 +162,12 @@ def _inverse(goal: Goal, a: Grid) -> Grid:
 def _gram_steps(goal: Goal, a: Grid) -> list[tuple[Poly, Grid]]:
     """Leverrier's steps for A^T A, as many as the rank: its e_k is not zero just up to there."""
     steps = dense.leverrier(dense.product(dense.transposed(a), a))
-    while steps and (is_zero(steps[-1][0]) or goal.plainly(eq(steps[-1][0].node, ZERO))):
+    while steps:
+        minors, _ = steps[-1]
+        if not (is_zero(minors) or goal.plainly(eq(minors.node, ZERO))):
+            goal.require(ne(minors.node, ZERO))
+            break
         steps.pop()
-    if steps:
-        goal.require(ne(steps[-1][0].node, ZERO))
     return steps
 
 
@@ -144,9 +175,11 @@ def _pseudo_inverse(goal: Goal, a: Grid) -> Grid:
     """Decell's formula: M_r A^T / e_r, where r is the rank."""
     if len(a) < len(a[0]):
         return dense.transposed(_pseudo_inverse(goal, dense.transposed(a)))
-    for minors, m in _gram_steps(goal, a)[-1:]:
-        return dense.scaled(dense.product(m, dense.transposed(a)), reciprocal(minors))
-    return dense.scaled(dense.transposed(a), Poly({}))
+    steps = _gram_steps(goal, a)
+    if not steps:
+        return dense.scaled(dense.transposed(a), Poly({}))
+    minors, m = steps[-1]
+    return dense.scaled(dense.product(m, dense.transposed(a)), reciprocal(minors))
 
 
 def _flat(a: Grid) -> list[Poly]:
@@ -161,17 +194,18 @@ _GRIDS: dict[str, Callable[[Goal, Node], Grid]] = {
     "add": lambda goal, node: dense.summed([grid(goal, term) for term in node.args]),
     "neg": lambda goal, node: dense.scaled(grid(goal, node.args[0]), Poly.number(-1)),
     "mul": _multiple,
-    "div": lambda goal, node: dense.scaled(grid(goal, node.args[0]), one_over(goal, node.args[1])),
+    "div": _quotient,
     "matmul": lambda goal, node: dense.product(*(grid(goal, factor) for factor in node.args)),
     "transpose": lambda goal, node: dense.transposed(grid(goal, node.args[0])),
     "diag": lambda goal, node: dense.diagonal(_flat(grid(goal, node.args[0]))),
     "inverse": lambda goal, node: _inverse(goal, grid(goal, node.args[0])),
     "pinv": lambda goal, node: _pseudo_inverse(goal, grid(goal, node.args[0])),
-    "tabulate": lambda goal, node: [_flat(grid(goal, at(node, k)[0])) for k in indices(goal, node, LONGEST_RANGE)],
+    "tabulate": _tabulated,
 }
 
 
 def _entry(goal: Goal, a: Grid, places: tuple[Node, ...]) -> Poly:
+    """The entry at a place. An index that is not a number picks its entry by Kronecker deltas."""
     choices = []
     for place, size in zip((*places, ONE), (len(a), len(a[0]))):
         index = goal.poly(place).constant
@@ -190,12 +224,15 @@ def _rank(goal: Goal, a: Grid) -> int:
 
 
 def _scalar(goal: Goal, node: Node) -> Poly:
-    a = grid(goal, node.args[0])
+    """An entry, scalar product, trace, determinant, rank or norm, computed from the entries."""
+    matrix, *others = node.args
+    a = grid(goal, matrix)
     match node.op:
         case "entry":
-            return _entry(goal, a, node.args[1:])
+            return _entry(goal, a, tuple(others))
         case "matmul":
-            return dense.product(a, grid(goal, node.args[1]))[0][0]
+            [[value]] = dense.product(a, grid(goal, *others))
+            return value
         case "trace":
             return dense.trace(a)
         case "det":
@@ -206,6 +243,7 @@ def _scalar(goal: Goal, node: Node) -> Poly:
 
 
 def _is_composite(node: Node) -> bool:
+    """Whether it is a scalar other than an entry of a named matrix."""
     return not node.shape and (node.op != "entry" or node.args[0].op != "var")
 
 
@@ -220,27 +258,36 @@ def any_scalar(goal: Goal, node: Node) -> Poly | None:
 
 def _is_small(node: Node) -> bool:
     shapes = [part.shape for part in node.walk() if part.shape]
-    return all(r.op == c.op == "num" and r.value * c.value <= FEW_ENTRIES for r, c in shapes)
+    return all(rows.op == columns.op == "num" and rows.value * columns.value <= FEW_ENTRIES for rows, columns in shapes)
 
 
 def in_entries(goal: Goal, node: Node) -> Iterator[Node]:
+    """For the solver: a scalar made of small matrices, in terms of their entries."""
     if _is_composite(node) and _is_small(node):
         yield eq(node, _scalar(goal, node).node)
 
 
 def entry_by_entry(goal: Goal, p: Node) -> Node | None:
+    """A relation between explicit or small matrices, as relations between scalars."""
     if not any(arg.shape for arg in p.args) or not (_is_explicit(p) or _is_small(p)):
         return None
-    a = grid(goal, p.args[0])
-    b = grid(goal, p.args[1]) if p.args[1:] else dense.transposed(a)
+    left, *right = p.args
+    a = grid(goal, left)
+    b = grid(goal, *right) if right else dense.transposed(a)  # a definite matrix must be symmetric
     pairs = [(x.node, y.node) for x, y in zip(_flat(a), _flat(b), strict=True) if x != y]
     if p.op == "ne":
         return either(*(ne(x, y) for x, y in pairs))
-    if p.op == "pd":  # Sylvester's criterion
-        signs = [lt(ZERO, dense.determinant([row[:k] for row in a[:k]]).node) for k in range(1, len(a) + 1)]
-    else:  # real eigenvalues are not negative just when their symmetric polynomials are not
-        signs = [le(ZERO, minors.node) for minors, _ in dense.leverrier(a)] if p.op == "psd" else []
-    return both(*(eq(x, y) for x, y in pairs), *signs)
+    return both(*(eq(x, y) for x, y in pairs), *_signs_of_minors(p.op, a))
+
+
+def _signs_of_minors(relation: str, a: Grid) -> list[Node]:
+    """What makes a symmetric matrix positive definite or semidefinite."""
+    if relation == "pd":  # Sylvester's criterion
+        corners = ([row[:k] for row in a[:k]] for k in range(1, len(a) + 1))
+        return [lt(ZERO, dense.determinant(corner).node) for corner in corners]
+    if relation == "psd":  # real eigenvalues are not negative just when their symmetric polynomials are not
+        return [le(ZERO, minors.node) for minors, _ in dense.leverrier(a)]
+    return []
 
 
 def by_entries_plainly(goal: Goal, p: Node) -> bool:

@@ -73,4 +73,7 @@ def leverrier(a: Grid) -> list[tuple[Poly, Grid]]:
 
 
 def determinant(a: Grid) -> Poly:
-    return leverrier(a)[-1][0] if (numbers := rational(a)) is None else number(numbers.det())
+    if (numbers := rational(a)) is not None:
+        return number(numbers.det())
+    minors, _ = leverrier(a)[-1]
+    return minors

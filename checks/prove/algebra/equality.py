@@ -3,7 +3,7 @@
 from ...tree import Node
 from ..kernel.factors import cancel, is_zero
 from ..kernel.goal import Goal
-from ..kernel.normal_form import Atom, Poly, Rational
+from ..kernel.normal_form import Atom, Poly
 from ..kernel.signs import ALLOWED, gap, is_comparison, signs
 from ..order.enclosures import closed_sign
 from ..order.function_facts import exponent_of
@@ -13,12 +13,13 @@ EVIDENT = "As numbers, {}."  # left out of a trace that has more to say
 
 
 def by_normal_form(goal: Goal, p: Node) -> bool:
+    """Compare the difference of the two sides with zero, by its normal form and the rule of signs."""
     if not is_comparison(p):
         return False
     difference = gap(goal, p)
-    if not p.free and (constant := difference.constant) is not None:
+    if not p.free and difference.constant is not None:
         _explain_arithmetic(goal, p)
-        return (constant > 0) - (constant < 0) in ALLOWED[p.op]
+        return signs(goal, difference) <= ALLOWED[p.op]
     if is_zero(difference):
         goal.explain("algebra", "Expanded and over one denominator, both sides of {} are the same.", p)
         return 0 in ALLOWED[p.op]
@@ -38,6 +39,7 @@ def _explain_arithmetic(goal: Goal, p: Node) -> None:
 
 
 def by_enclosure(goal: Goal, p: Node) -> bool:
+    """Decide a comparison without letters by ball arithmetic."""
     if not is_comparison(p) or (difference := gap(goal, p)).free:
         return False
     goal.explain("arithmetic", "Ball arithmetic, which bounds every rounding error, shows {}.", p)
@@ -49,7 +51,7 @@ def by_collecting_exponents(goal: Goal, p: Node) -> bool:
     if not is_comparison(p):
         return False
     groups = gap(goal, p).split(lambda atom: exponent_of(atom) is not None)
-    if not any(k < 0 and a.relation for m in groups for atom, _ in m if atom.kind == "exp" for a, k in _powers(atom)):
+    if not any(_has_fraction_in_exponent(atom) for monomial in groups for atom, _ in monomial):
         return False
     classes: list[tuple[Poly, list[Poly]]] = []
     for monomial, coefficient in groups.items():
@@ -66,5 +68,7 @@ def by_collecting_exponents(goal: Goal, p: Node) -> bool:
     return all(is_zero(Poly.sum(members)) for _, members in classes)
 
 
-def _powers(atom: Atom) -> list[tuple[Atom, Rational]]:
-    return [power for monomial in atom.argument.terms for power in monomial]
+def _has_fraction_in_exponent(atom: Atom) -> bool:
+    if atom.kind != "exp":
+        return False
+    return any(k < 0 and inner.relation for monomial in atom.argument.terms for inner, k in monomial)

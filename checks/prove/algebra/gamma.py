@@ -11,6 +11,7 @@ from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
 from ..kernel.rules import NoProof
 from ..kernel.signs import is_positive
+from .functions import leading_sign
 
 # 10,000! has 36,000 digits; products of symbolic factors grow much faster than numbers do.
 LARGEST_FACTORIAL = 10_000
@@ -20,6 +21,7 @@ LARGEST_ARGUMENT = 100_000
 
 
 def _rising(start: Poly, count: int) -> Poly:
+    """The product start (start + 1) ... of `count` factors."""
     if count > (LONGEST_PRODUCT if start.constant is None else LARGEST_FACTORIAL):
         raise NoProof("the product is too long")
     return Poly.number(factorial(count)) if start == 1 else Poly.product(start + k for k in range(count))
@@ -32,16 +34,17 @@ def of_factorial(goal: Goal, node: Node) -> Node:
 
 
 def of_gamma(goal: Goal, node: Node) -> Poly:
-    z = cancel(goal.poly(node.args[0]))
+    """Gamma of a positive argument, or of a rational number that is not whole."""
+    [argument] = node.args
+    z = cancel(goal.poly(argument))
     if z.constant is not None and z.constant.denominator > 1:
         return _shifted(goal, z)
-    goal.require(lt(ZERO, node.args[0]))
+    goal.require(lt(ZERO, argument))
     varying = [c for monomial, c in z if monomial]
     if varying and all(c % 2 == 0 for c in varying):  # Legendre's duplication formula
         half = (z * HALF).node
-        return goal.poly(
-            mul(power(2, sub(z.node, 1)), power(PI, -HALF), *(call("gamma", add(half, k)) for k in (0, HALF)))
-        )
+        halves = (call("gamma", add(half, k)) for k in (0, HALF))
+        return goal.poly(mul(power(2, sub(z.node, 1)), power(PI, -HALF), *halves))
     return _shifted(goal, z)
 
 
@@ -66,10 +69,11 @@ def _shifted(goal: Goal, z: Poly) -> Poly:
 
 def _is_upper(z: Poly) -> bool:
     """True of at most one of z and 1 - z."""
-    return z.constant > HALF if z.constant is not None else max(z.terms.items())[1] < 0
+    return z.constant > HALF if z.constant is not None else leading_sign(z) < 0
 
 
 def of_binom(goal: Goal, node: Node) -> Node | Poly:
+    """A binomial coefficient as a number, a polynomial, zero or Gamma functions; failing those, an atom."""
     n, k = node.args
     goal.require(whole(k))
     top, bottom = goal.poly(n), goal.poly(k)
@@ -78,24 +82,29 @@ def of_binom(goal: Goal, node: Node) -> Node | Poly:
     count = bottom.constant
     if count is None and isinstance((top - bottom).constant, int) and goal.plainly(le(ZERO, n)):
         count = (top - bottom).constant
+    if count is not None and count < 0:
+        return ZERO
     if count is not None:
-        return _rising(top - count + 1, int(count)) * Fraction(1, factorial(int(count))) if count >= 0 else ZERO
+        return _rising(top - count + 1, int(count)) * Fraction(1, factorial(int(count)))
     if goal.plainly(lt(k, ZERO)) or (goal.plainly(whole(n)) and goal.plainly(both(le(ZERO, n), lt(n, k)))):
         return ZERO
     if goal.plainly(lt(n, ZERO)):  # negating each factor of the falling product
-        return mul(power(-1, k), call("binom", sub(k, add(n, 1)), k)) if goal.plainly(le(0, k)) else _kept(goal, node)
+        return (
+            mul(power(-1, k), call("binom", sub(k, add(n, 1)), k)) if goal.plainly(le(0, k)) else _as_atom(goal, node)
+        )
     # 1/k! is written (k + 1)/(k + 1)!, which is rightly 0 at k = -1; likewise 1/(n - k)!.
     rest = sub(n, k)
     if goal.plainly(both(lt(-1, n), le(-1, k), lt(-2, rest))):
         return mul(call("gamma", add(n, 1)), *(div(add(j, 1), call("gamma", add(j, 2))) for j in (k, rest)))
-    return _kept(goal, node)
+    return _as_atom(goal, node)
 
 
-def _kept(goal: Goal, node: Node) -> Poly:
+def _as_atom(goal: Goal, node: Node) -> Poly:
     return goal.atom(node.map(goal.normal))
 
 
 def binomial_signs(goal: Goal, node: Node) -> Iterator[Node]:
+    """For the solver: where a binomial coefficient is zero, and where it is at least 1."""
     n, k = node.args
     yield implies(lt(k, ZERO), eq(node, ZERO))
     yield implies(both(le(ZERO, k), le(k, n)), le(1, node))

@@ -7,12 +7,13 @@ from ...tree import ZERO, Node, call, make, num
 from ..kernel.build import both, eq, le, lt, ne, neg, sub, whole
 from ..kernel.factors import cancel
 from ..kernel.goal import Goal
-from ..kernel.normal_form import Atom, Poly
+from ..kernel.normal_form import Atom, Poly, Rational
 
 MOST_RESIDUES = 4096
 
 
 def is_whole_atom(atom: Atom) -> bool:
+    """Whether its form shows that it takes whole values only."""
     node = atom.node.args[0] if atom.kind == "entry" else atom.node
     if node.op == "var":
         return node.symbol.is_whole
@@ -31,10 +32,15 @@ def is_whole(poly: Poly) -> bool:
         return period == 1
     # Modulo 1 the value has this period in each atom, so these points stand for all.
     points = (dict(zip(atoms, values)) for values in product(range(period), repeat=len(atoms)))
-    return all(sum(c * prod(point[a] ** k for a, k in m) for m, c in poly.terms.items()) % 1 == 0 for point in points)
+    return all(_value_at(poly, point) % 1 == 0 for point in points)
+
+
+def _value_at(poly: Poly, point: dict[Atom, int]) -> Rational:
+    return sum(c * prod(point[atom] ** int(k) for atom, k in monomial) for monomial, c in poly.terms.items())
 
 
 def whole_by_form(goal: Goal, p: Node) -> bool:
+    """Prove a term whole by its normal form, or because it is built from whole parts."""
     [a] = p.args
     if a.shape:
         return a.op == "var" and a.symbol.is_whole
@@ -44,13 +50,15 @@ def whole_by_form(goal: Goal, p: Node) -> bool:
         inner, _, body = goal.under(a)
         return inner.plainly(whole(body))
     if a.op == "pow":
-        return goal.plainly(both(*map(whole, a.args), le(ZERO, a.args[1])))
+        base, exponent = a.args
+        return goal.plainly(both(whole(base), whole(exponent), le(ZERO, exponent)))
     if a.op in ("add", "mul", "neg") or (a.op == "call" and a.data in ("binom", "max", "min", "abs")):
         return goal.plainly(both(*map(whole, a.args)))
     return False
 
 
 def of_floor(goal: Goal, node: Node) -> Poly:
+    """Whole terms come out of a floor."""
     argument = cancel(goal.poly(node.args[0]))
     if is_whole(argument):
         return argument
@@ -60,6 +68,7 @@ def of_floor(goal: Goal, node: Node) -> Poly:
 
 
 def _floor_of(goal: Goal, rest: Poly) -> Poly:
+    """The floor of a term that may plainly lie between -1 and 1."""
     for value in (0, -1):
         if goal.plainly(both(le(value, rest.node), lt(rest.node, value + 1))):
             return Poly.number(value)
@@ -71,6 +80,7 @@ def of_ceil(goal: Goal, node: Node) -> Node:
 
 
 def of_delta(goal: Goal, node: Node) -> Poly:
+    """1 or 0 where the indices are plainly equal or unequal, and otherwise an atom."""
     i, j = sorted(map(goal.normal, node.args), key=repr)
     if (difference := goal.poly(sub(i, j)).constant) is not None:
         return Poly.number(int(difference == 0))

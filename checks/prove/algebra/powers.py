@@ -12,7 +12,7 @@ from ..kernel.factors import base, cancel, factor, is_zero, primes, reciprocal
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Atom, Poly, Rational, atom_of, size_of
 from ..kernel.rules import NoProof
-from ..kernel.signs import is_nonnegative, is_positive, orientation, signs
+from ..kernel.signs import NEGATIVE, POSITIVE, is_nonnegative, is_positive, orientation, signs
 from ..order.enclosures import bounds
 from .arithmetic import one_over
 from .integers import is_whole
@@ -66,6 +66,7 @@ def _unnegated(atom: Atom, exponent: Rational) -> Poly:
 
 
 def exponential(poly: Poly) -> Poly:
+    """The exponential of a sum, as a product over its terms; exp(c ln a) becomes a power of a."""
     shortest = min(poly, cancel(poly), key=lambda form: len(form.terms))
     if any(size_of(c) > HIGHEST_EXACT_POWER and m and m[0][0].kind == "ln" for m, c in shortest):
         return Poly.atom(call("exp", shortest.node))
@@ -87,6 +88,7 @@ def logarithm(goal: Goal, poly: Poly, asked: Node | None = None) -> Poly:
 
 
 def _log_of_atom(goal: Goal, atom: Atom, asked: Node | None) -> Poly:
+    """`asked` is the logarithm that is being translated, which must not be asked for again."""
     if atom.kind == "exp":
         return atom.argument
     if atom.node == E:
@@ -102,48 +104,57 @@ def of_exp(goal: Goal, node: Node) -> Poly:
 
 
 def of_ln(goal: Goal, node: Node) -> Poly:
-    argument = goal.poly(node.args[0])
-    goal.require(lt(ZERO, node.args[0]))
+    [a] = node.args
+    argument = goal.poly(a)
+    goal.require(lt(ZERO, a))
     return logarithm(goal, _nonzero(argument), node)
 
 
 def _nonzero(poly: Poly) -> Poly:
+    """A normal form that was shown not to be zero. If it is zero all the same, no rule can go on."""
     if is_zero(poly):
         raise NoProof("the hypotheses contradict each other")
     return poly
 
 
 def of_abs(goal: Goal, node: Node) -> Poly:
+    """The argument or its negative if its sign is known, and otherwise a product over its factors."""
     argument = goal.poly(node.args[0])
     known = signs(goal, argument)
-    if -1 not in known or 1 not in known:
-        return argument if -1 not in known else -argument
+    if -1 not in known:
+        return argument
+    if 1 not in known:
+        return -argument
     result = root(goal, argument, 1)
     sign = any(atom.kind == "abs" for atom in result.atoms) and orientation(goal, argument)
     return argument * sign if sign else result
 
 
 def of_sign(goal: Goal, node: Node) -> Node | Poly:
+    """u/|u| where u is not zero, and otherwise the product of the signs of its factors."""
     [a] = node.args
     if goal.plainly(ne(a, ZERO)):
         return div(a, call("abs", a))
     if is_zero(goal.poly(a)):
         return ZERO
     coefficient, factors = factor(goal.poly(a))
-    parts = (Poly.atom(call("sign", atom.node)) ** (2 - (k % 2 == 1)) for atom, k in factors if _varies(goal, atom))
-    fixed = Poly.product(Poly.number(-1) for atom, k in factors if k % 2 == 1 and signs(goal, base(atom)) == {-1})
-    return Poly.product(parts) * fixed * (1 if coefficient > 0 else -1)
-
-
-def _varies(goal: Goal, atom: Atom) -> bool:
-    return signs(goal, base(atom)) not in ({1}, {-1})
+    result = Poly.number(1 if coefficient > 0 else -1)
+    for atom, k in factors:
+        known = signs(goal, base(atom))
+        if known == NEGATIVE:
+            result *= -1 if k % 2 == 1 else 1
+        elif known != POSITIVE:
+            result *= Poly.atom(call("sign", atom.node)) ** (1 if k % 2 == 1 else 2)
+    return result
 
 
 def of_max_or_min(goal: Goal, node: Node) -> Node | None:
+    """The greater and the lesser of a and b are (a + b ± |a - b|)/2."""
     if node.op != "call":
         return None
     a, b = node.args
-    return mul(HALF, add(a, b, mul(1 if node.data == "max" else -1, call("abs", sub(a, b)))))
+    side = 1 if node.data == "max" else -1
+    return mul(HALF, add(a, b, mul(side, call("abs", sub(a, b)))))
 
 
 def of_sqrt(goal: Goal, node: Node) -> Node:
@@ -151,6 +162,7 @@ def of_sqrt(goal: Goal, node: Node) -> Node:
 
 
 def of_root(goal: Goal, node: Node) -> Node:
+    """The real n-th root. Only an odd n allows a negative argument."""
     a, n = node.args
     goal.require(whole(n), le(ONE, n))
     if goal.plainly(le(ZERO, a)) or not goal.plainly(whole(div(add(n, 1), 2))):
@@ -160,6 +172,7 @@ def of_root(goal: Goal, node: Node) -> Node:
 
 
 def of_pow(goal: Goal, node: Node) -> Poly | None:
+    """A negative exponent needs a base that is not zero, and a fractional one a base that is not negative."""
     a, b = node.args
     if a.shape:
         return None
@@ -185,6 +198,7 @@ def _high_power(goal: Goal, below: Poly, exponent: Rational) -> Poly:
 
 
 def _symbolic_power(goal: Goal, a: Node, exponent: Poly) -> Poly:
+    """A power whose exponent is not a number. Unless that is whole, the base must not be negative."""
     below = goal.poly(a)
     integral = goal.plainly(whole(exponent.node))
     if is_positive(goal, below) or (not integral and goal.holds(lt(ZERO, a))):
@@ -238,18 +252,18 @@ def _power_of_possible_zero(goal: Goal, atom: Atom, exponent: Poly) -> Poly:
     constant = exponent.terms.get((), 0)
     terms = [(Poly({monomial: 1}), c) for monomial, c in exponent if monomial]
     for parts in (terms, [(exponent - constant, 1)]):
-        if all(c > 0 and (unsigned or (c.denominator == 1 and is_whole(part))) for part, c in parts):
-            shifts = [_slack(goal, part) for part, _ in parts]
-            if None in shifts:
-                continue
-            left = constant + sum(c * (shift or 0) for (_, c), shift in zip(parts, shifts))
-            if left >= 0 and (unsigned or left.denominator == 1):
-                powers = ((atom_of(_raised(atom, part - (shift or 0))), c) for (part, c), shift in zip(parts, shifts))
-                return Poly.term([*powers, (atom, left)])
+        if not all(c > 0 and (unsigned or (c.denominator == 1 and is_whole(part))) for part, c in parts):
+            continue
+        found = [_whole_lower_bound(goal, part) for part, _ in parts]
+        shifts = [shift for shift in found if shift is not None]
+        left = constant + sum(c * shift for (_, c), shift in zip(parts, shifts))
+        if len(shifts) == len(parts) and left >= 0 and (unsigned or left.denominator == 1):
+            powers = ((atom_of(_raised(atom, part - shift)), c) for (part, c), shift in zip(parts, shifts))
+            return Poly.term([*powers, (atom, left)])
     return Poly.atom(_raised(atom, exponent))
 
 
-def _slack(goal: Goal, exponent: Poly) -> int | None:
+def _whole_lower_bound(goal: Goal, exponent: Poly) -> int | None:
     """The greatest small whole number that the exponent is known to reach."""
     shifts = range(DEEPEST_SHIFT, -DEEPEST_SHIFT - 1, -1)
     return next((shift for shift in shifts if is_nonnegative(goal, exponent - shift)), None)

@@ -22,37 +22,46 @@ HIGHEST_MULTIPLE = 24
 LONGEST_EXPANSION = 128
 _NO_TURN = Poly.number(1), Poly({})
 _PI = atom_of(PI)
-_WAVE = var(Symbol("w"))
+_COORDINATE = var(Symbol("w"))
 
 
 def _root(n: int) -> Poly:
     return Poly.term([(atom_of(num(n)), HALF)])
 
 
-def _compose(a: Turn, b: Turn) -> Turn:
-    return a[0] * b[0] - a[1] * b[1], a[1] * b[0] + a[0] * b[1]
+def _compose(first: Turn, second: Turn) -> Turn:
+    """The addition formulas."""
+    (cos_a, sin_a), (cos_b, sin_b) = first, second
+    return cos_a * cos_b - sin_a * sin_b, sin_a * cos_b + cos_a * sin_b
 
 
 def _repeat(turn: Turn, times: int) -> Turn:
+    """The cosine and sine of a whole multiple of an angle."""
     cosine, sine = reduce(_compose, [turn] * abs(times), _NO_TURN)
     return cosine, sine if times >= 0 else -sine
 
 
 def _opaque(angle: Poly) -> Turn:
+    """The cosine and sine as atoms."""
     return Poly.atom(call("cos", angle.node)), Poly.atom(call("sin", angle.node))
 
 
-_TWELFTH = tuple(_root(2) * (_root(3) + k) * Fraction(1, 4) for k in (1, -1))
-_TWELFTHS = [_repeat((_TWELFTH[0], _TWELFTH[1]), k) for k in range(7)]
+_TWELFTH = _root(2) * (_root(3) + 1) * Fraction(1, 4), _root(2) * (_root(3) - 1) * Fraction(1, 4)
+# From 0 to a right angle, in steps of pi/12.
+_TWELFTHS = [_repeat(_TWELFTH, k) for k in range(7)]
 
 
 def _of_pi(multiple: Rational) -> Turn:
+    """The cosine and sine of a rational multiple of pi, reduced to an angle of at most pi/4 or to a known one."""
     quarters, rest = divmod(multiple, HALF)
     twelfths = rest * 12
     if twelfths.denominator == 1:
         small = _TWELFTHS[int(twelfths)]
+    elif rest < HALF / 2:
+        small = _opaque(base(_PI) * rest)
     else:
-        small = _opaque(base(_PI) * rest) if rest < HALF / 2 else _opaque(base(_PI) * (HALF - rest))[::-1]
+        cosine, sine = _opaque(base(_PI) * (HALF - rest))
+        small = sine, cosine
     return _compose(_repeat(_TWELFTHS[6], int(quarters) % 4), small)
 
 
@@ -68,16 +77,18 @@ def _of_term(goal: Goal, monomial: Monomial, c: Rational) -> Turn:
 
 
 def _of_unit(goal: Goal, angle: Poly) -> Turn:
-    node = angle.node
-    if node.op == "call" and node.data == "arcsin":
-        return goal.poly(call("sqrt", sub(1, power(node.args[0], 2)))), goal.poly(node.args[0])
-    if node.op == "call" and node.data == "arctan":
-        cosine = goal.poly(power(add(1, power(node.args[0], 2)), -HALF))
-        return cosine, cosine * goal.poly(node.args[0])
+    """The cosine and sine of an angle that is no multiple of another."""
+    match angle.node:
+        case Node("call", (sine,), "arcsin"):
+            return goal.poly(call("sqrt", sub(1, power(sine, 2)))), goal.poly(sine)
+        case Node("call", (tangent,), "arctan"):
+            cosine = goal.poly(power(add(1, power(tangent, 2)), -HALF))
+            return cosine, cosine * goal.poly(tangent)
     return _opaque(angle)
 
 
 def turn(goal: Goal, angle: Poly) -> Turn:
+    """The cosine and sine of an angle, expanded unless that would be too long."""
     turns = [_of_term(goal, *term) for term in angle]
     length = prod(len(cosine.terms) + len(sine.terms) for cosine, sine in turns)
     if length > LONGEST_EXPANSION:
@@ -89,13 +100,17 @@ def turn(goal: Goal, angle: Poly) -> Turn:
 
 def of_sin_or_cos(goal: Goal, node: Node) -> Poly:
     angle = goal.poly(node.args[0])
-    return turn(goal, min(angle, cancel(angle), key=lambda form: len(form.terms)))[node.data == "sin"]
+    shortest = min(angle, cancel(angle), key=lambda form: len(form.terms))
+    cosine, sine = turn(goal, shortest)
+    return sine if node.data == "sin" else cosine
 
 
 def of_arcsin_or_arctan(goal: Goal, node: Node) -> Poly:
-    argument = cancel(goal.poly(node.args[0]))
+    """A multiple of pi/12 where the value is one, and otherwise an atom."""
+    [written] = node.args
+    argument = cancel(goal.poly(written))
     if node.data == "arcsin":
-        goal.require(between(num(-1), node.args[0], num(1)))
+        goal.require(between(num(-1), written, num(1)))
     for twelfths in range(-6, 7) if not argument.free else ():
         cosine, sine = _of_pi(Fraction(twelfths, 12))
         if is_zero(sine - (argument if node.data == "arcsin" else argument * cosine)):
@@ -113,9 +128,11 @@ def in_common_angles(goal: Goal, poly: Poly) -> Node | None:
     for atom in _circular(poly):
         [(monomial, c)] = atom.argument
         times = int(c * steps[monomial])
-        if 1 < times <= HIGHEST_MULTIPLE and (_PI, 1) not in monomial[:1] or 1 < times <= 4:
+        highest = 4 if (_PI, 1) in monomial[:1] else HIGHEST_MULTIPLE
+        if 1 < times <= highest:
             unit = _opaque(Poly({monomial: 1}) * Fraction(1, steps[monomial]))
-            new[atom.node] = _repeat(unit, times)[atom.kind == "sin"].node
+            cosine, sine = _repeat(unit, times)
+            new[atom.node] = sine.node if atom.kind == "sin" else cosine.node
 
     def rewrite(node: Node) -> Node:
         return new.get(node) or (node.map(rewrite) if node.op in ("add", "mul", "pow", "call") else node)
@@ -124,12 +141,14 @@ def in_common_angles(goal: Goal, poly: Poly) -> Node | None:
 
 
 def _circular(poly: Poly) -> list[Atom]:
+    """The sines and cosines of single terms, also inside roots, absolute values and logarithms."""
     nested = (atom for atom in poly.atoms if atom.is_compound or atom.kind in ("abs", "ln"))
     own = [atom for atom in poly.atoms if atom.kind in ("sin", "cos") and len(atom.argument.terms) == 1]
     return own + [inner for atom in nested for inner in _circular(atom.argument)]
 
 
 def common_angles(goal: Goal, p: Node) -> bool:
+    """Prove a comparison once related angles are written as multiples of one."""
     rewritten = is_comparison(p) and in_common_angles(goal, gap(goal, p))
     if rewritten:
         goal.note("algebra", "Write every angle as a multiple of the smallest.")
@@ -142,8 +161,8 @@ def on_the_circle(goal: Goal, p: Node) -> bool:
     general, inner = p, goal
     for angle in angles if is_comparison(p) else ():
         if sum(len(part.terms) for part in turn(goal, goal.poly(angle))) > 2 and not goal.is_random(angle):
-            cosine = inner.fresh(_WAVE, p)
-            sine = inner.fresh(_WAVE, p, cosine)
+            cosine = inner.fresh(_COORDINATE, p)
+            sine = inner.fresh(_COORDINATE, p, cosine)
             general = replace(replace(general, call("cos", angle), cosine), call("sin", angle), sine)
             inner = inner.assuming(eq(add(power(cosine, 2), power(sine, 2)), 1))
     goal.explain("order", "A sine and a cosine lie between $-1$ and $1$, and their squares add up to $1$.")

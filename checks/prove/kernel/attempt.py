@@ -28,6 +28,7 @@ def start(context: Context, budget: int = BUDGET) -> Goal:
 
 
 def allowance(node: Node) -> int:
+    """The units of work that a claim of this size may take."""
     return BUDGET + UNITS_PER_NODE * min(node.size, 1_000_000)
 
 
@@ -44,6 +45,7 @@ def prove(statement: Statement, facts: Sequence[Fact] = (), effort: float = 1.0)
 
 
 def _run(strategy: Strategy, statement: Statement, facts: Sequence[Fact], budget: int) -> Goal | None:
+    """The finished goal, if a strategy proves the statement within the budget."""
     try:
         goal = start(statement.context, budget)
         goal.work.shared[FACTS] = stated = [fact.statement for fact in facts]
@@ -61,6 +63,7 @@ def _thoroughly(goal: Goal, p: Node, facts: Sequence[Statement]) -> bool:
 
 
 def _rewriting(goal: Goal, p: Node, facts: Sequence[Statement]) -> bool:
+    """Prove the claim after replacing parts of it by what earlier results make equal to them."""
     goal = informed(goal, p, facts)
     claims = list(by_rewriting(goal, p, facts))
     for ask in (goal.plainly, goal.holds):
@@ -103,6 +106,7 @@ def _proof(goal: Goal, facts: list[Fact], statement: Statement) -> Proof:
 
 
 def _sentence(note: Note, claim: Node) -> str:
+    """A note with its formulas typeset."""
     first, *rest = note.sentence.split("{}")
     sentence = first + "".join(_quoted(node, claim) + after for node, after in zip(note.nodes, rest))
     return sentence[:1].upper() + sentence[1:]

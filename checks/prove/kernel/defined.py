@@ -49,8 +49,6 @@ def _check(goal: Goal, node: Node) -> None:
         _, body, extent = goal.bind(node).args
         require_defined(goal, extent)
         require_defined(goal.assuming(extent), body)
-    elif node.op in ("follows", "rounds"):
-        raise NoProof("not a term")
     elif node.shape:
         goal.require(make("eq", node, node))  # whoever proves equations of matrices shows their sides defined
     else:

@@ -51,6 +51,7 @@ def _finite_parts(node: Node) -> list[Node]:
 
 
 def _own_domain(node: Node) -> Iterator[Node]:
+    """What the outermost operation needs of its arguments."""
     match node.data if node.op == "call" else node.op, node.args:
         case "div", (_, below):
             yield ne(below, ZERO)
@@ -72,6 +73,7 @@ def unfolded(goal: Goal, proposition: Node) -> list[Node]:
 
 
 def distribute(goal: Goal, hypothesis: Node) -> Iterator[Node]:
+    """Split a hypothesis about each index into its parts."""
     i, body, low, high = goal.bind(hypothesis).args
     parts = unfolded(goal, body) if body.op == "member" else conjuncts(body)
     if parts != [body]:
@@ -79,6 +81,7 @@ def distribute(goal: Goal, hypothesis: Node) -> Iterator[Node]:
 
 
 def name_a_witness(goal: Goal, hypothesis: Node) -> Iterator[Node]:
+    """Give a name to something that a hypothesis says exists."""
     # A negative serial, far from those of bound letters, keeps the witness apart from every letter made later.
     x, body, extent = hypothesis.args
     if not hypothesis.free & goal.random:
@@ -99,6 +102,7 @@ def instances(goal: Goal, terms: Sequence[Node]) -> Iterator[tuple[Goal, Node]]:
 
 
 def _applications(node: Node) -> Iterator[Node]:
+    """The entries and the values of arbitrary functions that hold no bound letter."""
     if node.op in ("entry", "apply"):
         yield node
     for arg in node.args:
@@ -114,14 +118,23 @@ def _instances(goal: Goal, home: Goal, hypothesis: Node, ground: list[Node]) -> 
     if hypothesis.op not in ("each", "forall"):
         yield home, hypothesis
         return
-    x, body, *limits = hypothesis.args
+    x, body, *_ = hypothesis.args
     for value in _candidates(goal, x, body, ground):
-        extent = between(limits[0], value, limits[1]) if limits[1:] else substitute(limits[0], {x.symbol: value})
+        extent = _in_range(hypothesis, value)
         typed = _admissible(x, value)
         if not goal.captures(hypothesis, value) and all(map(goal.plainly, typed + conjuncts(extent))):
             instance = substitute(body, {x.symbol: value})
             for part in conjuncts(instance):
                 yield from _instances(goal, home.assuming(extent, *domain(part)), part, ground)
+
+
+def _in_range(hypothesis: Node, value: Node) -> Node:
+    """The claim that a quantified hypothesis speaks of a value."""
+    if hypothesis.op == "each":
+        _, _, low, high = hypothesis.args
+        return between(low, value, high)
+    x, _, extent = hypothesis.args
+    return substitute(extent, {x.symbol: value})
 
 
 def _admissible(x: Node, value: Node) -> list[Node]:
@@ -138,11 +151,16 @@ def _candidates(goal: Goal, x: Node, body: Node, ground: list[Node]) -> list[Nod
     for pattern, term in product(patterns, ground):
         if _head(pattern) == _head(term):
             for slot, value in zip(pattern.args, term.args):
-                if slot == x and value.shape == x.shape:
-                    found.append(value)
-                elif slot.op == "add" and len(slot.args) == 2 and not x.shape:
-                    letter, offset = slot.args
-                    if letter == x and not offset.free:
-                        shifted = goal.attempt(goal.normal, make("add", value, make("neg", offset)))
-                        found += [shifted] if shifted else []
+                if solution := _solved(goal, x, slot, value):
+                    found.append(solution)
     return list(dict.fromkeys(found))
+
+
+def _solved(goal: Goal, x: Node, slot: Node, value: Node) -> Node | None:
+    """The x at which an argument of the form x or x + c has a value."""
+    if slot == x and value.shape == x.shape:
+        return value
+    match slot:
+        case Node("add", (letter, offset)) if letter == x and not x.shape and not offset.free:
+            return goal.attempt(goal.normal, make("add", value, make("neg", offset)))
+    return None

@@ -56,6 +56,7 @@ def atom_of(node: Node) -> Atom:
 
 
 def _relation(atom: Atom) -> tuple[int, Poly] | None:
+    """The identity by which high powers of an atom are reduced, such as cos^2 = 1 - sin^2."""
     if atom.is_compound:
         return 1, atom.argument
     match atom.kind:

@@ -24,6 +24,7 @@ _SIGN_OF = {row.name: as_node(row.sign) for row in ELEMENTARY.values() if row.si
 
 
 def is_comparison(p: Node) -> bool:
+    """Whether it is =, ≠, < or ≤ between scalars."""
     return p.op in ALLOWED and not any(side.shape for side in p.args)
 
 
@@ -90,10 +91,12 @@ def _clues(goal: Goal, poly: Poly) -> Iterator[Signs]:
 
 
 def facts_of(goal: Goal, atom: Atom) -> list[Node]:
+    """What the table's sources of facts say of an atom."""
     return [fact for source in goal.table.facts.of(atom.node) for fact in goal.gather(source, atom.node)]
 
 
 def _of_atom(goal: Goal, atom: Atom) -> Signs:
+    """The signs that an atom can take, by its kind and its argument."""
     if atom.kind in _SIGN_OF:
         like = goal.attempt(polynomial_at, _SIGN_OF[atom.kind], atom)
         return ANY if like is None else signs(goal, like)
@@ -108,6 +111,7 @@ def _of_atom(goal: Goal, atom: Atom) -> Signs:
 
 
 def _of_term(goal: Goal, monomial: Monomial, coefficient: Rational) -> Signs:
+    """The signs that a product of powers can take."""
     result = _of_number(coefficient)
     for atom, exponent in monomial:
         odd = exponent % 2 == 1

@@ -59,6 +59,7 @@ def _number(value: Rational) -> str:
 
 
 def _apply(op: str, parts: Iterable[str], unit: str) -> str:
+    """An operation of SMT-LIB on any number of parts; `unit` if there are none."""
     listed = list(parts)
     if len(listed) > 1:
         return f"({op} {' '.join(listed)})"
@@ -151,6 +152,7 @@ class Script:
         return _apply("*", factors, "1.0")
 
     def _power(self, atom: Atom, exponent: Rational) -> list[str]:
+        """Unknowns whose product is a power of an atom."""
         if exponent < 0:
             raise NoProof("a denominator was not cleared")
         if max(exponent.numerator, exponent.denominator) > HIGHEST_DEGREE:
@@ -158,6 +160,7 @@ class Script:
         return [self._unknown(atom, Fraction(1, exponent.denominator))] * exponent.numerator
 
     def _unknown(self, atom: Atom, exponent: Rational) -> str:
+        """The name of the unknown for a power of an atom, which is declared on first use."""
         if (atom, exponent) not in self.names:
             self.names[atom, exponent] = name = f"x{len(self.names)}"
             if exponent != 1:

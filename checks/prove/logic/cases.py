@@ -14,6 +14,7 @@ FEW_VALUES = 12
 
 
 def _distinctions(node: Node) -> Iterator[Node]:
+    """Conditions under which a term simplifies."""
     match node.data if node.op == "call" else node.op, node.args:
         case "cases", parts:
             yield from parts[1::2]
@@ -32,28 +33,37 @@ def _distinctions(node: Node) -> Iterator[Node]:
 
 
 def _is_open(goal: Goal, condition: Node) -> bool:
+    """Whether a condition is defined, and neither plainly true nor plainly false."""
     require_defined(goal, condition)
     return not goal.plainly(condition) and not goal.plainly(negation(condition))
 
 
 def _few_values(goal: Goal, x: Node) -> list[Node]:
     """Every value of a whole letter that stands between two numbers."""
-    sides = [h.args for h in goal.hypotheses if h.op in ("lt", "le") and x in h.args]
-    lows, highs = ([pair[k].value for pair in sides if pair[k].op == "num"] for k in (0, 1))
+    bounds = [hypothesis.args for hypothesis in goal.hypotheses if hypothesis.op in ("lt", "le")]
+    lows = [left.value for left, right in bounds if left.op == "num" and right == x]
+    highs = [right.value for left, right in bounds if left == x and right.op == "num"]
     if not lows or not highs or min(highs) - max(lows) > FEW_VALUES:
         return []
     values = [eq(x, num(k)) for k in range(int(max(lows)) - 1, int(min(highs)) + 2)]
     return [] if any(value in goal.hypotheses for value in values) else values
 
 
+def _options(hypothesis: Node) -> list[Node]:
+    """The ways in which a hypothesis can be true, if it leaves a choice."""
+    match hypothesis:
+        case Node("or", parts):
+            return list(parts)
+        case Node("implies", (p, q)):
+            return [negation(p), both(p, q)]
+        case Node("iff", (p, q)):
+            return [both(p, q), both(negation(p), negation(q))]
+    return []
+
+
 def _alternatives(goal: Goal, p: Node) -> Iterator[list[Node]]:
     """Lists of conditions of which one must hold."""
-    for hypothesis in goal.hypotheses[::-1]:
-        options = list(hypothesis.args) if hypothesis.op == "or" else []
-        if hypothesis.op == "implies":
-            options = [negation(hypothesis.args[0]), both(*hypothesis.args)]
-        if hypothesis.op == "iff":
-            options = [both(*hypothesis.args), both(*map(negation, hypothesis.args))]
+    for options in map(_options, reversed(goal.hypotheses)):
         if options and not any(map(goal.plainly, options)):
             yield options
     terms = list(dict.fromkeys(subterms(p)))
@@ -66,6 +76,7 @@ def _alternatives(goal: Goal, p: Node) -> Iterator[list[Node]]:
 
 
 def by_cases(goal: Goal, p: Node) -> bool:
+    """Prove the claim in each case of the first distinction that is still open."""
     with goal.nested("cases", MOST_NESTED):
         options = next(_alternatives(goal, p), None)
         if options is None:

@@ -35,11 +35,13 @@ def informed(goal: Goal, p: Node, facts: Sequence[Statement]) -> Goal:
 
 
 def _for_each_term(goal: Goal, fact: Statement, p: Node) -> Iterator[Node]:
+    """The fact at every term of a sum or product in p."""
     for binder in dict.fromkeys(part for part in subterms(p) if part.op in ("sum", "prod")):
         inner, i, body = goal.under(binder)
         own = [instance for instance in _instances(inner, fact, body) if i.symbol in instance.free]
-        if own and all(is_infinite(limit) or goal.plainly(whole(limit)) for limit in binder.args[2:]):
-            yield from (make("each", i, instance, *binder.args[2:]) for instance in own)
+        _, _, *limits = binder.args
+        if own and all(is_infinite(limit) or goal.plainly(whole(limit)) for limit in limits):
+            yield from (make("each", i, instance, *limits) for instance in own)
 
 
 def where_more_is_known(goal: Goal, p: Node) -> bool:
@@ -126,7 +128,9 @@ def _choices(goal: Goal, x: Node, shape: tuple[Node, ...], fact: Statement) -> l
         return namesakes
     if not shape:
         return [*namesakes, ONE, TWO, num(HALF), ZERO, num(3), num(-1)]
-    return [*namesakes, *(Node(op, shape=shape) for op in ["identity"] * (shape[0] == shape[1]) + ["ones", "zeros"])]
+    rows, columns = shape
+    plain = ["identity", "ones", "zeros"] if rows == columns else ["ones", "zeros"]
+    return [*namesakes, *(Node(op, shape=shape) for op in plain)]
 
 
 def _admits(goal: Goal, fact: Statement, values: Values, x: Node) -> bool:
@@ -144,6 +148,7 @@ def _admits(goal: Goal, fact: Statement, values: Values, x: Node) -> bool:
 
 
 def _whole_law(law: Law) -> Node:
+    """The law of a letter; for a family, the table of its members' laws."""
     return make("tabulate", law.index, law.law, ONE, law.variable.shape[0]) if law.index else law.law
 
 
@@ -161,6 +166,8 @@ def _same_laws(goal: Goal, fact: Statement, values: Values) -> bool:
     random = {law.variable.symbol for law in fact.context.laws}
     if any(value.free & goal.random for letter, value in values.items() if letter not in random):
         return False
-    return all(
-        unused.pop(values[law.variable.symbol], None) == alike(substitute(_whole_law(law), values)) for law in laws
-    )
+    for law in laws:
+        own_law = unused.pop(values[law.variable.symbol], None)
+        if own_law != alike(substitute(_whole_law(law), values)):
+            return False
+    return True

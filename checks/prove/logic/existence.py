@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, combinations, islice
 
 from ...elementary import ELEMENTARY, term_at
-from ...tree import ONE, TWO, ZERO, Node, call, make, num
+from ...tree import ONE, TWO, ZERO, Node, call, make, num, substitute
 from ..kernel.build import (
     HALF,
     add,
@@ -37,7 +37,8 @@ _PREIMAGES = {row.name: row.preimages for row in ELEMENTARY.values() if row.prei
 
 def roots(goal: Goal, poly: Poly, x: Node) -> Iterator[Node]:
     """Proposals for x at which a normal form is zero, where x shows in one atom, to one power or as a quadratic."""
-    groups = fraction(poly)[0].split(lambda atom: x.symbol in atom.node.free)
+    numerator, _ = fraction(poly)
+    groups = numerator.split(lambda atom: x.symbol in atom.node.free)
     constant = groups.pop((), Poly({}))
     if not groups or len({atom for monomial in groups for atom, _ in monomial}) != 1:
         return
@@ -53,11 +54,13 @@ def roots(goal: Goal, poly: Poly, x: Node) -> Iterator[Node]:
         return
     for value in values:
         plain = call("root", value, num(low)) if isinstance(low, int) and low > 1 else power(value, 1 / num(low).value)
-        for solution in (plain, neg(plain))[: 2 - (low % 2 != 0)]:
+        solutions = [plain, neg(plain)] if low % 2 == 0 else [plain]
+        for solution in solutions:
             yield from _inside(goal, atom, solution, x)
 
 
 def _inside(goal: Goal, atom: Atom, value: Node, x: Node) -> Iterator[Node]:
+    """Proposals for x at which an atom takes a value."""
     if atom.node == x:
         yield value
     preimages = [term_at(guess, value) for guess in _PREIMAGES.get(atom.kind, ())]
@@ -67,31 +70,35 @@ def _inside(goal: Goal, atom: Atom, value: Node, x: Node) -> Iterator[Node]:
 
 
 def _linear_system(goal: Goal, p: Node, x: Node) -> Iterator[Node]:
-    for side, other in (p.args, p.args[::-1]):
-        factors = []
+    """Proposals for x from an equation A B ... x = b."""
+    left, right = p.args
+    for side, other in ((left, right), (right, left)):
+        matrix = None
         while side.op == "matmul" and x.symbol not in side.args[0].free:
-            factors.append(side.args[0])
-            side = side.args[1]
-        if side == x and x.symbol not in other.free:
-            matrix = None
-            for factor in factors:
-                matrix = make("matmul", matrix, factor) if matrix else factor
-            if matrix is None:
-                yield other
-            elif other.shape:
-                kinds = ["inverse"] * (matrix.shape[0] == matrix.shape[1]) + ["pinv"]
-                yield from (make("matmul", make(kind, matrix), other) for kind in kinds)
+            factor, side = side.args
+            matrix = make("matmul", matrix, factor) if matrix else factor
+        if side != x or x.symbol in other.free:
+            continue
+        if matrix is None:
+            yield other
+        elif other.shape:
+            rows, columns = matrix.shape
+            if rows == columns:
+                yield make("matmul", make("inverse", matrix), other)
+            yield make("matmul", make("pinv", matrix), other)
 
 
 def _conditions(goal: Goal, p: Node) -> Iterator[Node]:
+    """The parts of a proposition, down through conjunctions, disjunctions and memberships."""
     for part in conjuncts(p):
-        plainer = unfolded(goal, part) if part.op == "member" else part.args if part.op == "or" else []
         yield part
-        for inner in plainer:
-            yield from _conditions(goal, inner)
+        if part.op in ("member", "or"):
+            for inner in unfolded(goal, part) if part.op == "member" else part.args:
+                yield from _conditions(goal, inner)
 
 
 def witnesses(goal: Goal, binder: Node) -> list[Node]:
+    """Guesses at a witness, the likeliest first: from hypotheses, by solving, and among the terms in sight."""
     x, body, extent = goal.bind(binder).args
     conditions = list(_conditions(goal, both(body, extent)))
     known = [part for hypothesis in goal.hypotheses[::-1] for part in subterms(hypothesis)]
@@ -112,6 +119,7 @@ def _is_term(node: Node) -> bool:
 
 
 def _scalar_guesses(goal: Goal, x: Node, extent: Node, conditions: list[Node]) -> list[Node]:
+    """Solutions of the equations, and points at, beside and between the ends of the inequalities."""
     inner = goal.assuming(extent)  # whatever comes of it is only a guess
     solutions: list[Node] = []
     edges: list[Node] = []
@@ -128,11 +136,15 @@ def _scalar_guesses(goal: Goal, x: Node, extent: Node, conditions: list[Node]) -
 
 
 def _fits(binder: Node, witness: Node) -> Node:
+    """The claim that a value is a witness."""
     body, extent = at(binder, witness)
-    return both(finite(witness), *[whole(witness)] * binder.args[0].symbol.is_whole, extent, body)
+    x, _, _ = binder.args
+    sort = [whole(witness)] if x.symbol.is_whole else []
+    return both(finite(witness), *sort, extent, body)
 
 
 def _witness(goal: Goal, p: Node) -> Node | None:
+    """The first guess that is proved to be a witness."""
     guesses = witnesses(goal, p)
     plain = next((w for w in guesses if goal.plainly(_fits(p, w))), None)
     return plain or next((w for w in guesses[:8] if goal.holds(_fits(p, w))), None)
@@ -150,20 +162,24 @@ def by_a_change_of_sign(goal: Goal, p: Node) -> bool:
     x, body, extent = goal.bind(p).args
     if body.op != "eq" or x.shape or x.symbol.is_whole or not is_comparison(body):
         return False
-    f = make("forall", x, sub(*body.args), extent)
-    points = [w for w in (*witnesses(goal, p)[:8], num(10), num(-10)) if goal.plainly(at(f, w)[1])]
-    below, above = ([w for w in points if goal.plainly(le(*(at(f, w)[0], ZERO)[::side]))] for side in (1, -1))
+    f = sub(*body.args)
+    guesses = (*witnesses(goal, p)[:8], num(10), num(-10))
+    points = [w for w in guesses if goal.plainly(substitute(extent, {x.symbol: w}))]
+    values = {w: substitute(f, {x.symbol: w}) for w in points}
+    below = [w for w, value in values.items() if goal.plainly(le(value, ZERO))]
+    above = [w for w, value in values.items() if goal.plainly(le(ZERO, value))]
     if not below or not above:
         return False
     a, b = below[0], above[0]
     path = goal.assuming(between(a, x, b) if goal.plainly(le(a, b)) else either(between(a, x, b), between(b, x, a)))
     path.require(extent)
-    path.poly(make("diff", x, f.args[1], x))
-    goal.note("calculus", "The continuous function {} changes sign between {} and {}.", f.args[1], a, b)
+    path.poly(make("diff", x, f, x))
+    goal.note("calculus", "The continuous function {} changes sign between {} and {}.", f, a, b)
     return True
 
 
 def only_the_witness(goal: Goal, p: Node) -> bool:
+    """Prove uniqueness by finding a witness and showing that every other equals it."""
     x, body, extent = goal.bind(p).args
     witness = _witness(goal, p)
     if witness:
@@ -172,6 +188,7 @@ def only_the_witness(goal: Goal, p: Node) -> bool:
 
 
 def one_and_no_other(goal: Goal, p: Node) -> Node:
+    """Unique existence, unfolded: there is one, and any two are equal."""
     x, body, extent = goal.bind(p).args
     y = goal.fresh(x, p, x)
     other, within = at(p, y)

@@ -15,6 +15,7 @@ MOST_REWRITTEN = 12
 
 
 def defined_by_hypothesis(goal: Goal, node: Node) -> Poly | None:
+    """A term that no rule can open is an atom, if a hypothesis says that it has a value."""
     plain = alike(node)
     return goal.atom(node) if not node.shape and make("eq", plain, plain) in goal.hypotheses else None
 
@@ -35,6 +36,7 @@ def _equals(goal: Goal, node: Node) -> list[Node]:
 
 
 def by_hypothesis(goal: Goal, p: Node) -> bool:
+    """The claim is a hypothesis, or follows from a chain of equivalences among them."""
     known = goal.remember("alike", lambda: frozenset(map(alike, goal.hypotheses)))
     if alike(p) in known or not known.isdisjoint(_equals(goal, p)):
         return True
@@ -46,15 +48,21 @@ def _replacements(goal: Goal, node: Node, facts: Sequence[Statement]) -> Iterato
     if node.args:
         yield from (other for other in _equals(goal, node) if other != alike(node))
     for fact in facts:
-        letters = frozenset(x.symbol for x in fact.context.variables)
         for part in conjuncts(fact.proposition):
-            for side in (0, 1) if part.op in EQUIVALENCES else ():
-                values = match(part.args[side], node, letters, {}) if part.args[side].size > 2 else None
-                if values is None:
-                    continue
-                instance = goal.attempt(instance_at, goal, Statement(part, fact.context), values)
-                if instance and alike(instance.args[side]) == alike(node):
-                    yield instance.args[1 - side]
+            if part.op in EQUIVALENCES:
+                yield from _other_sides(goal, node, Statement(part, fact.context))
+
+
+def _other_sides(goal: Goal, node: Node, equation: Statement) -> Iterator[Node]:
+    """Where one side of a fact has the node as an instance, the same instance of its other side."""
+    letters = frozenset(x.symbol for x in equation.context.variables)
+    for side, pattern in enumerate(equation.proposition.args):
+        values = match(pattern, node, letters, {}) if pattern.size > 2 else None
+        if values is None:
+            continue
+        instance = goal.attempt(instance_at, goal, equation, values)
+        if instance and alike(instance.args[side]) == alike(node):
+            yield instance.args[1 - side]
 
 
 def rewritten(goal: Goal, node: Node, facts: Sequence[Statement]) -> Iterator[Node]:

@@ -1,33 +1,48 @@
 """Membership, inclusion and equality of sets, in terms of logic."""
 
-from ...tree import TRUE, Node, Symbol, make, var
-from ..kernel.build import at, both, either, eq, finite, is_infinite, le, lt, may_be_infinite, whole
+from ...tree import INFINITY, TRUE, Node, Symbol, make, var
+from ..kernel.build import MINUS_INFINITY, at, both, either, eq, finite, le, lt, may_be_infinite, whole
 from ..kernel.defined import require_defined
 from ..kernel.goal import Goal
 
 
 def of_member(goal: Goal, p: Node) -> Node | None:
+    """Membership of a listed set, an interval or a set given by a condition."""
     a, collection = p.args
     if collection.op == "set":
         if not collection.args:
             require_defined(goal, a)
         return either(*(eq(a, member) for member in collection.args))
     if collection.op == "interval":
-        low, high = collection.args
-        left, right = (le if bracket in "[]" else lt for bracket in str(collection.data))
-        ends = [left(low, a)] * (low.op != "neg" or not is_infinite(low)) + [right(a, high)] * (high.data != "inf")
-        return both(*ends, finite(a)) if not ends or (len(ends) == 1 and may_be_infinite(a)) else both(*ends)
+        return _in_interval(a, collection)
     if collection.op == "builder":
         require_defined(goal, both(collection, a))
         x = goal.fresh(collection.args[0], p)
         member, condition = at(collection, x)
-        if member == x and not goal.captures(collection, a):
-            return both(*[whole(a)] * x.symbol.is_whole, at(collection, a)[1], eq(a, a))
-        return make("exists", x, eq(member, a), condition)
+        if member != x or goal.captures(collection, a):
+            return make("exists", x, eq(member, a), condition)
+        sort = [whole(a)] if x.symbol.is_whole else []
+        _, condition_on_a = at(collection, a)
+        return both(*sort, condition_on_a, eq(a, a))
     return None
 
 
+def _in_interval(a: Node, interval: Node) -> Node:
+    """An infinite end says only that the member is finite."""
+    low, high = interval.args
+    left, right = (le if bracket in "[]" else lt for bracket in str(interval.data))
+    conditions = []
+    if low != MINUS_INFINITY:
+        conditions.append(left(low, a))
+    if high != INFINITY:
+        conditions.append(right(a, high))
+    if not conditions or (len(conditions) == 1 and may_be_infinite(a)):
+        conditions.append(finite(a))
+    return both(*conditions)
+
+
 def of_subset(goal: Goal, p: Node) -> Node:
+    """Each member of the first set is a member of the second."""
     small, large = p.args
     require_defined(goal, p)
     if small.op == "set":
@@ -41,4 +56,6 @@ def of_subset(goal: Goal, p: Node) -> Node:
 
 
 def of_same(goal: Goal, p: Node) -> Node:
-    return both(make("subset", *p.args), make("subset", *p.args[::-1]))
+    """Each set includes the other."""
+    left, right = p.args
+    return both(make("subset", left, right), make("subset", right, left))

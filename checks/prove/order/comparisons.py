@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...tree import PI, Node, Symbol, call
+from ...tree import INFINITY, PI, Node, Symbol, call
 from ..algebra.powers import logarithm
-from ..kernel.build import eq, is_infinite
+from ..kernel.build import MINUS_INFINITY, eq, is_infinite
 from ..kernel.factors import base
 from ..kernel.goal import Goal
 from ..kernel.hypotheses import instances, unfolded
-from ..kernel.normal_form import Atom, Poly, size_of
+from ..kernel.normal_form import Atom, Poly
 from ..kernel.presolve import has_evident_solution
 from ..kernel.rules import NoProof
-from ..kernel.signs import facts_of, gap, is_comparison, signs
+from ..kernel.signs import POSITIVE, facts_of, gap, is_comparison, signs
 from ..kernel.solver import Formula, Script, connect, nonnegative, positive, same_sign, solve, zero
 from .enclosures import bounds
 from .evident_signs import signs_of_terms
-from .function_facts import Point, arguments, of_atom, of_pairs, of_points, of_waves, points
+from .function_facts import Point, arguments, of_atom, of_pairs, of_points, of_sine_or_cosine, points
 
 PROPOSITIONS = ("lt", "le", "eq", "ne", "and", "or", "not", "implies", "iff", "whole", "forall", "exists")
 _CONNECTIVES = {"and": "and", "or": "or", "not": "not", "implies": "=>", "iff": "="}
@@ -34,8 +34,10 @@ def formula(goal: Goal, p: Node) -> Formula:
 
 def _formula(goal: Goal, p: Node) -> Formula:
     if p.op in ("lt", "le") and sum(map(is_infinite, p.args)) == 1:
-        goal.poly(next(side for side in p.args if not is_infinite(side)))
-        return connect("and" if p.args[0].op == "neg" and is_infinite(p.args[0]) or p.args[1].data == "inf" else "or")
+        left, right = p.args
+        goal.poly(right if is_infinite(left) else left)
+        is_true = left == MINUS_INFINITY or right == INFINITY
+        return connect("and" if is_true else "or")
     if is_comparison(p):
         relation = {"lt": positive, "le": nonnegative}.get(p.op, zero)(gap(goal, p))
         return connect("not", relation) if p.op == "ne" else relation
@@ -84,6 +86,7 @@ class Query:
         self._meet(home, known.leaves())
 
     def _meet(self, home: Goal, polys: Iterable[Poly]) -> None:
+        """Record the atoms of some normal forms, and those inside them."""
         for atom in (atom for poly in polys for atom in poly.atoms if atom not in self.atoms):
             self.atoms[atom] = home
             self._symbols |= atom.node.free
@@ -107,6 +110,7 @@ class Query:
         return any(not symbol.is_whole for symbol in shared)
 
     def _gather(self) -> None:
+        """Add the hypotheses, facts and instances that bear on the atoms, and then on the atoms that those bring."""
         done = 0
         for _ in range(ROUNDS):
             while bearing := [link for link in self._unused if self._bears(link[1])]:
@@ -128,20 +132,25 @@ class Query:
         known = [lemma for atom in self.atoms for lemma in of_atom(atom)]
         known += [*of_pairs(self.atoms), *self._in_logarithms(), *self._at_named_angles()]
         known += of_points(self.points(), tangents) if tangents >= 0 else ()
-        for atom in dict.fromkeys(a for part in (*self.formulas, *known) for leaf in part.leaves() for a in leaf.atoms):
+        leaves = [leaf for part in (*self.formulas, *known) for leaf in part.leaves()]
+        for atom in dict.fromkeys(atom for leaf in leaves for atom in leaf.atoms):
             closed = not atom.node.free and not atom.is_compound
             if closed and (ends := self.goal.attempt(bounds, self.goal, base(atom), 32)):
-                known += [nonnegative(base(atom) - ends[0]), nonnegative(ends[1] - base(atom))]
+                low, high = ends
+                known += [nonnegative(base(atom) - low), nonnegative(high - base(atom))]
         return known
 
     def _in_logarithms(self) -> Iterator[Formula]:
         """Two positive products of powers compare as their logarithms do."""
         for leaf in dict.fromkeys(self.stated):
-            sides = [Poly({monomial: size_of(c)}) for monomial, c in sorted(leaf, key=lambda term: -term[1])]
-            opposed = len(sides) == 2 and sides[0] - sides[1] == leaf
-            powers = (inner for atom in leaf.atoms if atom.kind == "exp" for inner in atom.argument.atoms)
-            if opposed and any(a.kind == "ln" for a in powers) and all(signs(self.goal, s) == {1} for s in sides):
-                yield same_sign(leaf, logarithm(self.goal, sides[0]) - logarithm(self.goal, sides[1]))
+            above = Poly({monomial: c for monomial, c in leaf if c > 0})
+            below = above - leaf
+            opposed = len(above.terms) == len(below.terms) == 1
+            in_exponents = (inner for atom in leaf.atoms if atom.kind == "exp" for inner in atom.argument.atoms)
+            if not opposed or not any(atom.kind == "ln" for atom in in_exponents):
+                continue
+            if signs(self.goal, above) == signs(self.goal, below) == POSITIVE:
+                yield same_sign(leaf, logarithm(self.goal, above) - logarithm(self.goal, below))
 
     def _at_named_angles(self) -> Iterator[Formula]:
         """Where an angle is compared with a multiple of pi, its sine and cosine are compared with theirs."""
@@ -150,7 +159,7 @@ class Query:
                 for angle in (atom.argument - leaf, atom.argument + leaf):
                     if [a.node for a in angle.atoms] == [PI]:
                         value = self.goal.poly(call(atom.kind, angle.node))
-                        yield from of_waves(atom.kind, (atom.argument, base(atom)), (angle, value))
+                        yield from of_sine_or_cosine(atom.kind, (atom.argument, base(atom)), (angle, value))
 
     def points(self) -> list[Point]:
         return points(self.stated, self.atoms)
@@ -169,15 +178,19 @@ def _noted(goal: Goal, p: Node) -> bool:
 
 
 def by_solver(goal: Goal, p: Node) -> bool:
+    """Ask the solver briefly, with the hypotheses nearest to the claim."""
     query = Query(goal, p, wide=False)
     if has_evident_solution(query.formulas):
         return False
     varying = sum(bool(u.free) for u, _ in query.points())
-    levels = (-1, 0, 1) if varying > 2 else (0, 1) if varying else (0,)
+    levels = [0, 1] if varying else [0]
+    if varying > 2:
+        levels.insert(0, -1)
     return any(query.refutes(query.script(level), QUICK) for level in levels) and _noted(goal, p)
 
 
 def by_solver_thoroughly(goal: Goal, p: Node) -> bool:
+    """Ask the solver at length, with every hypothesis that shares a letter with the claim."""
     query = Query(goal, p, wide=True)
     if has_evident_solution(query.formulas):
         return False

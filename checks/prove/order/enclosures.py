@@ -21,6 +21,7 @@ BALL_FUNCTIONS = {row.name: row.ball for row in ELEMENTARY.values() if row.ball}
 
 @contextmanager
 def precision(bits: int) -> Iterator[None]:
+    """Work with balls of so many bits."""
     before, ctx.prec = ctx.prec, bits
     try:
         yield
@@ -33,14 +34,21 @@ def exactly(value: Rational) -> arb:
 
 
 def ball(goal: Goal, poly: Poly) -> arb:
+    """A ball that contains a closed normal form, at the current precision."""
     total = arb(0)
     for monomial, coefficient in poly:
         term = exactly(coefficient)
         for atom, exponent in monomial:
             value = _of_atom(goal, atom)
-            term *= value * value if exponent == 2 else value if exponent == 1 else value ** exactly(exponent)
+            term *= _raised(value, exponent)
         total += term
     return total
+
+
+def _raised(value: arb, exponent: Rational) -> arb:
+    if exponent == 1:
+        return value
+    return value * value if exponent == 2 else value ** exactly(exponent)
 
 
 def _of_atom(goal: Goal, atom: Atom) -> arb:
@@ -65,6 +73,7 @@ def of_function(goal: Goal, node: Node) -> arb:
 
 
 def ends(value: arb) -> tuple[Fraction, Fraction]:
+    """The least and greatest points of a ball."""
     if not value.is_finite():
         raise NoProof("no finite enclosure")
     middle, radius = _dyadic(value.mid()), _dyadic(value.rad())
@@ -91,6 +100,10 @@ def closed_sign(goal: Goal, poly: Poly) -> int:
     for bits in PRECISIONS:
         with precision(bits):
             value = goal.attempt(ball, goal, poly)
-            if value is None or value > 0 or value < 0:
-                return 0 if value is None else 1 if value > 0 else -1
+            if value is None:
+                return 0
+            if value > 0:
+                return 1
+            if value < 0:
+                return -1
     return 0

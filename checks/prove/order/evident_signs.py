@@ -7,9 +7,7 @@ from ...tree import ZERO, Node
 from ..kernel.build import le, lt
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
-from ..kernel.signs import ALLOWED, NONNEGATIVE, NULL, Signs, is_comparison, plus, signs, times
-
-_NEGATIVE = Signs({-1})
+from ..kernel.signs import ALLOWED, NEGATIVE, NONNEGATIVE, NULL, Signs, is_comparison, plus, signs, times
 
 
 def written_signs(goal: Goal, node: Node) -> Signs:
@@ -19,9 +17,10 @@ def written_signs(goal: Goal, node: Node) -> Signs:
 
 
 def _written(goal: Goal, node: Node, known: Signs) -> Signs:
+    """The signs that follow from the outermost operation; `known` if it tells nothing."""
     match node.op, node.args:
         case "neg", (a,):
-            return times(_NEGATIVE, written_signs(goal, a))
+            return times(NEGATIVE, written_signs(goal, a))
         case "add" | "mul", (first, *others):
             result = written_signs(goal, first)
             for other in others:
@@ -44,6 +43,7 @@ def _written(goal: Goal, node: Node, known: Signs) -> Signs:
 
 
 def _terms(node: Node, sign: int = 1) -> Iterator[tuple[Node, int]]:
+    """The terms of a sum as it is written, each with the sign before it."""
     if node.op in ("add", "neg"):
         for arg in node.args:
             yield from _terms(arg, -sign if node.op == "neg" else sign)
@@ -54,30 +54,37 @@ def _terms(node: Node, sign: int = 1) -> Iterator[tuple[Node, int]]:
 @lru_cache(maxsize=1 << 12)
 def is_hiding(node: Node) -> bool:
     """Whether the term holds a length, or a power that the normal form multiplies out."""
-    if node.op == "pow" and node.args[1].op == "num" and node.args[1].value > 1:
-        return node.args[0].op in ("add", "mul", "div", "neg", "matmul", "diff")
+    match node:
+        case Node("pow", (base, Node("num") as exponent)) if exponent.value > 1:
+            return base.op in ("add", "mul", "div", "neg", "matmul", "diff")
     return node.op == "norm" or (node.op != "entry" and any(map(is_hiding, node.args)))
 
 
 def signs_of_terms(goal: Goal, p: Node) -> Iterator[Node]:
     """For the solver: the signs of the written terms of a comparison."""
-    for term, _ in (found for side in p.args for found in _terms(side)) if is_comparison(p) else ():
-        if is_hiding(term) and len((poly := goal.poly(term)).terms) > 1:
-            known = written_signs(goal, term)
-            if not {-1, 1} <= known and known != signs(goal, poly):
-                sides = (ZERO, term) if -1 not in known else (term, ZERO)
-                yield (le if 0 in known else lt)(*sides)
+    if not is_comparison(p):
+        return
+    terms = (term for side in p.args for term, _ in _terms(side))
+    for term in filter(is_hiding, terms):
+        poly = goal.poly(term)
+        if len(poly.terms) < 2:
+            continue
+        known = written_signs(goal, term)
+        if not {-1, 1} <= known and known != signs(goal, poly):
+            relation = le if 0 in known else lt
+            yield relation(term, ZERO) if -1 in known else relation(ZERO, term)
 
 
 def as_written(goal: Goal, p: Node) -> bool:
     """Terms of known sign are set aside, and what is left must have a sign that agrees."""
     if not is_comparison(p) or not is_hiding(p):
         return False
-    terms = [*_terms(p.args[1]), *_terms(p.args[0], -1)]
+    left, right = p.args
+    terms = [*_terms(right), *_terms(left, -1)]
     polys = [goal.poly(term) * sign for term, sign in terms]
     total = Poly.sum(polys)
     known = [times(written_signs(goal, term), Signs({sign})) for term, sign in terms]
-    helpful = [k for k, term in enumerate(terms) if is_hiding(term[0]) and known[k] <= NONNEGATIVE][:8]
+    helpful = [k for k, (term, _) in enumerate(terms) if is_hiding(term) and known[k] <= NONNEGATIVE][:8]
     goal.explain("order", "Squares are not negative, and the signs of the other terms give {}.", p)
     for chosen in [range(len(terms)), helpful, *([k] for k in helpful)]:
         result = signs(goal, total - Poly.sum(polys[k] for k in chosen))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from ...elementary import ELEMENTARY, Bound, Elementary
 from ...tree import PI, E, Node, call
@@ -40,18 +40,24 @@ def _sign(y: Poly, x: Poly) -> list[Formula]:
     return [same_sign(y, x), connect("or", zero(y), zero(y - 1), zero(y + 1))]
 
 
+def _between_zeros(y: Poly, x: Poly, zeros: list[Poly], first_sign: int) -> Iterator[Formula]:
+    """y vanishes at each of the zeros, and its sign alternates between them."""
+    for k, (low, high) in enumerate(pairwise(zeros)):
+        yield _if(_inside(low, x, high), positive(y * first_sign * (-1) ** k))
+    for point in zeros:
+        yield _if(zero(x - point), zero(y))
+
+
 def _sin(y: Poly, x: Poly) -> list[Formula]:
     zeros = [_PI * k for k in range(-2, 3)]
-    arches = [_if(_inside(a, x, b), positive(y * (-1) ** k)) for k, (a, b) in enumerate(zip(zeros, zeros[1:]))]
-    return [_within(y, Poly.number(1)), same_sign(x - y, x), *arches, *(_if(zero(x - a), zero(y)) for a in zeros)]
+    return [_within(y, Poly.number(1)), same_sign(x - y, x), *_between_zeros(y, x, zeros, 1)]
 
 
 def _cos(y: Poly, x: Poly) -> list[Formula]:
     zeros = [_HALF_PI * k for k in range(-3, 6, 2)]
-    arches = [_if(_inside(a, x, b), positive(y * -((-1) ** k))) for k, (a, b) in enumerate(zip(zeros, zeros[1:]))]
     sine = Poly.atom(call("sin", x.node))
     circle = Formula("circle", (zero(y), zero(sine)))
-    return [circle, _if(zero(x), zero(y - 1)), *arches, *(_if(zero(x - a), zero(y)) for a in zeros)]
+    return [circle, _if(zero(x), zero(y - 1)), *_between_zeros(y, x, zeros, -1)]
 
 
 def _of_row(row: Elementary, atom: Atom) -> Iterator[Formula]:
@@ -86,20 +92,23 @@ INCREASING = frozenset(row.name for row in ELEMENTARY.values() if row.increasing
 
 
 def of_atom(atom: Atom) -> list[Formula]:
+    """What is true of one atom and its arguments."""
     y = base(atom)
     if atom.kind in _OF_FUNCTION:
         return _OF_FUNCTION[atom.kind](y, atom.argument)
     if atom.kind in ELEMENTARY:
         return list(_of_row(ELEMENTARY[atom.kind], atom))
     if atom.kind == "delta":
-        equal = zero(atom.argument - read(atom.node.args[1]))
+        i, j = arguments(atom)
+        equal = zero(i - j)
         return [_if(equal, zero(y - 1)), connect("or", equal, zero(y))]
     if atom.kind == "pow":
-        return _of_power(y, atom.argument, read(atom.node.args[1]))
+        return _of_power(y, *arguments(atom))
     return []
 
 
 def _of_power(y: Poly, x: Poly, n: Poly) -> list[Formula]:
+    """What is true of y = x^n."""
     if x == -1:
         return [connect("or", zero(y - 1), zero(y + 1)), _if(zero(n), zero(y - 1))]
     grows = [_if(nonnegative(x), same_sign(y - 1, x - 1)), _if(zero(x), zero(y))]
@@ -132,32 +141,44 @@ def of_pairs(atoms: Iterable[Atom]) -> Iterator[Formula]:
         elif not any(run.constant for run in runs):
             yield _if(connect("and", *map(zero, runs)), zero(rise))
         if a.kind in ("sin", "cos"):
-            yield from of_waves(a.kind, (a.argument, base(a)), (b.argument, base(b)))
-        elif a.kind == "gamma":  # it increases from 1.4616 on, and Gamma(x - 1) = Gamma(x)/(x - 1)
-            x, y = a.argument - 1, b.argument - 1
-            for start, growth in ((Fraction(1, 2), rise), (Fraction(3, 2), base(a) * y - base(b) * x)):
-                yield _if(connect("and", nonnegative(x - start), nonnegative(y - start)), same_sign(growth, runs[0]))
+            yield from of_sine_or_cosine(a.kind, (a.argument, base(a)), (b.argument, base(b)))
+        elif a.kind == "gamma":
+            yield from _of_gammas(a, b)
         elif a.kind == "pow":
-            both = [nonnegative(a.argument), nonnegative(b.argument), zero(runs[1]), positive(arguments(a)[1])]
-            yield _if(connect("and", *both), same_sign(rise, runs[0]))
+            (x, m), (y, n) = arguments(a), arguments(b)
+            comparable = connect("and", nonnegative(x), nonnegative(y), zero(m - n), positive(m))
+            yield _if(comparable, same_sign(rise, x - y))
 
 
-def of_waves(kind: str, first: Point, second: Point) -> Iterator[Formula]:
-    """Between two points of a sine or cosine the slope is at most 1, and on one flank it has one sign."""
-    run, rise = first[0] - second[0], first[1] - second[1]
+def _of_gammas(a: Atom, b: Atom) -> Iterator[Formula]:
+    """Gamma increases from 1.4616 on, and Gamma(x - 1) = Gamma(x)/(x - 1)."""
+    x, y = a.argument - 1, b.argument - 1
+    rises = {Fraction(1, 2): base(a) - base(b), Fraction(3, 2): base(a) * y - base(b) * x}
+    for start, rise in rises.items():
+        yield _if(connect("and", nonnegative(x - start), nonnegative(y - start)), same_sign(rise, x - y))
+
+
+def of_sine_or_cosine(kind: str, first: Point, second: Point) -> Iterator[Formula]:
+    """Between two points of a sine or cosine the slope is at most 1, and between two extrema it has one sign."""
+    (u, v), (s, t) = first, second
+    run, rise = u - s, v - t
     yield connect("or", _within(rise, run), _within(rise, -run))
     for k in range(-1, 3):
         middle = _PI * k if kind == "sin" else _PI * k - _HALF_PI
-        flank = connect("and", *(_within(x - middle, _HALF_PI) for x, _ in (first, second)))
-        yield _if(flank, same_sign(rise, -run if k % 2 else run))
+        monotone = connect("and", *(_within(x - middle, _HALF_PI) for x in (u, s)))
+        yield _if(monotone, same_sign(rise, -run if k % 2 else run))
 
 
 def _head(atom: Atom) -> object:
+    """What two atoms share if they are the same function, perhaps of different numbers."""
     return atom.node.op, atom.node.data, [arg if arg.shape else None for arg in atom.node.args]
 
 
 def exponent_of(atom: Atom) -> Poly | None:
-    return Poly.number(1) if atom.node == E else atom.argument if atom.kind == "exp" else None
+    """The u for which the atom is exp u, if it is an exponential."""
+    if atom.node == E:
+        return Poly.number(1)
+    return atom.argument if atom.kind == "exp" else None
 
 
 def points(polys: Iterable[Poly], atoms: Iterable[Atom]) -> list[Point]:
@@ -167,7 +188,8 @@ def points(polys: Iterable[Poly], atoms: Iterable[Atom]) -> list[Point]:
         powers = list(poly.split(lambda atom: exponent_of(atom) is not None))
         for monomial in filter(None, powers):
             found.append((Poly.sum((exponent_of(a) or Poly({})) * k for a, k in monomial), Poly({monomial: 1})))
-        cleared = fraction(poly)[0] if any(a.kind == "ln" and k < 0 for m in poly.terms for a, k in m) else poly
+        divides_by_log = any(atom.kind == "ln" and k < 0 for monomial in poly.terms for atom, k in monomial)
+        cleared = fraction(poly)[0] if divides_by_log else poly
         for logs in cleared.split(lambda atom: atom.kind != "ln").values():
             found += _combined_logarithms(logs)
     for atom in atoms:
@@ -183,7 +205,8 @@ def points(polys: Iterable[Poly], atoms: Iterable[Atom]) -> list[Point]:
 
 
 def _combined_logarithms(poly: Poly) -> Iterator[Point]:
-    logs = [(monomial[0][0], c) for monomial, c in poly if len(monomial) == 1 and monomial[0][1] == 1]
+    """A sum of small multiples of logarithms is the logarithm of a product of powers."""
+    logs = [(atom, poly.terms[((atom, 1),)]) for atom in poly.atoms if ((atom, 1),) in poly.terms]
     varying = [(atom, c) for atom, c in logs if atom.node.free]
     unit = min((size_of(c) for _, c in varying or logs), default=1)
     for part in (logs, varying):

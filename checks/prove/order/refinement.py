@@ -38,10 +38,12 @@ def _enclosed(name: str, x: Fraction, grain: int) -> tuple[Fraction, Fraction]:
 
 
 def _bounds_near(name: str, u: Poly, v: Poly, x: Fraction, grain: int) -> Iterator[Formula]:
+    """What a function's value at the number x says of its value v at any u."""
     low, high = _enclosed(name, x, grain)
     step = u - x
     if name in ("sin", "cos"):  # Taylor's theorem, with a second derivative of at most 1 and a slope known to 2/grain
-        slope = _enclosed("cos", x, grain)[0] if name == "sin" else -_enclosed("sin", x, grain)[0]
+        other, _ = _enclosed("cos" if name == "sin" else "sin", x, grain)
+        slope = other if name == "sin" else -other
         error = step * step * (Fraction(1, 2) + Fraction(1, grain)) + Fraction(1, grain)
         yield from (nonnegative(v - low - step * slope + error), nonnegative(step * slope + error + high - v))
         return
@@ -52,6 +54,7 @@ def _bounds_near(name: str, u: Poly, v: Poly, x: Fraction, grain: int) -> Iterat
 
 
 def _uses(query: Query) -> list[Use]:
+    """The functions in a query whose bounds can be refined."""
     found: list[Use] = [("exp", u, v) for u, v in query.points() if u.free]
     return found + [(a.kind, a.argument, base(a)) for a in query.atoms if a.kind in _REFINED and a.node.free]
 
@@ -62,13 +65,12 @@ def _is_wrong(name: str, x: Fraction, y: Fraction, grain: int) -> bool:
 
 
 def by_refinement(goal: Goal, p: Node) -> bool:
+    """Ask the solver again and again, each time with bounds that rule out its last counterexample."""
     query = Query(goal, p, wide=True)
     uses = _uses(query)
-    if (
-        not uses
-        or has_evident_solution(query.formulas)
-        or any(atom.kind in ("sum", "prod", "matmul", "trace", "det") for atom in query.atoms)
-    ):
+    if not uses or has_evident_solution(query.formulas):
+        return False
+    if any(atom.kind in ("sum", "prod", "matmul", "trace", "det") for atom in query.atoms):
         return False
     script = query.script(1)
     probes = [(script.probe(u), script.probe(v)) for _, u, v in uses]
@@ -85,6 +87,7 @@ def by_refinement(goal: Goal, p: Node) -> bool:
 
 
 def _probed(model: dict[str, Fraction], names: tuple[str, str]) -> Fraction:
+    """The value in a counterexample of a normal form, from those of its numerator and denominator."""
     above, below = (model.get(name, Fraction(0)) for name in names)
     if not below:
         raise NoProof("the counterexample is not a point of the graph")

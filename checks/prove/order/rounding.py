@@ -21,6 +21,7 @@ _WITHIN = "Some values that round to the printed digits give the exact value."
 
 
 def by_rounding(goal: Goal, p: Node) -> bool:
+    """Prove that some values that round to the printed digits give the exact result."""
     if not all(map(goal.holds, _sufficient(goal, p).args)):
         return False
     goal.note("rounding", _WITHIN)
@@ -57,6 +58,7 @@ def _sufficient(goal: Goal, p: Node) -> Node:
 
 
 def _lettered(node: Node, box: Box) -> Node:
+    """The term with a new letter for each rounded number, whose range is added to the box."""
     if node.op != "about":
         return node.map(lambda arg: _lettered(arg, box))
     value, allowance = node.args
@@ -66,6 +68,7 @@ def _lettered(node: Node, box: Box) -> Node:
 
 
 def _is_continuous(poly: Poly, box: Box) -> bool:
+    """Whether it is continuous in the box's letters, wherever it is defined."""
     varying = (atom for atom in poly.atoms if not atom.node.free.isdisjoint(box))
     return all(a.kind in _CONTINUOUS and all(_is_continuous(x, box) for x in arguments(a)) for a in varying)
 
@@ -73,13 +76,15 @@ def _is_continuous(poly: Poly, box: Box) -> bool:
 def _reach(goal: Goal, exact: Poly, printed: Poly, box: Box) -> tuple[Node, Node]:
     """A function that is continuous on a box takes every value between two that it takes."""
     own = {t: values for t, values in box.items() if t in printed.free}
-    middle = {t: values[1] for t, values in own.items()}
+    middle = {t: value for t, (_, value, _) in own.items()}
 
     def estimate(point: dict[Symbol, Node]) -> Fraction:
-        return bounds(goal, goal.poly(substitute(printed.node, point)), 256)[0]
+        least, _ = bounds(goal, goal.poly(substitute(printed.node, point)), 256)
+        return least
 
     ranked = {t: sorted(values, key=lambda value: estimate(middle | {t: value})) for t, values in own.items()}
-    low, high = (substitute(printed.node, {t: values[end] for t, values in ranked.items()}) for end in (0, -1))
+    low = substitute(printed.node, {t: least for t, (least, _, _) in ranked.items()})
+    high = substitute(printed.node, {t: greatest for t, (_, _, greatest) in ranked.items()})
     if not _is_continuous(printed, box):
         raise NoProof("a rounded number stands in a function that may jump")
     return le(low, exact.node), le(exact.node, high)

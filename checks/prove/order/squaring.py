@@ -4,10 +4,15 @@ from ...tree import ZERO, Node
 from ..kernel.build import HALF
 from ..kernel.factors import fraction
 from ..kernel.goal import Goal
-from ..kernel.normal_form import Poly
+from ..kernel.normal_form import Atom, Poly
 from ..kernel.signs import gap, is_comparison, is_nonnegative, is_positive
 
 MOST_ROOTS = 4
+
+
+def _terms_with(poly: Poly, root: Atom) -> Poly:
+    """The terms in which the root does not square away."""
+    return Poly({monomial: c for monomial, c in poly if dict(monomial).get(root, 0) % 2})
 
 
 def by_squaring(goal: Goal, p: Node) -> bool:
@@ -19,7 +24,7 @@ def by_squaring(goal: Goal, p: Node) -> bool:
     roots = [atom for atom, k in powers if (k == HALF or (atom.kind == "abs" and k == 1)) and atom.kind != "exp"]
     if not roots or len(roots) > MOST_ROOTS or not is_positive(goal, Poly.term(denominator)):
         return False
-    holding = [Poly({m: c for m, c in numerator if any(a == r and k % 2 for a, k in m)}) for r in roots]
+    holding = [_terms_with(numerator, root) for root in roots]
     for larger in [numerator - part for part in holding if is_nonnegative(goal, -part)] + holding:
         smaller = numerator - larger
         if smaller and is_nonnegative(goal, larger):
