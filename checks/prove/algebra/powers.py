@@ -166,8 +166,7 @@ def of_root(goal: Goal, node: Node) -> Node:
     a, n = node.args
     goal.require(whole(n), le(ONE, n))
     if goal.plainly(le(ZERO, a)) or not goal.plainly(whole(div(add(n, 1), 2))):
-        goal.require(le(ZERO, a))
-        return make("pow", a, div(1, n))
+        return make("pow", a, div(1, n))  # which refuses a negative base, unless n is 1
     return mul(call("sign", a), make("pow", call("abs", a), div(1, n)))
 
 

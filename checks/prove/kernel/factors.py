@@ -106,6 +106,8 @@ def base(atom: Atom) -> Poly:
 
 def primes(value: Rational) -> Monomial:
     """A positive rational number as a product of powers of whole numbers: primes, but for a hard remainder."""
+    if not value:
+        raise ValueError("zero has no factors, and FLINT would end the process")
     return merged(
         (atom_of(num(int(prime))), sign * int(times))
         for part, sign in ((value.numerator, 1), (value.denominator, -1))

@@ -108,3 +108,9 @@ def test_a_count_is_whole_and_not_negative(rule, term, value):
 def test_contradictory_hypotheses_give_no_logarithm_of_zero():
     with pytest.raises(NoProof):
         powers.of_ln(assuming(x - x > 0), function("ln")(x - x).node)
+
+
+@pytest.mark.parametrize("top, hypothesis", [(Fraction(-1, 2), k <= 0), (n, n >= 0)])
+def test_a_binomial_coefficient_stays_an_atom_where_no_formula_applies(top, hypothesis):
+    term = function("binom")(top, k).node
+    assert assuming(hypothesis).poly(term).node == term

@@ -13,6 +13,9 @@ from stepcheck.checks.prove.kernel.lemma import Lemma, apply
 from stepcheck.checks.prove.kernel.rules import NoProof, by_operation
 from stepcheck.checks.prove.kernel.terms import Term, each, matrices, operation, reals, wholes
 from stepcheck.checks.prove.table import TABLE
+from stepcheck.checks.tree import ZERO
+from stepcheck.checks.prove.kernel.factors import primes
+from stepcheck.checks.prove.kernel.terms import summation
 
 x, y = reals("x y")
 k, n = wholes("k n")
@@ -62,13 +65,15 @@ def test_a_plainly_false_comparison_is_not_searched_for():
     assert tried == [(x < 0).node]
 
 
-def test_a_random_point_is_not_written_into_an_average():
+def test_a_random_limit_is_not_written_into_an_average():
     [statement] = statements([r"X \sim \mathcal{N}(0, 1)"], "X = 0")
     X = Term(statement.proposition.args[0])
-    mean = operation("expect", y * X)
-    goal = start(statement.context)
-    assert is_defined(goal, operation("diff", y, y * mean, 1).node)
-    assert not is_defined(goal, operation("diff", y, y * mean, X).node)
+    mean = operation("expect", k * X)
+    always_zero = by_operation((lambda goal, node: ZERO, "sum"))
+    goal = Goal(statement.context, Work(replace(TABLE, rules=always_zero)))
+    assert goal.lower(summation(k, mean, 1, 2).node) == ZERO
+    with pytest.raises(NoProof):
+        goal.lower(summation(k, mean, 1, X).node)
 
 
 def test_only_an_equation_rewrites_a_term():
@@ -82,3 +87,8 @@ def test_each_letter_of_a_lemma_needs_a_value_of_its_shape():
         apply(assuming(), SQUARE, {})
     with pytest.raises(NoProof):
         apply(assuming(), SQUARE, {"x": A.node})
+
+
+def test_zero_is_not_handed_to_flint_to_factor():
+    with pytest.raises(ValueError):
+        primes(0)

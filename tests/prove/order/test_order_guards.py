@@ -62,3 +62,10 @@ def test_one_reading_of_a_rounded_number_must_be_right(goal, printed, is_right):
         return operation("rounds", Fraction(1, 3), operation("about", value, Fraction(1, 200)))
 
     assert rounding.some_reading(goal, (rounds_to(33) | rounds_to(printed)).node) == is_right
+
+
+def test_a_function_that_jumps_does_not_take_the_values_between(goal):
+    one = operation("about", 1, Fraction(1, 2))
+    assert rounding.by_rounding(goal, operation("rounds", Fraction(3, 4), function("abs")(one)).node)
+    with pytest.raises(NoProof):
+        rounding.by_rounding(goal, operation("rounds", Fraction(3, 4), function("floor")(one)).node)
