@@ -3,8 +3,8 @@
 from typing import Any
 
 from ..tree import Node
+from .exact_value import NoValue, value
 from .kernel.attempt import prove
-from .kernel.exact_value import NoValue, value
 
 __all__ = ["NoValue", "prove", "sympy_text", "to_sympy", "value"]
 

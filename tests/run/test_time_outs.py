@@ -10,7 +10,7 @@ import time
 import pytest
 import z3
 
-from stepcheck.checks.prove.kernel.solver import solve
+from stepcheck.checks.prove.order.solver import solve
 
 GIVEN = "::: given\n$x, y \\in \\mathbb{R}$\n\n$x^2 + y^2 \\le 1$\n:::\n\n"
 NEEDS_Z3 = {
@@ -66,7 +66,7 @@ def test_a_query_that_is_suspended_or_interrupted_gives_the_same_answer():
     program = """
 import signal, z3
 from itertools import combinations
-from stepcheck.checks.prove.kernel.solver import solve
+from stepcheck.checks.prove.order.solver import solve
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # as in a worker
 check = z3.Solver.check
 z3.Solver.check = lambda solver: print(flush=True) or check(solver)

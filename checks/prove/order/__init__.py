@@ -1,1 +1,1 @@
-"""Inequalities between scalars, and the facts about functions that they rest on."""
+"""Inequalities between scalars: the solver, and the facts about functions that it is told."""

@@ -9,13 +9,13 @@ from ..kernel.factors import base
 from ..kernel.goal import Goal
 from ..kernel.hypotheses import instances, unfolded
 from ..kernel.normal_form import Atom, Poly
-from ..kernel.presolve import has_evident_solution
 from ..kernel.rules import NoProof
 from ..kernel.signs import POSITIVE, facts_of, gap, is_comparison, signs
-from ..kernel.solver import Formula, Script, connect, nonnegative, positive, same_sign, solve, zero
 from .enclosures import bounds
 from .evident_signs import signs_of_terms
 from .function_facts import Point, arguments, of_atom, of_pairs, of_points, of_sine_or_cosine, points
+from .presolve import has_evident_solution
+from .solver import Formula, Script, connect, nonnegative, positive, same_sign, solve, zero
 
 PROPOSITIONS = ("lt", "le", "eq", "ne", "and", "or", "not", "implies", "iff", "whole", "forall", "exists")
 _CONNECTIVES = {"and": "and", "or": "or", "not": "not", "implies": "=>", "iff": "="}

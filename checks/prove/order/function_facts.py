@@ -11,7 +11,7 @@ from ..kernel.factors import base, fraction, reciprocal
 from ..kernel.function_terms import polynomial_at
 from ..kernel.normal_form import Atom, Poly, atom_of, read, size_of
 from ..kernel.rules import NoProof
-from ..kernel.solver import Formula, connect, nonnegative, positive, same_sign, zero
+from .solver import Formula, connect, nonnegative, positive, same_sign, zero
 
 # A point of a function's graph; unless said otherwise, (u, exp u).
 Point = tuple[Poly, Poly]

@@ -13,12 +13,12 @@ from ...tree import Node, num
 from ..kernel.factors import base
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
-from ..kernel.presolve import has_evident_solution
 from ..kernel.rules import NoProof
-from ..kernel.solver import Formula, Script, connect, nonnegative, solve
 from .comparisons import QUICK, UNITS_PER_STEP, Query
 from .enclosures import BALL_FUNCTIONS, ends, exactly, precision
 from .function_facts import INCREASING
+from .presolve import has_evident_solution
+from .solver import Formula, Script, connect, nonnegative, solve
 
 MOST_ROUNDS = 24
 # Far enough out that pages do not go there; the bounds would have hundreds of digits.

@@ -8,14 +8,13 @@ from support import statements
 from stepcheck.checks.core.statement import Context
 from stepcheck.checks.prove.kernel.attempt import start
 from stepcheck.checks.prove.kernel.defined import is_defined
+from stepcheck.checks.prove.kernel.factors import primes
 from stepcheck.checks.prove.kernel.goal import Goal, Work
 from stepcheck.checks.prove.kernel.lemma import Lemma, apply
 from stepcheck.checks.prove.kernel.rules import NoProof, by_operation
-from stepcheck.checks.prove.kernel.terms import Term, each, matrices, operation, reals, wholes
+from stepcheck.checks.prove.kernel.terms import Term, each, matrices, operation, reals, summation, wholes
 from stepcheck.checks.prove.table import TABLE
 from stepcheck.checks.tree import ZERO
-from stepcheck.checks.prove.kernel.factors import primes
-from stepcheck.checks.prove.kernel.terms import summation
 
 x, y = reals("x y")
 k, n = wholes("k n")

@@ -9,9 +9,9 @@ from support import statements
 from stepcheck.checks.core.statement import Context
 from stepcheck.checks.prove.kernel.attempt import start
 from stepcheck.checks.prove.kernel.rules import NoProof
-from stepcheck.checks.prove.kernel.solver import Formula, Script, zero
 from stepcheck.checks.prove.kernel.terms import Term, function, matrices, operation, reals
 from stepcheck.checks.prove.order import comparisons, enclosures, refinement, rounding
+from stepcheck.checks.prove.order.solver import Formula, Script, zero
 from stepcheck.checks.tree import TRUE, TWO
 
 x, y = reals("x y")

@@ -14,8 +14,8 @@ import numpy as np
 from ...elementary import ELEMENTARY
 from ...tree import PI
 from ..algebra.integers import is_whole_atom
-from ..order.function_facts import arguments
-from .normal_form import Atom, Poly
+from ..kernel.normal_form import Atom, Poly
+from .function_facts import arguments
 from .solver import QUANTIFIERS, Formula
 
 Array = Any

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ...core.statement import Context
-from ...tree import Node
-from ..algebra.concrete import grid
-from .attempt import allowance, start
-from .factors import cancel
-from .rules import NoProof, OutOfBudget
+from ..core.statement import Context
+from ..tree import Node
+from .algebra.concrete import grid
+from .kernel.attempt import allowance, start
+from .kernel.factors import cancel
+from .kernel.rules import NoProof, OutOfBudget
 
 
 class NoValue(ValueError):
@@ -18,7 +18,7 @@ def value(node: Node, context: Context) -> Any:
     """A SymPy number, or a matrix of them."""
     import sympy
 
-    from .sympy_bridge import Bridge
+    from .kernel.sympy_bridge import Bridge
 
     try:
         goal = start(context, allowance(node))

@@ -9,9 +9,9 @@ from typing import Any
 
 from ...tree import num
 from ..algebra.integers import is_whole, is_whole_atom
-from .factors import base, fraction
-from .normal_form import Atom, Monomial, Poly, Rational, atom_of
-from .rules import NoProof
+from ..kernel.factors import base, fraction
+from ..kernel.normal_form import Atom, Monomial, Poly, Rational, atom_of
+from ..kernel.rules import NoProof
 
 # Powers and roots beyond this are left opaque: the solver's time grows fast with the degree.
 HIGHEST_DEGREE = 12
