@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from ..meaning.number_sets import shared
+from ..meaning.lists import shared
 from ..meaning.scope import Scope
 from ..syntax.doubts import EVERY_ROW, TRAILING, Doubt
 from ..syntax.nodes import NOTHING, Syntax, joined

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from ...core.latex import latex
 from ...tree import ONE, ZERO, Node, make, num
-from ..meaning.names import CONSTANTS, averaged_family, undeclared
 from ..meaning.scope import Name, Scope
 from ..meaning.sizes import is_infinite, is_whole, tidy
+from ..meaning.terms.letters import CONSTANTS
+from ..meaning.terms.undeclared import averaged_family, undeclared
 from ..meaning.with_data import with_data
 from ..syntax.nodes import Syntax, Unreadable, fault, joined
 from .declarations import REAL, Declarer

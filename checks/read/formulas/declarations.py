@@ -7,13 +7,14 @@ from ...core.latex import latex
 from ...core.sorts import Sort
 from ...tree import ONE, Node, make, random_among
 from ..meaning.degenerate import refuse_joint_law
-from ..meaning.logic import steps
-from ..meaning.names import CONSTANTS, standard_meaning
 from ..meaning.number_sets import Type, type_of
+from ..meaning.propositions.sets import steps
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Index, Name, Scope
 from ..meaning.sizes import is_infinite, least, position, tidy
+from ..meaning.terms.letters import CONSTANTS
+from ..meaning.terms.undeclared import standard_meaning
 from ..meaning.with_data import outside_moments, with_data
 from ..syntax.nodes import Syntax, Undeclared, fault
 from .definitions import family_indices

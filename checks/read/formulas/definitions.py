@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from ...core.sorts import Sort
 from ...tree import INFINITY, ONE, Node
-from ..meaning.names import subscripts
 from ..meaning.reader import Binding, Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Index, Name, Scope
 from ..meaning.sizes import is_whole
+from ..meaning.terms.families import subscripts
 from ..syntax.nodes import Syntax, Undeclared, Unreadable, fault
 
 

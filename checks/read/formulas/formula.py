@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...core.document import Place
-from ..meaning.functions import has_large_angle
-from ..meaning.measures import with_unit_from_prose
 from ..meaning.scope import Scope
+from ..meaning.terms.named_functions import has_large_angle
+from ..numbers.prose_units import with_unit_from_prose
 from ..syntax.doubts import AFRESH, DEGREES, INCREMENTS, ONE_POINT, Doubt
 from ..syntax.layout import reasons
 from ..syntax.lexer import Token, tokenize

@@ -8,11 +8,11 @@ from ...core.statement import Law
 from ...tree import Node, Symbol, make, num, random_among, substitute
 from ..law_table import DISTRIBUTIONS
 from ..meaning.degenerate import uncertain_value, uncertainty_fault
-from ..meaning.names import CONSTANTS
 from ..meaning.number_sets import Type, type_of
 from ..meaning.propositions.laws import law
 from ..meaning.scope import Scope
 from ..meaning.sizes import is_whole, tidy
+from ..meaning.terms.letters import CONSTANTS
 from ..syntax.nodes import Syntax, Unreadable, fault
 from ..syntax.reach import free_letters
 from .conditions import subject_of

@@ -7,11 +7,12 @@ from functools import partial
 from ...core.statement import Statement
 from ...tree import Node, make
 from ..meaning.degenerate import uncertain_value, uncertainty_fault
-from ..meaning.logic import arrow, conjoined
-from ..meaning.measures import check_dimensions
+from ..meaning.lists import conjoined
+from ..meaning.propositions.connectives import arrow
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Scope
+from ..meaning.unit_checks import check_dimensions
 from ..meaning.with_data import bare, context_of, with_data
 from ..numbers.chains import Comparison, comparisons
 from ..syntax.nodes import Syntax, Unreadable, joined

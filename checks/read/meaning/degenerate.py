@@ -1,12 +1,13 @@
 """Refuses formulas that would hold only because something in them cannot vary, though a reader takes it to."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from ...tree import ZERO, Node, Symbol, random_among
 from ..formulas.conditions import subject_of
 from ..syntax.nodes import Syntax, Unreadable, fault, joined
 from ..syntax.parser import parse
-from .number_sets import shared
+from .lists import shared
 from .reader import Reader
 from .scope import Scope
 
@@ -16,14 +17,15 @@ _IF_CONSTANT = 'If it is meant to be one, call it "constant" in the words of its
 
 def refuse_constant_derivative(reader: Reader, body: Node, by: Node, syntax: Syntax) -> None:
     """`dv/dt` is 0 for a number v. A partial derivative holds other letters fixed, so only a lone one is refused."""
-    varying = (by.args[0] if by.args else by).symbol.name
+    variable, *_ = by.args or (by,)  # it may be a component or a square
+    varying = variable.symbol.name
     if syntax.text == "d":
         refuse_held_fixed(reader.scope, body, varying, syntax)
     letters = _not_called_constant(reader.scope, body)
     if any(symbol.name == varying for symbol in body.free) or all(letter.is_whole for letter in letters):
         return
-    written = syntax.args[0].args[0] if syntax.args[0].kind == "group" else syntax.args[0]
-    if syntax.text == "d" or (written.key and body.op in ("var", "entry")):
+    operand, *_ = syntax.args
+    if syntax.text == "d" or (operand.unbracketed.key and body.op in ("var", "entry")):
         name = next(letter.name for letter in letters if not letter.is_whole)
         message = f"`{name}` is a number that does not vary with `{varying}`, so this derivative could only be 0."
         hint = rf"Declare `{name} : \mathbb{{R}} \to \mathbb{{R}}` and write `{name}({varying})`. {_IF_CONSTANT}"
@@ -54,6 +56,7 @@ def with_letters_called(scope: Scope, source: str, word: str) -> Scope:
 
 
 def _not_called_constant(scope: Scope, term: Node) -> list[Symbol]:
+    """The declared letters of a term, but for sizes and those that the page calls constant."""
     declared = {variable.symbol for variable in scope.variables}
     sizes = {symbol for variable in scope.variables for size in variable.shape for symbol in size.free}
     return sorted(symbol for symbol in term.free & declared - sizes if scope.called.get(symbol) != "constant")
@@ -84,7 +87,7 @@ def refuse_joint_law(condition: Node, syntax: Syntax) -> None:
     if condition.op == "eq" and ZERO in condition.args:
         return
     for moment in (node for node in condition.walk() if node.op in _MOMENTS):
-        of_two = moment.op == "cov" and moment.args[0] != moment.args[1]
+        of_two = moment.op == "cov" and len(set(moment.args)) > 1
         if of_two or len(random_among(moment.free)) > 1:
             message = "Variables with laws of their own are independent, so a given cannot say how they vary together."
             hint = "Give them one law, as a vector with its covariance matrix. To name a moment, use `:=`."
@@ -105,23 +108,25 @@ def _differentials(term: Syntax) -> set[str]:
         parts = [_differentials(part) for part in term.args]
         return set().union(*parts) if all(parts) else set()
     if term.kind in ("frac", "slash"):
-        return _differentials(term.args[0])
+        numerator, _ = term.args
+        return _differentials(numerator)
     if term.kind not in ("product", "times"):
         return set()
-    after_d = [second for first, second in zip(term.args, term.args[1:]) if first.key == "d" and term.kind == "product"]
+    after_d = [second for first, second in pairwise(term.factors) if first.key == "d"]
     own = {factor.key or "(…)" for factor in after_d if factor.key or factor.kind == "group"}
     return own.union(*map(_differentials, term.args))
 
 
 def uncertain_value(assumption: Syntax) -> Syntax | None:
     r"""The value in `m = 5 \pm 2` or `G = 6.674(15)`, which would be read as two values, or as a product."""
-    if assumption.kind != "chain" or assumption.args[1].text != "=":
+    if assumption.sign != "=":
         return None
-    for part in assumption.args[2].walk():
-        if part.kind == "pm" and not part.args[0].absent and not any(p.kind == "root" for p in part.walk()):
-            return part
-        if part.kind == "product" and "." in part.args[0].text and part.args[1].kind == "group":
-            return part if part.args[1].args[0].text.isdigit() and assumption.args[0].key else None
+    for part in assumption.right.walk():
+        match part:
+            case Syntax("pm", [value, _]) if not value.absent and not part.contains("root"):
+                return part
+            case Syntax("product", [value, Syntax("group", [error, *_]), *_]) if "." in value.text:
+                return part if error.text.isdigit() and assumption.left.key else None
     return None
 
 

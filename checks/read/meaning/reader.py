@@ -26,6 +26,8 @@ Rule = Callable[["Reader", Syntax], Node]
 
 @dataclass(frozen=True)
 class Reader:
+    """Gives syntax its meaning in one scope. Each rule gets a reader, and calls it for the parts."""
+
     scope: Scope
     shapes: Shapes
     rules: Mapping[str, Rule]
@@ -36,6 +38,7 @@ class Reader:
         return replace(self, scope=scope)
 
     def read(self, syntax: Syntax) -> Node:
+        """The tree for any syntax, by the rule for its kind."""
         try:
             if syntax.kind not in self.rules:
                 raise Unreadable("syntax", "This cannot stand here.", hint="Look for a missing operand or bracket.")
@@ -52,12 +55,14 @@ class Reader:
         return node
 
     def term(self, syntax: Syntax) -> Node:
+        """The tree for a value: a number, a matrix or a set."""
         node = self.read(syntax)
         if node.op in PROPOSITIONS:
             raise fault("syntax", syntax, "A statement stands where a value is needed.")
         return node
 
     def proposition(self, syntax: Syntax) -> Node:
+        """The tree for a statement."""
         node = self.read(syntax)
         if node.op not in PROPOSITIONS:
             raise fault("syntax", syntax, "A value stands where a statement is needed.", "Is a relation missing?")
@@ -67,6 +72,7 @@ class Reader:
         return self.shapes.scalar(self.term(syntax))
 
     def whole(self, syntax: Syntax) -> Node:
+        """The tree for a whole number, or for infinity."""
         node = self.scalar(syntax)
         if not (is_whole(node) or is_infinite(node)):
             hint = r"Declare its letters with `\in \mathbb{N}` or `\in \mathbb{Z}`."
@@ -74,6 +80,7 @@ class Reader:
         return node
 
     def name(self, syntax: Syntax) -> Name | None:
+        """What the scope knows by this spelling. Raises if that cannot be used here."""
         key = syntax.key or ""
         if key in self.scope.spoiled:
             raise fault("blocked", syntax, self.scope.spoiled[key])
@@ -99,6 +106,7 @@ class Reader:
         return frozenset(index.variable.symbol for index in self.scope.indices if index.variable.symbol.name in keys)
 
     def free_indices(self, node: Node) -> list[Index]:
+        """The declared indices that are free in the node."""
         return [index for index in self.scope.indices if index.variable.symbol in node.free]
 
     def bind(
@@ -108,7 +116,7 @@ class Reader:
         if letter.key is None:
             raise fault("syntax", letter, "A letter must stand here.")
         old = self.scope.names.get(letter.key)
-        owner = self.scope.names.get(letter.args[0].key or "") if letter.args and not old else None
+        owner = self.scope.names.get(letter.base.key or "") if letter.args and not old else None
         if (old and old.component) or (owner and (letter.kind == "power" or owner.indices or owner.value.shape)):
             # Binding y_i or s^2 would leave the y or s inside definitions untouched.
             raise fault("unsupported", letter, "A component or a power cannot vary alone here.", "Use a new letter.")
@@ -117,10 +125,13 @@ class Reader:
         if old and old.indices and old.variable is not None and shape:
             name = replace(old, value=substitute(old.value, {old.variable.symbol: variable}), variable=variable)
         hides = (old.variable, *old.hides) if old and old.variable is not None else ()
-        if old and hides and hides[0].shape == shape:
-            own = {hides[0].symbol: variable}
-            kind, reach = (tuple(substitute(p, own) for p in conditions) for conditions in (old.kind, old.range))
-            name = replace(name, kind=kind, range=reach)
+        if old and old.variable is not None and old.variable.shape == shape:
+            renamed = {old.variable.symbol: variable}
+            name = replace(
+                name,
+                kind=tuple(substitute(condition, renamed) for condition in old.kind),
+                range=tuple(substitute(condition, renamed) for condition in old.range),
+            )
         return Binding(self.within(scope.named(letter.key, replace(name, hides=hides))), variable, letter)
 
     def gathered(self, body: Node, variable: Node, at: Syntax) -> Node:
@@ -182,7 +193,7 @@ class Reader:
         averaged = {symbol for node in claim.walk() if node.op in (*_MOMENTS, "follows") for symbol in node.free}
         for condition in reversed([given.condition for given in self.scope.givens]):
             equation = _of_one_member(condition)
-            if equation.op == "eq" and (equation.args[0].args or equation.args)[0].free & averaged:
+            if equation.op == "eq" and _leading_letters(equation) & averaged:
                 averaged |= condition.free
         for symbol in sorted(stale & averaged):
             message = f"This speaks of the `{symbol.name}` from before its law, which is another letter."
@@ -194,9 +205,8 @@ class Reader:
         if symbol not in body.free and not self.scope.laws:
             return body
         laws = [law for law in self.scope.laws if law.variable.symbol in body.free]
-        if any(node.op in _MOMENTS for node in body.walk()) and any(
-            symbol in law.law.free | law.variable.free for law in laws
-        ):
+        shapes_a_law = any(symbol in law.law.free | law.variable.free for law in laws)
+        if shapes_a_law and any(node.op in _MOMENTS for node in body.walk()):
             message = f"`{symbol.name}` cannot vary here, because a distribution is declared in terms of it."
             raise fault("ambiguous", at, message, "Work out the expectation in a step of its own, or use a new letter.")
         if any(v.symbol in body.free and v != old and symbol in v.free for v in self.scope.variables):
@@ -205,7 +215,17 @@ class Reader:
 
 
 def _of_one_member(condition: Node) -> Node:
-    return _of_one_member(condition.args[1]) if condition.op == "each" else condition
+    """The condition without the "for each" of its indices."""
+    while condition.op == "each":
+        _, condition, _, _ = condition.args
+    return condition
+
+
+def _leading_letters(equation: Node) -> frozenset[Symbol]:
+    """The letters that the left side starts with: those of `y` in `y_i = …`, or of the whole side if it is one."""
+    left, _ = equation.args
+    first, *_ = left.args or (left,)
+    return first.free
 
 
 def _followers(equation: Node, old: Node, present: bool) -> set[Symbol]:
@@ -213,7 +233,7 @@ def _followers(equation: Node, old: Node, present: bool) -> set[Symbol]:
 
     A model such as y = Xβ + ε does not forbid β to vary in y − Xβ.
     """
-    left = equation.args[0]
+    left, _ = equation.args
     if all(not node.shape for node in equation.walk()):
         return set(equation.free)
     if present:
@@ -223,14 +243,16 @@ def _followers(equation: Node, old: Node, present: bool) -> set[Symbol]:
 
 
 def _free_letters(syntax: Syntax, left_out: Syntax) -> list[str]:
+    """The names outside the part `left_out` that no sum or product binds. A bare sum may bind any."""
     if syntax == left_out:
         return []
-    letters = (
-        [syntax.text] if syntax.kind == "name" else [x for arg in syntax.args for x in _free_letters(arg, left_out)]
-    )
+    if syntax.kind == "name":
+        return [syntax.text]
+    letters = [letter for arg in syntax.args for letter in _free_letters(arg, left_out)]
     if syntax.kind == "big" and syntax.text in ("sum", "prod"):
-        summed = {(item.args[0] if item.kind == "chain" else item).key for item in syntax.args[0].items}
-        return [letter for letter in letters if letter not in summed and not syntax.args[0].absent]
+        below, _, _ = syntax.args
+        summed = {item.subject.key for item in below.items}
+        return [] if below.absent else [letter for letter in letters if letter not in summed]
     return letters
 
 
@@ -243,4 +265,5 @@ class Binding:
     letter: Syntax
 
     def capture(self, body: Node) -> Node:
+        """The body, with this letter in place of its namesakes."""
         return self.reader.gathered(body, self.variable, self.letter)

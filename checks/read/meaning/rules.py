@@ -3,23 +3,39 @@
 from ...tree import Node
 from ..numbers import decimals
 from ..syntax.nodes import Syntax
-from . import arithmetic, calculus, functions, logic, measures, names, sums
-from . import quantifiers as ranging
+from .propositions import connectives, quantifiers, relations, sets
 from .reader import Reader, Rule
 from .scope import Scope
 from .shapes import Shapes
+from .terms import arithmetic, calculus, letters, measures, named_functions, products, sums
 
-_OPERATORS: dict[str, Rule] = {"sum": sums.repeated, "prod": sums.repeated, "lim": calculus.limit}
+_BIG_OPERATORS: dict[str, Rule] = {
+    **dict.fromkeys(("sum", "prod"), sums.repeated),
+    **dict.fromkeys(("max", "min", "argmax", "argmin"), quantifiers.optimum),
+    "lim": calculus.limit,
+}
 
 
-def _operator(reader: Reader, syntax: Syntax) -> Node:
-    return _OPERATORS.get(syntax.text, ranging.optimum)(reader, syntax)
+def _big_operator(reader: Reader, syntax: Syntax) -> Node:
+    return _BIG_OPERATORS[syntax.text](reader, syntax)
 
 
-RULES = {**names.RULES, **arithmetic.RULES, **functions.RULES, **calculus.RULES, **logic.RULES, **ranging.RULES}
-RULES |= {**decimals.RULES, "big": _operator}
+RULES: dict[str, Rule] = {
+    **letters.RULES,
+    **arithmetic.RULES,
+    **decimals.RULES,
+    **products.RULES,
+    **named_functions.RULES,
+    **calculus.RULES,
+    "big": _big_operator,
+    **relations.RULES,
+    **sets.RULES,
+    **connectives.RULES,
+    **quantifiers.RULES,
+}
 RULES |= {kind: measures.joining_units(RULES[kind]) for kind in ("word", "power", "slash", "times")}
 
 
 def reader_in(scope: Scope) -> Reader:
+    """A reader for one formula in this scope."""
     return Reader(scope, Shapes(scope.data), RULES)

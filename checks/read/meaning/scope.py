@@ -14,6 +14,8 @@ from ...tree import Node, Symbol, var
 
 
 class Index(NamedTuple):
+    """A letter that runs through the whole numbers from `low` to `high`."""
+
     variable: Node
     low: Node
     high: Node
@@ -42,6 +44,8 @@ class Name:
 
 @dataclass(frozen=True, eq=False)
 class Scope:
+    """The names, givens, laws and data in force. It never changes: each method returns a new one."""
+
     names: Mapping[str, Name] = field(default_factory=dict)
     serials: Mapping[str, int] = field(default_factory=dict)  # the next unused serial for each spelling
     variables: tuple[Node, ...] = ()
@@ -63,6 +67,7 @@ class Scope:
         return replace(self, depth=self.depth + 1)
 
     def fresh(self, key: str, shape: tuple[Node, ...] = (), sort: Sort = Sort.REAL) -> tuple[Scope, Node]:
+        """A variable with this spelling that differs from all earlier ones, and the scope that has counted it."""
         serial = self.serials.get(key, 0)
         return replace(self, serials={**self.serials, key: serial + 1}), var(Symbol(key, serial, sort), shape)
 
@@ -75,21 +80,20 @@ class Scope:
 
     def declared(self, key: str, name: Name) -> Scope:
         """A new meaning, which also hides the old one's components and powers: `s` hides `s^2`, and `s^2` hides `s`."""
-        base, raised, exponent = key.rpartition("^{")
+        base, _, exponent = key.rpartition("^{")
+        is_power = exponent.removesuffix("}").isdigit()
         first = _first_member(name)
 
-        def hidden(other: str, old: Name) -> bool:
-            part = other.removeprefix(key)
-            return (
-                (bool(raised) and exponent[:-1].isdigit() and other == base)
-                or (old.component is not None and old.component[0] == key)
-                or (part != other and part[2:-1].isdigit() and (part[0] == "^" or first <= int(part[2:-1])))
-            )
+        def is_hidden(other: str, old: Name) -> bool:
+            if (is_power and other == base) or (old.component and old.component[0] == key):
+                return True
+            if not other.startswith(key):
+                return False
+            script = other.removeprefix(key)  # such as ^{2} or _{1}
+            digits = script[2:-1]
+            return digits.isdigit() and (script.startswith("^") or first <= int(digits))
 
-        gone = [
-            o for o, old in self.names.items() if (old.component or o.startswith((key, base or key))) and hidden(o, old)
-        ]
-        names = {other: old for other, old in self.names.items() if other not in gone} if gone else self.names
+        names = {other: old for other, old in self.names.items() if not is_hidden(other, old)}
         return replace(self, names=names).named(key, replace(name, depth=self.depth))
 
     def with_ranges_ended(self, outer: Scope, keys: Iterable[str]) -> Scope:
@@ -102,15 +106,15 @@ class Scope:
         return replace(self, names={**self.names, **kept}) if kept else self
 
     def without_givens(self, ended: Collection[Given]) -> Scope:
-        kept = [pair for pair in zip(self.givens, self.places) if pair[0] not in ended]
+        """The scope without these givens, which then limit no letter's range either."""
         gone = {given.condition for given in ended}
-        names = {
-            key: replace(name, range=tuple(p for p in name.range if p not in gone))
-            if gone.intersection(name.range)
-            else name
-            for key, name in self.names.items()
-        }
-        return replace(self, names=names, givens=tuple(g for g, _ in kept), places=tuple(p for _, p in kept))
+        names = dict(self.names)
+        for key, name in self.names.items():
+            if gone.intersection(name.range):
+                names[key] = replace(name, range=tuple(part for part in name.range if part not in gone))
+        kept = [(given, place) for given, place in zip(self.givens, self.places) if given not in ended]
+        givens = tuple(given for given, _ in kept)
+        return replace(self, names=names, givens=givens, places=tuple(place for _, place in kept))
 
     def left_for(self, outer: Scope) -> Scope:
         """The outer scope again, with those definitions made since that do not speak of a letter declared since."""
@@ -130,5 +134,7 @@ def _first_member(name: Name) -> float:
     """The least subscript that picks one of its members. A sequence leaves those declared before it, such as β_0."""
     if name.counter or not (name.indices or name.value.shape):
         return math.inf
-    low = name.indices[0].low if name.indices else None
-    return float(low.value) if low and low.op == "num" else 0 if low else 1
+    if not name.indices:
+        return 1
+    low = name.indices[0].low
+    return float(low.value) if low.op == "num" else 0

@@ -1,6 +1,7 @@
 """Arithmetic that checks shapes, and finds the size of each `I` and `\\mathbf{1}` from its neighbours."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 
 from ...core.latex import latex
 from ...core.sorts import Sort
@@ -23,6 +24,7 @@ class Shapes:
         self.needed_data = False  # some shapes fit only at the sizes that the data give
 
     def open_size(self) -> Node:
+        """An unknown size, for `same_size` to fill in."""
         self.opened += 1
         return var(Symbol(_OPEN, self.opened, Sort.WHOLE))
 
@@ -34,6 +36,7 @@ class Shapes:
         return node
 
     def same_size(self, first: Node, second: Node) -> bool:
+        """Whether two sizes are equal, if need be on the data, or once an unknown one is set to the other."""
         first, second = (tidy(substitute(size, self.found)) for size in (first, second))
         if first == second:
             return True
@@ -53,22 +56,28 @@ class Shapes:
         return f"a ${rows_by_columns}$ matrix" if node.shape else "a number"
 
     def mismatch(self, doing: str, *nodes: Node) -> Unreadable:
+        """The error "Cannot <doing> <these shapes>"."""
         hint = "Look for a missing transpose, subscript or identity matrix."
         if any(node.op in ("argmax", "argmin") for node in nodes):
             hint = "The optimisers form a set. State what it equals, and calculate with that."
         return Unreadable("shape", f"Cannot {doing} {' and '.join(map(self.describe, nodes))}.", hint=hint)
 
     def scalar(self, node: Node, doing: str = "use in place of a number") -> Node:
-        if node.op in SETS or (node.shape and not self._single(node)):
+        """The node as a number, which a 1×1 matrix may be taken for."""
+        if node.op in SETS or (node.shape and not self._is_one_by_one(node)):
             raise self.mismatch(doing, node)
-        return make("entry", node, *[ONE] * (1 if node.shape[1] == ONE else 2)) if node.shape else node
+        if not node.shape:
+            return node
+        _, columns = node.shape
+        return make("entry", node, ONE) if columns == ONE else make("entry", node, ONE, ONE)
 
-    def _single(self, node: Node) -> bool:
+    def _is_one_by_one(self, node: Node) -> bool:
         single = all(tidy(substitute(size, self.fixed)) == ONE for size in node.shape)
         self.needed_data |= single
         return single
 
     def matrix(self, node: Node, doing: str) -> Node:
+        """The node as a matrix, which a number may be taken for."""
         if node.op in SETS:
             raise self.mismatch(doing, node)
         return node if node.shape else Node("matrix", (node,), shape=(ONE, ONE))
@@ -85,7 +94,7 @@ class Shapes:
             raise self.mismatch(doing, *nodes[:2])
         shaped = [node for node in nodes if node.shape]
         plain = [node for node in nodes if not node.shape and node != ZERO]
-        if shaped and plain and not all(map(self._single, shaped)):
+        if shaped and plain and not all(map(self._is_one_by_one, shaped)):
             raise self.mismatch(doing, *sorted((shaped[0], plain[0]), key=nodes.index))
         if plain or not shaped:
             return [self.scalar(node) for node in nodes]
@@ -95,10 +104,14 @@ class Shapes:
         return [node if node.shape else Node("zeros", shape=shaped[0].shape) for node in nodes]
 
     def add(self, terms: Sequence[Node]) -> Node:
-        if len(terms) > 1 and terms[-1].op in ("kernel", "span"):
-            offset, _ = self.alike([self.add(terms[:-1]), Node("zeros", shape=terms[-1].shape)], "add")
-            return make("shift", offset, terms[-1])
-        return make("add", *self.alike(terms, "add")) if len(terms) > 1 else terms[0]
+        """The sum. A vector plus a subspace is that subspace shifted."""
+        *others, last = terms
+        if not others:
+            return last
+        if last.op in ("kernel", "span"):
+            offset, _ = self.alike([self.add(others), Node("zeros", shape=last.shape)], "add")
+            return make("shift", offset, last)
+        return make("add", *self.alike(terms, "add"))
 
     def multiply(self, factors: Sequence[Node]) -> Node:
         """Matrices multiply in order. A run from a row to a column is a number, which may stand anywhere."""
@@ -110,15 +123,21 @@ class Shapes:
             if factor.op in SETS:
                 raise self.mismatch("multiply", *factors[:2])
             is_row = factor.shape[:1] == (ONE,)  # an outer product waits, in case its row becomes part of a number
-            if factor.shape and pending and not is_row and self.same_size(pending[-1].shape[1], factor.shape[0]):
+            if factor.shape and pending and not is_row and self._conform(pending[-1], factor):
                 factor = make("matmul", pending.pop(), factor)
             (pending if factor.shape else scalars).append(factor)
-        product = pending[:1]
-        for factor in pending[1:]:
-            if not self.same_size(product[0].shape[1], factor.shape[0]):
-                raise self.mismatch("multiply", product[0], factor)
-            product = [make("matmul", product[0], factor)]
-        return make("mul", *scalars, *product) if len(scalars + product) > 1 else (scalars + product)[0]
+        parts = [*scalars, reduce(self._matrix_product, pending)] if pending else scalars
+        return make("mul", *parts) if len(parts) > 1 else parts[0]
+
+    def _conform(self, left: Node, right: Node) -> bool:
+        """Whether the left matrix has as many columns as the right one has rows."""
+        (_, columns), (rows, _) = left.shape, right.shape
+        return self.same_size(columns, rows)
+
+    def _matrix_product(self, left: Node, right: Node) -> Node:
+        if not self._conform(left, right):
+            raise self.mismatch("multiply", left, right)
+        return make("matmul", left, right)
 
     def divide(self, top: Node, bottom: Node) -> Node:
         if top.op in SETS:

@@ -7,29 +7,41 @@ from ...tree import INFINITY, ONE, ZERO, Node, make, num
 
 
 def tidy(node: Node) -> Node:
-    """A sum with its like terms collected, so that equal sizes are equal trees."""
+    """A sum with its like terms collected, so that equal sizes are equal trees.
+
+    >>> tidy(make("add", num(3), make("neg", ONE))) == num(2)
+    True
+    """
     if node.op in ("num", "var"):
         return node
-    terms = sorted(((term, count) for term, count in _terms(node).items() if count), key=lambda pair: repr(pair[0]))
-    terms.sort(key=lambda pair: pair[0] == ONE)
-    parts = [
-        num(count) if term == ONE else term if count == 1 else make("mul", num(count), term) for term, count in terms
-    ]
-    return make("add", *parts) if len(parts) > 1 else parts[0] if parts else ZERO
+    counts = {term: count for term, count in _terms(node).items() if count}
+    constant_last = sorted(counts, key=lambda term: (term == ONE, repr(term)))
+    parts = [_multiple(counts[term], term) for term in constant_last] or [ZERO]
+    return make("add", *parts) if len(parts) > 1 else parts[0]
+
+
+def _multiple(count: Fraction, term: Node) -> Node:
+    if term == ONE:
+        return num(count)
+    return term if count == 1 else make("mul", num(count), term)
 
 
 def _terms(node: Node) -> dict[Node, Fraction]:
+    """The coefficient of each term of a sum. That of ONE is the constant."""
     if node.op == "num":
         return {ONE: node.value}
     if node.op == "neg":
-        return {term: -count for term, count in _terms(node.args[0]).items()}
+        (operand,) = node.args
+        return {term: -count for term, count in _terms(operand).items()}
     if node.op == "add":
         total: Counter[Node] = Counter()
         for arg in node.args:
             total.update(_terms(arg))
         return {term: Fraction(count) for term, count in total.items()}
-    if node.op == "mul" and len(node.args) == 2 and (factor := tidy(node.args[0])).op == "num":
-        return {term: factor.value * count for term, count in _terms(node.args[1]).items()}
+    if node.op == "mul" and len(node.args) == 2:
+        first, second = node.args
+        if (factor := tidy(first)).op == "num":
+            return {term: factor.value * count for term, count in _terms(second).items()}
     return {node: Fraction(1)}
 
 
@@ -49,9 +61,11 @@ def is_whole(node: Node) -> bool:
     if node.op == "var":
         return node.symbol.is_whole
     if node.op == "entry":
-        return is_whole(node.args[0])
+        matrix, *_ = node.args
+        return is_whole(matrix)
     if node.op == "pow":
-        return all(map(is_whole, node.args)) and node.args[1].op in ("num", "var")
+        base, exponent = node.args
+        return is_whole(base) and is_whole(exponent) and exponent.op in ("num", "var")
     if node.op == "call":
         return node.data in ("floor", "ceil") or (node.data in ("max", "min", "abs") and all(map(is_whole, node.args)))
     return node.op == "rank" or (node.op in ("add", "neg", "mul", "matrix") and all(map(is_whole, node.args)))
@@ -59,11 +73,19 @@ def is_whole(node: Node) -> bool:
 
 def counts_with(body: Node, variable: Node) -> bool:
     """Whether the body needs the variable to be whole: as a size, a limit of a sum, or an index."""
-    for node in body.walk():
-        counted = node.args[2:] if node.op in ("sum", "prod", "each") else node.args[1:] if node.op == "entry" else ()
-        if any(variable.symbol in part.free for part in counted + node.shape):
-            return True
-    return False
+    counts = (count for node in body.walk() for count in (*_counts(node), *node.shape))
+    return any(variable.symbol in count.free for count in counts)
+
+
+def _counts(node: Node) -> list[Node]:
+    """The limits of a sum or its like, or the indices of an entry."""
+    if node.op in ("sum", "prod", "each"):
+        _, _, low, high = node.args
+        return [low, high]
+    if node.op == "entry":
+        _, *indices = node.args
+        return indices
+    return []
 
 
 def least(size: Node, conditions: list[Node]) -> Fraction | None:
@@ -71,9 +93,10 @@ def least(size: Node, conditions: list[Node]) -> Fraction | None:
     bounds = [size.value] if size.op == "num" else []
     for condition in conditions:
         if condition.op in ("le", "lt") and all(map(is_whole, condition.args)):
-            excess = tidy(make("add", size, condition.args[0], make("neg", condition.args[1])))
+            small, large = condition.args
+            excess = tidy(make("add", size, small, make("neg", large)))
             if excess.op == "num":
-                bounds.append(excess.value + (condition.op == "lt"))
+                bounds.append(excess.value + 1 if condition.op == "lt" else excess.value)
     if size.op in ("add", "mul"):
         parts = [bound for arg in size.args if (bound := least(arg, conditions)) is not None]
         if len(parts) == len(size.args) and (size.op == "add" or min(parts) >= 1):

@@ -10,6 +10,9 @@ from ..units.readings import magnitudes
 from .scope import Scope
 from .sizes import tidy
 
+# Where the limits or indices start among an operation's arguments.
+_FIRST_COUNT = {"sum": 2, "prod": 2, "each": 2, "tabulate": 2, "entry": 1}
+
 
 def with_data(node: Node, scope: Scope) -> Node:
     """The node on the scope's data, units kept."""
@@ -42,14 +45,15 @@ def with_functions(node: Node, scope: Scope) -> Node:
 
 @lru_cache(maxsize=4096)
 def _tidied(node: Node) -> Node:
+    """With like terms collected in each size, limit and index."""
     args = tuple(map(_tidied, node.args))
-    counted = 2 if node.op in ("sum", "prod", "each", "tabulate") else 1 if node.op == "entry" else len(args)
+    counted = _FIRST_COUNT.get(node.op, len(args))
     args = args[:counted] + tuple(arg if arg.op == "neg" else tidy(arg) for arg in args[counted:])
     return Node(node.op, args, node.data, tuple(map(tidy, node.shape)))
 
 
 def bare(node: Node) -> Node:
-    """Without its units. Where readers would disagree on them, `measures.check_dimensions` refuses the claim."""
+    """Without its units. Where readers would disagree on them, `unit_checks.check_dimensions` refuses the claim."""
     try:
         return magnitudes(node)
     except Unreadable:
@@ -57,6 +61,7 @@ def bare(node: Node) -> Node:
 
 
 def closed(node: Node, scope: Scope) -> Node:
+    """The node on the scope's data, without units."""
     return bare(with_data(node, scope))
 
 
@@ -71,6 +76,7 @@ def is_closed(node: Node, scope: Scope) -> bool:
 
 
 def outside_moments(node: Node) -> frozenset[Symbol]:
+    """Its free letters that also stand outside every expectation, probability and law."""
     if node.op in ("expect", "cov", "prob", "follows"):
         return frozenset()
     return node.free & frozenset[Symbol]().union(*map(outside_moments, node.args)) if node.args else node.free
@@ -78,6 +84,7 @@ def outside_moments(node: Node) -> frozenset[Symbol]:
 
 @lru_cache(maxsize=256)
 def context_of(scope: Scope) -> Context:
+    """The variables, givens and laws of a scope, as the engines get them."""
     if not scope.data and not scope.laws and not any(has_units(given.condition) for given in scope.givens):
         return Context(scope.variables, scope.givens)
     return Context(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...core.plugging import plugged
 from ...tree import ONE, SETS, ZERO, Node, make, num
-from ..meaning.logic import relation
+from ..meaning.propositions.relations import relation
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Scope

@@ -62,9 +62,19 @@ def decimals_of(node: Node) -> list[Node]:
     return [part for part in node.walk() if part.op == "about"]
 
 
+def half_last_place(digits: str) -> Fraction:
+    """How far a value may be from the number that it rounds to.
+
+    >>> half_last_place("3.14"), half_last_place("20")
+    (Fraction(1, 200), Fraction(1, 2))
+    """
+    _, _, places = digits.partition(".")
+    return Fraction(1, 2 * 10 ** len(places))
+
+
 def _truncated(reader: Reader, syntax: Syntax) -> Node:
     r"""`3.141\ldots` lies between 3.141 and 3.142."""
-    half = Fraction(1, 2 * 10 ** len(syntax.text.partition(".")[2]))
+    half = half_last_place(syntax.text)
     return make("about", num(reader.term(syntax.args[0]).value + half), num(half), data="dots")
 
 

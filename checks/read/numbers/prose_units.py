@@ -12,7 +12,7 @@ from ..syntax.nodes import Syntax, Unreadable, joined
 from ..units import dimension, has_units
 from ..units.spelling import powers_of
 from ..units.table import Size, entry, is_noun
-from .decimals import is_result
+from .decimals import is_result, with_rounded_conclusion
 
 _LONGEST = 6  # words in a unit, as in "joules per kilogram per degree Celsius"
 _WORD = re.compile(r"[ \t\n\u00a0\u2009\u202f]*((?:\$[^$]*\$|[^\s,;:!?.()\[\]—–]|\.(?=[^\W\d])|(?<=/)\([^()]*\))+)")
@@ -76,7 +76,12 @@ def _plain(text: str) -> str:
     return re.sub(r"\^([-−]?[0-9]+)\^", r"^\1 ", text).strip()
 
 
-def with_trailing_unit(scope: Scope, statement: Syntax, after: str) -> Syntax:
+def with_unit_from_prose(scope: Scope, statement: Syntax, after: str) -> Syntax:
+    """The statement as the reader takes it: with the unit that follows it, and its last result perhaps rounded."""
+    return with_rounded_conclusion(_with_trailing_unit(scope, statement, after))
+
+
+def _with_trailing_unit(scope: Scope, statement: Syntax, after: str) -> Syntax:
     """The statement with that unit on the number that it ends in.
 
     After arithmetic on pure numbers, as in "$3 + 4 = 7$ m", the unit labels both sides and is left out.

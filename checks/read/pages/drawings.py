@@ -8,7 +8,7 @@ from ...core.document import Element
 from ...core.reading import Drawing
 from ...core.sorts import Sort
 from ...tree import ONE, ZERO, Node, Symbol, make, substitute, var
-from ..meaning.number_sets import shared
+from ..meaning.lists import shared
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Scope

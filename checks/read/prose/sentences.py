@@ -9,7 +9,7 @@ from ...core.document import Element, Place
 from ..formulas.assertions import parsed
 from ..formulas.conditions import is_bound, subject_of
 from ..formulas.formula import Proviso
-from ..meaning.number_sets import shared
+from ..meaning.lists import shared
 from ..numbers.prose_units import unit_after
 from ..syntax.nodes import Syntax, Unreadable
 from ..syntax.parser import parse

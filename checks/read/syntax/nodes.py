@@ -114,6 +114,11 @@ class Syntax(NamedTuple):
         return [relation.text for relation in self.args[1::2]]
 
     @property
+    def links(self) -> list[tuple[Syntax, Syntax, Syntax]]:
+        """Each relation of a chain, or each arrow, between its two members."""
+        return list(zip(self.args[::2], self.args[1::2], self.args[2::2]))
+
+    @property
     def subject(self) -> Syntax:
         """The first member of a chain; anything else as it is. It is `x` for both `x > 0` and `x`."""
         return self.left if self.kind == "chain" else self

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import reduce
 
-from ...tree import ONE, PI, E, Node, call, make, num
-from ..function_table import NAMED, OF_SIGNS
-from ..syntax.nodes import Syntax, fault
-from .arithmetic import resolved
-from .degenerate import refuse_constant_moment
-from .reader import Reader, Rule
-from .scope import Scope
-from .with_data import with_data
+from ....tree import ONE, PI, E, Node, call, make, num
+from ...function_table import NAMED, OF_SIGNS
+from ...syntax.nodes import Syntax, fault
+from ..degenerate import refuse_constant_moment
+from ..reader import Reader, Rule
+from ..scope import Scope
+from ..with_data import with_data
+from .products import resolved
 
 _MOMENTS = ("E", "Var", "Cov", "Corr", "SD", "Pr")
 _CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
@@ -22,13 +22,13 @@ def _function(reader: Reader, syntax: Syntax) -> Node:
     name = syntax.text
     if exponent.kind == "neg":
         inverse = NAMED[name].inverse if name in NAMED else ""
-        if not inverse or exponent.args[0].text != "1":
+        if not inverse or exponent.content.text != "1":
             raise fault("ambiguous", exponent, "Readers would disagree on this power.", "Put it after the argument.")
         name, exponent = inverse, exponent._replace(kind="nothing")
     factors = resolved(reader, argument)
     if any(f.kind == "group" and before.kind != "number" for before, f in zip(factors, factors[1:])):
         raise fault("ambiguous", argument, "Readers would disagree on where this argument ends.", "Put it in brackets.")
-    content = argument.args[0] if argument.kind in ("group", "set") else argument
+    content = argument.content if argument.kind in ("group", "set") else argument
     value = make("prob", reader.proposition(content)) if name == "Pr" else _value(reader, name, content)
     if name in _MOMENTS:
         for item in [content] if name == "Pr" else content.items:
@@ -36,11 +36,13 @@ def _function(reader: Reader, syntax: Syntax) -> Node:
     if not base.absent:
         if name != "log":
             raise fault("unsupported", base, "Only a logarithm takes a subscript.", "Declare the law in a `given`.")
-        value = value if (number := reader.scalar(base)) == E else make("div", value, call("ln", number))
+        if (number := reader.scalar(base)) != E:
+            value = make("div", value, call("ln", number))
     return value if exponent.absent else reader.shapes.power(value, reader.term(exponent))
 
 
 def _value(reader: Reader, name: str, content: Syntax) -> Node:
+    """The function `name` of the arguments in `content`."""
     values = [reader.term(item) for item in content.items]
     if name in ("max", "min") and len(values) > 1:
         return reduce(lambda first, second: call(name, first, second), map(reader.shapes.scalar, values))
@@ -48,28 +50,29 @@ def _value(reader: Reader, name: str, content: Syntax) -> Node:
         values = [Node("matrix", tuple(map(reader.shapes.scalar, values)), shape=(num(len(values)), ONE))]
     if name in ("Cov", "Corr") and len(values) == 2:
         left, right = (_column(reader, value) for value in values)
+        covariance = make("cov", left, right)
+        if name == "Cov":
+            return covariance
         spread = call("sqrt", make("mul", make("cov", left, left), make("cov", right, right)))
-        return (
-            make("cov", left, right)
-            if name == "Cov"
-            else make("div", reader.shapes.scalar(make("cov", left, right)), spread)
-        )
+        return make("div", reader.shapes.scalar(covariance), spread)
     if len(values) != 1 or name in ("max", "min", "Corr"):
         raise fault("shape", content, f"`{name}` does not take this number of arguments.")
-    if name in _OTHERS:
-        return _OTHERS[name](reader, values[0])
-    value = reader.shapes.scalar(values[0], f"take `{name}` of")
-    if reader.scope.in_degrees and name in _CIRCULAR and is_large_angle(reader.scope, content):
+    (value,) = values
+    if name in _OF_MATRICES_AND_MOMENTS:
+        return _OF_MATRICES_AND_MOMENTS[name](reader, value)
+    value = reader.shapes.scalar(value, f"take `{name}` of")
+    if reader.scope.in_degrees and name in _CIRCULAR and _is_large_angle(reader.scope, content):
         value = make("mul", value, make("div", PI, num(180)))
     return (NAMED.get(name) or OF_SIGNS[name]).meaning(value)
 
 
 def has_large_angle(scope: Scope, formula: Syntax) -> bool:
-    angles = (part.args[0] for part in formula.walk() if part.kind == "function" and part.text in _CIRCULAR)
-    return any(is_large_angle(scope, angle.args[0] if angle.kind == "group" else angle) for angle in angles)
+    """Whether a circular function in it is taken of an angle that may be meant in degrees."""
+    circular = (part.args for part in formula.walk() if part.kind == "function" and part.text in _CIRCULAR)
+    return any(_is_large_angle(scope, angle.unbracketed) for angle, _, _ in circular)
 
 
-def is_large_angle(scope: Scope, angle: Syntax) -> bool:
+def _is_large_angle(scope: Scope, angle: Syntax) -> bool:
     """Whether it is a bare number, or a letter with one for its datum, of the size that degrees have."""
     if name := scope.names.get(angle.key or ""):
         value = with_data(name.value, scope)
@@ -78,6 +81,7 @@ def is_large_angle(scope: Scope, angle: Syntax) -> bool:
 
 
 def _column(reader: Reader, value: Node) -> Node:
+    """The value, checked to be a column or a number."""
     return reader.shapes.matrix(value, "use") if value.shape[1:] == (ONE,) else reader.shapes.scalar(value, "use")
 
 
@@ -88,7 +92,8 @@ def _variance(reader: Reader, value: Node) -> Node:
 def _diagonal(reader: Reader, value: Node) -> Node:
     free = reader.free_indices(value)
     if not value.shape and len(free) == 1 and free[0].low == ONE:  # diag(w_i)
-        value = make("tabulate", free[0].variable, value, ONE, free[0].high)
+        (index,) = free
+        value = make("tabulate", index.variable, value, ONE, index.high)
     if value.shape[1:] != (ONE,):
         raise reader.shapes.mismatch("make a diagonal matrix of", value)
     return make("diag", _column(reader, value))
@@ -97,11 +102,12 @@ def _diagonal(reader: Reader, value: Node) -> Node:
 def _dimension(reader: Reader, space: Node) -> Node:
     if space.op not in ("kernel", "span"):
         raise reader.shapes.mismatch("take the dimension of", space)
-    rank = make("rank", space.args[0])
+    (matrix,) = space.args
+    rank = make("rank", matrix)
     return rank if space.op == "span" else make("add", space.shape[0], make("neg", rank))
 
 
-_OTHERS: dict[str, Callable[[Reader, Node], Node]] = {
+_OF_MATRICES_AND_MOMENTS: dict[str, Callable[[Reader, Node], Node]] = {
     "det": lambda reader, a: make("det", reader.shapes.square(a, "take the determinant of")),
     "tr": lambda reader, a: make("trace", reader.shapes.square(a, "take the trace of")) if a.shape else a,
     "rank": lambda reader, a: make("rank", reader.shapes.matrix(a, "take the rank of")),

@@ -1,13 +1,14 @@
 """The meaning of derivatives, integrals and limits."""
 
-from ...core.sorts import Sort
-from ...tree import TWO, ZERO, Node, call, fresh, make
-from ..syntax.nodes import Syntax, Unreadable, fault
-from .arithmetic import resolved
-from .degenerate import refuse_constant_derivative, refuse_held_fixed
-from .names import CONSTANTS, at_own_parameters, differentiated, function
-from .reader import Reader, Rule
-from .sizes import counts_with, is_infinite, is_whole
+from ....core.sorts import Sort
+from ....tree import TWO, ZERO, Node, call, fresh, make
+from ...syntax.nodes import Syntax, Unreadable, fault
+from ..degenerate import refuse_constant_derivative, refuse_held_fixed
+from ..reader import Reader, Rule
+from ..sizes import counts_with, is_infinite, is_whole
+from .defined_functions import at_own_parameters, derivative_op, differentiated, function
+from .letters import CONSTANTS
+from .products import resolved
 
 
 def _derivative(reader: Reader, syntax: Syntax) -> Node:
@@ -20,11 +21,10 @@ def _derivative(reader: Reader, syntax: Syntax) -> Node:
         )
     if (elsewhere := _at_another_point(reader, syntax)) is not None:
         return elsewhere
-    value = reader.shapes.alike([reader.term(body)], "differentiate")[0]
+    (value,) = reader.shapes.alike([reader.term(body)], "differentiate")
     derivative = value
     for letter in reversed(letters):
-        op = "hessian" if syntax.kind == "nabla" and syntax.text else "diff"
-        derivative = _by(reader, derivative, letter, syntax, op)
+        derivative = _by(reader, derivative, letter, syntax, derivative_op(syntax))
     refuse_constant_derivative(reader, value, reader.term(letters[-1]), syntax)
     return derivative
 
@@ -33,75 +33,94 @@ def _at_another_point(reader: Reader, syntax: Syntax) -> Node | None:
     r"""`\nabla_\theta J(\hat\theta)` is the gradient at that point, and not that of a constant."""
     body, *letters = syntax.args
     first, *rest = resolved(reader, body) or [body]
-    found = function(reader, first.args[0]) if first.kind == "applied" else None
-    keys = {(letter.args[0] if letter.kind == "sub" and not reader.name(letter) else letter).key for letter in letters}
-    if rest or found is None or not keys & {parameter.symbol.name for parameter in found.parameters}:
+    keys = {(letter.base if letter.kind == "sub" and not reader.name(letter) else letter).key for letter in letters}
+    if rest or first.kind != "applied":
+        return None
+    head, brackets = first.args
+    found = function(reader, head)
+    if found is None or keys.isdisjoint(parameter.symbol.name for parameter in found.parameters):
         return None
     symbols = {name.variable.symbol for key, name in reader.scope.names.items() if key in keys and name.variable}
-    arguments = first.args[1].args[0].items if first.args[1].kind == "group" else first.args[1:]
-    if any(symbols & reader.term(argument).free for argument in arguments):
+    if any(symbols & reader.term(argument).free for argument in brackets.unbracketed.items):
         return None
     if syntax.kind == "derivative":
         hint = r"For the slope at that point write `\left. \frac{df}{dx} \right|_{x = a}` or `f'(a)`."
         raise fault("ambiguous", syntax, "This is either the derivative at a point or that of a constant.", hint)
-    return reader.term(first._replace(args=(syntax._replace(args=(first.args[0], *letters)), first.args[1])))
+    gradient = syntax.with_args(head, *letters)
+    return reader.term(first.with_args(gradient, brackets))
 
 
 def _by(reader: Reader, body: Node, letter: Syntax, at: Syntax, op: str) -> Node:
+    """The derivative by a variable, by one of its components or by its square."""
     by = reader.term(letter)
     if by.op == "var":
         return differentiated(reader, body, by, at, op)
-    if op == "diff" and by.op == "entry" and by.args[0].op == "var" and not body.shape:
-        return make("entry", differentiated(reader, body, by.args[0], letter), *by.args[1:])
-    if op == "diff" and by.op == "pow" and by.args[1] == TWO and by.args[0].op == "var":
-        root = by.args[0]
-        if make("lt", ZERO, root) not in (given.condition for given in reader.scope.givens):
-            raise fault("unsupported", letter, f"A derivative by this square needs the given `{root.symbol.name} > 0`.")
-        body = reader.gathered(body, root, letter)
-        square = fresh(root, body.free)
-        body = _unsquared(reader.vary(body, root, call("sqrt", square), letter), square)
-        return make("diff", square, body, by)
+    if op == "diff" and by.op in ("entry", "pow"):
+        variable, *scripts = by.args
+        if variable.op == "var" and by.op == "entry" and not body.shape:
+            return make("entry", differentiated(reader, body, variable, letter), *scripts)
+        if variable.op == "var" and by.op == "pow" and scripts == [TWO]:
+            return _by_square(reader, body, variable, letter)
     hint = "Use the chain rule to make it one by a variable."
     raise fault("unsupported", letter, "A derivative must be by a variable, its square or a component.", hint)
 
 
+def _by_square(reader: Reader, body: Node, root: Node, letter: Syntax) -> Node:
+    """The derivative by σ², which fixes σ only if that is positive."""
+    if make("lt", ZERO, root) not in (given.condition for given in reader.scope.givens):
+        raise fault("unsupported", letter, f"A derivative by this square needs the given `{root.symbol.name} > 0`.")
+    body = reader.gathered(body, root, letter)
+    square = fresh(root, body.free)
+    body = _unsquared(reader.vary(body, root, call("sqrt", square), letter), square)
+    return make("diff", square, body, make("pow", root, TWO))
+
+
 def _unsquared(node: Node, square: Node) -> Node:
+    """With each (√v)² as v."""
     if node == make("pow", call("sqrt", square), TWO):
         return square
     return node.map(lambda arg: _unsquared(arg, square)) if square.symbol in node.free else node
 
 
 def _at(reader: Reader, syntax: Syntax) -> Node:
+    """The body at a point, or the difference of its values at two limits."""
     body, below, above = syntax.args
     letters = {part.text: part for part in body.walk() if part.kind == "name" and part.text not in CONSTANTS}
-    letters = {key: part for key, part in letters.items() if not reader.name(part)} or letters
-    evident = below.kind not in ("chain", "list") and len(letters) == 1 and not above.absent
-    settings = [(letters.popitem()[1], below)] if evident else [_setting(item) for item in below.items]
+    candidates = [letter for letter in letters.values() if not reader.name(letter)] or list(letters.values())
+    if len(candidates) == 1 and below.kind not in ("chain", "list") and not above.absent:
+        lower = [(candidates[0], below)]
+    else:
+        lower = [_setting(item) for item in below.items]
     if above.absent:
-        return _evaluated(reader, body, settings)
-    upper = _setting(above) if above.kind == "chain" else (settings[0][0], above)
-    return reader.shapes.add([_evaluated(reader, body, [upper]), make("neg", _evaluated(reader, body, settings))])
+        return _evaluated(reader, body, lower)
+    letter, _ = lower[0]
+    upper = _setting(above) if above.kind == "chain" else (letter, above)
+    return reader.shapes.add([_evaluated(reader, body, [upper]), make("neg", _evaluated(reader, body, lower))])
 
 
 def _setting(syntax: Syntax) -> tuple[Syntax, Syntax]:
-    if syntax.kind != "chain" or len(syntax.args) != 3 or syntax.args[1].text != "=":
+    """The letter and the point of `x = 0`."""
+    if not syntax.is_link("="):
         raise fault(
             "ambiguous", syntax, "It is not clear which letter takes this value.", "Write it, as in `_{x = 0}`."
         )
-    return syntax.args[0], syntax.args[2]
+    return syntax.left, syntax.right
 
 
 def _evaluated(reader: Reader, body: Syntax, settings: list[tuple[Syntax, Syntax]]) -> Node:
+    """The body with each letter at its point."""
     inner, bindings, values = reader, [], {}
     for letter, point in settings:
         value, name = reader.term(point), reader.name(letter)
         if name and name.variable is not None:
-            value = reader.shapes.alike([name.variable, value], "give one value to")[1]
+            _, value = reader.shapes.alike([name.variable, value], "give one value to")
         if is_infinite(value):
             raise fault("unsupported", point, "A value cannot be infinite.", r"Write a `\lim`.")
         shape = name.variable.shape if name and name.variable is not None else value.shape
-        bindings.append(inner.bind(letter, shape, Sort.WHOLE if is_whole(value) and not shape else Sort.REAL))
-        inner, values[bindings[-1].variable.symbol] = bindings[-1].reader, value
+        binding = inner.bind(letter, shape, Sort.WHOLE if is_whole(value) and not shape else Sort.REAL)
+        bindings.append(binding)
+        values[binding.variable.symbol] = value
+        inner = binding.reader
     found = inner.term(body)
     for binding in bindings:
         found = binding.capture(found)
@@ -126,8 +145,9 @@ def _integral(reader: Reader, syntax: Syntax) -> Node:
 
 
 def limit(reader: Reader, syntax: Syntax) -> Node:
+    """A limit. A letter that tends to infinity runs through whole numbers if it is declared or used as one."""
     below, _, body = syntax.args
-    if below.kind != "chain" or len(below.args) != 3 or below.args[1].text != r"\to":
+    if not below.is_link(r"\to"):
         raise fault("syntax", syntax, "A limit needs its variable and point.", r"Write them, as in `\lim_{x \to 0}`.")
     letter, _, target = below.args
     target, side = _sided(target)
@@ -145,16 +165,17 @@ def limit(reader: Reader, syntax: Syntax) -> Node:
     except Unreadable as error:
         if error.code != "not-whole" or name or not is_infinite(point):
             raise
-        return taken(True)
+        return taken(whole=True)
 
 
 def _sided(target: Syntax) -> tuple[Syntax, str]:
     """The point and the side, whose mark is read as a power of the last factor."""
     if target.kind == "power" and target.text in ("+", "-"):
-        return target.args[0], target.text
+        return target.base, target.text
     if target.kind in ("neg", "add", "product", "slash"):
-        last, side = _sided(target.args[-1])
-        return target._replace(args=(*target.args[:-1], last)), side
+        *others, last = target.args
+        last, side = _sided(last)
+        return target.with_args(*others, last), side
     return target, ""
 
 

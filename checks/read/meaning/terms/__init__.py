@@ -1,0 +1,1 @@
+"""The rules for terms: letters, arithmetic, functions, sums, calculus and units."""

@@ -1,0 +1,100 @@
+"""Factors side by side, which may be a product, a function with its arguments, or a number with its unit."""
+
+from ....tree import Node, make
+from ...syntax.nodes import NOTHING, Syntax, fault, joined
+from ..reader import Reader, Rule
+from .defined_functions import applied, function
+from .letters import CONSTANTS
+from .measures import denominator, with_units
+
+# What these letters mean before a bracket, unless they are declared.
+_STANDARD = {r"\Gamma": "gamma", r"\Phi": "Phi", "E": "E", r"\mathbf{E}": "E", "P": "Pr", r"\mathrm{P}": "Pr"}
+_NUMBERS = ("number", "rounded")
+_POSTFIXES = ("power", "sub", "factorial", "prime")
+
+
+def resolved(reader: Reader, syntax: Syntax) -> list[Syntax]:
+    """The factors, with each function joined to its arguments and each prefix to its unit."""
+    factors: list[Syntax] = []
+    for factor in syntax.factors:
+        if factor.absent:
+            continue
+        if factors and (both := _application(reader, factors[-1], factor)):
+            factors[-1] = both
+        else:
+            factors.append(factor)
+    return with_units(reader, factors)
+
+
+def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
+    """The two factors as one, if the first is a function and the second starts with its brackets."""
+    if tail.kind in _POSTFIXES:
+        base, *script = tail.args
+        inner = _application(reader, head, base)
+        return inner and tail._replace(args=(inner, *script), start=head.start)
+    if tail.kind not in ("group", "matrix"):
+        return None
+    if (tail.text == "()" or tail.kind == "matrix") and function(reader, head):
+        return joined("applied", head, tail)
+    if head.key in _STANDARD and not reader.name(head):
+        return Syntax("function", (tail, NOTHING, NOTHING), _STANDARD[head.key], head.start, tail.end)
+    if head.kind == "power" and tail.text == "()" and function(reader, head.base):
+        if head.text not in ("2", "3", "4", "T", r"\top"):
+            raise fault("ambiguous", head, "Readers would disagree on this power of a function.", "Put it after `)`.")
+        return head._replace(args=(joined("applied", head.base, tail), head.script), end=tail.end)
+    return None
+
+
+def _product(reader: Reader, syntax: Syntax) -> Node:
+    factors = resolved(reader, syntax)
+    for before, after in zip(factors, factors[1:]):
+        last_digit = before.kind in _NUMBERS or (before.kind in ("power", "sub", "root") and after.kind in _NUMBERS)
+        if last_digit and _without_power(after).kind in _NUMBERS:
+            hint = r"Write `\cdot` for a product, or put the whole script or radicand in braces."
+            raise fault("ambiguous", joined("", before, after), "Two numbers stand side by side.", hint)
+        if before.kind == "number" and after.kind == "frac" and all(part.kind == "number" for part in after.args):
+            hint = r"Write `+` for a mixed number, or `\cdot` for a product."
+            raise fault("ambiguous", joined("", before, after), "This is a mixed number to some readers.", hint)
+        if before.kind in ("name", "sub") and before.key and _without_power(after).kind == "group":
+            _refuse_as_function(reader, before, _without_power(after))
+    if not factors:
+        raise fault("syntax", syntax, "These braces are empty.")
+    return reader.shapes.multiply([reader.term(factor) for factor in factors])
+
+
+def _refuse_as_function(reader: Reader, head: Syntax, tail: Syntax) -> None:
+    """Nobody writes a product as `f(x)` or `x(0)`, whose brackets it would not need."""
+    name, inside = reader.name(head), tail.content
+    needless = inside.kind in ("name", "sub", "number") and tail.text == "()" and len(tail.args) == 1
+    multiplies = name and name.value.shape and inside.kind != "number" and reader.term(inside).shape
+    if needless and not multiplies and (name or head.key not in CONSTANTS):
+        hint = rf"Write `{head.key}(x) := …` or `{head.key} : \mathbb{{R}} \to \mathbb{{R}}` first, or use `\cdot`."
+        code = "ambiguous" if name else "undeclared"
+        raise fault(code, joined("", head, tail), f"`{head.key}` is not a function.", hint)
+
+
+def _without_power(syntax: Syntax) -> Syntax:
+    return syntax.base if syntax.kind == "power" else syntax
+
+
+def _applied(reader: Reader, syntax: Syntax) -> Node:
+    head, tail = syntax.args
+    found = function(reader, head)
+    if found is None:
+        raise fault("syntax", head, "This is not a function.")
+    items = tail.content.items if tail.kind == "group" else (tail,)
+    if len(found.parameters) == 1 and found.parameters[0].shape and len(items) > 1:
+        items = (tail,)  # f(1, 2), for a function of one vector
+    return applied(reader, found, [reader.term(item) for item in items], syntax)
+
+
+def _slash(reader: Reader, syntax: Syntax) -> Node:
+    top, bottom = syntax.args
+    negative = bottom.kind == "neg"
+    first, rest = denominator(reader, top, resolved(reader, bottom.content if negative else bottom) or [bottom])
+    divisor = reader.term(first)
+    quotient = reader.shapes.divide(reader.term(top), make("neg", divisor) if negative else divisor)
+    return reader.shapes.multiply([quotient, *map(reader.term, rest)])
+
+
+RULES: dict[str, Rule] = {"product": _product, "applied": _applied, "slash": _slash}

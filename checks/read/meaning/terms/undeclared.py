@@ -1,0 +1,78 @@
+"""What to tell an author about a letter that has no meaning."""
+
+import difflib
+import re
+from collections.abc import Iterator
+
+from ...syntax.nodes import NOTHING, Syntax, Undeclared, Unreadable, fault
+from ..reader import Reader
+from ..scope import Name, Scope
+
+DOTTED = re.compile(r"\\(dd?)ot\{(.+)\}")  # Newton's notation: a d for each dot, and the letter
+
+
+def undeclared(reader: Reader, syntax: Syntax) -> Unreadable:
+    """The error for a name that is not in scope, with the likeliest mend."""
+    if syntax.key is None:
+        return fault("shape", syntax, "This script has no meaning here.")
+    if syntax.kind == "word":
+        hint = "Move words out of the formula, or define the name with `:=`."
+        return fault("undeclared", syntax, f"`{syntax.text}` is neither a declared name nor a unit.", hint)
+    hint = standard_meaning(reader, syntax)
+    if not hint:
+        hint = _how_to_declare(reader.scope, syntax)
+        if similar := _similar_name(reader.scope, syntax.key):
+            hint = f"Did you mean `{similar}`? {hint}"
+    error = Undeclared("undeclared", f"`{syntax.key}` is not declared.", syntax.start, syntax.end, hint)
+    error.letter = syntax
+    return error
+
+
+def _how_to_declare(scope: Scope, letter: Syntax) -> str:
+    if dotted := DOTTED.fullmatch(letter.key or ""):
+        declaration = rf"{dotted[2]} : \mathbb{{R}} \to \mathbb{{R}}"
+        hint = f"For a derivative, define the function or declare it with `{declaration}`."
+    else:
+        declaration = rf"{letter.key} \in \mathbb{{R}}"
+        hint = f"Declare it before this, in a `given` still in scope, as in `{declaration}`, or define it with `:=`."
+    if letter.kind == "sub" and letter.text.isalpha() and letter.text[0] not in scope.names:
+        hint += rf" A family needs its index first, as in `{letter.text[0]} = 1, \dots, N`."
+    return hint
+
+
+def _similar_name(scope: Scope, key: str) -> str | None:
+    """A name in scope that is spelled nearly so, or in the other case."""
+    spellings = [
+        f"{other}_{name.indices[0].variable.symbol.name}" if name.indices else other
+        for other, name in scope.names.items()
+    ]
+    close = difflib.get_close_matches(key, spellings, n=1, cutoff=0.6) if len(key) > 1 else []
+    close += [other for other in spellings if other == key.swapcase()]
+    return next(iter(close), None)
+
+
+def standard_meaning(reader: Reader, letter: Syntax) -> str:
+    """What to do with an unknown letter that readers give a meaning, which it would not have as a new number."""
+    if averaged_family(reader.scope, letter):
+        return r"Define the mean, as in `\bar x := \frac1N \sum_i x_i`."
+    following = next(_after(reader.claim, letter), NOTHING)
+    if letter.key == "d" and (following.key or following.kind == "group"):
+        return r"Differentials are not read: write a derivative, as in `\frac{du}{dx}`."
+    if letter.key in ("O", "o", r"\mathcal{O}") and following.kind == "group":
+        return "Orders of magnitude are not read: state a limit or a bound."
+    if letter.key == "i" and not reader.claim.contains("sub") and not reader.claim.absent:
+        return r"Complex numbers are not read. For an index, declare its range, as in `i = 1, \dots, N`."
+    return ""
+
+
+def averaged_family(scope: Scope, letter: Syntax) -> Name | None:
+    r"""The family x, if the letter is `\bar x`."""
+    barred = re.fullmatch(r"\\bar\{(.+?)\}(_.*)?", letter.key or "")
+    family = scope.names.get(barred[1]) if barred else None
+    return family if family and family.indices else None
+
+
+def _after(whole: Syntax, factor: Syntax) -> Iterator[Syntax]:
+    """The factor that follows this one, in each product that has it."""
+    for product in (part for part in whole.walk() if part.kind == "product"):
+        yield from (second for first, second in zip(product.args, product.args[1:]) if first == factor)
