@@ -3,11 +3,13 @@
 from .calculus import lemmas as calculus
 from .matrices import lemmas as matrices
 from .order import lemmas as order
+from .probability import lemmas as probability
 from .sums import lemmas as sums
 
 LEMMAS = (
     *order.LEMMAS,
     *sums.LEMMAS,
+    *probability.LEMMAS,
     *calculus.LEMMAS,
     *matrices.LEMMAS,
 )

@@ -21,13 +21,14 @@ from .matrices import equations as matrix_equations
 from .matrices import facts as matrix_facts
 from .matrices import optima as matrix_optima
 from .matrices import scalars as matrix_scalars
-from .optima import sets as optima
+from .optima import rules as optima
 from .order import comparisons, enclosures, evident_signs, refinement, rounding, squaring
 from .probability import conditioning, distributions, events, means
 from .probability import inequalities as probability_inequalities
-from .sums import comparison as sum_comparison
-from .sums import extremes, induction, products
-from .sums import normal_form as sums
+from .sums import extremes, induction
+from .sums.inequalities import comparison as sum_comparison
+from .sums.normal_form import finite_sums as sums
+from .sums.normal_form import products
 
 # These also answer the questions that other methods ask in passing, most of which have the answer no.
 QUICK_METHODS = by_operation(
@@ -37,6 +38,7 @@ QUICK_METHODS = by_operation(
         rewriting.by_hypothesis,
         "eq ne lt le pd psd member subset same rounds follows or not implies iff each forall exists unique",
     ),
+    (events.certain, "eq"),
     (equality.by_normal_form, "eq ne lt le"),
     (integers.whole_by_form, "whole"),
     (evident_signs.as_written, "ne lt le"),

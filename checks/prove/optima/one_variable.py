@@ -19,11 +19,11 @@ from .problem import Problem
 
 
 @dataclass(frozen=True)
-class Valley:
-    """A local minimum: a point, a flat stretch, or an open end that the function falls towards."""
+class LocalMinimum:
+    """A point, a flat stretch, or an open end that the function falls towards."""
 
     place: Span | None  # None where it is not attained
-    height: Callable[[], Node]  # not needed of a lone valley, and often the hardest part
+    height: Callable[[], Node]  # not needed of a lone minimum, and often the hardest part
 
 
 def range_of(problem: Problem) -> Span:
@@ -36,56 +36,70 @@ def range_of(problem: Problem) -> Span:
     return span
 
 
-def valleys(problem: Problem) -> list[Valley]:
+def local_minima(problem: Problem) -> list[LocalMinimum]:
+    """All of them, from the sign of the derivative."""
     goal, x, cost = problem.goal, problem.x, problem.cost
     span = range_of(problem)
     require_continuous(problem.inside, cost, x)
     pieces = monotony(goal, cost, x, span.interior)
     if not all(sign.strict for _, sign in pieces):
         raise NoProof("it may be flat in places")
-    found = [_valley(problem, span, pieces, j) for j in range(len(pieces) + 1)]
+    found = [_minimum_from(problem, span, pieces, j) for j in range(len(pieces) + 1)]
     goal.note("optima", "The sign of the derivative shows where {} rises and falls.", cost)
-    return [valley for valley in found if valley]
+    return list(filter(None, found))
 
 
-def _valley(problem: Problem, span: Span, pieces: Profile, j: int) -> Valley | None:
-    """The valley that starts at the end of piece j - 1, which is the start of piece j."""
-    slopes = [-1, *(sign.direction for _, sign in pieces), 1]
+def _minimum_from(problem: Problem, span: Span, pieces: Profile, first: int) -> LocalMinimum | None:
+    """The local minimum that starts at an end of the pieces, which are numbered from the left."""
     ends = [*(piece.low for piece, _ in pieces), span.high]
-    last = next(k for k in range(j, len(ends)) if slopes[k + 1])
-    if slopes[j] >= 0 or slopes[last + 1] < 0:
+    directions = [sign.direction for _, sign in pieces]
+    # The function is taken to fall into its range, and to rise out of it.
+    before, after = [-1, *directions], [*directions, 1]
+    last = next(k for k in range(first, len(ends)) if after[k] != 0)
+    if before[first] >= 0 or after[last] < 0:
         return None
-    place = Span(ends[j], ends[last], j > 0 or span.has_low, last < len(pieces) or span.has_high)
-    piece, side = (pieces[j][0], 1) if j < len(pieces) else (pieces[-1][0], -1)
-    attained = last > j or (place.has_low and place.has_high)
-    return Valley(place if attained else None, partial(toward, problem.goal, problem.cost, problem.x, piece, side))
+    has_low = first > 0 or span.has_low
+    has_high = last < len(pieces) or span.has_high
+    is_attained = last > first or (has_low and has_high)
+    place = Span(ends[first], ends[last], has_low, has_high) if is_attained else None
+    if first < len(pieces):
+        (piece, _), side = pieces[first], 1
+    else:
+        (piece, _), side = pieces[-1], -1
+    return LocalMinimum(place, partial(toward, problem.goal, problem.cost, problem.x, piece, side))
 
 
 def minimisers(problem: Problem) -> Node:
-    """The set of them. A continuous function is nowhere below all of its valleys, and equals the lowest only in it."""
-    goal, found = problem.goal, valleys(problem)
-    for best in found:
-        level = [v for v in found if v is best or _equal(goal, v.height(), best.height())]
-        if all(v in level or below(goal, best.height(), v.height(), strictly=v.place is not None) for v in found):
-            return _union(problem.x, [v.place for v in level if v.place])
+    """The set of them. A continuous function is least just at the lowest of its local minima."""
+    goal, minima = problem.goal, local_minima(problem)
+    for best in minima:
+        lowest = [other for other in minima if other is best or _equal(goal, other.height(), best.height())]
+        rest = [other for other in minima if other not in lowest]
+        if all(below(goal, best.height(), other.height(), strictly=other.place is not None) for other in rest):
+            return _union(problem.x, [minimum.place for minimum in lowest if minimum.place])
     raise NoProof("the local minima cannot be compared")
 
 
 def minimiser(problem: Problem) -> Node:
     """One of them, whether or not there are others."""
-    goal, found = problem.goal, valleys(problem)
-    for best in found:
-        if best.place and all(v is best or below(goal, best.height(), v.height(), strictly=False) for v in found):
+    goal, minima = problem.goal, local_minima(problem)
+    for best in minima:
+        rest = [other for other in minima if other is not best]
+        if best.place and all(below(goal, best.height(), other.height(), strictly=False) for other in rest):
             return _point_in(best.place)
     raise NoProof("the minimum may not be attained")
 
 
 def _point_in(place: Span) -> Node:
-    if place.has_low or place.has_high:
-        return place.low if place.has_low else place.high
+    if place.has_low:
+        return place.low
+    if place.has_high:
+        return place.high
     if is_infinite(place.low):
         return ZERO if is_infinite(place.high) else sub(place.high, 1)
-    return add(place.low, 1) if is_infinite(place.high) else div(add(place.low, place.high), 2)
+    if is_infinite(place.high):
+        return add(place.low, 1)
+    return div(add(place.low, place.high), 2)
 
 
 def _equal(goal: Goal, a: Node, b: Node) -> bool:
@@ -95,4 +109,6 @@ def _equal(goal: Goal, a: Node, b: Node) -> bool:
 def _union(x: Node, places: list[Span]) -> Node:
     if all(place.low == place.high for place in places):
         return make("set", *(place.low for place in places))
-    return places[0].node if len(places) == 1 else make("builder", x, x, either(*(p.contains(x) for p in places)))
+    if len(places) == 1:
+        return places[0].node
+    return make("builder", x, x, either(*(place.contains(x) for place in places)))

@@ -33,23 +33,28 @@ class Problem:
         """From a max, min, argmax or argmin, whose body is shown to be defined on the whole range."""
         if goal.captures(node, node):
             raise NoProof("the optimum is at a random point, for a letter that stands in an average")
-        x = x or goal.fresh(node.args[0], node)
+        letter, *_ = node.args
+        x = x or goal.fresh(letter, node)
         body, extent = at(node, x)
         require_defined(goal, extent)
-        problem = Problem(goal, x, neg(body) if node.op.endswith("max") else body, extent)
+        cost = neg(body) if node.op in ("max", "argmax") else body
+        problem = Problem(goal, x, cost, extent)
         problem.inside.poly(body)
         return problem
 
     @property
     def inside(self) -> Goal:
+        """The goal in which x is any point of the range."""
         return self.goal.assuming(self.extent)
 
     def cost_at(self, point: Node) -> Node:
-        return self._at(point)[0]
+        cost, _ = self._at(point)
+        return cost
 
     def allows(self, point: Node) -> Node:
-        typed = [whole(point)] * self.x.symbol.is_whole
-        return both(*typed, self._at(point)[1])
+        """The proposition that the point is in the range."""
+        _, extent = self._at(point)
+        return both(whole(point), extent) if self.x.symbol.is_whole else extent
 
     def _at(self, point: Node) -> tuple[Node, ...]:
         optimum = make("min", self.x, self.cost, self.extent)
@@ -70,7 +75,7 @@ class Problem:
         """A problem with a plainer cost that ranks all points alike."""
         problem = self
         for _ in range(MOST_ROUNDS):
-            inner = problem._peeled() if problem.varying else None
+            inner = problem._inner_cost() if problem.varying else None
             if inner is None:
                 break
             problem = replace(problem, cost=inner)
@@ -78,23 +83,30 @@ class Problem:
         self.goal.note("optima", "Constants and increasing maps move no optimum: minimise {}.", problem.cost)
         return problem
 
-    def _peeled(self) -> Node | None:
+    def _inner_cost(self) -> Node | None:
+        """The cost with one factor of known sign and one increasing map taken off."""
         goal = self.inside
         coefficient, factors = factor(self.varying)
-        core = [(atom, k) for atom, k in factors if self.moves(atom)]
-        direction = sign(goal, Poly.term([part for part in factors if part not in core], coefficient))
-        inner = self._argument(*core[0]) if len(core) == 1 else None
-        if inner is None and any(atom.kind in ("exp", "prod") for atom, _ in core):
-            product = Poly.term(core).node
+        moving = [(atom, exponent) for atom, exponent in factors if self.moves(atom)]
+        constant = Poly.term([part for part in factors if part not in moving], coefficient)
+        direction = sign(goal, constant)
+        inner = self._argument(*moving[0]) if len(moving) == 1 else None
+        if inner is None and any(atom.kind in ("exp", "prod") for atom, _ in moving):
+            product = Poly.term(moving).node
             inner = call("ln", product) if goal.plainly(lt(0, product)) else None
-        return None if inner is None or not direction else inner if direction > 0 else neg(inner)
+        if inner is None or not direction:
+            return None
+        return inner if direction > 0 else neg(inner)
 
-    def _argument(self, atom: Atom, k: Rational) -> Node | None:
+    def _argument(self, atom: Atom, exponent: Rational) -> Node | None:
         """What a power of an atom increases with, if that is simpler."""
-        if k == 1 and atom.kind == "abs":
-            return power(atom.node.args[0], 2)
-        if k == 1:
-            return atom.node.args[0] if atom.kind in _INCREASING else None
+        if exponent == 1:
+            match atom.node:
+                case Node("call", (argument,), "abs"):
+                    return power(argument, 2)
+                case Node("call", (argument,), name) if name in _INCREASING:
+                    return argument
+            return None
         if not self.inside.plainly(le(0, atom.node)):
             return None
-        return atom.node if k > 0 else neg(atom.node)
+        return atom.node if exponent > 0 else neg(atom.node)

@@ -1,49 +1,67 @@
 """Means that no linear rule reaches: one variable at a time, or through the chance of exceeding each level."""
 
 from ...tree import Node, make
-from ..kernel.build import add, le, lt, mul, ne, power
+from ..kernel.build import MINUS_INFINITY, add, le, lt, mul, ne, power
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
-from .laws import kind_of
-from .one_variable import average_of_function, is_tame
-from .randomness import INDEX, VALUE, World, letter
+from .laws import Distribution
+from .one_variable import average_of_function, grows_polynomially
+from .space import VALUE, Space, index_of, letter_like, letter_of
 
 MOST_VARIABLES = 3
 
 
 def by_conditioning(goal: Goal, node: Node) -> Poly | None:
-    """Fix one variable, average over the others, then over it. Fubini's theorem asks for absolute convergence."""
-    world, (body,) = World.of(goal, node), node.args
-    sites = list(dict.fromkeys(world.occurrences(body)))
-    if node.shape or not 1 < len(sites) <= MOST_VARIABLES or not all(map(world.is_site, sites)):
+    """Fix one variable, average over the others, then over it."""
+    space = Space.of(goal, node)
+    (body,) = node.args
+    draws = list(dict.fromkeys(space.occurrences(body)))
+    if node.shape or not 1 < len(draws) <= MOST_VARIABLES:
         return None
-    if not all(site.free <= body.free and kind_of(world.law(site)).density for site in sites):
+    if not all(space.is_draw(draw) and draw.free <= body.free for draw in draws):
         return None
-    first, *others = sorted(sites, key=lambda site: world.law(site).data != "bernoulli")
-    world.goal.poly(first)
-    world.goal.require(*(ne(first.args[1], site.args[1]) for site in others if letter(site) == letter(first)))
-    if node.op == "expect" and not (is_tame(body, world.is_random) or world.goal.plainly(le(0, body))):
+    distributions = {draw: Distribution(space.law(draw)) for draw in draws}
+    if not all(distribution.row.density for distribution in distributions.values()):
         return None
-    law = world.law(first)
-    x = world.fresh(INDEX if kind_of(law).is_discrete else VALUE)
-    rest = make(node.op, world.swap(body, first, x))
-    if first in world.occurrences(rest.args[0]):
+
+    first, *others = sorted(draws, key=lambda draw: not distributions[draw].is_indicator)
+    space.require_defined(first)
+    same_family = [draw for draw in others if letter_of(draw) == letter_of(first)]
+    space.goal.require(*(ne(index_of(first), index_of(draw)) for draw in same_family))
+    if node.op == "expect" and not _fubini_applies(body, list(distributions.values()), space):
+        return None
+
+    x = space.fresh(letter_like(distributions[first]))
+    rest = space.swap(body, first, x)
+    if first in space.occurrences(rest):
         return None
     goal.note("moments", "{} is found for each value of {}, and then averaged.", node, first)
-    return average_of_function(world.goal, x, law, rest)
+    return average_of_function(space.goal, x, space.law(first), make(node.op, rest))
+
+
+def _fubini_applies(body: Node, distributions: list[Distribution], space: Space) -> bool:
+    """Whether the body has a mean as soon as the repeated one exists."""
+    have_all_moments = all(distribution.row.has_all_moments for distribution in distributions)
+    if have_all_moments and grows_polynomially(body, space.is_random):
+        return True
+    return space.goal.plainly(le(0, body))
 
 
 def by_tail(goal: Goal, node: Node) -> Node | None:
-    """For the greatest or least entry M >= 0 of a family, the mean of M^k is the integral of k x^(k - 1) Pr(M > x)."""
-    world, (body,) = World.of(goal, node), node.args
+    """If M >= a is a family's extreme entry, then M^k has the mean a^k + the integral of k x^(k - 1) Pr(M > x)."""
+    space = Space.of(goal, node)
+    (body,) = node.args
     factors = body.args if body.op == "mul" else (body,)
     extreme = factors[0]
-    if extreme.op not in ("max", "min") or len(set(factors)) > 1 or not world.is_site(site := extreme.args[1]):
+    if extreme.op not in ("max", "min") or len(set(factors)) > 1:
         return None
-    law = world.law(site)
-    low, high = kind_of(law).ends(*law.args)
-    if kind_of(law).is_discrete or extreme.args[0].symbol in law.free or not world.goal.plainly(le(0, low)):
+    index, draw, _ = extreme.args
+    if not space.is_draw(draw) or index.symbol in space.law(draw).free:
         return None
-    x, k = world.fresh(VALUE), len(factors)
-    tail = make("integral", x, mul(k, power(x, k - 1), make("prob", lt(x, extreme))), low, high)
-    return add(power(low, k), tail)
+    distribution = Distribution(space.law(draw))
+    if distribution.is_discrete or distribution.low == MINUS_INFINITY:
+        return None
+    x, k = space.fresh(VALUE), len(factors)
+    integrand = mul(k, power(x, k - 1), make("prob", lt(x, extreme)))
+    tail = make("integral", x, integrand, distribution.low, distribution.high)
+    return add(power(distribution.low, k), tail)

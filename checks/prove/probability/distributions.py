@@ -1,101 +1,124 @@
 """The law of a function of random variables."""
 
+from collections.abc import Iterator
+
+from ...core.terms import as_node
 from ...tree import ONE, Node, call, make
-from ..kernel.build import both, div, either, eq, lt, mul, sub
+from ..kernel.build import both, div, either, eq, le, lt, mul
 from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
-from .laws import Tilt, interior, kind_of
+from ..kernel.terms import Term
+from .expansion import degree_in_normals, expand
+from .laws import LAWS, Distribution, Moment
+from .lemmas import ANY_LAW_WITH_A_MEAN
 from .quadratic_forms import is_chi_squared
-from .randomness import VALUE, World
-from .terms import degree_in_normals, expand
+from .space import VALUE, Space, mean_of, variance_of
 
-# Proposing a law and proving it by its transform each call the other: once is enough.
+# Proposing a law and proving it by its generating function each call the other: once is enough.
 _SEARCH = "a search for a law", 2
 
 
-def identify(quantity: Node, world: World) -> tuple[Node, Node]:
-    """A law and a positive scale: the quantity is that multiple of a variable with that law.
-
-    The mean and variance propose a law, which then has to be proved.
-    """
-    if world.is_site(quantity):
-        world.require_defined(quantity)
-        return world.law(quantity), ONE
-    goal = world.goal
-    mean, variance = goal.normal(make("expect", quantity)), goal.normal(make("cov", quantity, quantity))
-    if _is_gaussian(quantity, world):
+def identify(quantity: Node, space: Space) -> tuple[Node, Node]:
+    """A law and a positive scale: the quantity is that multiple of a variable with that law."""
+    if space.is_draw(quantity):
+        space.require_defined(quantity)
+        return space.law(quantity), ONE
+    goal = space.goal
+    mean = goal.normal(mean_of(quantity))
+    variance = goal.normal(variance_of(quantity))
+    if _is_normal(quantity, space):
         return make("law", mean, variance, data="normal"), ONE
     with goal.nested(*_SEARCH):
-        return _matching(goal, quantity, mean, variance)
-
-
-def _matching(goal: Goal, quantity: Node, mean: Node, variance: Node) -> tuple[Node, Node]:
-    chance = sub(1, div(variance, mean))
-    for name, parameters, scale in (
-        ("poisson", [mean], ONE),
-        ("binomial", [div(mean, chance), chance], ONE),
-        ("chi2", [div(mul(2, mean, mean), variance)], div(variance, mul(2, mean))),
-    ):
-        values = [goal.attempt(goal.normal, value) for value in (scale, *parameters)]
-        if all(values) and (name != "poisson" or goal.plainly(eq(mean, variance))):
-            scale, *parameters = filter(None, values)
-            law = make("law", *parameters, data=name)
+        for law, scale in _fitted_laws(goal, mean, variance):
             if goal.plainly(lt(0, scale)) and goal.holds(make("follows", div(quantity, scale), law)):
                 return law, scale
     raise NoProof("the law is not one that has a name here")
 
 
-def _is_gaussian(quantity: Node, world: World) -> bool:
-    """Affine in normal variables as written, or once the others have cancelled."""
+def _fitted_laws(goal: Goal, mean: Node, variance: Node) -> Iterator[tuple[Node, Node]]:
+    """Guesses at a law and a scale that have this mean and variance."""
+    for name, row in LAWS.items():
+        guess = row.fit(Term(mean), Term(variance)) if row.fit else None
+        if guess is None:
+            continue
+        values = [goal.attempt(goal.normal, as_node(value)) for value in guess]
+        if all(values):
+            scale, *parameters = filter(None, values)
+            yield make("law", *parameters, data=name), scale
 
-    def is_affine(node: Node | None) -> bool:
-        terms = world.goal.attempt(expand, node, world) if node else None
-        return terms is not None and all(degree_in_normals(term, world) in (0, 1) for term in terms)
 
-    return is_affine(quantity) or (not quantity.shape and is_affine(world.goal.attempt(world.goal.normal, quantity)))
+def _is_normal(quantity: Node, space: Space) -> bool:
+    """Whether it is affine in normal variables: as written, or once the others have cancelled."""
+    if _is_affine_in_normals(quantity, space):
+        return True
+    if quantity.shape:
+        return False
+    simplified = space.goal.attempt(space.goal.normal, quantity)
+    return simplified is not None and _is_affine_in_normals(simplified, space)
+
+
+def _is_affine_in_normals(quantity: Node, space: Space) -> bool:
+    terms = space.goal.attempt(expand, quantity, space)
+    return terms is not None and all(degree_in_normals(term, space) in (0, 1) for term in terms)
 
 
 def follows(goal: Goal, claim: Node) -> bool:
+    """Prove that a quantity has a stated law."""
     quantity, law = claim.args
-    world = World.of(goal, claim)
-    if any(map(world.is_random, law.args)) or not world.goal.holds(kind_of(law).valid(*law.args)):
+    space = Space.of(goal, claim)
+    if law == ANY_LAW_WITH_A_MEAN:
+        space.require_defined(mean_of(quantity))
+        return True
+    if any(map(space.is_random, law.args)) or not space.goal.holds(Distribution(law).conditions):
         return False
-    if law.data in ("normal", "moments"):
-        if law.data == "normal" and not _is_gaussian(quantity, world):
-            return False
-        goal.note("moments", "A linear function of normal variables is normal; its mean and variance are computed.")
-        moments = make("expect", quantity), make("cov", quantity, quantity)
-        return world.goal.holds(both(*map(eq, moments, law.args)))
-    if quantity.shape or goal.attempt(_mean_differs, quantity, law, world) is True:
+    if law.data == "moments":
+        return _has_mean_and_variance(quantity, law, space)
+    if law.data == "normal":
+        goal.note("moments", "A linear function of normal variables is normal.")
+        return _is_normal(quantity, space) and _has_mean_and_variance(quantity, law, space)
+    if quantity.shape or goal.attempt(_mean_differs, quantity, law, space) is True:
         return False
-    tests = (_by_values, is_chi_squared, _by_transform, _by_distribution_function)
-    return any(goal.attempt(test, quantity, law, world) for test in tests)
+    ways = (_by_values, is_chi_squared, _by_generating_function, _by_distribution_function)
+    return any(goal.attempt(way, quantity, law, space) for way in ways)
 
 
-def _mean_differs(quantity: Node, law: Node, world: World) -> bool:
+def _has_mean_and_variance(quantity: Node, law: Node, space: Space) -> bool:
+    mean, variance = law.args
+    space.goal.note("moments", "The mean and the variance of {} are computed.", quantity)
+    return space.goal.holds(both(eq(mean_of(quantity), mean), eq(variance_of(quantity), variance)))
+
+
+def _mean_differs(quantity: Node, law: Node, space: Space) -> bool:
     """A quick way out, before the dearer tests."""
-    expected = kind_of(law).moment(world.goal, Tilt(ONE), *law.args)
-    return not world.goal.holds(eq(world.goal.normal(make("expect", quantity)), expected))
+    goal = space.goal
+    expected = Distribution(law).moment(goal, Moment(degree=ONE))
+    return not goal.holds(eq(goal.normal(mean_of(quantity)), expected))
 
 
-def _by_values(quantity: Node, law: Node, world: World) -> bool:
-    claims = either(eq(quantity, 0), eq(quantity, 1)), eq(make("expect", quantity), law.args[0])
-    return law.data == "bernoulli" and all(map(world.goal.holds, claims))
+def _by_values(quantity: Node, law: Node, space: Space) -> bool:
+    """The law of a quantity that is 0 or 1 is determined by its mean."""
+    goal, distribution = space.goal, Distribution(law)
+    if not distribution.is_indicator:
+        return False
+    is_zero_or_one = either(eq(quantity, 0), eq(quantity, 1))
+    has_the_mean = eq(mean_of(quantity), distribution.density(ONE))
+    return all(map(goal.holds, (is_zero_or_one, has_the_mean)))
 
 
-def _by_transform(quantity: Node, law: Node, world: World) -> bool:
+def _by_generating_function(quantity: Node, law: Node, space: Space) -> bool:
     """A moment generating function on an interval determines the law."""
-    t = world.fresh(VALUE)
-    goal = world.goal.assuming(lt(t, 0))
-    expected = kind_of(law).moment(goal, Tilt(slope=t), *law.args)
+    t = space.fresh(VALUE)
+    goal = space.goal.assuming(lt(t, 0))
+    expected = Distribution(law).moment(goal, Moment(linear=t))
     goal.note("moments", "{} has the moment generating function of its stated law.", quantity)
     with goal.nested(*_SEARCH):
-        return goal.plainly(eq(make("expect", call("exp", mul(t, quantity))), expected))
+        return goal.plainly(eq(mean_of(call("exp", mul(t, quantity))), expected))
 
 
-def _by_distribution_function(quantity: Node, law: Node, world: World) -> bool:
-    x, below = world.fresh(VALUE), kind_of(law).below
-    goal = world.goal.assuming(interior(x, law))
-    expected = below and below(goal, x, *law.args)
+def _by_distribution_function(quantity: Node, law: Node, space: Space) -> bool:
+    distribution = Distribution(law)
+    x = space.fresh(VALUE)
+    goal = space.goal.assuming(distribution.interior(x))
+    expected = distribution.distribution_function(goal, x)
     goal.note("moments", "{} has the distribution function of its stated law.", quantity)
-    return expected is not None and goal.holds(eq(make("prob", make("le", quantity, x)), expected))
+    return expected is not None and goal.holds(eq(make("prob", le(quantity, x)), expected))

@@ -1,35 +1,19 @@
 """Probabilities. An event is written with thresholds on quantities of known law, by inclusion and exclusion."""
 
 from collections import Counter
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations, product
 from typing import NamedTuple
 
-from ...tree import INFINITY, TRUE, Node, call, make, num, substitute
-from ..kernel.build import (
-    MINUS_INFINITY,
-    add,
-    both,
-    div,
-    either,
-    eq,
-    is_infinite,
-    le,
-    lt,
-    mul,
-    ne,
-    neg,
-    negation,
-    power,
-    sub,
-)
+from ...tree import INFINITY, ONE, TRUE, TWO, E, Node, call, make
+from ..kernel.build import MINUS_INFINITY, add, at, both, div, either, eq, le, lt, mul, ne, neg, negation, power, sub
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
 from ..kernel.rules import NoProof
 from ..sums.extremes import limits_of
 from .distributions import identify
-from .laws import kind_of
-from .randomness import INDEX, VALUE, World
+from .laws import Distribution
+from .space import Space, index_of, letter_like
 
 MOST_TERMS = 256
 
@@ -47,37 +31,52 @@ Indicator = Counter[frozenset[Threshold]]
 
 
 def probability(goal: Goal, node: Node) -> Node:
-    world = World.of(goal, node)
+    """The mean of the event's indicator, term by term."""
+    space = Space.of(goal, node)
     (event,) = node.args
-    terms = _indicator(event, world)
+    terms = _indicator(event, space)
     goal.note("moments", "{} is read off the distribution function.", node)
-    return add(*(mul(times, _joint(sorted(part, key=repr), world)) for part, times in terms.items()))
+    return add(*(mul(times, _joint_chance(sorted(part, key=repr), space)) for part, times in terms.items()))
 
 
 def without_formula(goal: Goal, node: Node) -> Poly | None:
     """An event that is always defined has some probability."""
     (event,) = node.args
-    return goal.atom(node) if World.of(goal, node).goal.holds(either(event, negation(event))) else None
+    space = Space.of(goal, node)
+    return goal.atom(node) if space.goal.holds(either(event, negation(event))) else None
 
 
-def _indicator(event: Node, world: World) -> Indicator:
+def certain(goal: Goal, claim: Node) -> bool:
+    """What holds throughout the support has probability 1."""
+    match claim.args:
+        case Node("prob", (event,)), value if value == ONE:
+            goal.note("moments", "{} holds for every value of its variables.", event)
+            return Space.of(goal, claim).goal.plainly(event)
+    return False
+
+
+def _indicator(event: Node, space: Space) -> Indicator:
     match event.op, event.args:
         case "and", parts:
-            return reduce(_times, (_indicator(part, world) for part in parts), Counter({frozenset(): 1}))
+            return reduce(_times, (_indicator(part, space) for part in parts), _all_of())
         case "each", _:
-            return Counter({frozenset({Threshold(event, "each", TRUE)}): 1})
+            return _all_of(Threshold(event, "each", TRUE))
         case "not", (part,):
-            return _complement(_indicator(part, world))
+            return _complement(_indicator(part, space))
         case "or" | "ne" | "implies", _:
-            return _complement(_indicator(negation(event), world))
+            return _complement(_indicator(negation(event), space))
         case "eq", (a, b) if not a.shape:
-            return _indicator(both(le(a, b), le(b, a)), world)
+            return _indicator(both(le(a, b), le(b, a)), space)
         case "lt" | "le", (a, b):
-            return _comparison(event.op, sub(a, b), world)
-    for unfold in world.goal.table.unfoldings.of(event):
-        if plainer := unfold(world.goal, event):
-            return _indicator(plainer, world)
+            return _comparison(event.op, sub(a, b), space)
+    for unfold in space.goal.table.unfoldings.of(event):
+        if plainer := unfold(space.goal, event):
+            return _indicator(plainer, space)
     raise NoProof("an event that is not made of comparisons")
+
+
+def _all_of(*thresholds: Threshold) -> Indicator:
+    return Counter({frozenset(thresholds): 1})
 
 
 def _times(left: Indicator, right: Indicator) -> Indicator:
@@ -90,91 +89,117 @@ def _times(left: Indicator, right: Indicator) -> Indicator:
 
 
 def _complement(indicator: Indicator) -> Indicator:
-    result: Indicator = Counter({frozenset(): 1})
+    result = _all_of()
     result.subtract(indicator)
     return result
 
 
-def _comparison(op: str, difference: Node, world: World) -> Indicator:
+def _comparison(op: str, difference: Node, space: Space) -> Indicator:
     """The indicator of difference < 0, or <= 0."""
-    goal, core = world.goal, world.core(difference)
-    if not world.is_random(core):
-        raise NoProof("a comparison that is not random")
-    slope, rest = world.line(difference, core)
-    bound = goal.normal(div(neg(rest), slope))
+    goal, core = space.goal, space.core(difference)
+    slope, intercept = space.slope_and_intercept(difference)
+    bound = goal.normal(div(neg(intercept), slope))
     if goal.plainly(lt(slope, 0)):
-        return _complement(_below(Threshold(core, "lt" if op == "le" else "le", bound), world))
+        opposite = "lt" if op == "le" else "le"
+        return _complement(_below(Threshold(core, opposite, bound), space))
     goal.require(lt(0, slope))
-    return _below(Threshold(core, op, bound), world)
+    return _below(Threshold(core, op, bound), space)
 
 
-def _below(threshold: Threshold, world: World) -> Indicator:
-    """Undo an outer function whose inverse is known."""
+def _below(threshold: Threshold, space: Space) -> Indicator:
+    plainer = _inverted(threshold, space)
+    return _all_of(threshold) if plainer is None else _indicator(plainer, space)
+
+
+def _inverted(threshold: Threshold, space: Space) -> Node | None:
+    """The same event with the quantity's outer function undone, if its inverse is known."""
     quantity, op, bound = threshold
-    name = quantity.data if quantity.op == "call" else quantity.op
-    u = quantity.args[0] if quantity.args else quantity
-    goal = world.goal
-    if name in ("max", "min") and quantity.op == "call":
-        return _indicator((both if name == "max" else either)(*(make(op, a, bound) for a in quantity.args)), world)
-    if name in ("max", "min") and (limits := limits_of(quantity)):
-        index, term = quantity.args[0], make(op, quantity.args[1], bound)
-        goal.require(le(*limits))
-        if index.symbol in bound.free:
-            raise NoProof("the bound would be captured")
-        every = _indicator(make("each", index, term if name == "max" else negation(term), *limits), world)
-        return every if name == "max" else _complement(every)
-    if name == "abs":
-        return _indicator(both(make(op, u, bound), make(op, neg(u), bound)), world)
-    if name == "pow" and quantity.args[1] == num(2):
-        goal.require(le(0, bound))
-        return _indicator(make(op, call("abs", u), call("sqrt", bound)), world)
-    if name == "sqrt":
-        goal.require(le(0, bound), le(0, u))
-        return _indicator(make(op, u, power(bound, 2)), world)
-    if name == "exp" or (name == "pow" and u.data == "e"):
-        return _indicator(make(op, quantity.args[-1], call("ln", bound)), world)
-    if name == "ln":
-        goal.require(eq(make("prob", le(u, 0)), 0))
-        return _indicator(make(op, u, call("exp", bound)), world)
-    return Counter({frozenset({threshold}): 1})
+    goal, below = space.goal, partial(make, op)
+    match quantity:
+        case Node("call", parts, "max"):
+            return both(*(below(part, bound) for part in parts))
+        case Node("call", parts, "min"):
+            return either(*(below(part, bound) for part in parts))
+        case Node("max" | "min") if limits := limits_of(quantity):
+            return _about_each_term(threshold, limits, space)
+        case Node("call", (u,), "abs"):
+            return both(below(u, bound), below(neg(u), bound))
+        case Node("pow", (u, exponent)) if exponent == TWO:
+            return below(call("abs", u), call("sqrt", bound))
+        case Node("call", (u,), "sqrt"):
+            goal.require(le(0, bound), le(0, u))
+            return below(u, power(bound, 2))
+        case Node("call", (u,), "exp"):
+            return below(u, call("ln", bound))
+        case Node("pow", (base, u)) if base == E:
+            return below(u, call("ln", bound))
+        case Node("call", (u,), "ln"):
+            goal.require(eq(make("prob", le(u, 0)), 0))
+            return below(u, call("exp", bound))
+    return None
 
 
-def _joint(thresholds: list[Threshold], world: World) -> Node:
-    quantities = list(dict.fromkeys(threshold.quantity for threshold in thresholds))
-    for a, b in combinations(quantities, 2):
-        if world.letters(a) & world.letters(b):
-            if not (world.is_site(a) and world.is_site(b)):
+def _about_each_term(threshold: Threshold, limits: tuple[Node, Node], space: Space) -> Node:
+    """The greatest term is below a bound if each is, and the least unless none is."""
+    extreme, op, bound = threshold
+    space.goal.require(le(*limits))
+    letter, *_ = extreme.args
+    index = space.goal.fresh(letter, extreme, bound)
+    term, _ = at(extreme, index)
+    is_below = make(op, term, bound)
+    if extreme.op == "max":
+        return make("each", index, is_below, *limits)
+    return make("not", make("each", index, negation(is_below), *limits))
+
+
+def _joint_chance(thresholds: list[Threshold], space: Space) -> Node:
+    """The chance of all the events, whose quantities must be the same or independent."""
+    by_quantity: dict[Node, list[Threshold]] = {}
+    for threshold in thresholds:
+        by_quantity.setdefault(threshold.quantity, []).append(threshold)
+    for a, b in combinations(by_quantity, 2):
+        if space.letters(a) & space.letters(b):
+            if not space.is_draw(a) or not space.is_draw(b):
                 raise NoProof("the events are not known to be independent")
-            world.goal.require(ne(a.args[1], b.args[1]))
-    return mul(*(_distribution([t for t in thresholds if t.quantity == q], world) for q in quantities))
+            space.goal.require(ne(index_of(a), index_of(b)))
+    return mul(*(_chance_below(quantity, own, space) for quantity, own in by_quantity.items()))
 
 
-def _distribution(thresholds: list[Threshold], world: World) -> Node:
-    """The chance that one quantity is below them all."""
-    goal, quantity = world.goal, thresholds[0].quantity
+def _chance_below(quantity: Node, thresholds: list[Threshold], space: Space) -> Node:
+    """The chance that one quantity is below all its thresholds."""
     if quantity.op == "each":
-        return _for_all(quantity, world)
-    goal.poly(make("expect", quantity))  # so an entry's index is in range
-    law, scale = identify(quantity, world)
-    kind = kind_of(law)
-    if not kind.density:
-        raise NoProof("the law is known only by two moments")
-    low, high = kind.ends(*law.args)
-    bounds = [div(bound, scale) for _, _, bound in thresholds]
-    if kind.is_discrete:
-        bounds = [call("floor", c) if t.op == "le" else sub(call("ceil", c), 1) for t, c in zip(thresholds, bounds)]
-    least = reduce(lambda a, b: call("min", a, b), bounds + [high] * (high != INFINITY))
-    x = world.fresh(INDEX if kind.is_discrete else VALUE)
-    if kind.is_discrete:
-        return make("sum", x, kind.density(x, *law.args), low, goal.normal(least))
-    least = goal.normal(least if low == MINUS_INFINITY else call("max", low, least))
-    formula = kind.below and kind.below(goal, least, *law.args)
-    return formula or make("integral", x, kind.density(x, *law.args), low, least)
+        return _chance_of_each(quantity, space)
+    goal = space.goal
+    law, scale = identify(quantity, space)
+    distribution = Distribution(law)
+    x = space.fresh(letter_like(distribution))
+    density = distribution.density(x)
+
+    bounds = [_last_value(threshold, scale, distribution) for threshold in thresholds]
+    if distribution.high != INFINITY:
+        bounds.append(distribution.high)
+    last = reduce(partial(call, "min"), bounds)
+    if distribution.is_discrete:
+        return make("sum", x, density, distribution.low, goal.normal(last))
+    if distribution.low != MINUS_INFINITY:
+        last = call("max", distribution.low, last)
+    last = goal.normal(last)
+    return distribution.distribution_function(goal, last) or make("integral", x, density, distribution.low, last)
 
 
-def _for_all(event: Node, world: World) -> Node:
-    index, low, high = world.fresh(event.args[0]), *event.args[2:]
-    body = substitute(event.args[1], {event.args[0].symbol: index})
-    if any(world.is_random(limit) or is_infinite(limit) for limit in (low, high)) or not world.is_local(body, index):
+def _last_value(threshold: Threshold, scale: Node, distribution: Distribution) -> Node:
+    """Where a sum or an integral of the density stops."""
+    bound = div(threshold.bound, scale)
+    if not distribution.is_discrete:
+        return bound
+    return call("floor", bound) if threshold.op == "le" else sub(call("ceil", bound), 1)
+
+
+def _chance_of_each(event: Node, space: Space) -> Node:
+    """Events about different entries of the families are independent."""
+    letter, _, low, high = event.args
+    index = space.fresh(letter)
+    (body,) = at(event, index)
+    if not space.is_fixed_range(low, high) or not space.is_local(body, index):
         raise NoProof("the events are not known to be independent")
     return make("prod", index, make("prob", body), low, high)

@@ -5,137 +5,157 @@ from itertools import combinations
 from math import factorial
 from typing import TypeVar
 
-from ...tree import ZERO, Node, Symbol, make, substitute
-from ..kernel.build import add, both, eq, is_infinite, le, mul, negation, whole
+from ...tree import ZERO, Node, Symbol, make
+from ..kernel.build import add, at, both, eq, le, mul, negation
 from ..kernel.rules import NoProof
+from .expansion import Product, expand
 from .one_variable import average
-from .randomness import Range, World
-from .terms import Term, expand
-from .vectors import assemble, contract, plug_entries
+from .space import IndexRange, Space, index_of, mean_of
+from .vectors import assemble, contract, entries_as_strands
 
 MOST_ENTRIES = 6  # 203 partitions, for each of a product's terms
 T = TypeVar("T")
 
 
-def expectation(body: Node, world: World) -> Node:
+def expectation(body: Node, space: Space) -> Node:
     """The mean of the body. Each part that does not split is left as an `expect` node of its own."""
-    terms = [value for term in expand(body, world) if (value := _term(term, body.shape, world)) != ZERO]
-    return add(*terms) if terms or not body.shape else Node("zeros", shape=body.shape)
+    means = [_of_term(term, body.shape, space) for term in expand(body, space)]
+    means = [mean for mean in means if mean != ZERO]
+    if body.shape and not means:
+        return Node("zeros", shape=body.shape)
+    return add(*means)
 
 
 def partitions(items: Sequence[T]) -> Iterator[list[list[T]]]:
-    """Each block keeps the order of the items."""
+    """The ways to split the items into blocks, each of which keeps their order.
+
+    >>> list(partitions("ab"))
+    [[['a'], ['b']], [['a', 'b']]]
+    """
     if not items:
         yield []
         return
-    for rest in partitions(items[1:]):
-        yield [[items[0]], *rest]
-        for k, block in enumerate(rest):
-            yield [*rest[:k], [items[0], *block], *rest[k + 1 :]]
+    first, *others = items
+    for blocks in partitions(others):
+        yield [[first], *blocks]
+        for k, block in enumerate(blocks):
+            yield [*blocks[:k], [first, *block], *blocks[k + 1 :]]
 
 
-def _term(term: Term, shape: tuple[Node, ...], world: World) -> Node:
-    inner = world.within(*term.ranges)
+def _of_term(term: Product, shape: tuple[Node, ...], space: Space) -> Node:
+    inner = space.within(*term.ranges)
     for factor in term.factors:
-        _require_beside_empty_sums(factor, term.ranges, world)
-    term = plug_entries(term, inner)
-    means = [_group(group, inner) for group in _independent(term.factors, inner)]
-    paired = add(*(assemble(part, shape, inner) for part in contract(term, inner)))
-    if ZERO in (*means, paired):
+        _require_beside_empty_sums(factor, term.ranges, space)
+    term = entries_as_strands(term, inner)
+    means = [_of_group(group, inner) for group in _independent_groups(term.factors, inner)]
+    of_vectors = add(*(assemble(part, shape, inner) for part in contract(term, inner)))
+    if ZERO in (*means, of_vectors):
         for mean in means:
             inner.require_defined(mean)
         return ZERO
-    value = mul(*term.constants, *means, paired)
-    for index, low, high in reversed(term.ranges):
-        value = make("sum", index, value, low, high)
-    return value
+    return term.summed(mul(*term.constants, *means, of_vectors))
 
 
-def _require_beside_empty_sums(factor: Node, ranges: Sequence[Range], world: World) -> None:
-    """A factor that was drawn into a sum must be defined even if that sum has no terms."""
-    if world.is_site(factor):
+def _require_beside_empty_sums(factor: Node, ranges: Sequence[IndexRange], space: Space) -> None:
+    """A factor that was drawn into a sum must have a mean even if that sum has no terms."""
+    if space.is_draw(factor):
         return
-    letters, own = factor.free, list[Range]()
-    for span in reversed(ranges):
-        if span[0].symbol in letters:
-            letters, own = letters | span[1].free | span[2].free, [span, *own]
-    outer = inner = world.within(*own)
-    for span in (span for span in ranges if span not in own):
-        if not inner.goal.plainly(le(*span[1:])):
-            outer.require_defined(make("expect", factor))
+    own = _ranges_of(factor, ranges)
+    outer = inner = space.within(*own)
+    for span in ranges:
+        if span in own:
+            continue
+        if not inner.goal.plainly(le(span.low, span.high)):
+            outer.require_defined(mean_of(factor))
         inner = inner.within(span)
 
 
-def _independent(factors: Sequence[Node], world: World) -> list[list[Node]]:
+def _ranges_of(factor: Node, ranges: Sequence[IndexRange]) -> list[IndexRange]:
+    """The ranges of the factor's indices, and of the indices in their limits."""
+    letters = factor.free
+    own: list[IndexRange] = []
+    for span in reversed(ranges):
+        if span.letter.symbol in letters:
+            letters |= span.low.free | span.high.free
+            own.insert(0, span)
+    return own
+
+
+def _independent_groups(factors: Sequence[Node], space: Space) -> list[list[Node]]:
     """The factors in groups that share no variable."""
-    groups: list[tuple[frozenset[Symbol], list[Node]]] = []
+    groups: dict[frozenset[Symbol], list[Node]] = {}
     for factor in factors:
-        letters = world.letters(factor)
-        linked = [group for group in groups if group[0] & letters]
-        groups = [group for group in groups if not group[0] & letters]
-        groups.append((letters.union(*(g[0] for g in linked)), [f for g in linked for f in g[1]] + [factor]))
-    return [members for _, members in groups]
+        letters = space.letters(factor)
+        linked = [shared for shared in groups if shared & letters]
+        members = [member for shared in linked for member in groups.pop(shared)]
+        groups[letters.union(*linked)] = [*members, factor]
+    return list(groups.values())
 
 
-def _group(factors: list[Node], world: World) -> Node:
-    by_site: dict[Node | None, list[Node]] = {}
+def _of_group(factors: list[Node], space: Space) -> Node:
+    by_draw: dict[Node | None, list[Node]] = {}
     for factor in factors:
-        by_site.setdefault(world.only_site(factor), []).append(factor)
-    if None not in by_site:
-        mean = world.goal.attempt(_by_cumulants, {site: mul(*found) for site, found in by_site.items()}, world)
+        by_draw.setdefault(space.only_draw(factor), []).append(factor)
+    if None in by_draw:
+        mean = space.goal.attempt(_of_products, factors, space)
     else:
-        mean = world.goal.attempt(_product, factors, world)
-    return mean or make("expect", mul(*factors))
+        functions = {draw: mul(*found) for draw, found in by_draw.items()}
+        mean = space.goal.attempt(_by_cumulants, functions, space)
+    return mean or mean_of(mul(*factors))
 
 
-def _product(factors: list[Node], world: World) -> Node | None:
-    """Factors that depend on different entries of the families are independent."""
-    if not all(factor.op == "prod" and factor.args[2:] == factors[0].args[2:] for factor in factors):
+def _of_products(products: list[Node], space: Space) -> Node | None:
+    """The mean of products over one range, whose factors depend on different entries of the families."""
+    if any(product.op != "prod" for product in products):
         return None
-    old, _, low, high = factors[0].args
-    index = world.fresh(old)
-    body = mul(*(substitute(factor.args[1], {factor.args[0].symbol: index}) for factor in factors))
-    if any(world.is_random(limit) or is_infinite(limit) for limit in (low, high)) or not world.is_local(body, index):
+    letter, _, low, high = products[0].args
+    if any(product.args[2:] != (low, high) for product in products):
         return None
-    world.goal.require(whole(low), whole(high))
-    world.goal.note("moments", "The mean of a product of independent factors is the product of their means.")
-    return make("prod", index, make("expect", body), low, high)
+    index = space.fresh(letter)
+    body = mul(*(factor for product in products for factor in at(product, index)))
+    if not space.is_fixed_range(low, high) or not space.is_local(body, index):
+        return None
+    space.goal.note("moments", "The mean of a product of independent factors is the product of their means.")
+    return make("prod", index, mean_of(body), low, high)
 
 
-def _by_cumulants(factors: dict[Node, Node], world: World) -> Node:
-    """The mean of a product of functions of one family's entries.
+def _by_cumulants(functions: dict[Node, Node], space: Space) -> Node:
+    """The mean of a product of functions of one family's entries, each filed under its entry.
 
     It is the sum, over the partitions of the factors, of the product of the blocks' joint cumulants. A cumulant is
     zero unless all its factors depend on one entry, which Kronecker deltas say.
     """
-    if len(factors) > MOST_ENTRIES:
+    draws = list(functions)
+    if len(draws) > MOST_ENTRIES:
         raise NoProof("a moment of too high an order")
-    blocks = (block for size in range(len(factors)) for block in combinations(factors, size + 1))
-    cumulants = {block: _cumulant({site: factors[site] for site in block}, world) for block in blocks}
-    products = ([cumulants[tuple(block)] for block in parts] for parts in partitions(list(factors)))
-    if len(factors) > 1:
-        world.goal.note("moments", "Different entries are independent: only the ways in which indices coincide count.")
+    blocks = (block for size in range(1, len(draws) + 1) for block in combinations(draws, size))
+    cumulants = {block: _cumulant({draw: functions[draw] for draw in block}, space) for block in blocks}
+    products = ([cumulants[tuple(block)] for block in partition] for partition in partitions(draws))
+    if len(draws) > 1:
+        space.goal.note("moments", "Different entries are independent: only the ways in which indices coincide count.")
     return add(*(mul(*product) for product in products if ZERO not in product))
 
 
-def _cumulant(block: dict[Node, Node], world: World) -> Node:
-    first, *others = block
-    world.require_defined(first)
-    same = [eq(first.args[1], site.args[1]) for site in others]
-    moved = [world.swap(factor, site, first) for site, factor in block.items()]
-    if any(world.only_site(factor) != first for factor in moved):
-        raise NoProof("an index is bound within a factor")
+def _cumulant(functions: dict[Node, Node], space: Space) -> Node:
+    """The joint cumulant of functions of entries, times the deltas which say that those entries are one."""
+    first, *others = functions
+    space.require_defined(first)
+    index_pairs = [(index_of(first), index_of(draw)) for draw in others]
+    moved = [space.swap(function, draw, first) for draw, function in functions.items()]
     try:
-        terms = [
-            mul(
-                (-1) ** (len(parts) - 1) * factorial(len(parts) - 1),
-                *(average(first, world.law(first), mul(*part), world) for part in parts),
-            )
-            for parts in partitions(moved)
-        ]
+        terms = [_term_of_cumulant(first, partition, space) for partition in partitions(moved)]
     except NoProof:  # a moment that need not exist does no harm where the entries cannot coincide
-        if same and world.goal.plainly(negation(both(*same))):
+        coincide = both(*(eq(i, j) for i, j in index_pairs))
+        if others and space.goal.plainly(negation(coincide)):
             return ZERO
         raise
-    value = world.goal.poly(add(*terms)).node
-    return value if value == ZERO else mul(*(make("delta", *equal.args) for equal in same), value)
+    value = space.goal.poly(add(*terms)).node
+    if value == ZERO:
+        return ZERO
+    return mul(*(make("delta", i, j) for i, j in index_pairs), value)
+
+
+def _term_of_cumulant(draw: Node, partition: list[list[Node]], space: Space) -> Node:
+    cuts = len(partition) - 1
+    means = (average(draw, space.law(draw), mul(*block), space) for block in partition)
+    return mul((-1) ** cuts * factorial(cuts), *means)

@@ -1,87 +1,99 @@
 """Inequalities for means and probabilities that have no formula: Jensen, Markov, Chebyshev and Chernoff."""
 
 from collections.abc import Callable, Iterator
-from functools import partial, reduce
+from functools import partial
 from itertools import chain, permutations
 
-from ...tree import Node, call, make
-from ..kernel.build import implies, le, lt, mul, power, replace, sub
+from ...tree import Node, call
+from ..kernel.build import implies, le, mul, power, replace, sub
 from ..kernel.goal import Goal
 from ..order.comparisons import formula
 from ..sums.convexity import curve_of
+from ..sums.inequalities.search import Instance, applied, closes, usable
 from ..sums.relevant_sums import visible
-from ..sums.search import Instance, closes, usable
-from .randomness import VALUE, World
+from .lemmas import JENSEN, NONNEGATIVE_MEAN, STRICT_JENSEN
+from .space import VALUE, Space, mean_of
 
 MOST_AVERAGES = 6
 
 
 def by_inequalities(goal: Goal, claim: Node) -> bool:
+    """Give the solver the general inequalities about each mean and probability in the claim."""
     averages = list(dict.fromkeys(visible(claim, "expect", "prob")))
     if not 0 < len(averages) <= MOST_AVERAGES or any(average.shape for average in averages):
         return False
-    world = World.of(goal, claim)
-    found = chain(*(_about(average, claim, world) for average in averages), _ordered(averages, world))
+    space = Space.of(goal, claim)
+    found = chain(*(_about(average, claim, space) for average in averages), _ordered(averages, space))
     # A formula for a mean, with Gamma functions say, can only hinder the solver: so it is tried as a letter too.
-    letters = [(average, world.fresh(VALUE)) for average in averages]
+    letters = {average: space.fresh(VALUE) for average in averages}
+
+    def in_letters(proposition: Node) -> Node:
+        for average, letter in letters.items():
+            proposition = replace(proposition, average, letter)
+        return proposition
 
     def suffice(known: list[Node]) -> bool:
-        *general, wanted = (reduce(lambda node, pair: replace(node, *pair), letters, p) for p in (*known, claim))
-        defined = usable(goal, (("", p) for p in general))
-        return goal.assuming(*defined).plainly(wanted) or goal.assuming(*known).plainly(claim)
+        general = usable(goal, (("", in_letters(instance)) for instance in known))
+        return goal.assuming(*general).plainly(in_letters(claim)) or goal.assuming(*known).plainly(claim)
 
-    formula(goal, claim)
+    formula(goal, claim)  # shows that the averages exist, which their letters would hide
     return closes(goal, "moments", found, suffice)
 
 
-def _mean(body: Node) -> Node:
-    return make("expect", body)
-
-
-def _about(average: Node, claim: Node, world: World) -> Iterator[Instance]:
-    if average.op == "prob":
-        yield from (("the range of a probability", lemma) for lemma in (le(0, average), le(average, 1)))
-        yield from _tails(average, claim, world)
+def _about(average: Node, claim: Node, space: Space) -> Iterator[Instance]:
+    (operand,) = average.args
+    if average.op == "expect":
+        yield from _about_mean(space.core(operand), space)
         return
-    body = world.core(average.args[0])
-    yield "the sign of a variance", le(power(_mean(body), 2), _mean(power(body, 2)))
-    if world.goal.plainly(le(0, body)):
-        yield "the mean of what is never negative", le(0, _mean(body))
-    curve = curve_of(body, world.is_random)
-    if curve and (not curve.needs_sign or world.goal.plainly(le(0, curve.argument))):
-        u = curve.argument
-        sides = (curve.at(_mean(u)), _mean(body))[:: 1 if curve.is_convex else -1]
-        yield "Jensen's inequality", le(*sides)
-        if curve.is_strict and world.goal.plainly(lt(0, make("cov", u, u))):
-            yield "Jensen's inequality, strict as the variance is not zero", lt(*sides)
+    yield "the range of a probability", le(0, average)
+    yield "the range of a probability", le(average, 1)
+    yield from _tail_bounds(average, claim, space)
 
 
-def _ordered(averages: list[Node], world: World) -> Iterator[Instance]:
+def _about_mean(body: Node, space: Space) -> Iterator[Instance]:
+    yield "the sign of a variance", le(power(mean_of(body), 2), mean_of(power(body, 2)))
+    yield from applied(space.goal, NONNEGATIVE_MEAN, {"U": body})
+    if curve := curve_of(body, space.is_random):
+        values = curve.parameters | {"U": curve.argument, "y": mean_of(body)}
+        for lemmas in (JENSEN, STRICT_JENSEN):
+            if curve.name in lemmas:
+                yield from applied(space.goal, lemmas[curve.name], values)
+
+
+def _ordered(averages: list[Node], space: Space) -> Iterator[Instance]:
+    """A smaller quantity has a smaller mean, and a smaller event a smaller probability."""
     for a, b in permutations(averages, 2):
-        if a.op == b.op and world.goal.plainly((le if a.op == "expect" else implies)(a.args[0], b.args[0])):
+        is_smaller = le if a.op == "expect" else implies
+        if a.op == b.op and space.goal.plainly(is_smaller(*a.args, *b.args)):
             yield "monotonicity", le(a, b)
 
 
-def _tails(chance: Node, claim: Node, world: World) -> Iterator[Instance]:
+def _tail_bounds(chance: Node, claim: Node, space: Space) -> Iterator[Instance]:
     """If g >= 0 always and g >= c on an event, then c times its chance is at most the mean of g."""
     (event,) = chance.args
-    if event.op not in ("lt", "le") or all(map(world.is_random, event.args)):
+    if event.op not in ("lt", "le") or all(map(space.is_random, event.args)):
         return
-    is_upper = world.is_random(event.args[1])
-    bound, u = event.args[:: 1 if is_upper else -1]
-    centre = _mean(u)
-    shapes: list[tuple[str, Callable[[Node], Node]]] = [
-        ("Markov's inequality", lambda x: x),
-        ("Chebyshev's inequality", lambda x: power(x, 2)),
-        ("Chebyshev's inequality", lambda x: power(sub(x, centre), 2)),
-    ]
-    exponents = (part for node in visible(claim, "call") if node.data == "exp" for part in visible(node, "var"))
-    rates = [t for t in dict.fromkeys(exponents) if not t.shape and not world.is_random(t)]
-    shapes += [("Chernoff's bound", partial(_exponential, t)) for t in rates]
-    for name, g in shapes:
-        for share, happens in ((chance, event), (sub(1, chance), le(*event.args[::-1]))):
-            if world.goal.plainly(le(0, g(u))) and world.goal.plainly(implies(happens, le(g(bound), g(u)))):
-                yield name, le(mul(g(bound), share), _mean(g(u)))
+    left, right = event.args
+    bound, quantity = (left, right) if space.is_random(right) else (right, left)
+    # The complement of the event lies within the reversed comparison.
+    events = ((chance, event), (sub(1, chance), le(right, left)))
+    for name, g in _bounding_functions(quantity, claim, space):
+        if not space.goal.plainly(le(0, g(quantity))):
+            continue
+        for share, happens in events:
+            if space.goal.plainly(implies(happens, le(g(bound), g(quantity)))):
+                yield name, le(mul(g(bound), share), mean_of(g(quantity)))
+
+
+def _bounding_functions(quantity: Node, claim: Node, space: Space) -> Iterator[tuple[str, Callable[[Node], Node]]]:
+    """Choices of g, each with the name of its inequality. Chernoff's rate is a letter in an exponent of the claim."""
+    yield "Markov's inequality", lambda x: x
+    yield "Chebyshev's inequality", lambda x: power(x, 2)
+    yield "Chebyshev's inequality", lambda x: power(sub(x, mean_of(quantity)), 2)
+    exponentials = (node for node in visible(claim, "call") if node.data == "exp")
+    for letter in dict.fromkeys(letter for node in exponentials for letter in visible(node, "var")):
+        if not letter.shape and not space.is_random(letter):
+            yield "Chernoff's bound", partial(_exponential, letter)
 
 
 def _exponential(rate: Node, x: Node) -> Node:

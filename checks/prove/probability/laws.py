@@ -1,235 +1,273 @@
-"""What is trusted about each law: its support, density, distribution function and tilted moments."""
+"""What is trusted about each law, as one row of `LAWS`. The tests set the falsifier on every row."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
-from math import comb, factorial
+from math import comb, factorial, prod
 from typing import NamedTuple
 
-from ...core.statement import Law
-from ...tree import INFINITY, ONE, PI, TRUE, ZERO, Node, call, make, num, substitute
-from ..kernel.build import (
-    HALF,
-    MINUS_INFINITY,
-    add,
-    between,
-    both,
-    div,
-    either,
-    eq,
-    le,
-    lt,
-    mul,
-    neg,
-    power,
-    sub,
-    whole,
-)
+from ... import tree
+from ...core.terms import as_node
+from ...tree import ONE, TRUE, ZERO, Node, num
+from ..kernel.build import HALF, MINUS_INFINITY, between, both, either, eq, lt, whole
 from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
+from ..kernel.terms import INFINITY, PI, Operand, Term, exp, function, gamma, operation, sqrt
 
 MOST_DEGREE = 40
+MOST_FREEDOM = 400
 
 
-class Tilt(NamedTuple):
-    """The function x^degree ratio^x exp(slope x + bend x^2)."""
+class Moment(NamedTuple):
+    """The mean of x^degree base^x exp(linear x + quadratic x^2)."""
 
     degree: Node = ZERO
-    ratio: Node = ONE
-    slope: Node = ZERO
-    bend: Node = ZERO
+    base: Node = ONE
+    linear: Node = ZERO
+    quadratic: Node = ZERO
 
     @property
     def order(self) -> int:
+        """The degree, which must be a small natural number."""
         if self.degree.op != "num" or self.degree.value not in range(MOST_DEGREE):
             raise NoProof("not a whole power")
         return int(self.degree.value)
 
-    def only(self, *allowed: str) -> None:
-        if any(name not in allowed and getattr(self, name) != self._field_defaults[name] for name in self._fields):
+    def require_only(self, *allowed: str) -> None:
+        """Give up if the function has any other factor than these."""
+        present = {name for name, default in self._field_defaults.items() if getattr(self, name) != default}
+        if not present <= set(allowed):
             raise NoProof("no formula for this moment")
 
 
-class Kind(NamedTuple):
-    """Each function takes the law's parameters last."""
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """A family of laws. Each function takes the parameters last, as terms, in the order of the tree's `LAWS`."""
 
-    valid: Callable[..., Node]  # the conditions on the parameters
-    ends: Callable[..., tuple[Node, Node]]  # of the support
-    moment: Callable[..., Node]  # (goal, tilt): its mean, shown to exist
-    density: Callable[..., Node] | None = None  # (x), between the ends
-    below: Callable[..., Node | None] | None = None  # (goal, x): the distribution function, between the ends
+    conditions: Callable[..., Term] = lambda *_: Term(TRUE)
+    # The least and the greatest value. A discrete law takes the whole numbers between them.
+    support: Callable[..., tuple[Operand, Operand]] = lambda *_: (-INFINITY, INFINITY)
     is_discrete: bool = False
+    # (x), within the support. For a discrete law, the probability of x.
+    density: Callable[..., Term] | None = None
+    # The rest only saves work, or extends the reach: without it, the density is summed or integrated.
+    has_all_moments: bool = False
+    # (x), within the support of a continuous law
+    distribution_function: Callable[..., Term | None] | None = None
+    # (goal, moment): its value, having shown that it exists
+    moment: Callable[..., Term] | None = None
+    # (mean, variance) of some quantity: a guess at a scale and at parameters that fit it, which is then proved
+    fit: Callable[[Term, Term], tuple[Operand, ...] | None] | None = None
 
 
-def _exp(x: Node) -> Node:
-    return call("exp", x)
-
-
-def _any(goal: Goal, tilt: Tilt, mean: Node, variance: Node) -> Node:
-    tilt.only("degree")
-    if tilt.order > 2:
+def _first_two_moments(goal: Goal, moment: Moment, mean: Term, variance: Term) -> Term:
+    moment.require_only("degree")
+    if moment.order > 2:
         raise NoProof("only two moments are known to exist")
-    return (ONE, mean, add(power(mean, 2), variance))[tilt.order]
+    return (Term(ONE), mean, mean**2 + variance)[moment.order]
 
 
-def _normal(goal: Goal, tilt: Tilt, mean: Node, variance: Node) -> Node:
+def _normal_moment(goal: Goal, moment: Moment, mean: Term, variance: Term) -> Term:
     """Completing the square leaves a multiple of another normal density."""
-    tilt.only("degree", "slope", "bend")
-    narrowing = sub(1, mul(2, tilt.bend, variance))
-    goal.require(lt(0, narrowing))
-    height = add(mul(tilt.bend, mean, mean), mul(tilt.slope, mean), mul(HALF, tilt.slope, tilt.slope, variance))
-    mean, variance = div(add(mean, mul(tilt.slope, variance)), narrowing), div(variance, narrowing)
-    k = tilt.order
-    terms = (
-        mul(comb(k, 2 * j) * factorial(2 * j) // (factorial(j) * 2**j), power(mean, k - 2 * j), power(variance, j))
-        for j in range(k // 2 + 1)
-    )
-    return mul(power(narrowing, -HALF), _exp(div(height, narrowing)), add(*terms))
+    moment.require_only("degree", "linear", "quadratic")
+    k = moment.order
+    linear, quadratic = Term(moment.linear), Term(moment.quadratic)
+    narrowing = 1 - 2 * quadratic * variance
+    goal.require(lt(0, narrowing.node))
+    exponent = quadratic * mean**2 + linear * mean + HALF * linear**2 * variance
+    new_mean = (mean + linear * variance) / narrowing
+    new_variance = variance / narrowing
+    terms = (comb(k, 2 * j) * _pairings(j) * new_mean ** (k - 2 * j) * new_variance**j for j in range(k // 2 + 1))
+    return narrowing**-HALF * exp(exponent / narrowing) * operation("add", 0, *terms)
 
 
-def _gamma(goal: Goal, tilt: Tilt, shape: Node, rate: Node) -> Node:
-    tilt.only("degree", "slope")
-    goal.require(lt(tilt.slope, rate), lt(0, add(shape, tilt.degree)))
-    if tilt.degree.op == "num" and tilt.degree.value in range(-MOST_DEGREE, MOST_DEGREE):
-        k = int(tilt.degree.value)
-        rising = div(mul(*(add(shape, j) for j in range(k))), mul(*(add(shape, j) for j in range(k, 0))))
+def _pairings(pairs: int) -> int:
+    """The number of ways to split twice so many things into pairs.
+
+    >>> _pairings(3)
+    15
+    """
+    return prod(range(1, 2 * pairs, 2))
+
+
+def _falling(start: Term, count: int) -> Term:
+    """start (start - 1) ..., with so many factors."""
+    return prod((start - j for j in range(count)), start=Term(ONE))
+
+
+def _gamma_moment(goal: Goal, moment: Moment, shape: Term, rate: Term) -> Term:
+    moment.require_only("degree", "linear")
+    degree = Term(moment.degree)
+    new_shape, new_rate = shape + degree, rate - Term(moment.linear)
+    goal.require(lt(0, new_rate.node), lt(0, new_shape.node))
+    if moment.degree.op == "num" and moment.degree.value in range(-MOST_DEGREE, MOST_DEGREE):
+        k = int(moment.degree.value)
+        ratio = _falling(new_shape - 1, k) / _falling(shape - 1, -k)
     else:
-        rising = div(call("gamma", add(shape, tilt.degree)), call("gamma", shape))
-    rest = sub(rate, tilt.slope)
-    return mul(power(div(rest, rate), neg(shape)), rising, power(rest, neg(tilt.degree)))
+        ratio = gamma(new_shape) / gamma(shape)
+    return (new_rate / rate) ** -shape * ratio * new_rate**-degree
 
 
-def _counting(tilt: Tilt, falling: Callable[[int, Node], Node]) -> Node:
-    """From the means of x (x - 1) ... (x - j + 1) s^x, by Stirling numbers."""
-    tilt.only("degree", "ratio", "slope")
-    k = tilt.order
-    numbers = [sum((-1) ** (j - i) * comb(j, i) * i**k for i in range(j + 1)) // factorial(j) for j in range(k + 1)]
-    return add(*(mul(c, falling(j, mul(tilt.ratio, _exp(tilt.slope)))) for j, c in enumerate(numbers) if c))
+def _stirling(k: int, j: int) -> int:
+    """The number of ways to split k things into j blocks.
+
+    >>> _stirling(4, 2)
+    7
+    """
+    surjections: int = sum((-1) ** (j - i) * comb(j, i) * i**k for i in range(j + 1))
+    return surjections // factorial(j)
 
 
-def _poisson(goal: Goal, tilt: Tilt, mean: Node) -> Node:
-    return _counting(tilt, lambda j, s: mul(power(mul(mean, s), j), _exp(mul(mean, sub(s, 1)))))
+def _from_factorial_moments(moment: Moment, factorial_moment: Callable[[int, Term], Term]) -> Term:
+    """The moment of a count x, where `factorial_moment(j, s)` is the mean of x (x - 1) ... (x - j + 1) s^x."""
+    moment.require_only("degree", "base", "linear")
+    k = moment.order
+    s = Term(moment.base) * exp(Term(moment.linear))
+    terms = (weight * factorial_moment(j, s) for j in range(k + 1) if (weight := _stirling(k, j)))
+    return operation("add", 0, *terms)
 
 
-def _binomial(goal: Goal, tilt: Tilt, n: Node, p: Node) -> Node:
-    def falling(j: int, s: Node) -> Node:
-        return mul(*(sub(n, i) for i in range(j)), power(mul(p, s), j), power(add(1, mul(p, sub(s, 1))), sub(n, j)))
-
-    return _counting(tilt, falling)
+def _poisson_moment(goal: Goal, moment: Moment, mean: Term) -> Term:
+    return _from_factorial_moments(moment, lambda j, s: (mean * s) ** j * exp(mean * (s - 1)))
 
 
-def _uniform(goal: Goal, tilt: Tilt, low: Node, high: Node) -> Node:
-    tilt.only("degree")
-    k = tilt.order
-    return div(add(*(mul(power(low, j), power(high, k - j)) for j in range(k + 1))), k + 1)
+def _binomial_moment(goal: Goal, moment: Moment, n: Term, p: Term) -> Term:
+    return _from_factorial_moments(moment, lambda j, s: _falling(n, j) * (p * s) ** j * (1 + p * (s - 1)) ** (n - j))
 
 
-def _chi2_below(goal: Goal, x: Node, freedom: Node) -> Node | None:
-    """Integrating by parts lowers the degrees of freedom by two."""
-    count = goal.poly(freedom).constant
-    if count is None or count not in range(1, 10 * MOST_DEGREE):
+def _uniform_moment(goal: Goal, moment: Moment, low: Term, high: Term) -> Term:
+    moment.require_only("degree")
+    k = moment.order
+    terms = (low**j * high ** (k - j) for j in range(k + 1))
+    return operation("add", 0, *terms) / (k + 1)
+
+
+def _chi2_distribution_function(x: Term, freedom: Term) -> Term | None:
+    """Integrating by parts lowers the degrees of freedom by two, until one or none is left."""
+    if freedom.node.op != "num" or freedom.node.value not in range(1, MOST_FREEDOM):
         return None
-    half = div(x, 2)
-    shapes = (Fraction(j, 2) for j in range(int(count) % 2, int(count), 2))
-    tail = add(*(div(power(half, a), call("gamma", num(a + 1))) for a in shapes))
-    return sub(call("erf", call("sqrt", half)) if count % 2 else ONE, mul(_exp(neg(half)), tail))
+    count = int(freedom.node.value)
+    half = x / 2
+    shapes = [Fraction(j, 2) for j in range(count % 2, count, 2)]
+    tail = sum(half**shape / gamma(shape + 1) for shape in shapes)
+    last = function("erf")(sqrt(half)) if count % 2 else 1
+    return last - exp(-half) * tail
 
 
-def _binomial_mass(k: Node, n: Node, p: Node) -> Node:
-    return mul(call("binom", n, k), power(p, k), power(sub(1, p), sub(n, k)))
+def _binomial_mass(k: Term, n: Operand, p: Term) -> Term:
+    return function("binom")(n, k) * p**k * (1 - p) ** (n - k)
 
 
-KINDS = {
-    "moments": Kind(lambda mean, variance: TRUE, lambda *_: (MINUS_INFINITY, INFINITY), _any),
-    "normal": Kind(
-        lambda mean, variance: TRUE,
-        lambda *_: (MINUS_INFINITY, INFINITY),
-        _normal,
-        lambda x, mean, v: div(_exp(div(power(sub(x, mean), 2), mul(-2, v))), call("sqrt", mul(2, PI, v))),
-        lambda goal, x, mean, variance: call("Phi", div(sub(x, mean), call("sqrt", variance))),
+LAWS = {
+    "moments": Row(moment=_first_two_moments),
+    "normal": Row(
+        density=lambda x, mean, variance: exp((x - mean) ** 2 / (-2 * variance)) / sqrt(2 * PI * variance),
+        has_all_moments=True,
+        distribution_function=lambda x, mean, variance: function("Phi")((x - mean) / sqrt(variance)),
+        moment=_normal_moment,
     ),
-    "exponential": Kind(
-        lambda rate: lt(0, rate),
-        lambda rate: (ZERO, INFINITY),
-        lambda goal, tilt, rate: _gamma(goal, tilt, ONE, rate),
-        lambda x, rate: mul(rate, _exp(neg(mul(rate, x)))),
-        lambda goal, x, rate: sub(1, _exp(neg(mul(rate, x)))),
-    ),
-    "chi2": Kind(
-        lambda n: lt(0, n),
-        lambda n: (ZERO, INFINITY),
-        lambda goal, tilt, n: _gamma(goal, tilt, div(n, 2), num(HALF)),
-        lambda x, n: div(mul(power(div(x, 2), div(n, 2)), _exp(div(x, -2))), mul(x, call("gamma", div(n, 2)))),
-        _chi2_below,
-    ),
-    "uniform": Kind(
-        lt,
-        lambda low, high: (low, high),
-        _uniform,
-        lambda x, low, high: div(1, sub(high, low)),
-        lambda goal, x, low, high: div(sub(x, low), sub(high, low)),
-    ),
-    "poisson": Kind(
-        lambda mean: le(0, mean),
-        lambda mean: (ZERO, INFINITY),
-        _poisson,
-        lambda k, mean: div(mul(_exp(neg(mean)), power(mean, k)), call("factorial", k)),
+    "poisson": Row(
+        conditions=lambda mean: mean >= 0,
+        support=lambda mean: (0, INFINITY),
         is_discrete=True,
+        density=lambda k, mean: exp(-mean) * mean**k / function("factorial")(k),
+        has_all_moments=True,
+        moment=_poisson_moment,
+        fit=lambda mean, variance: (1, mean) if mean == variance else None,
     ),
-    "binomial": Kind(
-        lambda n, p: both(whole(n), le(0, n), between(ZERO, p, ONE)),
-        lambda n, p: (ZERO, n),
-        _binomial,
-        _binomial_mass,
+    "binomial": Row(
+        conditions=lambda n, p: operation("whole", n) & (n >= 0) & (p >= 0) & (p <= 1),
+        support=lambda n, p: (0, n),
         is_discrete=True,
+        density=_binomial_mass,
+        has_all_moments=True,
+        moment=_binomial_moment,
+        fit=lambda mean, variance: (1, mean / (1 - variance / mean), 1 - variance / mean),
     ),
-    "bernoulli": Kind(
-        lambda p: between(ZERO, p, ONE),
-        lambda p: (ZERO, ONE),
-        lambda goal, tilt, p: _binomial(goal, tilt, ONE, p),
-        lambda k, p: _binomial_mass(k, ONE, p),
+    "bernoulli": Row(
+        conditions=lambda p: (p >= 0) & (p <= 1),
+        support=lambda p: (0, 1),
         is_discrete=True,
+        density=lambda k, p: _binomial_mass(k, 1, p),
+        has_all_moments=True,
+        moment=lambda goal, moment, p: _binomial_moment(goal, moment, Term(ONE), p),
+    ),
+    "exponential": Row(
+        conditions=lambda rate: rate > 0,
+        support=lambda rate: (0, INFINITY),
+        density=lambda x, rate: rate * exp(-(rate * x)),
+        has_all_moments=True,
+        distribution_function=lambda x, rate: 1 - exp(-(rate * x)),
+        moment=lambda goal, moment, rate: _gamma_moment(goal, moment, Term(ONE), rate),
+    ),
+    "chi2": Row(
+        conditions=lambda n: n > 0,
+        support=lambda n: (0, INFINITY),
+        density=lambda x, n: (x / 2) ** (n / 2) * exp(x / -2) / (x * gamma(n / 2)),
+        has_all_moments=True,
+        distribution_function=_chi2_distribution_function,
+        moment=lambda goal, moment, n: _gamma_moment(goal, moment, n / 2, Term(num(HALF))),
+        fit=lambda mean, variance: (variance / (2 * mean), 2 * mean * mean / variance),
+    ),
+    "uniform": Row(
+        conditions=lambda low, high: low < high,
+        support=lambda low, high: (low, high),
+        density=lambda x, low, high: 1 / (high - low),
+        has_all_moments=True,
+        distribution_function=lambda x, low, high: (x - low) / (high - low),
+        moment=_uniform_moment,
     ),
 }
 
 
-def kind_of(law: Node) -> Kind:
-    return KINDS[str(law.data)]
+class Distribution:
+    """A law's row, at the parameters of a `law` node."""
 
+    def __init__(self, law: Node) -> None:
+        self.row = LAWS[str(law.data)]
+        self.parameters = [Term(parameter) for parameter in law.args]
+        self.is_discrete = self.row.is_discrete
+        self.low, self.high = map(as_node, self.row.support(*self.parameters))
 
-def support(x: Node, law: Node) -> Node:
-    """What holds of every value that a scalar with this law can take."""
-    if law.data == "bernoulli":
-        return either(eq(x, 0), eq(x, 1))
-    low, high = kind_of(law).ends(*law.args)
-    return both(between(low, x, high), *[whole(x)] * kind_of(law).is_discrete)
+    @property
+    def conditions(self) -> Node:
+        return self.row.conditions(*self.parameters).node
 
+    @property
+    def is_indicator(self) -> bool:
+        """Whether its only values are 0 and 1."""
+        return self.is_discrete and (self.low, self.high) == (ZERO, ONE)
 
-def interior(x: Node, law: Node) -> Node:
-    """What holds with probability 1."""
-    if kind_of(law).is_discrete:
-        return support(x, law)
-    low, high = kind_of(law).ends(*law.args)
-    return both(*[lt(low, x)] * (low != MINUS_INFINITY), *[lt(x, high)] * (high != INFINITY))
+    def support(self, x: Node) -> Node:
+        """What holds of every value that a scalar with this law can take."""
+        if self.is_indicator:
+            return either(eq(x, 0), eq(x, 1))
+        within = between(self.low, x, self.high)
+        return both(within, whole(x)) if self.is_discrete else within
 
+    def interior(self, x: Node) -> Node:
+        """What holds with probability 1."""
+        if self.is_discrete:
+            return self.support(x)
+        above = [] if self.low == MINUS_INFINITY else [lt(self.low, x)]
+        below = [] if self.high == tree.INFINITY else [lt(x, self.high)]
+        return both(*above, *below)
 
-def mean_and_covariance(goal: Goal, law: Law) -> tuple[Node, Node]:
-    """Of a random column, be it a vector or a family of independent entries."""
-    if not law.index:
-        return law.law.args[0], law.law.args[1]
-    size = law.variable.shape[0]
-    if law.law.data in ("normal", "moments"):
-        mean, variance = law.law.args
-    else:
-        index = goal.fresh(law.index, law.variable)
-        inner, own = goal.assuming(between(ONE, index, size)), substitute(law.law, {law.index.symbol: index})
-        first, second = (kind_of(own).moment(inner, Tilt(num(k)), *own.args) for k in (1, 2))
-        mean, variance = (substitute(m, {index.symbol: law.index}) for m in (first, sub(second, power(first, 2))))
+    def density(self, x: Node) -> Node:
+        if not self.row.density:
+            raise NoProof("the law is known only by two moments")
+        return self.row.density(Term(x), *self.parameters).node
 
-    def column(value: Node) -> Node:
-        if law.index and law.index.symbol in value.free:
-            return make("tabulate", law.index, value, ONE, size)
-        return Node("zeros", shape=(size, ONE)) if value == ZERO else mul(value, Node("ones", shape=(size, ONE)))
+    def distribution_function(self, goal: Goal, x: Node) -> Node | None:
+        """Its formula at a point of the support, if it has one."""
+        if not self.row.distribution_function:
+            return None
+        parameters = (Term(goal.normal(parameter.node)) for parameter in self.parameters)
+        formula = self.row.distribution_function(Term(x), *parameters)
+        return None if formula is None else formula.node
 
-    if law.index.symbol in variance.free:
-        return column(mean), make("diag", column(variance))
-    return column(mean), mul(variance, Node("identity", shape=(size, size)))
+    def moment(self, goal: Goal, moment: Moment) -> Node:
+        """Its formula, once it is shown to exist; else NoProof."""
+        if not self.row.moment:
+            raise NoProof("no formula for this moment")
+        return self.row.moment(goal, moment, *self.parameters).node

@@ -8,69 +8,90 @@ from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
 from .distributions import identify
 from .expectation import expectation
-from .laws import support
+from .laws import Distribution
 from .one_variable import average
-from .randomness import VALUE, World
+from .space import VALUE, Space, mean_of
+
+# How many of a body's inner quantities are examined for a known law.
+MOST_QUANTITIES = 2
 
 
 def by_linearity(goal: Goal, node: Node) -> Node | Poly:
     """Where nothing splits, this comes back to the same node, which fails as circular: the next rules take over."""
-    world = World.of(goal, node)
-    value = expectation(node.args[0], world)
+    (body,) = node.args
+    value = expectation(body, Space.of(goal, node))
     goal.note("moments", "The expectation is taken term by term, from the moments of each law.")
     return value if value.shape else goal.poly(value)
 
 
 def by_law(goal: Goal, node: Node) -> Node | None:
     """The body is a function of one quantity, whose law can be found."""
-    world = World.of(goal, node)
-    body = node.args[0]
-    for carrier in [] if body.shape else world.carriers(body)[:2]:
-        if carrier != body and (found := goal.attempt(identify, carrier, world)):
+    (body,) = node.args
+    if body.shape:
+        return None
+    space = Space.of(goal, node)
+    for quantity in space.inner_quantities(body)[:MOST_QUANTITIES]:
+        if quantity != body and (found := goal.attempt(identify, quantity, space)):
             law, scale = found
-            x = world.fresh(VALUE)
-            return average(x, law, world.swap(body, carrier, mul(scale, x)), world.drawing(x, law))
+            x = space.fresh(VALUE)
+            function = space.swap(body, quantity, mul(scale, x))
+            return average(x, law, function, space.with_variable(x, law))
     return None
 
 
 def by_normal_form(goal: Goal, node: Node) -> Poly | None:
     """A derivative, or the logarithm of a product, may become something that splits."""
     (body,) = node.args
-    return None if body.shape else goal.poly(make("expect", World.of(goal, node).goal.poly(body).node))
+    if body.shape:
+        return None
+    simplified = Space.of(goal, node).goal.poly(body)
+    return goal.poly(mean_of(simplified.node))
 
 
 def by_domination(goal: Goal, node: Node) -> Poly | None:
     """A mean without a formula exists if the body is bounded by something that has a mean."""
-    world = World.of(goal, node)
-    body = node.args[0]
-    if body.shape or not world.is_random(body) or body.op not in ("call", "pow", "div", "cases", "norm"):
+    space = Space.of(goal, node)
+    (body,) = node.args
+    if body.shape or not space.is_random(body) or body.op not in ("call", "pow", "div", "cases", "norm"):
         return None
-    inner = [arg for arg in body.args if world.is_random(arg) and not arg.shape and body.op != "cases"]
-    for bound in [*(add(1, u) for u in inner), *(add(1, power(u, 2)) for u in inner)]:
-        if world.goal.plainly(le(call("abs", body), bound)) and _exists(goal, bound):
-            return goal.atom(node)
-    if body.data == "ln":  # |ln u| is at most 4 (u^(1/4) + u^(-1/4))
-        return goal.atom(node) if all(_exists(goal, power(inner[0], Fraction(k, 4))) for k in (1, -1)) else None
-    is_root = body.op == "norm" or (body.op == "call" and body.data in ("sqrt", "abs"))
-    return goal.atom(node) if is_root and _exists(goal, power(body, 2)) else None
+    return goal.atom(node) if _is_dominated(goal, body, space) else None
 
 
-def _exists(goal: Goal, body: Node) -> bool:
-    return goal.attempt(goal.poly, make("expect", body)) is not None
+def _is_dominated(goal: Goal, body: Node, space: Space) -> bool:
+    arguments = () if body.op == "cases" else body.args
+    random = [argument for argument in arguments if space.is_random(argument) and not argument.shape]
+    bounds = [add(1, power(argument, degree)) for degree in (1, 2) for argument in random]
+    for bound in bounds:
+        if space.goal.plainly(le(call("abs", body), bound)) and _has_mean(goal, bound):
+            return True
+    match body:
+        case Node("call", (u,), "ln"):  # |ln u| is at most 4 (u^(1/4) + u^(-1/4))
+            return all(_has_mean(goal, power(u, Fraction(sign, 4))) for sign in (1, -1))
+        case Node("norm") | Node("call", _, "sqrt" | "abs"):
+            return _has_mean(goal, power(body, 2))
+    return False
+
+
+def _has_mean(goal: Goal, body: Node) -> bool:
+    return goal.attempt(goal.poly, mean_of(body)) is not None
 
 
 def covariance(goal: Goal, node: Node) -> Node:
-    def outer(u: Node, v: Node) -> Node:
-        v = make("transpose", v) if v.shape else v
-        return make("matmul" if u.shape and v.shape else "mul", u, v)
-
+    """The mean of the product, less the product of the means."""
     a, b = node.args
-    product = power(a, 2) if a == b and not a.shape else outer(a, b)
-    return sub(make("expect", product), outer(make("expect", a), make("expect", b)))
+    product = power(a, 2) if a == b and not a.shape else _outer_product(a, b)
+    return sub(mean_of(product), _outer_product(mean_of(a), mean_of(b)))
+
+
+def _outer_product(u: Node, v: Node) -> Node:
+    if not v.shape:
+        return make("mul", u, v)
+    return make("matmul" if u.shape else "mul", u, make("transpose", v))
 
 
 def in_support(goal: Goal, node: Node) -> list[Node]:
+    """Outside a mean, a draw is any value in its support."""
     if node.free.isdisjoint(goal.random):
         return []
-    world = World.of(goal, node)
-    return [support(node, world.law(node))] if world.is_site(node) else []
+    space = Space.of(goal, node)
+    return [Distribution(space.law(node)).support(node)] if space.is_draw(node) else []

@@ -7,9 +7,10 @@ from ..kernel.build import add, le, mul
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Monomial, Poly, atom_of
 from ..kernel.rules import NoProof
-from .laws import Tilt, interior, kind_of
-from .randomness import INDEX, VALUE, World
+from .laws import Distribution, Moment
+from .space import Space, letter_like
 
+STANDARD_NORMAL = make("law", ZERO, ONE, data="normal")
 # Functions that grow no faster than their arguments.
 _TAME = frozenset(
     {"abs", "sign", "sqrt", "floor", "ceil", "max", "min", "sin", "cos", "tanh", "arctan", "erf", "Phi", "cases"}
@@ -17,12 +18,12 @@ _TAME = frozenset(
 )
 
 
-def average(quantity: Node, law: Node, body: Node, world: World) -> Node:
+def average(quantity: Node, law: Node, body: Node, space: Space) -> Node:
     """The mean of the body, in normal form. It is random only through the quantity, which has that law."""
-    goal = world.goal
-    x = goal.fresh(INDEX if kind_of(law).is_discrete else VALUE, body, law, *world.taken[:1])
-    function = world.swap(body, quantity, x)
-    if world.is_random(function):
+    goal = space.goal
+    x = goal.fresh(letter_like(Distribution(law)), body, law, *space.taken[:1])
+    function = space.swap(body, quantity, x)
+    if space.is_random(function):
         raise NoProof("a function of several random quantities")
     return average_of_function(goal, x, law, function).node
 
@@ -33,69 +34,89 @@ def average_of_function(goal: Goal, x: Node, law: Node, function: Node) -> Poly:
 
 
 def _average(goal: Goal, x: Node, law: Node, function: Node) -> Poly:
-    if law.data == "bernoulli":
-        no, yes = (goal.poly(substitute(function, {x.symbol: value})) for value in (ZERO, ONE))
-        return no + (yes - no) * goal.poly(law.args[0])
-    groups = goal.assuming(interior(x, law)).poly(function).split(lambda atom: x.symbol in atom.node.free)
+    distribution = Distribution(law)
+    if distribution.is_indicator:
+        at_zero, at_one = (goal.poly(substitute(function, {x.symbol: value})) for value in (ZERO, ONE))
+        return at_zero + (at_one - at_zero) * goal.poly(distribution.density(ONE))
+    expanded = goal.assuming(distribution.interior(x)).poly(function)
+    groups = expanded.split(lambda atom: x.symbol in atom.node.free)
     return Poly.sum(factor * _of_product(goal, x, law, monomial) for monomial, factor in groups.items())
 
 
 def _of_product(goal: Goal, x: Node, law: Node, monomial: Monomial) -> Poly:
     if not monomial:
         return Poly.number(1)
-    tilt = _tilt(x, monomial)
-    if tilt and (formula := goal.attempt(kind_of(law).moment, goal, tilt, *law.args)):
+    moment = _as_moment(x, monomial)
+    if moment and (formula := goal.attempt(Distribution(law).moment, goal, moment)):
         return goal.poly(formula)
-    return _integrated(goal, x, law, Poly.term(monomial).node)
+    return _from_density(goal, x, law, Poly.term(monomial).node)
 
 
-def _tilt(x: Node, monomial: Monomial) -> Tilt | None:
-    exponent, ratios = Poly({}), []
+def _as_moment(x: Node, monomial: Monomial) -> Moment | None:
+    """Read a product as x^degree base^x exp(linear x + quadratic x^2)."""
     logarithm = Poly.atom(call("ln", x))
+    exponent = Poly({})
+    bases = []
     for atom, times in monomial:
-        if atom.node == x:
-            exponent += logarithm * times
-        elif atom.kind == "exp":
-            exponent += atom.argument * times
-        elif atom.kind == "pow" and atom.node.args[1] == x and x.symbol not in atom.node.args[0].free and times == 1:
-            ratios.append(atom.node.args[0])
-        else:
-            return None
+        match atom.node:
+            case letter if letter == x:
+                exponent += logarithm * times
+            case Node("call", _, "exp"):
+                exponent += atom.argument * times
+            case Node("pow", (base, letter)) if letter == x and x.symbol not in base.free and times == 1:
+                bases.append(base)
+            case _:
+                return None
     groups = exponent.split(lambda atom: x.symbol in atom.node.free)
-    shapes = (*logarithm.terms, ((atom_of(x), 1),), ((atom_of(x), 2),))
-    degree, slope, bend = (groups.pop(shape, Poly({})).node for shape in shapes)
-    return None if groups else Tilt(degree, mul(*ratios), slope, bend)
+
+    def take_coefficient(of: Node, power: int) -> Node:
+        return groups.pop(((atom_of(of), power),), Poly({})).node
+
+    degree = take_coefficient(logarithm.node, 1)
+    linear = take_coefficient(x, 1)
+    quadratic = take_coefficient(x, 2)
+    return None if groups else Moment(degree, mul(*bases), linear, quadratic)
 
 
-def _integrated(goal: Goal, x: Node, law: Node, function: Node) -> Poly:
+def _from_density(goal: Goal, x: Node, law: Node, function: Node) -> Poly:
     """The sum or integral against the density, which has to converge absolutely."""
-    kind = kind_of(law)
-    if not kind.density:
-        raise NoProof("the law is known only by two moments")
-    if law.data == "normal" and law.args != (ZERO, ONE):
-        standard = substitute(function, {x.symbol: add(law.args[0], mul(call("sqrt", law.args[1]), x))})
-        return _average(goal, x, make("law", ZERO, ONE, data="normal"), standard)
+    if law.data == "normal" and law != STANDARD_NORMAL:
+        mean, variance = law.args
+        standardised = substitute(function, {x.symbol: add(mean, mul(call("sqrt", variance), x))})
+        return _average(goal, x, STANDARD_NORMAL, standardised)
+    distribution = Distribution(law)
+    density = distribution.density(x)
 
     def weighted(value: Node) -> Node:
-        return make("sum" if kind.is_discrete else "integral", x, mul(value, density), *kind.ends(*law.args))
+        op = "sum" if distribution.is_discrete else "integral"
+        return make(op, x, mul(value, density), distribution.low, distribution.high)
 
-    density, inner = kind.density(x, *law.args), goal.assuming(interior(x, law))
-    is_slow = is_tame(function, lambda part: x.symbol in part.free)
-    is_finite = kind.is_discrete and kind.ends(*law.args)[1] != INFINITY
-    if not (is_finite or is_slow or inner.plainly(le(0, function)) or inner.plainly(le(function, 0))):
+    if not _converges_only_absolutely(goal, x, distribution, function):
         goal.poly(weighted(call("abs", function)))
     goal.note("moments", "A mean is found from the density, as {}.", weighted(function))
     return goal.poly(weighted(function))
 
 
-def is_tame(node: Node, varies: Callable[[Node], bool]) -> bool:
-    """Whether it grows at most like a polynomial: every law with a density here has all moments."""
+def _converges_only_absolutely(goal: Goal, x: Node, distribution: Distribution, function: Node) -> bool:
+    """Whether the sum or integral against the density cannot converge without converging absolutely."""
+    if distribution.is_discrete and distribution.high != INFINITY:
+        return True
+    if distribution.row.has_all_moments and grows_polynomially(function, lambda part: x.symbol in part.free):
+        return True
+    inner = goal.assuming(distribution.interior(x))
+    return inner.plainly(le(0, function)) or inner.plainly(le(function, 0))
+
+
+def grows_polynomially(node: Node, varies: Callable[[Node], bool]) -> bool:
+    """Whether it is bounded by a polynomial in the parts that vary."""
     if not varies(node):
         return True
     if node.op in BINDERS:
         return False
-    if node.op == "div":
-        return is_tame(node.args[0], varies) and not varies(node.args[1])
-    if node.op == "pow":
-        return node.args[1].op == "num" and node.args[1].value > 0 and is_tame(node.args[0], varies)
-    return (node.data if node.op == "call" else node.op) in _TAME and all(is_tame(arg, varies) for arg in node.args)
+    match node:
+        case Node("div", (numerator, denominator)):
+            return grows_polynomially(numerator, varies) and not varies(denominator)
+        case Node("pow", (base, exponent)):
+            return exponent.op == "num" and exponent.value > 0 and grows_polynomially(base, varies)
+    name = node.data if node.op == "call" else node.op
+    return name in _TAME and all(grows_polynomially(arg, varies) for arg in node.args)

@@ -8,9 +8,9 @@ from ..kernel.defined import require_defined
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
 from ..kernel.signs import is_comparison
-from .comparison import by_lemmas
+from .inequalities.comparison import by_lemmas
 from .ranges import Range, opened
-from .relevant_sums import places, visible
+from .relevant_sums import indices_in_sight, visible
 
 MOST_EXTREMES = 3
 
@@ -20,16 +20,25 @@ def limits_of(binder: Node) -> tuple[Node, Node] | None:
     if binder.op == "call":
         return None
     x, _, extent = binder.args
+    if x.shape or not x.symbol.is_whole:
+        return None
     match conjuncts(extent):
-        case [Node("le", (low, a)), Node("le", (b, high))] if a == b == x and x.symbol.is_whole and not x.shape:
-            return None if x.symbol in low.free | high.free else (low, high)
+        case [Node("le", (low, a)), Node("le", (b, high))] if a == b == x and x.symbol not in low.free | high.free:
+            return low, high
     return None
 
 
-def _family(goal: Goal, node: Node) -> tuple[Range, Node] | None:
-    limits = limits_of(node)
-    parts = opened(goal, make("sum", *node.args[:2], *limits)) if limits else None
-    return parts if parts and parts[0].is_occupied else None
+def _family(goal: Goal, extreme: Node) -> tuple[Range, Node] | None:
+    """The range and the term of a maximum or minimum over finitely many indices, of which there is at least one."""
+    limits = limits_of(extreme)
+    if not limits:
+        return None
+    index, term, _ = extreme.args
+    parts = opened(goal, make("sum", index, term, *limits))
+    if not parts:
+        return None
+    span, _ = parts
+    return parts if span.is_occupied else None
 
 
 def finite_extreme(goal: Goal, node: Node) -> Poly | None:
@@ -37,54 +46,61 @@ def finite_extreme(goal: Goal, node: Node) -> Poly | None:
     if not (parts := _family(goal, node)):
         return None
     span, body = parts
-    return goal.atom(
-        make(node.op, span.index, span.inner.normal(body), between(span.low.node, span.index, span.high.node))
-    )
+    extent = between(span.low.node, span.index, span.high.node)
+    return goal.atom(make(node.op, span.index, span.inner.normal(body), extent))
 
 
 def bounds_the_terms(goal: Goal, node: Node) -> Iterator[Node]:
+    """No term is above the maximum, or below the minimum."""
     if parts := _family(goal, node):
         span, body = parts
-        for place in places(span):
-            yield le(*(span.at(body, place), node)[:: 1 if node.op == "max" else -1])
+        for index in indices_in_sight(span):
+            term = span.at(body, index)
+            yield le(term, node) if node.op == "max" else le(node, term)
 
 
 def where_attained(goal: Goal, claim: Node) -> bool:
+    """Prove the claim with a name for an index at which its maximum or minimum is attained."""
+    named = {given.args[0] for given in goal.hypotheses if given.op == "eq"}
     for node in visible(claim, "max", "min"):
-        is_named = any(p.op == "eq" and p.args[0] == node for p in goal.hypotheses)
-        if not is_named and (parts := _family(goal, node)):
+        if node not in named and (parts := _family(goal, node)):
             span, body = parts
             goal.poly(node)
-            place = goal.fresh(span.index, claim)
-            attained = eq(node, span.at(body, place))
+            index = goal.fresh(span.index, claim)
+            attained = eq(node, span.at(body, index))
             goal.note("sums", "Take an index at which {}.", attained)
             with goal.nested("extremes", MOST_EXTREMES):
-                return goal.assuming(between(span.low.node, place, span.high.node), attained).holds(claim)
+                return goal.assuming(between(span.low.node, index, span.high.node), attained).holds(claim)
     return False
 
 
 def by_averaging(goal: Goal, claim: Node) -> bool:
     """Some term is at least the mean."""
-    limits, body = limits_of(claim), claim.args[1]
+    index, body, _ = claim.args
+    limits = limits_of(claim)
     if not limits or not is_comparison(body) or body.op == "eq":
         return False
-    total = make("sum", claim.args[0], sub(*body.args[::-1]), *limits)
+    left, right = body.args
+    total = make("sum", index, sub(right, left), *limits)
     goal.note("sums", "If {} failed for every index, it would fail for the sum {}.", body, total)
     return goal.holds(le(*limits)) and goal.holds(make(body.op, ZERO, total))
 
 
 def by_contradiction(goal: Goal, claim: Node) -> bool:
     """If no index would do, then some hypothesis about a sum would be false."""
-    stated = [p for p in goal.hypotheses if is_comparison(p) and any(visible(p, "sum"))]
-    if not stated or not limits_of(claim):
+    about_sums = [given for given in goal.hypotheses if is_comparison(given) and any(visible(given, "sum"))]
+    if not about_sums or not limits_of(claim):
         return False
     require_defined(goal, claim)
-    denied = goal.assuming(_for_none(claim))
-    goal.note("sums", "Suppose instead that {}.", _for_none(claim))
-    return any(denied.plainly(negation(p)) or by_lemmas(denied, negation(p)) for p in stated)
+    denial = _for_no_index(claim)
+    denied = goal.assuming(denial)
+    goal.note("sums", "Suppose instead that {}.", denial)
+    return any(denied.plainly(opposite) or by_lemmas(denied, opposite) for opposite in map(negation, about_sums))
 
 
-def _for_none(claim: Node) -> Node:
+def _for_no_index(claim: Node) -> Node:
+    """The negation, with `each` for every `exists` over a range of indices."""
     if claim.op == "exists" and (limits := limits_of(claim)):
-        return make("each", claim.args[0], _for_none(claim.args[1]), *limits)
+        index, body, _ = claim.args
+        return make("each", index, _for_no_index(body), *limits)
     return negation(claim)

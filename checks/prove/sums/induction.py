@@ -1,17 +1,19 @@
 """Induction on a whole number that limits a sum, or is an exponent or a subscript."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...core.sorts import Sort
 from ...tree import BINDERS, Node, Symbol, num, substitute, var
 from ..kernel.build import add, le, lt
 from ..kernel.goal import Goal
 from ..kernel.signs import gap, is_comparison
-from .relevant_sums import visible
-from .search import SEARCH
+from .inequalities.search import SEARCH
+from .relevant_sums import subscripts, visible
 
 COUNTER = Symbol("m", sort=Sort.WHOLE)
-LATEST_START = 6
+# The latest of these that the givens allow is the base case.
+STARTS = range(6, -2, -1)
+MOST_LETTERS = 2
 # Side conditions deep within another method are not worth an induction.
 DEEPEST = 4
 
@@ -22,48 +24,68 @@ def by_induction(goal: Goal, claim: Node) -> bool:
         return False
     with goal.nested(SEARCH, 1):
         letters = [n for n in dict.fromkeys(_candidates(goal, claim)) if n.symbol in claim.free]
-        return any(goal.attempt(_induct, goal, claim, n) for n in letters[:2])
+        return any(goal.attempt(_induct, goal, claim, n) for n in letters[:MOST_LETTERS])
 
 
 def _candidates(goal: Goal, claim: Node) -> Iterator[Node]:
     """The letters on which the normal form still depends in a way that one step can unfold."""
     parts = list(visible(gap(goal, claim).node, "sum", "prod", "pow", "call", "entry"))
-    recurs = any(p.op == "each" and any(map(_is_shifted, p.walk())) for p in goal.hypotheses)
-    kinds = {part.op for part in parts}
-    # The normal form already says all there is about sums of arbitrary data, unless they run at different paces.
-    sums = [part for part in parts if part.op == "sum"]
-    is_aligned = not any(part.args[3].op == "mul" for part in sums)
-    if is_aligned and any(n.op == "entry" for part in sums for n in part.walk()) and not (recurs or "prod" in kinds):
+    has_recurrence = any(given.op == "each" and any(map(_is_shifted, given.walk())) for given in goal.hypotheses)
+    if not has_recurrence and _is_about_plain_data(parts):
         return
     for part in parts:
-        if part.op in ("sum", "prod"):
-            places = part.args[:1:-1]
-        elif part.op == "pow" or (part.op == "entry" and recurs):
-            places = part.args[1:]
-        else:
-            places = part.args if part.data in ("exp", "gamma", "binom") else ()
-        yield from (n for place in places for n in place.walk() if n.op == "var" and n.symbol.is_whole and not n.shape)
+        for count in _counts_in(part, has_recurrence):
+            yield from (n for n in count.walk() if n.op == "var" and n.symbol.is_whole and not n.shape)
+
+
+def _is_about_plain_data(parts: list[Node]) -> bool:
+    """The normal form already says all there is about sums of arbitrary data, unless they run at different paces."""
+    if any(part.op == "prod" for part in parts):
+        return False
+    sums = [part for part in parts if part.op == "sum"]
+    upper_limits = [high for *_, high in (total.args for total in sums)]
+    has_data = any(node.op == "entry" for total in sums for node in total.walk())
+    return has_data and not any(high.op == "mul" for high in upper_limits)
+
+
+def _counts_in(part: Node, has_recurrence: bool) -> Sequence[Node]:
+    """The operands of which one more can be unfolded."""
+    match part:
+        case Node("sum" | "prod", (_, _, low, high)):
+            return high, low
+        case Node("pow", (_, exponent)):
+            return (exponent,)
+        case Node("entry") if has_recurrence:
+            return subscripts(part)
+        case Node("call", arguments, "exp" | "gamma" | "binom"):
+            return arguments
+    return ()
 
 
 def _is_shifted(node: Node) -> bool:
-    return node.op == "entry" and any(index.op == "add" for index in node.args[1:])
+    return node.op == "entry" and any(index.op == "add" for index in subscripts(node))
 
 
 def _induct(goal: Goal, claim: Node, n: Node) -> bool:
-    start = next((num(k) for k in range(LATEST_START, -2, -1) if goal.plainly(le(k, n))), None)
-    m = goal.fresh(var(COUNTER), claim, *(node.args[0] for node in claim.walk() if node.op in BINDERS))
+    start = next((num(k) for k in STARTS if goal.plainly(le(k, n))), None)
+    bound_letters = [node.args[0] for node in claim.walk() if node.op in BINDERS]
+    m = goal.fresh(var(COUNTER), claim, *bound_letters)
     general = _generalised(claim, n, m)
-    if start is None or substitute(general, {m.symbol: n}) != claim:
-        return False
-    if not goal.holds(substitute(general, {m.symbol: start})):
+
+    def claim_at(value: Node) -> Node:
+        return substitute(general, {m.symbol: value})
+
+    if start is None or claim_at(n) != claim or not goal.holds(claim_at(start)):
         return False
     step = goal.assuming(le(start, m), lt(m, n), general)
     goal.note("induction", "By induction from {}: if {}, the same holds one step on.", start, general)
-    return step.holds(substitute(general, {m.symbol: add(m, 1)}))
+    return step.holds(claim_at(add(m, 1)))
 
 
 def _generalised(node: Node, n: Node, m: Node) -> Node:
     """With m for n, except in matrices, whose sizes have to fit."""
     if node == n:
         return m
-    return node if node.shape or n.symbol not in node.free else node.map(lambda arg: _generalised(arg, n, m))
+    if node.shape or n.symbol not in node.free:
+        return node
+    return node.map(lambda arg: _generalised(arg, n, m))

@@ -1,55 +1,77 @@
 """Inequalities between finite sums."""
 
-from collections.abc import Callable
-
 from ..kernel.lemma import Lemma
-from ..kernel.terms import Term, absolute, each, exp, families, function, ln, operation, reals, sqrt, summation, wholes
+from ..kernel.terms import Term, each, equal, exp, families, ln, sqrt, summation, wholes
+from .convexity import CURVATURES, Curvature
 
-k, n = wholes("k n")
-c, p = reals("c p")
-w, u = families("w u", n)
+k, n, p, q = wholes("k n p q")
+a, b, c, u, w = families("a b c u w", n)
 
-_WEIGHTS = (each(k, w[k] >= 0, 1, n), summation(k, w[k], 1, n) > 0)
-_POSITIVE = each(k, u[k] > 0, 1, n)
-_NONNEGATIVE = each(k, u[k] >= 0, 1, n)
+
+def _total(term: Term) -> Term:
+    return summation(k, term, 1, n)
+
+
+def _always(proposition: Term) -> Term:
+    return each(k, proposition, 1, n)
 
 
 def _mean(term: Term) -> Term:
-    return summation(k, w[k] * term, 1, n) / summation(k, w[k], 1, n)
+    return _total(w[k] * term) / _total(w[k])
 
 
-def _jensen(f: Callable[[Term], Term], *premises: Term, convex: bool, parameters: tuple[Term, ...] = ()) -> Lemma:
-    at_the_mean, mean_value = f(_mean(u[k])), _mean(f(u[k]))
+A, B, C = _total(a[k]), _total(b[k]), _total(c[k])
+_WEIGHTS = (_always(w[k] >= 0), _total(w[k]) > 0)
+_NONNEGATIVE = (_always(a[k] >= 0), _always(b[k] >= 0))
+
+
+def _jensen(curvature: Curvature) -> Lemma:
+    at_the_mean = curvature.function(_mean(u[k]))
+    mean_value = _mean(curvature.function(u[k]))
     return Lemma(
         name="Jensen's inequality",
         area="sums",
-        letters=(n, w, u, *parameters),
-        premises=(*_WEIGHTS, *premises),
-        conclusion=at_the_mean <= mean_value if convex else mean_value <= at_the_mean,
+        letters=(n, w, u, *curvature.parameters),
+        premises=(*_WEIGHTS, *map(_always, curvature.interval(u[k])), *curvature.conditions),
+        conclusion=at_the_mean <= mean_value if curvature.is_convex else mean_value <= at_the_mean,
     )
 
 
-# By the function to which it is applied.
-JENSEN = {
-    "exp": _jensen(exp, convex=True),
-    "cosh": _jensen(function("cosh"), convex=True),
-    "abs": _jensen(absolute, convex=True),
-    "max": _jensen(lambda x: function("max")(x, c), convex=True, parameters=(c,)),
-    "min": _jensen(lambda x: function("min")(x, c), convex=False, parameters=(c,)),
-    "ln": _jensen(ln, _POSITIVE, convex=False),
-    "sqrt": _jensen(sqrt, _NONNEGATIVE, convex=False),
-    "reciprocal": _jensen(lambda x: 1 / x, _POSITIVE, convex=True),
-    "even power": _jensen(lambda x: x**p, operation("whole", p / 2), p > 0, convex=True, parameters=(p,)),
-    "high power": _jensen(lambda x: x**p, _NONNEGATIVE, p >= 1, convex=True, parameters=(p,)),
-    "low power": _jensen(lambda x: x**p, _NONNEGATIVE, p > 0, p <= 1, convex=False, parameters=(p,)),
-    "negative power": _jensen(lambda x: x**p, _POSITIVE, p < 0, convex=True, parameters=(p,)),
-}
+JENSEN = {name: _jensen(curvature) for name, curvature in CURVATURES.items()}
 ARITHMETIC_AND_GEOMETRIC_MEANS = Lemma(
     name="the inequality of the arithmetic and geometric means",
     area="sums",
     letters=(n, w, u),
-    premises=(*_WEIGHTS, _POSITIVE),
+    premises=(*_WEIGHTS, _always(u[k] > 0)),
     conclusion=exp(_mean(ln(u[k]))) <= _mean(u[k]),
 )
 
-LEMMAS = (*JENSEN.values(), ARITHMETIC_AND_GEOMETRIC_MEANS)
+
+def _about_two_nonnegative_sums(name: str, of_terms: Term, conclusion: Term) -> Lemma:
+    premises = (*_NONNEGATIVE, _always(of_terms))
+    return Lemma(name=name, area="sums", letters=(n, a, b, c), premises=premises, conclusion=conclusion)
+
+
+CROSS_TERMS = _about_two_nonnegative_sums("dropping the cross terms of a product", c[k] <= a[k] * b[k], C <= A * B)
+CAUCHY_SCHWARZ = _about_two_nonnegative_sums("the Cauchy–Schwarz inequality", c[k] ** 2 <= a[k] * b[k], C**2 <= A * B)
+CAUCHY_SCHWARZ_WITH_ROOTS = _about_two_nonnegative_sums(
+    "the Cauchy–Schwarz inequality",
+    c[k] ** 2 <= a[k] * b[k],
+    (-(sqrt(A) * sqrt(B)) <= C) & (sqrt(A) * sqrt(B) >= C),
+)
+HOELDER = Lemma(
+    name="Hölder's inequality",
+    area="sums",
+    letters=(n, a, b, c, p, q),
+    premises=(p >= 0, equal(q, p + 1), *_NONNEGATIVE, _always(c[k] ** q <= a[k] * b[k] ** p)),
+    conclusion=C**q <= A * B**p,
+)
+
+LEMMAS = (
+    *JENSEN.values(),
+    ARITHMETIC_AND_GEOMETRIC_MEANS,
+    CROSS_TERMS,
+    CAUCHY_SCHWARZ,
+    CAUCHY_SCHWARZ_WITH_ROOTS,
+    HOELDER,
+)

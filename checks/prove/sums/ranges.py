@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from math import floor
 
@@ -11,10 +12,12 @@ from ...core.sorts import Sort
 from ...tree import TRUE, ZERO, Node, Symbol, make, substitute, var
 from ..kernel.build import Operand, at, between, both, is_infinite, le, lift, lt, whole
 from ..kernel.goal import Goal
-from ..kernel.normal_form import Atom, Monomial, Poly
+from ..kernel.normal_form import Atom, Monomial, Poly, Rational
 
 # Every range is opened with this letter, so that ranges with the same limits share what is known about them.
 INDEX = var(Symbol("k", sort=Sort.WHOLE))
+# A range of known length is written out if it is no longer than this.
+SHORT = 12
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Range:
 
     @cached_property
     def inner(self) -> Goal:
+        """The goal in which the index lies in the range."""
         return self.goal.assuming(between(self.low.node, self.index, self.high.node))
 
     @property
@@ -41,34 +45,53 @@ class Range:
         return self.is_occupied or self.goal.plainly(le(0, self.count.node))
 
     @property
+    def has_members(self) -> Node:
+        """The proposition that it is not empty."""
+        return le(self.low.node, self.high.node)
+
+    @property
     def is_occupied(self) -> bool:
-        return self.goal.plainly(le(self.low.node, self.high.node))
+        return self.goal.plainly(self.has_members)
 
     @property
     def is_empty(self) -> bool:
         return not self.is_occupied and self.goal.plainly(lt(self.high.node, self.low.node))
 
     def holds(self, place: Node) -> bool:
+        """Whether the place is known to be one of its members."""
         if self.goal.is_random(place):  # an average within the term would take it for its own
             return False
         return self.goal.plainly(both(between(self.low.node, place, self.high.node), whole(place)))
 
+    def moves(self, node: Node) -> bool:
+        """Whether the tree depends on the index."""
+        return self.index.symbol in node.free
+
     def varies(self, atom: Atom) -> bool:
-        return self.index.symbol in atom.node.free
+        return self.moves(atom.node)
 
     def at(self, body: Node, place: Poly | Operand) -> Node:
-        return substitute(body, {self.index.symbol: place.node if isinstance(place, Poly) else lift(place)})
+        """The body with the place written for the index."""
+        value = place.node if isinstance(place, Poly) else lift(place)
+        return substitute(body, {self.index.symbol: value})
 
     def over(self, body: Node, op: str = "sum") -> Node:
         return make(op, self.index, body, self.low.node, self.high.node)
 
     def unless_empty(self, node: Node, otherwise: Node = ZERO) -> Node:
-        return make("cases", node, le(self.low.node, self.high.node), otherwise, TRUE)
+        return make("cases", node, self.has_members, otherwise, TRUE)
+
+    def written_out(self, body: Node) -> list[Node] | None:
+        """The body at each member, if the range is known to be short."""
+        count = self.count.constant
+        if count is None or count > SHORT:
+            return None
+        return [self.at(body, self.low + step) for step in range(int(count))]
 
     def offset(self, form: Poly) -> Poly | None:
         """c, if the form is a rational multiple of index + c."""
         slope, rest = form.linear(self.index) or (Poly({}), form)
-        return rest * (1 / lift(slope.constant).value) if slope.constant else None
+        return rest * Fraction(1, slope.constant) if slope.constant else None
 
 
 def opened(goal: Goal, binder: Node, *beside: Node) -> tuple[Range, Node] | None:
@@ -79,17 +102,27 @@ def opened(goal: Goal, binder: Node, *beside: Node) -> tuple[Range, Node] | None
     limits = [goal.poly(limit) for limit in (low, high)]
     goal.require(*(whole(node) for node, limit in zip((low, high), limits) if whole_part(limit) != limit))
     index = goal.fresh(INDEX, binder, *beside)
-    return Range(goal, index, *limits), at(binder, index)[0]
+    (term,) = at(binder, index)
+    return Range(goal, index, *limits), term
 
 
 def whole_part(value: Poly) -> Poly:
     """The terms that are plainly whole numbers, and the floor of the constant."""
+    constant = floor(constant_term(value))
+    terms = {
+        monomial: coefficient
+        for monomial, coefficient in value
+        if monomial and coefficient.denominator == 1 and all(_is_whole_power(*factor) for factor in monomial)
+    }
+    return Poly(terms) + constant
 
-    def is_whole(monomial: Monomial) -> bool:
-        return all(a.kind == "var" and a.node.symbol.is_whole and k > 0 and k.denominator == 1 for a, k in monomial)
 
-    kept = (Poly.term(m, floor(c)) for m, c in value if is_whole(m) and (c.denominator == 1 or not m))
-    return Poly.sum(kept)
+def _is_whole_power(atom: Atom, exponent: Rational) -> bool:
+    return atom.kind == "var" and atom.node.symbol.is_whole and exponent > 0 and exponent.denominator == 1
+
+
+def constant_term(value: Poly) -> Rational:
+    return value.terms.get((), 0)
 
 
 def outside(node: Node) -> Iterator[Node]:
@@ -119,5 +152,6 @@ class Piece:
     def summed(self, body: Node | None = None, low: Poly | None = None, high: Poly | None = None) -> Poly:
         """The normal form of the sum with some of its parts changed."""
         span = self.range
-        low, high = span.low if low is None else low, span.high if high is None else high
+        low = span.low if low is None else low
+        high = span.high if high is None else high
         return self.normalise(make("sum", span.index, body or self.body, low.node, high.node))

@@ -2,22 +2,25 @@
 
 from fractions import Fraction
 
-from ...tree import PI, Node, call
-from ..kernel.build import HALF, add, div, mul, ne, sub, whole
-from ..kernel.normal_form import Poly
-from .ranges import Piece, Range
+from ....tree import PI, Node, call
+from ...kernel.build import HALF, add, div, mul, ne, sub, whole
+from ...kernel.normal_form import Poly
+from ..ranges import Piece, Range
 
 MOST_FACTORS = 4
 
 
-def waves(piece: Piece) -> Poly | None:
+def sines_and_cosines(piece: Piece) -> Poly | None:
+    """Write the product as a mean of cosines, and sum each of those."""
     span = piece.range
-    if not piece.monomial or not all(
-        a.kind in ("sin", "cos") and k in range(MOST_FACTORS + 1) for a, k in piece.monomial
-    ):
+    if not piece.monomial:
         return None
-    quarter = Poly.atom(PI) * HALF
-    angles = [atom.argument - quarter * (atom.kind == "sin") for atom, k in piece.monomial for _ in range(int(k))]
+    angles = []  # of cosines
+    for atom, times in piece.monomial:
+        if atom.kind not in ("sin", "cos") or times not in range(MOST_FACTORS + 1):
+            return None
+        angle = atom.argument if atom.kind == "cos" else atom.argument - Poly.atom(PI) * HALF
+        angles += [angle] * int(times)
     if len(angles) > MOST_FACTORS or not span.is_proper:
         return None
     combined = angles[:1]
@@ -31,9 +34,10 @@ def waves(piece: Piece) -> Poly | None:
 
 
 def _cosines(span: Range, angle: Poly) -> Node | None:
+    """The sum of the cosines of an angle that is linear in the index."""
     if not (line := angle.linear(span.index)):
         return None
-    step, phase = line[0].node, line[1].node
+    step, phase = (part.node for part in line)
     if span.goal.plainly(whole(div(step, mul(2, PI)))):
         return mul(span.count.node, call("cos", phase))
     scale = mul(2, call("sin", div(step, 2)))

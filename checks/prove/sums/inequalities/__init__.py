@@ -1,0 +1,1 @@
+"""Inequalities between finite sums: term by term, or by a named lemma."""
