@@ -10,7 +10,6 @@ from ..kernel.build import at, both, conjuncts, eq, le, lt, sub
 from ..kernel.defined import is_defined
 from ..kernel.factors import cancel, is_zero, reciprocal
 from ..kernel.goal import Goal
-from ..kernel.rules import NoProof
 from .one_variable import minimiser, minimisers
 from .problem import Problem
 from .proposed_points import are_all_minimisers, sole_minimiser, some_minimiser
