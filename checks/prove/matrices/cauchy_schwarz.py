@@ -63,7 +63,9 @@ def _pairs_of_norms(claim: Node) -> Iterator[tuple[Node, Node]]:
 
 
 def _triangles(claim: Node) -> Iterator[Instance]:
-    for u, v in islice(_pairs_of_norms(claim), MOST_TRIANGLES):
+    """The shortest terms come first, since they are the likeliest to be the two sides that the author means."""
+    pairs = islice(_pairs_of_norms(claim), MOST_TRIANGLES)
+    for u, v in sorted(pairs, key=lambda pair: sum(node.size for node in pair)):
         for lemma in lemmas.TRIANGLE_INEQUALITIES:
             yield Instance(lemma, {"X": u, "Y": v})
 
