@@ -53,7 +53,12 @@ class Comparison:
     @property
     def exact(self) -> bool:
         """Whether this is arithmetic on whole numbers, in which nothing needed rounding."""
-        plain = self.work.whole and self.result.whole and not any(map(measure, self.work.labels + self.result.labels))
+        return self._counted and not any(map(measure, self.result.labels))
+
+    @property
+    def _counted(self) -> bool:
+        """The same, but for a unit on the result. Only a generous reader takes that for a sign of measurement."""
+        plain = self.work.whole and self.result.whole and not any(map(measure, self.work.labels))
         return plain and (self.computed / self.scale).denominator == 1
 
     @property
@@ -190,7 +195,7 @@ class Comparison:
             unit = NONE  # an exact value of a function, such as sin(π/6)
         elif "power-of-ten" in self.result.traits:
             unit = NONE if self.exact else number.step / 20
-        elif number.zeros and (not self.exact or (generous and number.value >= 1000)):
+        elif number.zeros and (not self._counted or (generous and (not self.exact or number.value >= 1000))):
             # Trailing zeros are not significant. One figure is taken as rounded, since 72 must not pass for 80.
             unit = 10**number.zeros * (share if number.figures > 1 and not self.exact else HALF)
         elif not number.whole:

@@ -87,7 +87,7 @@ def _hides_factor(link: Mismatch) -> bool:
         return not link.within(CLOSE) or any(token.text in ("+", "-") for token in link.left.tokens)
     if (work and not all(map(is_metric, labels))) or (link.best.work.lone and not link.derived):
         return True
-    return not link.within(CLOSE) and _is_usual_factor(link, labels)
+    return not link.within(CLOSE) and (_is_usual_factor(link, labels) or _is_converted_result(link))
 
 
 def _is_one_label(work: set[str], result: set[str]) -> bool:
@@ -102,6 +102,12 @@ def _unwritten_factors(link: Mismatch) -> list[Fraction]:
         return []
     (label,) = result.labels
     return [] if is_metric(label) else usual_factors(label)
+
+
+def _is_converted_result(link: Mismatch) -> bool:
+    """Whether bare numbers were worked in another unit of the result's family: calories for `100 × 50 = 20.9 kJ`."""
+    work, result = link.sides
+    return not work.labels and len(result.labels) == 1 and link.scaled_by(usual_factors(result.labels[0]))
 
 
 def _is_usual_factor(link: Mismatch, labels: set[str]) -> bool:

@@ -25,6 +25,7 @@ SLIPS = [
     (r"0.5 + 0.25", "0.75", "0.76"),
     (r"2.5 \times 4", "10", "11"),
     (r"12.5 \times 8", "100", "101"),
+    (r"100 \times 4.2 \times 0.05", r"21\text{ kJ}", r"31\text{ kJ}"),
 ]
 # What an honest book rounds.
 ROUNDED = [
@@ -46,6 +47,10 @@ DOUBTFUL = [
     (r"\frac{1}{1000} = 0", "rough"),
     (r"\frac{25}{2} = 12 + 1", "rough"),
     (r"10^3 = 2 \times 500 + 1", "rough"),
+    (r"24 \times 60 = 1400\text{ minutes}", "rough"),
+    (r"25 \times 37 = 930\text{ N}", "rough"),
+    (r"100 \times 1 \times 50 = 20.9\text{ kJ}", "units"),
+    (r"12 \times 5 = 1.524\text{ m}", "units"),
     (r"\frac14 = 0.25\%", "units"),
     (r"3\text{ m} \times 4\text{ m} = 12\text{ m}", "units"),
     (r"5\text{ kg} + 3\text{ kg} = 8\text{ m}", "units"),
