@@ -24,6 +24,7 @@ def parsed(source: str, given: bool = False) -> Syntax | None:
 
 @lru_cache(maxsize=4096)
 def parsed_as(source: str, given: bool, other: frozenset[Doubt]) -> Parsed | None:
+    """As `parsed`, with the doubts that arose, and the less usual reading of those in `other`."""
     tokens = tokenize(source)
     try:
         found = parse_tokens(tokens, other)
@@ -45,15 +46,18 @@ def _has_stating_brace(tokens: list[Token]) -> bool:
 
 
 def asserts(syntax: Syntax) -> bool:
-    """A relation inside Pr(…), a set builder, a subscript or the condition of a case is part of a value."""
+    """Whether it states something. A relation in Pr(…), a set builder, a subscript or a case is part of a value."""
     if syntax.kind in _STATEMENTS:
         return True
-    if syntax.kind == "builder" or syntax.text == "Pr" or (syntax.kind == "product" and syntax.args[0].text == "P"):
+    is_probability = syntax.text == "Pr" or (syntax.kind == "product" and syntax.factors[0].text == "P")
+    if syntax.kind == "builder" or is_probability:
         return False
-    if syntax.kind == "cases":
-        return any(asserts(row.args[0]) or _is_labelled_statement(row) for row in syntax.args)
-    parts = {"big": syntax.args[2:], "at": syntax.args[:1], "sub": syntax.args[:1]}.get(syntax.kind, syntax.args)
-    return any(map(asserts, parts))
+    match syntax.kind, syntax.args:
+        case "cases", rows:
+            return any(asserts(row.left) or _is_labelled_statement(row) for row in rows)
+        case ("big", (_, _, body)) | ("at" | "sub", (body, *_)):
+            return asserts(body)
+    return any(map(asserts, syntax.args))
 
 
 def _is_labelled_statement(row: Syntax) -> bool:
@@ -64,4 +68,7 @@ def _is_labelled_statement(row: Syntax) -> bool:
 
 def annotation_claims(syntax: Syntax) -> bool:
     """Whether it is the label of a brace, and more than a name for what is braced."""
-    return syntax.kind == "annotation" and bool(syntax.args[1].text or syntax.args[2].kind not in ("name", "sub"))
+    if syntax.kind != "annotation":
+        return False
+    _, relation, label, *_ = syntax.args
+    return bool(relation.text) or label.kind not in ("name", "sub")

@@ -12,104 +12,119 @@ from ..meaning.terms.undeclared import averaged_family, undeclared
 from ..meaning.with_data import with_data
 from ..syntax.nodes import Syntax, Unreadable, fault, joined
 from .declarations import REAL, Declarer
-from .definitions import family_indices, fix_function, is_arbitrary, split_head
+from .definitions import family_indices, family_ranges, fix_function, is_arbitrary, split_head
+from .forms import bracketed_items, split_call
 
 
 class Fixer(Declarer):
+    """Takes the data of one formula into a scope."""
+
     def take_as_data(self, left: Syntax, right: Syntax, syntax: Syntax) -> bool:
         """Take an equation as data, if it gives a variable or an arbitrary function a value."""
-        head = self.scope.names.get(left.factors[0].key or "")
-        letters = left.factors[1].args[0].items if len(left.factors) == 2 and left.factors[1].kind == "group" else ()
-        if head and is_arbitrary(head) and self._is_formula(head, letters, right):
-            fixed = fix_function(self.scope, head, split_head(self.scope, left)[2], right)
-            names = [self.scope.names.get(letter.text) for letter in letters]
-            if any(name is None or name.indices for name in names):  # such a letter is no one point
-                self.scope = fixed
-                return True
-            symbol = head.value.symbol
-            self.scope = replace(self.scope, proposed={**self.scope.proposed, symbol: fixed.data[symbol]})
-        if left.key is None or self._components(left, right):
-            return left.key is not None
+        if self._take_as_formula(left, right):
+            return True
+        if left.key is None:
+            return False
+        return self._name_components(left, right) or self._take_as_value(left, right, syntax)
+
+    def _take_as_formula(self, left: Syntax, right: Syntax) -> bool:
+        """Fix f by `f(x) = x^2`. If x is declared, this may speak of one point, so the formula is only proposed."""
+        function, letters = split_call(left)
+        head = self.scope.names.get(function.key or "")
+        if not head or not is_arbitrary(head) or not self._is_formula(head, letters, right):
+            return False
+        fixed = fix_function(self.scope, head, split_head(self.scope, left).parameters, right)
+        names = [self.scope.names.get(letter.text) for letter in letters]
+        if any(name is None or name.indices for name in names):  # such a letter is no one point
+            self.scope = fixed
+            return True
+        symbol = head.value.symbol
+        self.scope = replace(self.scope, proposed={**self.scope.proposed, symbol: fixed.data[symbol]})
+        return False
+
+    def _take_as_value(self, letter: Syntax, right: Syntax, equation: Syntax) -> bool:
+        """Fix the letter, if the data so far give the right side one value."""
         try:
             reader = self.reader
             written = reader.shapes.settled(reader.term(right))
             value = with_data(written, self.scope)
         except Unreadable:
             return False
-        if value.free or (not value.shape and _is_some(self.scope, left)) or not self.fix(left, value, syntax):
+        if value.free or (not value.shape and _is_some_members(self.scope, letter)):
+            return False
+        if not self.fix(letter, value, equation):
             return False
         if written.free:  # `y = 2x` must still hold when other data replace those for x
             with suppress(Unreadable):
-                self.condition(syntax)
+                self.condition(equation)
         return True
 
     def fix_for_all(self, equation: Syntax, letters: list[Syntax]) -> bool:
         r"""Take `f(x) = x^2 \text{ for all } x` as data, if f is an arbitrary function of just those letters."""
-        if equation.kind != "chain" or [sign.text for sign in equation.args[1::2]] != ["="]:
+        if not equation.is_link("="):
             return False
-        name, *brackets = equation.args[0].factors
-        head = self.scope.names.get(name.key or "")
-        parameters = brackets[0].args[0].items if [part.kind for part in brackets] == ["group"] else ()
+        function, parameters = split_call(equation.left)
+        head = self.scope.names.get(function.key or "")
         keys = [parameter.key for parameter in parameters]
         if not head or not is_arbitrary(head) or keys != [letter.key for letter in letters] or None in keys:
             return False
-        self.scope = fix_function(self.scope, head, parameters, equation.args[2])
+        self.scope = fix_function(self.scope, head, parameters, equation.right)
         return True
 
     def _is_formula(self, head: Name, letters: tuple[Syntax, ...], right: Syntax) -> bool:
         """Whether it has the form of `f(x) = x^2`, and could say what f is."""
         keys = {letter.text for letter in letters if letter.kind == "name"}
         new = keys - self.scope.names.keys()
-        if not len(keys) == len(letters) == len(head.parameters) or new & CONSTANTS.keys():
+        are_parameters = len(keys) == len(letters) == len(head.parameters) and new.isdisjoint(CONSTANTS)
+        if not are_parameters or self._is_fixed_here(head.value):
             return False
-        if head.value.symbol in self.scope.data and self._fixed_here(head.value):
+        if not all(_can_be_parameter(self.scope.names[key]) for key in keys - new):
             return False
-        known = [self.scope.names[key] for key in keys - new]
-        if any(not name.component and (name.variable is None or name.variable.symbol.is_whole) for name in known):
-            return False
-        named = [self.scope.names.get(part.key or "") for part in right.walk()]
-        spelled = {part.key for part in right.walk()}
-        spelled |= {name.component[0] for name in named if name and name.component}
-        spelled |= {symbol.name for name in named if name for symbol in name.value.free}
-        return bool(new or (keys & spelled and right.key not in keys))  # f(a) = a states a fixed point
+        if new:
+            return True
+        is_fixed_point = right.key in keys  # f(a) = a
+        return not is_fixed_point and not keys.isdisjoint(_letters_behind(self.scope, right))
 
     def fix(self, letter: Syntax, value: Node, at: Syntax) -> bool:
-        """Give a letter, or a whole family, its closed value."""
+        """Give a letter, or a whole family, its closed value. False if it is not one that can take data here."""
         indexed = bool(family_indices(self.scope, letter))
-        name = self.reader.name(letter.args[0] if indexed else letter)
+        name = self.reader.name(letter.base if indexed else letter)
         if name is None or (indexed and not name.indices and not name.value.shape):
             if not indexed and (letter.key in CONSTANTS or _is_part(self.scope, letter)):
                 return False
-            if (
-                (family := averaged_family(self.scope, letter))
-                and family.variable
-                and family.variable.symbol in self.scope.data
-            ):
+            if _is_mean_of_data(self.scope, letter):
                 raise undeclared(self.reader, letter)
             name = self.declare(letter, REAL, implicit=True, shape=() if indexed else value.shape)
         variable = name.variable
-        if variable is None or name.runs or (variable.symbol in self.scope.data and self._fixed_here(variable)):
+        if variable is None or name.runs or self._is_fixed_here(variable):
             return False
         if is_infinite(value):
             raise fault("unsupported", at, "A value cannot be infinite.", r"Write a `\lim`.")
         if variable.symbol.is_random:
             raise fault("unsupported", letter, "A random letter cannot be given data.", "Use another letter for them.")
-        if variable.shape and not value.shape:
-            if value != ZERO and variable.shape[1] != ONE and not indexed:
-                raise self.reader.shapes.mismatch("give one value to", variable, value)
-            value = make("mul", value, Node("ones", shape=variable.shape))
-        else:
-            self._fit(variable.shape, value.shape, at)
+        value = self._shaped_like(variable, value, indexed, at)
         if variable.symbol.is_whole and not is_whole(value):
             self.add(make("whole", self.reader.shapes.scalar(value)), at)
         self._store(variable, tidy(value) if variable.symbol.is_whole and not value.shape else value)
         return True
 
-    def _fixed_here(self, variable: Node) -> bool:
-        return self.scope.data[variable.symbol].depth == self.scope.depth
+    def _shaped_like(self, variable: Node, value: Node, indexed: bool, at: Syntax) -> Node:
+        """The value in the variable's shape. One number fills a column or a family, and zero fills any matrix."""
+        if value.shape or not variable.shape:
+            self._fit(variable.shape, value.shape, at)
+            return value
+        _, columns = variable.shape
+        if value != ZERO and columns != ONE and not indexed:
+            raise self.reader.shapes.mismatch("give one value to", variable, value)
+        return make("mul", value, Node("ones", shape=variable.shape))
+
+    def _is_fixed_here(self, variable: Node) -> bool:
+        """Whether it has data from this very scope. Those of an outer one may be replaced."""
+        data = self.scope.data.get(variable.symbol)
+        return data is not None and data.depth == self.scope.depth
 
     def _store(self, variable: Node, value: Node) -> None:
-        """A new size drops the outer data that had the old one."""
+        """Keep the value as the variable's data. A new size drops the outer data that had the old one."""
         changed = with_data(variable, self.scope) != value
         sized = {v.symbol for v in self.scope.variables if changed and variable.symbol in v.free}
         kept = {key: old for key, old in self.scope.data.items() if key not in sized or old.value.free}
@@ -120,24 +135,25 @@ class Fixer(Declarer):
         if len(shape) != len(actual):
             raise fault("shape", at, "These data do not have the shape of the letter that they are for.")
         for size, count in zip(shape, actual):
-            if tidy(with_data(size, self.scope)) == count:
-                continue
-            letter = next((part for part in size.walk() if part.op == "var"), None)
-            value = tidy(make("add", count, letter, make("neg", size))) if letter else None
-            if (
-                not letter
-                or not value
-                or value.op != "num"
-                or (letter.symbol in self.scope.data and self._fixed_here(letter))
-            ):
-                expected = latex(tidy(with_data(size, self.scope)))
-                raise fault("shape", at, f"These data have size {latex(count)} where ${expected}$ is needed.")
-            self._store(letter, value)
+            expected = tidy(with_data(size, self.scope))
+            if expected != count and not self._solve_size(size, count):
+                raise fault("shape", at, f"These data have size {latex(count)} where ${latex(expected)}$ is needed.")
 
-    def _components(self, left: Syntax, right: Syntax) -> bool:
+    def _solve_size(self, size: Node, count: Node) -> bool:
+        """Fix the n of a size such as n + 1, so that the size is this count. False if that cannot be done."""
+        letter = next((part for part in size.walk() if part.op == "var"), None)
+        if letter is None:
+            return False
+        value = tidy(make("add", count, letter, make("neg", size)))
+        if value.op != "num" or self._is_fixed_here(letter):
+            return False
+        self._store(letter, value)
+        return True
+
+    def _name_components(self, left: Syntax, right: Syntax) -> bool:
         r"""`\beta = (\beta_0, \beta_1)` names the components, if those letters are new."""
-        right = right.args[0] if right.kind == "power" and right.text in ("T", r"\top") else right
-        letters = right.args[0].items if right.kind == "group" else ()
+        right = right.base if right.kind == "power" and right.text in ("T", r"\top") else right
+        letters = bracketed_items(right)
         keys = [letter.key for letter in letters if letter.key and letter.key not in self.scope.names]
         if len(letters) < 2 or len(set(keys) - CONSTANTS.keys()) != len(letters):
             return False
@@ -149,18 +165,38 @@ class Fixer(Declarer):
         return True
 
 
+def _can_be_parameter(name: Name) -> bool:
+    """Whether a declared letter may also stand for any argument of a function: a real variable, or a component."""
+    return name.component is not None or (name.variable is not None and not name.variable.symbol.is_whole)
+
+
+def _letters_behind(scope: Scope, term: Syntax) -> set[str]:
+    """The names in a term, with the letters in their definitions and the vectors whose components they are."""
+    keys = {part.key for part in term.walk() if part.key}
+    names = [scope.names[key] for key in keys if key in scope.names]
+    vectors = {name.component[0] for name in names if name.component}
+    return keys | vectors | {symbol.name for name in names for symbol in name.value.free}
+
+
+def _is_mean_of_data(scope: Scope, letter: Syntax) -> bool:
+    r"""Whether it is `\bar{x}` for a family `x` that has data."""
+    family = averaged_family(scope, letter)
+    return family is not None and family.variable is not None and family.variable.symbol in scope.data
+
+
 def _is_part(scope: Scope, letter: Syntax) -> bool:
     """Whether it is a power or a component of another letter."""
     if letter.kind == "power":
-        return letter.args[1].kind == "number" or _is_part(scope, letter.args[0])
-    owner = scope.names.get(letter.args[0].key or "") if letter.args else None
+        return letter.script.kind == "number" or _is_part(scope, letter.base)
+    owner = scope.names.get(letter.base.key or "") if letter.args else None
     return owner is not None and bool(owner.indices or owner.value.shape)
 
 
-def _is_some(scope: Scope, letter: Syntax) -> bool:
+def _is_some_members(scope: Scope, letter: Syntax) -> bool:
     """Whether its indices run over another range than that of the family or matrix that they are on."""
-    ranges = [runs[1:] for each in family_indices(scope, letter) if (runs := scope.names[each.key or ""].runs)]
-    if not ranges or not (owner := scope.names.get(letter.args[0].key or "")):
+    ranges = [(index.low, index.high) for index in family_ranges(scope, letter)]
+    if not ranges or not (owner := scope.names.get(letter.base.key or "")):
         return False
-    whole = [index[1:] for index in owner.indices] or [(ONE, size) for size in owner.value.shape if size != ONE]
+    of_family = [(index.low, index.high) for index in owner.indices]
+    whole = of_family or [(ONE, size) for size in owner.value.shape if size != ONE]
     return bool(whole) and ranges != whole

@@ -1,6 +1,7 @@
 """Declaring letters, and assuming conditions on them."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from ...core.document import Place
 from ...core.latex import latex
@@ -17,7 +18,8 @@ from ..meaning.terms.letters import CONSTANTS
 from ..meaning.terms.undeclared import standard_meaning
 from ..meaning.with_data import outside_moments, with_data
 from ..syntax.nodes import Syntax, Undeclared, fault
-from .definitions import family_indices
+from .definitions import family_ranges
+from .forms import bracketed_items
 
 NATURAL = Type(Sort.WHOLE, (), ("le", ONE))
 REAL = Type(Sort.REAL, (), None)
@@ -35,8 +37,13 @@ class Declarer:
     def reader(self) -> Reader:
         return reader_in(self.scope)
 
+    def written(self, syntax: Syntax) -> str:
+        """Its LaTeX as the page has it, on one line."""
+        return " ".join(self.source[syntax.start : syntax.end].split())
+
     def add(self, condition: Node, syntax: Syntax | None = None) -> None:
-        text = " ".join(self.source[syntax.start : syntax.end].split()) if syntax else latex(condition)
+        """Assume each part of a condition, for every value of its free indices. `syntax` is what reports quote."""
+        text = self.written(syntax) if syntax else latex(condition)
         for part in condition.args if condition.op == "and" else [condition]:
             self.scope = self.scope.assuming(self.reader.for_each(part), text, self.place)
 
@@ -49,6 +56,7 @@ class Declarer:
                     break
 
     def _nonempty(self, size: Node, at: Syntax) -> Node:
+        """The size, which the givens must make at least 1."""
         conditions = [with_data(given.condition, self.scope) for given in self.scope.givens]
         bound = least(tidy(with_data(size, self.scope)), conditions)
         if bound is None or bound < 1:
@@ -59,6 +67,7 @@ class Declarer:
         return size
 
     def declare_index(self, letter: Syntax, items: tuple[Syntax, ...]) -> None:
+        r"""Let the letter run through the items of `1, \dots, N`."""
         self.declare_sizes(items[-1])
         low, high = steps(self.reader, items)
         if letter.key is None or is_infinite(high) or self.reader.free_indices(make("add", low, high)):
@@ -72,20 +81,17 @@ class Declarer:
     def declare(
         self, letter: Syntax, kind: Type, at: Syntax | None = None, implicit: bool = False, shape: tuple[Node, ...] = ()
     ) -> Name:
+        """Declare a letter, or a family if its subscript is made of indices, and assume what its type says of it."""
         shape = shape or tuple(self._nonempty(size, letter) for size in kind.shape(self.reader))
-        letters = family_indices(self.scope, letter)
-        indices = tuple(runs for each in letters if (runs := self.scope.names[each.key or ""].runs))
-        key = (letter.args[0] if indices else letter).key or ""
-        sizes = tuple(self._nonempty(position(index.high, index.low), letter) for index in indices)
-        if indices and (len(indices) + bool(shape) > 2 or shape[1:] not in ((), (ONE,))):
-            raise fault("unsupported", letter, "A family has at most two indices, or one if its members are vectors.")
-        scope, variable = self.scope.fresh(key, (*sizes, *shape, ONE)[:2] if indices else shape, kind.sort)
-        value = variable
+        indices = family_ranges(self.scope, letter)
+        key = (letter.base if indices else letter).key or ""
         if indices:
-            scope, inner = scope.fresh("k", sort=Sort.WHOLE) if shape else (scope, ONE)
-            places = [position(index.variable, index.low) for index in indices]
-            value = make("entry", variable, *places, *[inner] * bool(shape))
-            value = make("tabulate", inner, value, ONE, shape[0]) if shape else value
+            family_shape = self._family_shape(letter, indices, shape)  # this may add to the scope
+            scope, variable = self.scope.fresh(key, family_shape, kind.sort)
+            scope, value = _member_of(scope, variable, indices, shape)
+        else:
+            scope, variable = self.scope.fresh(key, shape, kind.sort)
+            value = variable
         conditions = tuple(map(self.reader.for_each, kind.conditions(value)))
         name = Name(value, indices, variable=variable, kind=conditions, implicit=implicit)
         self.scope = replace(scope, variables=(*scope.variables, variable)).declared(key, name)
@@ -93,46 +99,46 @@ class Declarer:
             self.add(condition, at)
         return name
 
+    def _family_shape(self, letter: Syntax, indices: tuple[Index, ...], shape: tuple[Node, ...]) -> tuple[Node, ...]:
+        """The shape of the matrix that holds a family whose members have this shape. Vectors are its rows."""
+        counts = tuple(self._nonempty(position(index.high, index.low), letter) for index in indices)
+        match counts, shape:
+            case (rows,), ():
+                return rows, ONE
+            case (rows, columns), ():
+                return rows, columns
+            case (rows,), (length, width) if width == ONE:
+                return rows, length
+        raise fault("unsupported", letter, "A family has at most two indices, or one if its members are vectors.")
+
     def declare_real(self, letter: Syntax) -> None:
+        """Declare a letter that was first met in a condition."""
         self.declare(letter, REAL, implicit=True)
 
     def declare_function(self, syntax: Syntax) -> None:
-        letter, _, domain, *rest = syntax.args
-        factors = [domain]
-        while factors[0].kind == "times":
-            factors[:1] = factors[0].args
-        kinds = [kind for factor in factors if (kind := type_of(factor))]
-        target = type_of(rest[1]) if len(rest) == 2 and rest[0].text == r"\to" else None
-        if (
-            letter.key is None
-            or target != REAL
-            or len(kinds) != len(factors)
-            or any(k.bound or k.sort is Sort.WHOLE for k in kinds)
-        ):
+        r"""Declare an arbitrary function, as in `f : \mathbb{R} \times \mathbb{R}^p \to \mathbb{R}`."""
+        key, kinds = syntax.left.key, _parameter_types(syntax)
+        if key is None or kinds is None:
             hint = r"Write it as in `f : \mathbb{R} \times \mathbb{R}^p \to \mathbb{R}`."
             raise fault("unsupported", syntax, "An arbitrary function takes real numbers or vectors to a number.", hint)
-        if (
-            len(kinds) == 1
-            and [size.kind for size in kinds[0].sizes] == ["number"]
-            and len(kinds[0].sizes[0].text) == 1
-        ):
-            kinds = [REAL] * int(kinds[0].sizes[0].text)
-        parameters = []
-        for kind in kinds:
-            for size in kind.sizes:
-                self.declare_sizes(size)
-            self.scope, parameter = self.scope.fresh(r"\cdot", kind.shape(self.reader))
-            parameters.append(parameter)
-        scope, head = self.scope.fresh(letter.key, sort=Sort.FUNCTION)
-        value = Node("apply", tuple(parameters), head.symbol)
-        self.scope = scope.declared(letter.key, Name(value, parameters=tuple(parameters), implicit=True))
+        parameters = tuple(map(self._parameter, kinds))
+        scope, head = self.scope.fresh(key, sort=Sort.FUNCTION)
+        value = Node("apply", parameters, head.symbol)
+        self.scope = scope.declared(key, Name(value, parameters=parameters, implicit=True))
+
+    def _parameter(self, kind: Type) -> Node:
+        """A nameless variable of this type."""
+        for size in kind.sizes:
+            self.declare_sizes(size)
+        self.scope, parameter = self.scope.fresh(r"\cdot", kind.shape(self.reader))
+        return parameter
 
     def declare_new_letters(self, syntax: Syntax) -> None:
         """Declare as real each letter that the reader does not know."""
         while True:
             try:
                 reader = replace(self.reader, claim=syntax)
-                for item in syntax.args[0].items if syntax.kind == "group" else [syntax]:
+                for item in bracketed_items(syntax) or [syntax]:
                     reader.read(item)
                 return
             except Undeclared as error:
@@ -142,6 +148,7 @@ class Declarer:
                 self.declare_real(error.letter)
 
     def condition(self, syntax: Syntax) -> None:
+        """Assume a statement, whose new letters are real."""
         self.declare_new_letters(syntax)
         reader = self.reader
         condition = reader.shapes.settled(reader.proposition(syntax))
@@ -152,14 +159,50 @@ class Declarer:
         before = len(self.scope.givens)
         self.add(condition, syntax)
         for given in self.scope.givens[before:]:
-            for symbol in given.condition.free:
-                name = self.scope.names.get(symbol.name)
-                own = name.variable.free if name and name.variable and name.depth == self.scope.depth else ()
-                if name and name.variable and name.variable.symbol == symbol and given.condition.free.issubset(own):
-                    self.scope = self.scope.named(symbol.name, replace(name, range=(*name.range, given.condition)))
+            self._add_to_range(given.condition)
+
+    def _add_to_range(self, condition: Node) -> None:
+        """A condition on one letter alone, in the scope that declares it, is part of that letter's range."""
+        for symbol in condition.free:
+            name = self.scope.names.get(symbol.name)
+            if not name or not name.variable or name.variable.symbol != symbol:
+                continue
+            if name.depth == self.scope.depth and condition.free <= name.variable.free:
+                self.scope = self.scope.named(symbol.name, replace(name, range=(*name.range, condition)))
+
+
+def _member_of(scope: Scope, family: Node, indices: tuple[Index, ...], shape: tuple[Node, ...]) -> tuple[Scope, Node]:
+    """The member at these indices: an entry of the family's matrix, or one of its rows as a column."""
+    places = [position(index.variable, index.low) for index in indices]
+    if not shape:
+        return scope, make("entry", family, *places)
+    length, _ = shape
+    scope, column = scope.fresh("k", sort=Sort.WHOLE)
+    return scope, make("tabulate", column, make("entry", family, *places, column), ONE, length)
+
+
+def _parameter_types(signature: Syntax) -> list[Type] | None:
+    """The type of each parameter in `f : A × B → ℝ`, or None if they are not all real. `ℝ^2` alone is two numbers."""
+    factors = _cartesian_factors(signature.right)
+    kinds = [kind for factor in factors if (kind := type_of(factor))]
+    if signature.signs != [":", r"\to"] or type_of(signature.members[-1]) != REAL:
+        return None
+    if len(kinds) != len(factors) or any(kind.bound or kind.sort is Sort.WHOLE for kind in kinds):
+        return None
+    match kinds:
+        case [Type(sizes=[size])] if size.kind == "number" and len(size.text) == 1:
+            return [REAL] * int(size.text)
+    return kinds
+
+
+def _cartesian_factors(domain: Syntax) -> list[Syntax]:
+    if domain.kind != "times":
+        return [domain]
+    earlier, last = domain.args
+    return [*_cartesian_factors(earlier), last]
 
 
 def _is_called(letter: Syntax, syntax: Syntax) -> bool:
     """An unknown `g` in `g(x) > 0` is a missing function more likely than a new factor."""
-    pairs = (pair for part in syntax.walk() if part.kind == "product" for pair in zip(part.args, part.args[1:]))
-    return any(first == letter and second.kind == "group" and second.args[0].kind != "add" for first, second in pairs)
+    pairs = (pair for part in syntax.walk() if part.kind == "product" for pair in pairwise(part.factors))
+    return any(first == letter and second.kind == "group" and second.content.kind != "add" for first, second in pairs)

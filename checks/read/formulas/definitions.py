@@ -1,6 +1,7 @@
 """What `:=` does to a scope."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from ...core.sorts import Sort
 from ...tree import INFINITY, ONE, Node
@@ -10,73 +11,113 @@ from ..meaning.scope import Index, Name, Scope
 from ..meaning.sizes import is_whole
 from ..meaning.terms.families import subscripts
 from ..syntax.nodes import Syntax, Undeclared, Unreadable, fault
+from .forms import split_call
+
+
+class Head(NamedTuple):
+    r"""What is defined, in its parts: `r`, `i` and `\theta` for `r_i(\theta)`."""
+
+    letter: Syntax
+    indices: list[Syntax]
+    parameters: tuple[Syntax, ...]
 
 
 def family_indices(scope: Scope, syntax: Syntax) -> list[Syntax]:
-    """The letters of a subscript that is made of declared indices alone."""
-    if syntax.kind != "sub":
+    """The letters of a subscript that is made of distinct declared indices alone."""
+    if syntax.kind != "sub" or syntax.script.kind == "number":
         return []
-    letters = subscripts(syntax.args[1], 2) if syntax.args[1].kind != "number" else []
+    letters = subscripts(syntax.script, 2)
     names = [scope.names.get(letter.key or "") for letter in letters]
-    return letters if all(name and name.runs for name in names) and len(set(map(id, names))) == len(names) else []
+    are_distinct = len(set(map(id, names))) == len(names)
+    return letters if are_distinct and all(name and name.runs for name in names) else []
 
 
-def split_head(scope: Scope, head: Syntax) -> tuple[Syntax, list[Syntax], tuple[Syntax, ...]]:
-    r"""The name, the indices and the parameters of `r_i(\theta)`."""
-    name, *rest = head.factors
-    parameters = rest[0].args[0].items if len(rest) == 1 and rest[0].kind == "group" else ()
-    if name.kind == "power" and name.args[0].kind == "sub" and family_indices(scope, name.args[0]):
-        inner = name.args[0]  # s_i^2 is the family s^2
-        name = inner._replace(args=(name._replace(args=(inner.args[0], name.args[1])), inner.args[1]))
+def family_ranges(scope: Scope, syntax: Syntax) -> tuple[Index, ...]:
+    """The ranges of the `family_indices`."""
+    names = (scope.names[letter.key or ""] for letter in family_indices(scope, syntax))
+    return tuple(name.runs for name in names if name.runs)
+
+
+def split_head(scope: Scope, head: Syntax) -> Head:
+    """Take apart what stands before `:=`, which must be a name."""
+    name, parameters = split_call(head)
+    if name.kind == "power" and family_indices(scope, name.base):  # s_i^2 is the family s^2
+        member, exponent = name.args
+        name = member.with_args(name.with_args(member.base, exponent), member.script)
     indices = family_indices(scope, name)
-    if name.key is None or (rest and not parameters) or not all(parameter.key for parameter in parameters):
+    is_product = head.kind == "product" and not parameters
+    if name.key is None or is_product or not all(parameter.key for parameter in parameters):
         hint = r"Define one name, as in `w_i := …` or `f(x) := …`. Put a name of several letters in `\mathrm{…}`."
         raise fault("syntax", head, "Only a name can be defined.", hint)
-    return name.args[0] if indices else name, indices, parameters
+    return Head(name.base if indices else name, indices, parameters)
 
 
 def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
+    """The scope after `head := body`."""
     letter, indices, parameters = split_head(scope, head)
-    if body.kind == "root" and body.args[0].kind == "neg" and body.args[0].args[0].kind == "number":
+    if body.kind == "root" and body.content.kind == "neg" and body.content.content.kind == "number":
         raise fault("unsupported", body, "Complex numbers are not read.", "Put what needs them in a `cite` block.")
-    counter = letter.text if not indices and _is_sequence(scope, letter, body) else ""
-    if counter:
-        letter, indices = letter.args[0], [letter.args[1]]
+    counter = ""
+    if not indices and _is_sequence(scope, letter, body):
+        counter, indices, letter = letter.text, [letter.script], letter.base
     if _is_determined(scope, letter):
         raise fault("ambiguous", head, "This already has a value.", "Claim it with `=`, or define a new letter.")
-    old = scope.names.get(letter.key or "")
+    key = letter.key or ""
+    old = scope.names.get(key)
     if old and is_arbitrary(old) and len(parameters) == len(old.parameters) and not indices:
         return fix_function(scope, old, parameters, body)
-    if old and old.parameters and parameters and any(part.key == letter.key for part in body.walk()):
+    if old and old.parameters and parameters and any(part.key == key for part in body.walk()):
         raise fault("unsupported", body, "A function cannot be defined by itself.", "Use a new letter.")
+    name = _likeliest_definition(scope, indices, parameters, body)
+    return scope.declared(key, replace(name, uses=name.uses - {key}, counter=counter))
+
+
+def _likeliest_definition(scope: Scope, indices: list[Syntax], parameters: tuple[Syntax, ...], body: Syntax) -> Name:
+    """Beside a family x_i, the x of f(x) is the column, unless only a number x makes f(x) readable or a number."""
     reader = reader_in(scope)
-    attempts = [_parameter_shapes(scope, parameters, columns) for columns in (True, False)]
+    columns = {letter: _namesake_shape(scope, letter, as_column=True) for letter in parameters}
+    numbers = {letter: _namesake_shape(scope, letter, as_column=False) for letter in parameters}
+    if columns == numbers:
+        return _definition(reader, indices, columns, body)
     try:
-        name = _definition(reader, indices, dict(zip(parameters, attempts[0])), body)
-        if name.value.shape and attempts[0] != attempts[1]:
-            name = _or_else(reader, indices, dict(zip(parameters, attempts[1])), body, name)
+        of_columns = _definition(reader, indices, columns, body)
     except Unreadable:
-        if attempts[0] == attempts[1]:
-            raise
-        name = _definition(reader, indices, dict(zip(parameters, attempts[1])), body)
-    return scope.declared(letter.key or "", replace(name, uses=name.uses - {letter.key or ""}, counter=counter))
+        return _definition(reader, indices, numbers, body)
+    if not of_columns.value.shape:
+        return of_columns
+    try:
+        of_numbers = _definition(reader, indices, numbers, body)
+    except Unreadable:
+        return of_columns
+    return of_columns if of_numbers.value.shape else of_numbers
+
+
+def _namesake_shape(scope: Scope, parameter: Syntax, as_column: bool) -> tuple[Node, ...]:
+    """The shape of the declared letter that is spelled as this parameter is. A family is a column or a number."""
+    name = scope.names.get(parameter.key or "")
+    if not name or name.parameters or (name.indices and not as_column):
+        return ()
+    return (name.variable or name.value).shape
 
 
 def _is_determined(scope: Scope, letter: Syntax) -> bool:
     """Whether another name already gives it a value, as for f', A^{-1} or x_1, though perhaps not x_0."""
-    if not letter.args or not (owner := scope.names.get(letter.args[0].key or "")):
+    if not letter.args or not (owner := scope.names.get(letter.base.key or "")):
         return False
-    if letter.kind == "prime":
-        return bool(owner.parameters)
-    if letter.kind != "sub" or len(owner.indices) != 1:
-        return letter.kind == "power" and letter.text in ("-1", "T", r"\top") and bool(owner.value.shape)
-    low = owner.indices[0].low
-    return letter.args[1].kind == "add" or (letter.text.isdigit() and low.op == "num" and low.value <= int(letter.text))
+    match letter.kind, owner.indices:
+        case "prime", _:
+            return bool(owner.parameters)
+        case "power", _:
+            return letter.text in ("-1", "T", r"\top") and bool(owner.value.shape)
+        case "sub", [Index(low=low)]:
+            is_member = letter.text.isdigit() and low.op == "num" and low.value <= int(letter.text)
+            return is_member or letter.script.kind == "add"
+    return False
 
 
 def _is_sequence(scope: Scope, letter: Syntax, body: Syntax) -> bool:
     """`a_n := 1/n` defines every term, if `a` is free for it."""
-    if letter.kind != "sub" or letter.args[1].kind != "name" or letter.args[0].key in scope.names:
+    if letter.kind != "sub" or letter.script.kind != "name" or letter.base.key in scope.names:
         return False
     if counter := scope.names.get(letter.text):
         return is_whole(counter.value) and any(part.key == letter.text for part in body.walk())
@@ -87,35 +128,19 @@ def _is_sequence(scope: Scope, letter: Syntax, body: Syntax) -> bool:
     return False
 
 
-def _parameter_shapes(scope: Scope, parameters: tuple[Syntax, ...], columns: bool) -> list[tuple[Node, ...]]:
-    """Each takes its namesake's shape. Beside a family x_i, the x of f(x) may be the column or one number."""
-    names = [scope.names.get(parameter.key or "") for parameter in parameters]
-    return [
-        () if not name or name.parameters or (name.indices and not columns) else (name.variable or name.value).shape
-        for name in names
-    ]
-
-
-def _or_else(
-    reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tuple[Node, ...]], body: Syntax, other: Name
-) -> Name:
-    try:
-        name = _definition(reader, indices, shapes, body)
-    except Unreadable:
-        return other
-    return other if name.value.shape else name
-
-
 def _definition(reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tuple[Node, ...]], body: Syntax) -> Name:
+    """The meaning of the body, with its indices bound, and its parameters bound at these shapes."""
     bindings: list[Binding] = []
     ranges = []
     for letter in [*indices, *shapes]:
         old = reader.name(letter)
-        whole = letter in indices or bool(old and old.variable is not None and old.variable.symbol.is_whole)
-        bindings.append(reader.bind(letter, shapes.get(letter, ()), Sort.WHOLE if whole else Sort.REAL))
-        reader = bindings[-1].reader
+        is_whole_number = letter in indices or (old and old.variable and old.variable.symbol.is_whole)
+        binding = reader.bind(letter, shapes.get(letter, ()), Sort.WHOLE if is_whole_number else Sort.REAL)
+        bindings.append(binding)
+        reader = binding.reader
         if letter in indices:
-            ranges.append(Index(bindings[-1].variable, *(old.runs[1:] if old and old.runs else (ONE, INFINITY))))
+            low, high = (old.runs.low, old.runs.high) if old and old.runs else (ONE, INFINITY)
+            ranges.append(Index(binding.variable, low, high))
     value = reader.term(body)
     for binding in bindings:
         value = binding.capture(value)
@@ -131,12 +156,14 @@ def _definition(reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tupl
 
 
 def _uses(scope: Scope, body: Syntax, value: Node) -> frozenset[str]:
+    """The defined letters that are written out in the value, directly or through other definitions."""
     names = {part.key: name for part in body.walk() if part.key and (name := scope.names.get(part.key))}
     own = {key for key, name in names.items() if name.variable is None and name.value in value.walk()}
     return frozenset(own).union(*(name.uses for name in names.values()))
 
 
 def is_arbitrary(name: Name) -> bool:
+    """Whether it is a function that was declared without a formula."""
     return name.value.op == "apply" and name.value.args == name.parameters and name.implicit
 
 

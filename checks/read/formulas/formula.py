@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...core.document import Place
+from ...tree import Symbol
 from ..meaning.scope import Scope
 from ..meaning.terms.named_functions import has_large_angle
 from ..numbers.prose_units import with_unit_from_prose
@@ -15,8 +16,10 @@ from ..syntax.nodes import NOTHING, Syntax, Unreadable, fault, joined
 from ..syntax.parser import parse_tokens
 from ..syntax.reach import free_letters
 from .assertions import annotation_claims, asserts, parsed_as
+from .claim_conditions import ConditionAssumer
 from .conditions import Qualified, indices_first, qualified
 from .definitions import define, split_head
+from .forms import DEFINING
 from .givens import Assumer
 from .links import Link, links
 
@@ -33,6 +36,8 @@ class Proviso(NamedTuple):
 
 @dataclass
 class Formula:
+    """A formula's source and setting. `read` fills in its links, faults and doubts, and moves its scope on."""
+
     scope: Scope
     source: str
     place: Place
@@ -57,54 +62,66 @@ class Formula:
         return "\n".join([self.source, *(proviso.source for proviso in self.provisos)])
 
     def takes_other(self, doubt: Doubt) -> bool:
+        """Note that the doubt arises, and say whether to take its less usual reading."""
         self.doubts.add(doubt)
         return doubt in self.other
 
     def read(self, given: bool) -> None:
+        """Read it as a given, or else as claims and definitions. What cannot be read is noted, not raised."""
         if self.scope.proposed and self.takes_other(ONE_POINT):
             self.scope = replace(self.scope, data={**self.scope.proposed, **self.scope.data})
         try:
             syntax = self._syntax(given)
         except Unreadable as error:
-            if given or ":=" in (token.text for token in _tokens(self.source)):
-                self.spoil(error, 0, len(self.source))
-            else:
-                start = len(self.source) - len(self.source.lstrip())
-                self.links.append(Link(start, start, len(self.source.rstrip()), error))
+            self._not_parsed(error, given)
             return
         self.syntax = syntax or NOTHING
-        if syntax and has_large_angle(self.scope, syntax) and self.takes_other(DEGREES):
+        if syntax is None:
+            return
+        if has_large_angle(self.scope, syntax) and self.takes_other(DEGREES):
             self.scope = replace(self.scope, in_degrees=True)
-        statements = qualified(self.scope, syntax, given, self.takes_other) if syntax else []
+        statements = qualified(self.scope, syntax, given, self.takes_other)
         for item in indices_first(statements, lambda item: item.statement):
             try:
                 self._qualified(item, given)
             except Unreadable as error:
                 self.spoil(error, item.statement.start, item.statement.end)
 
+    def _not_parsed(self, error: Unreadable, given: bool) -> None:
+        """A given or a definition spoils its letters. A claim is one unread link."""
+        if given or any(token.text == ":=" for token in _tokens(self.source)):
+            self.spoil(error, 0, len(self.source))
+        else:
+            start = len(self.source) - len(self.source.lstrip())
+            self.links.append(Link(start, start, len(self.source.rstrip()), error))
+
     def _syntax(self, given: bool) -> Syntax | None:
-        other = self.other | {doubt for letter, doubt in INCREMENTS.items() if letter in self.scope.names}
+        """Its syntax, with the unit and the conditions that the prose adds. None if it asserts nothing."""
+        settled = {doubt for letter, doubt in INCREMENTS.items() if letter in self.scope.names} - self.other
+        other = self.other | settled
         if (found := parsed_as(self.source, given, other)) is None:
             return None
-        self.doubts |= found.doubts - (other - self.other)
+        self.doubts |= found.doubts - settled
         self.reasons = reasons(tokenize(self.source)) if "\\text" in self.source else []
         for reason in self.reasons:
             if rf"\mathrm{{{reason.text}}}" in self.scope.names:
                 message = "This is either a remark or a factor, since it is a declared name."
                 raise Unreadable("ambiguous", message, reason.start, reason.end, "Remove the space, or the word.")
-        syntax, offset = with_unit_from_prose(self.scope, found.syntax, self.after), len(self.source)
+        return self._with_provisos(with_unit_from_prose(self.scope, found.syntax, self.after), other)
+
+    def _with_provisos(self, syntax: Syntax, other: frozenset[Doubt]) -> Syntax:
+        offset = len(self.source)
         for word, source in self.provisos:
             condition = parse_tokens(tokenize(" " * offset + "\n" + source), other).syntax
             offset += len(source) + 1
-            names = (self.scope.names.get(key) for key in free_letters(condition))
-            fixed = any(name and name.variable and name.variable.symbol in self.scope.data for name in names)
-            if word != "data" or fixed:
+            if word != "data" or _speaks_of_data(self.scope, condition):
                 syntax = joined("provided", syntax, condition, text="all" if word == "all" else "if")
         return syntax
 
     def _qualified(self, item: Qualified, given: bool) -> None:
+        """Read one statement with its conditions."""
         statement = item.statement
-        if given or any(part.text in (":=", "=:") and part.kind == "relation" for part in statement.args[1::2]):
+        if given or any(part.kind == "relation" and part.text in DEFINING for part in statement.args):
             self._lasting(item, given)
             return
         try:
@@ -118,7 +135,7 @@ class Formula:
         """The scope that assumes a claim's conditions."""
         if not item.conditions:
             return self.scope
-        assumer = Assumer(self.scope.inner(), self.text, self.place)
+        assumer = ConditionAssumer(self.scope.inner(), self.text, self.place)
         for condition in item.conditions:
             universal = condition in item.universal
             if assumer.is_narrowed(condition, universal) and not self.takes_other(AFRESH):
@@ -128,13 +145,15 @@ class Formula:
         return assumer.scope
 
     def _claims(self, scope: Scope, statement: Syntax) -> None:
-        statement = statement.args[0] if statement.kind == "group" and asserts(statement.args[0]) else statement
+        """Add the links of a statement, and what the labels of its braces claim or define."""
+        if statement.kind == "group" and asserts(statement.content):
+            statement = statement.content
         annotations = [part for part in statement.walk() if part.kind == "annotation"]
         if asserts(statement) or not annotations:
             self.links += links(scope, statement)
         for annotation in annotations:
             body, sign, label, *rest = annotation.args
-            if sign.text in (":=", "=:") and not rest:
+            if sign.text in DEFINING and not rest:
                 self.scope = define(self.scope, label, body)
             elif annotation_claims(annotation) or label.key in scope.names:
                 self.links += links(scope, joined("chain", body, sign._replace(text=sign.text or "="), label, *rest))
@@ -147,51 +166,77 @@ class Formula:
         assumer = Assumer(outer, self.text, self.place)
         for condition in ranges:
             assumer.assume(condition)
-        signs = [sign.text for sign in item.statement.args[1::2]] if item.statement.kind == "chain" else []
-        if signs[:1] == [":="] or signs[-1:] == ["=:"]:
+        if _is_definition(item.statement):
             if any(not condition.key for condition in others):
                 hint = r"Write it with `cases`, or put the condition in a `given`."
                 raise fault("unsupported", others[0], "Only an index's range can qualify a definition.", hint)
             self.scope = assumer.scope
-            self._definition(item.statement, signs)
+            self._definition(item.statement)
         else:
             assumer.assume_under(item.statement, others, item.universal)
             self.scope = assumer.scope
-            for annotation in filter(annotation_claims, item.statement.walk()):
+            if annotation := next(filter(annotation_claims, item.statement.walk()), None):
                 raise fault("unsupported", annotation, "In a given, the label of a brace would go unchecked.")
-        self.scope = self.scope.with_ranges_ended(outer, [condition.args[0].key or "" for condition in ranges])
+        self.scope = self.scope.with_ranges_ended(outer, [condition.left.key or "" for condition in ranges])
 
-    def _definition(self, syntax: Syntax, signs: list[str]) -> None:
+    def _definition(self, chain: Syntax) -> None:
         """`A := B = C` claims B = C, for every value of any parameter that is not a declared letter."""
         outer = self.scope
-        if signs[0] == ":=":
-            head, body, claimed = syntax.args[0], syntax.args[2], syntax.args[2:]
-        else:
-            head, body, claimed = syntax.args[-1], syntax.args[0], syntax.args[:-2]
-        if any(sign != "=" for sign in signs[:-1]) and signs[0] != ":=":
-            body = syntax.args[-3]  # in a ≤ b =: c, it is b that is named
+        head, body, claimed = _split_definition(chain)
         self.scope = define(outer, head, body)
         assumer = Assumer(outer.inner(), self.text, self.place)
-        for letter in split_head(outer, head)[2]:
+        for letter in split_head(outer, head).parameters:
             if letter.key not in outer.names:
                 assumer.declare_real(letter)
-        if len(claimed) > 1 or any(part.kind == "annotation" for part in body.walk()):
-            self._claims(assumer.scope, joined("chain", *claimed) if len(claimed) > 1 else body)
+        if len(claimed) > 1:
+            self._claims(assumer.scope, joined("chain", *claimed))
+        elif body.contains("annotation"):
+            self._claims(assumer.scope, body)
 
     def spoil(self, error: Unreadable, start: int, end: int) -> None:
-        """Report it once, and keep whatever speaks of its letters from being judged without it."""
+        """Report the error once, and keep whatever speaks of the letters in this span from being judged."""
         if error.code == "blocked":
             self.blocked = True
+            reason = error.message
         else:
             self.faults.append(error)
-        reason = error.message if error.code == "blocked" else "This rests on a given or definition that was not read."
+            reason = "This rests on a given or definition that was not read."
         tokens = [token for token in _tokens(self.source) if start <= token.start < end]
-        heads = next((tokens[:at] for at, token in enumerate(tokens) if token.text == ":="), None)
-        keys = _keys(tokens) if heads is None else _defined(heads)
-        names = {key: self.scope.names.get(key) for key in keys}
-        names = {key: name for key, name in names.items() if not (name and name.runs)}
-        symbols = [name.variable.symbol for name in names.values() if name and name.variable and heads is None]
-        self.scope = replace(self.scope, spoiled={**self.scope.spoiled, **dict.fromkeys([*names, *symbols], reason)})
+        spoiled = dict.fromkeys(_spoiled_by(self.scope, tokens), reason)
+        self.scope = replace(self.scope, spoiled={**self.scope.spoiled, **spoiled})
+
+
+def _speaks_of_data(scope: Scope, condition: Syntax) -> bool:
+    names = (scope.names.get(key) for key in free_letters(condition))
+    return any(name and name.variable and name.variable.symbol in scope.data for name in names)
+
+
+def _is_definition(statement: Syntax) -> bool:
+    return statement.kind == "chain" and (statement.sign == ":=" or statement.signs[-1] == "=:")
+
+
+def _split_definition(chain: Syntax) -> tuple[Syntax, Syntax, list[Syntax]]:
+    """What is defined, its body, and the members and relations that are left to claim."""
+    if chain.sign == ":=":
+        head, _, *claimed = chain.args
+        return head, chain.right, claimed
+    *claimed, _, head = chain.args
+    are_equal = all(sign == "=" for sign in chain.signs[:-1])
+    return head, chain.left if are_equal else claimed[-1], claimed  # in a ≤ b =: c, it is b that is named
+
+
+def _spoiled_by(scope: Scope, tokens: list[Token]) -> list[str | Symbol]:
+    """The name that an unread definition defines, or the names and variables of an unread given. Never an index."""
+
+    def without_indices(keys: list[str]) -> list[str]:
+        return [key for key in keys if key not in scope.names or not scope.names[key].runs]
+
+    for at, token in enumerate(tokens):
+        if token.text == ":=":
+            return [*without_indices(_defined(tokens[:at]))]
+    keys = without_indices(_keys(tokens))
+    names = [scope.names[key] for key in keys if key in scope.names]
+    return [*keys, *(name.variable.symbol for name in names if name.variable)]
 
 
 def _tokens(source: str) -> list[Token]:
@@ -209,9 +254,11 @@ def _keys(tokens: list[Token]) -> list[str]:
         return [token.text for token in tokens if token.kind == "letter"]
 
 
-def _defined(tokens: list[Token]) -> list[str]:
+def _defined(head: list[Token]) -> list[str]:
+    """The name before `:=` and, for `w_i`, the family `w` too."""
     try:
-        name = parse_tokens(tokens).syntax.factors[0]
+        name = parse_tokens(head).syntax.factors[0]
     except Unreadable:
-        return _keys(tokens)
-    return [part.key or "" for part in (name, *name.args[:1] * (name.kind == "sub" and name.text.isalpha()))]
+        return _keys(head)
+    parts = [name, name.base] if name.kind == "sub" and name.text.isalpha() else [name]
+    return [part.key or "" for part in parts]

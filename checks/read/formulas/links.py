@@ -23,24 +23,27 @@ from .written import involves_units, is_mirrored
 
 @dataclass(frozen=True)
 class Link:
+    """One claim of a formula, between two offsets of its text."""
+
     start: int
     right: int  # where its right-hand side starts
     end: int
     statement: Statement | Unreadable
-    general: Statement | None = None
-    mirrored: bool = False
+    general: Statement | None = None  # the same claim without the data
+    mirrored: bool = False  # the tree has its sides the other way round
     has_units: bool = False
 
 
 def links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
-    parts = syntax.args
+    """One link for each relation of a chain, or each arrow. Any other statement is one link."""
     if syntax.kind not in ("chain", "arrows"):
         yield _oriented(_link(scope, syntax, syntax, lambda reader: reader.proposition(syntax)), syntax)
         return
-    if syntax.kind == "arrows" and (measured := uncertain_value(parts[0])) and not free_letters(measured):
-        yield Link(syntax.start, parts[2].start, syntax.end, uncertainty_fault(measured))
+    if syntax.kind == "arrows" and (measured := uncertain_value(syntax.left)) and not free_letters(measured):
+        yield Link(syntax.start, syntax.right.start, syntax.end, uncertainty_fault(measured))
         return
-    for left, sign, right, meaning in _arrows(parts) if syntax.kind == "arrows" else comparisons(scope, parts):
+    steps = _arrows(syntax) if syntax.kind == "arrows" else comparisons(scope, syntax.args)
+    for left, sign, right, meaning in steps:
         link = _link(scope, joined("", left, right), right, meaning)
         yield _oriented(link, joined(syntax.kind, left, sign, right))
 
@@ -51,8 +54,8 @@ def _oriented(link: Link, written: Syntax) -> Link:
     return replace(link, mirrored=is_mirrored(written, link.statement.proposition))
 
 
-def _arrows(parts: tuple[Syntax, ...]) -> Iterator[Comparison]:
-    for left, sign, right in zip(parts[::2], parts[1::2], parts[2::2]):
+def _arrows(implication: Syntax) -> Iterator[Comparison]:
+    for left, sign, right in implication.links:
         yield Comparison(left, sign, right, partial(arrow, left=left, sign=sign, right=right))
 
 
@@ -66,8 +69,8 @@ def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader]
         error.default_place(whole)
         return Link(whole.start, right.start, whole.end, error)
     general = None
-    typed = any(part.kind in ("val", "plug") for part in whole.walk()) or has_units(proposition)
-    symbolic = proposition.op in ("eq", "le", "lt") and not typed and not reader.shapes.needed_data
+    numerical = whole.contains("val", "plug") or has_units(proposition)
+    symbolic = proposition.op in ("eq", "le", "lt") and not numerical and not reader.shapes.needed_data
     if symbolic and all(side.free & scope.data.keys() for side in proposition.args):
         general = Statement(proposition, context_of(replace(scope, data={})))
     statement = Statement(bare(on_data), context_of(scope))
@@ -75,6 +78,7 @@ def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader]
 
 
 def _proposition(reader: Reader, node: Node) -> Node:
+    """The claim for each value of its free indices that the restrictions allow."""
     if reader.paired & node.free:
         hint = r"Write both sums, as in `\sum_i \sum_{j \ne i}`."
         raise Unreadable("ambiguous", "An index is both summed over in a pair and free.", hint=hint)

@@ -10,10 +10,11 @@ def canonical(node: Node) -> Node:
 
 
 def _signed(node: Node) -> tuple[bool, Node]:
+    """Whether it has a minus sign in all, and its canonical form without that sign."""
     if node.op == "num":
         return node.value < 0, num(abs(node.value))
     if node.op == "neg":
-        negative, rest = _signed(node.args[0])
+        negative, rest = _signed(*node.args)
         return not negative, rest
     if node.op == "add":
         terms = [canonical(term) for term in node.args]
@@ -23,6 +24,7 @@ def _signed(node: Node) -> tuple[bool, Node]:
         return False, node.map(canonical)
     signs, factors = zip(*map(_signed, node.args))
     if node.op == "div":
-        factors = (factors[0], Node("reciprocal", (factors[1],)))
+        top, bottom = factors
+        factors = (top, Node("reciprocal", (bottom,)))
     flat = (part for factor in factors for part in (factor.args if factor.op == "mul" else [factor]))
-    return sum(signs) % 2 == 1, Node("mul", tuple(sorted(flat, key=repr)), shape=node.shape)
+    return signs.count(True) % 2 == 1, Node("mul", tuple(sorted(flat, key=repr)), shape=node.shape)

@@ -168,8 +168,8 @@ class Sentences:
         wording.denial = denial[0] if (denial := words.DENIES.search(sentence)) else ""
         wording.estimate = bool(words.ESTIMATES.search(sentence))
         wording.universal = not wording.provisos and any(map(words.FOR_ALL_IN_WORDS.search, (start, end)))
-        earlier = spots[max(at - start.count(_FORMULA), 0) : at]
-        supposing = words.SUPPOSING.search(start) or any(self[other.element.place].supposed for other in earlier)
+        others = spots[max(at - start.count(_FORMULA), 0) : at]
+        supposing = words.SUPPOSING.search(start) or any(self[other.element.place].supposed for other in others)
         conditional = supposing or words.CONDITIONS.search(end)
         if conditional or wording.denial:
             return
