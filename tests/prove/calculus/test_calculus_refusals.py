@@ -1,9 +1,12 @@
 """The steps of a calculation refuse what lies outside their conditions, even where no page leads them there."""
 
+from dataclasses import replace
+
 import pytest
 from support import statements
 
 from stepcheck.checks.core.sorts import Sort
+from stepcheck.checks.elementary import ELEMENTARY
 from stepcheck.checks.prove import prove
 from stepcheck.checks.prove.calculus.case_split import CaseSplit, vanishes
 from stepcheck.checks.prove.calculus.derivatives.derivative import differential
@@ -74,6 +77,21 @@ def test_a_jump_has_no_slope_and_is_not_continuous(check, function):
     check(goal, power(x, 2), x)
     with pytest.raises(NoProof):
         check(goal, body, x)
+
+
+def test_a_function_of_two_numbers_has_no_row_of_derivatives():
+    _, binomial, x = read([], r"\binom{x}{k}", "x")
+    with pytest.raises(NoProof):
+        differential(binomial, x)
+
+
+@pytest.mark.parametrize("entry", ["derivative", "differentiable"])
+def test_a_function_whose_row_lacks_an_entry_has_no_derivative(monkeypatch, entry):
+    _, sine, x = read([], r"\sin x", "x")
+    assert differential(sine, x) == (call("cos", x), [])
+    monkeypatch.setitem(ELEMENTARY, "sin", replace(ELEMENTARY["sin"], **{entry: None}))
+    with pytest.raises(NoProof):
+        differential(sine, x)
 
 
 def test_an_index_is_not_a_variable_of_differentiation():
@@ -249,7 +267,7 @@ def test_whole_numbers_do_not_approach_a_finite_point():
 @pytest.mark.parametrize(
     "claim",
     [
-        r"\lim_{t \to \infty} \sum_{j=k}^9 \frac{t^{-j}}{j} = 0",
+        r"\lim_{t \to \infty} \sum_{j=k}^9 \frac{t^{-j^2 - 1}}{j^2 + 1} = 0",
         r"\lim_{t \to \infty} \sum_{j=1}^k \frac{t^{-j}}{j} = 0",
         r"\lim_{t \to 1} \sqrt[k]{t} = 1",
         r"\sum_{j=k}^\infty \frac{1}{j} = \infty",

@@ -62,3 +62,13 @@ def test_integrals_come_out_in_closed_form(integrand):
     value = start(context).normal(node)
     assert all(part.op != "integral" for part in value.walk())
     assert agree(node, value)
+
+
+@pytest.mark.parametrize("integral", [r"\int_0^a |t| \, dt", r"\int_0^1 |t - a| \, dt"])
+def test_a_corner_of_unknown_place_gives_a_closed_form_in_cases(integral):
+    node, context = term([r"a \in \mathbb{R}"], integral)
+    value = start(context).normal(node)
+    assert all(part.op != "integral" for part in value.walk())
+    [a] = node.free
+    for point in (-1, Fraction(1, 3), 2):
+        assert agree(substitute(node, {a: num(point)}), substitute(value, {a: num(point)}))
