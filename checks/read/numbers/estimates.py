@@ -17,7 +17,11 @@ _CONSTANTS = {"pi": math.pi, "e": math.e}
 
 @lru_cache(maxsize=16_384)
 def estimate(node: Node) -> Estimate | None:
-    """The value, exact if it is plainly rational. None for a matrix, a letter, an integral, a moment and the like."""
+    """The value, exact if it is plainly rational. None for a matrix, a letter, an integral, a moment and the like.
+
+    >>> estimate(make("div", num(1), num(3))), estimate(make("div", num(1), num(0)))
+    (Fraction(1, 3), None)
+    """
     if node.op == "num":
         return _ordinary(node.value)
     if node.op == "const":
@@ -32,6 +36,7 @@ def estimate(node: Node) -> Estimate | None:
 
 
 def _ordinary(value: Estimate) -> Estimate | None:
+    """The value, unless it is too large or too small to be divided by another."""
     return value if not value or 1 / _LARGEST < magnitude(value) < _LARGEST else None
 
 

@@ -10,6 +10,7 @@ from ..meaning.scope import Scope
 from ..meaning.with_data import with_data
 from ..syntax.nodes import Syntax, Unreadable, joined
 from ..units import dimension, has_units
+from ..units.algebra import Powers
 from ..units.spelling import powers_of
 from ..units.table import Size, entry, is_noun
 from .decimals import is_result, with_rounded_conclusion
@@ -43,7 +44,11 @@ def prose_after(following: Sequence[Element], beyond: str) -> str:
 
 
 def unit_after(prose: str) -> str | None:
-    """The text of the unit that the prose starts with. A noun that only counts is left as a word."""
+    """The text of the unit that the prose starts with. A noun that only counts is left as a word.
+
+    >>> unit_after(" metres per second, at most"), unit_after(" in the first case")
+    ('metres per second', None)
+    """
     if (things := _THINGS_PER.match(prose)) and not powers_of(things[1]):
         prose = prose[things.end() :]
     words: list[re.Match[str]] = []
@@ -58,13 +63,15 @@ def unit_after(prose: str) -> str | None:
         found = powers_of(text)
         if found and not is_noun(last[1]):
             return None if _OTHER_SENSE.match(prose, last.end()) else text
-    head, mark, _ = re.sub(r"\^", "/", _plain(words[0][1])).partition("/")
+    first = words[0][1]
+    head, mark, _ = _plain(first).replace("^", "/").partition("/")
     if mark and entry(head) and not is_noun(head):
-        raise Unreadable("units", f"`{words[0][1]}` is not a unit that is read.", hint="Write it inside the formula.")
+        raise Unreadable("units", f"`{first}` is not a unit that is read.", hint="Write it inside the formula.")
     return None
 
 
 def _is_meant(word: re.Match[str], before: list[re.Match[str]]) -> bool:
+    """Whether a word such as "in" or "second" is a unit here."""
     if before:
         return before[-1][1] in ("per", "/", "square", "cubic")
     return word[1] in _UNCLEAR and bool(_ENDED.match(word.string, word.end()))
@@ -87,35 +94,45 @@ def _with_trailing_unit(scope: Scope, statement: Syntax, after: str) -> Syntax:
     After arithmetic on pure numbers, as in "$3 + 4 = 7$ m", the unit labels both sides and is left out.
     """
     chain = _last_chain(statement)
-    continues = chain is not None and _is_measured(chain.args[-1])
-    if chain is None or not (continues or _is_bare(chain.args[-1])):
+    if chain is None:
+        return statement
+    last = chain.members[-1]
+    if not (_is_measured(last) or _is_bare(last)):
         return statement
     try:
         text = unit_after(after)
     except Unreadable as error:
-        error.default_place(chain.args[-1])
+        error.default_place(last)
         raise
-    if text is None or _counts(scope, chain.args[0]):
+    if text is None or _counts(scope, chain.left):
         return statement
     found = powers_of(text) or {}
-    mark = ""
     if not dimension(found):
-        known = entry(name := next(iter(found)))
-        if len(found) > 1 or known is None or known.size == Size(Fraction(1)):
-            return statement
-        text, mark = name, "?" if any(part.kind == "name" for part in chain.walk()) else "??"
+        text = _as_possible_label(found, chain)
     elif not _sets_a_letter(scope, statement, chain) and not any(_units_in(scope, statement)):
         return statement
-    end = chain.end
-    word = Syntax("word", (), text + mark, end, end)
-    ordered = any(sign.text in ("<", ">", r"\le", r"\ge") for sign in chain.args[1::2])
-    members = [
-        _measured(member, word, chain.args[at - 1].text == r"\in")
-        if at == len(chain.args) - 1 or (ordered and at % 2 == 0 and _is_bare(member))
-        else member
-        for at, member in enumerate(chain.args)
-    ]
-    return _replaced(statement, chain, chain._replace(args=tuple(members)))
+    return _replaced(statement, chain, _with_unit(chain, text)) if text else statement
+
+
+def _as_possible_label(unit: Powers, chain: Syntax) -> str | None:
+    """A pure number such as "million", marked as perhaps only a label. None if it would change no value."""
+    name, *others = unit
+    known = entry(name)
+    if others or known is None or known.size == Size(Fraction(1)):
+        return None
+    return name + ("?" if chain.contains("name") else "??")
+
+
+def _with_unit(chain: Syntax, unit: str) -> Syntax:
+    """The chain with the unit on its last member and, in an inequality, on each other bare number."""
+    is_inequality = any(sign in ("<", ">", r"\le", r"\ge") for sign in chain.signs)
+    parts = [_measured(chain.left, unit) if is_inequality and _is_bare(chain.left) else chain.left]
+    for _, sign, member in chain.links:
+        if member is chain.members[-1] or (is_inequality and _is_bare(member)):
+            is_interval = sign.text == r"\in" and member.kind == "group"
+            member = _measured_ends(member, unit) if is_interval else _measured(member, unit)
+        parts += [sign, member]
+    return chain.with_args(*parts)
 
 
 def _last_chain(syntax: Syntax) -> Syntax | None:
@@ -125,19 +142,22 @@ def _last_chain(syntax: Syntax) -> Syntax | None:
 
 
 def _replaced(syntax: Syntax, old: Syntax, new: Syntax) -> Syntax:
-    return new if syntax is old else syntax._replace(args=(*syntax.args[:-1], _replaced(syntax.args[-1], old, new)))
+    """The statement with `new` for its last chain, `old`."""
+    if syntax is old:
+        return new
+    *others, last = syntax.args
+    return syntax.with_args(*others, _replaced(last, old, new))
 
 
 def _is_bare(member: Syntax) -> bool:
     """Whether it is made of numbers alone."""
-    parts = list(member.walk())
-    named = (part.kind == "name" and part.text not in (r"\pi", "e", r"\infty") for part in parts)
-    return not any(named) and all(part.kind not in ("word", "val", "plug", "percent", "set") for part in parts)
+    names = {part.text for part in member.walk() if part.kind == "name"}
+    return names <= {r"\pi", "e", r"\infty"} and not member.contains("word", "val", "plug", "percent", "set")
 
 
 def _is_measured(member: Syntax) -> bool:
     """Whether it is one number with a unit, which the prose may go on with."""
-    return is_result(member) and any(part.kind == "word" for part in member.walk())
+    return is_result(member) and member.contains("word")
 
 
 def _counts(scope: Scope, letter: Syntax) -> bool:
@@ -148,11 +168,11 @@ def _counts(scope: Scope, letter: Syntax) -> bool:
 
 def _sets_a_letter(scope: Scope, statement: Syntax, chain: Syntax) -> bool:
     """Whether it compares one letter with numbers, as data, bounds and definitions do."""
-    others = [member for member in chain.args[::2] if not _is_bare(member)]
+    others = [member for member in chain.members if not _is_bare(member)]
     if statement.kind == "arrows" or len(others) != 1 or others[0].key is None:
         return False
     name = scope.names.get(others[0].key)
-    return name is None or name.variable is not None or chain.args[1].text == ":="
+    return name is None or name.variable is not None or chain.sign == ":="
 
 
 def _units_in(scope: Scope, statement: Syntax) -> Iterator[bool]:
@@ -169,12 +189,13 @@ def _units_in(scope: Scope, statement: Syntax) -> Iterator[bool]:
             yield part.kind == "word" or part.key == r"\Omega"
 
 
-def _measured(member: Syntax, word: Syntax, is_interval: bool) -> Syntax:
-    if is_interval and member.kind == "group":
-        ends = tuple(_measured(end, word, False) for end in member.args[0].items)
-        return member._replace(args=(member.args[0]._replace(args=ends),))
+def _measured(member: Syntax, unit: str) -> Syntax:
+    """The member with the unit after it, and after each side of a `±`."""
     if member.kind == "pm":
-        return member._replace(
-            args=tuple(part if part.absent else _measured(part, word, False) for part in member.args)
-        )
-    return joined("product", *member.factors, word._replace(start=member.end, end=member.end))
+        return member.with_args(*(part if part.absent else _measured(part, unit) for part in member.args))
+    return joined("product", *member.factors, Syntax("word", (), unit, member.end, member.end))
+
+
+def _measured_ends(interval: Syntax, unit: str) -> Syntax:
+    ends = [_measured(end, unit) for end in interval.content.items]
+    return interval.with_args(interval.content.with_args(*ends))

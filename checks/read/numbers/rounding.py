@@ -7,73 +7,24 @@ link then claims those roundings, and the exact equation with the values put bac
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import combinations, islice, product
+from operator import itemgetter
+from typing import NamedTuple
 
-from ...core.plugging import plugged
 from ...tree import ONE, PI, E, Node, call, make, num
-from ..meaning.scope import Scope
 from ..meaning.with_data import bare, with_data
 from ..syntax.nodes import Unreadable
 from ..units import has_units, sizes_in
-from .decimals import as_printed, decimals_of
+from .decimals import as_printed
 from .estimates import Estimate, estimate, magnitude, within
+from .members import Member
 
 DRIFT = Fraction(1, 100)
+_DEGREE = make("div", PI, num(180))
+_THREE_PLACES = Fraction(1, 2000)  # the allowance of a decimal such as 0.025
 _MOST_TRIES = 512  # ways to put values back; the first is nearly always the one
 _MOST_OPERANDS = 6  # of a sum or product whose every part is a value; in a longer one, only its beginnings are
-
-
-@dataclass(frozen=True)
-class Member:
-    """A member of a chain. `loose` has an `about` node for each number that may be rounded."""
-
-    scope: Scope
-    loose: Node
-    is_result: bool
-
-    @cached_property
-    def node(self) -> Node:
-        return as_printed(self.loose)
-
-    @cached_property
-    def decimals(self) -> list[Node]:
-        return decimals_of(self.loose)
-
-    @cached_property
-    def written_out(self) -> Node:
-        return plugged(with_data(self.node, self.scope))
-
-    @cached_property
-    def value(self) -> Estimate | None:
-        return estimate(bare(self.written_out))
-
-    def value_with(self, numbers: Sequence[Node]) -> Estimate | None:
-        return estimate(bare(plugged(with_data(self.having(numbers), self.scope))))
-
-    def having(self, numbers: Sequence[Node]) -> Node:
-        """The member with these in place of its decimals."""
-        waiting = iter(numbers)
-
-        def filled(node: Node) -> Node:
-            return next(waiting) if node.op == "about" else node.map(filled)
-
-        return filled(self.loose)
-
-    @cached_property
-    def allowance(self) -> Estimate:
-        """About how far the value moves as each decimal varies by half its last place."""
-        total: Estimate = Fraction(0)
-        for at, decimal in enumerate(self.decimals if self.value is not None else ()):
-            moved = self.value_with([*self.decimals[:at], make("add", *decimal.args), *self.decimals[at + 1 :]])
-            total += magnitude(moved - self.value) if moved is not None and self.value is not None else 0
-        return total
-
-    def rounds(self, other: "Member") -> bool:
-        """Whether the other's estimate lies within this member's allowance."""
-        return self.value is not None and other.value is not None and within(self.value, other.value, self.allowance)
 
 
 def result_link(earlier: Sequence[Member], result: Member) -> Node:
@@ -86,7 +37,7 @@ def result_link(earlier: Sequence[Member], result: Member) -> Node:
         return _rounds(previous, result)
     sources = [member for member in computed if member is exact or not member.is_result]
     found = next((member for member in sources if result.rounds(member)), None)
-    if not previous.is_result and _strays(previous, result, 2 * result.allowance, agreed=bool(found)):
+    if not previous.is_result and _strays(previous, result, 2 * result.allowance, agreed=found is not None):
         return _rounds(previous, result)
     if found or all(member.value is not None for member in computed):
         if not found and result.rounds(previous):
@@ -107,6 +58,7 @@ def _changes_digits(earlier: Sequence[Member], result: Member) -> bool:
 
 
 def _rounds(exact: Member, printed: Member) -> Node:
+    """The claim that `printed` is the rounding of `exact`, or equals it if it has no decimals."""
     return make("rounds" if printed.decimals else "eq", exact.node, printed.loose)
 
 
@@ -116,6 +68,7 @@ def _either(claims: Sequence[Node]) -> Node:
 
 
 def _is_near(first: Estimate, second: Estimate, last_place: Estimate) -> bool:
+    """Whether they differ by at most 1%, or by one unit of the last place."""
     return within(first, second, max(DRIFT * max(magnitude(first), magnitude(second)), last_place))
 
 
@@ -143,7 +96,8 @@ def exact_link(earlier: Sequence[Member], member: Member) -> Node:
         return make("eq", previous.node, member.node)
     if previous.value is None or member.value is None:
         return _either([make("eq", other.node, member.node) for other in (exact, previous)])
-    if not previous.is_result and _strays(previous, member, Fraction(member.is_result), _are_equal(exact, member)):
+    last_place = Fraction(1 if member.is_result else 0)
+    if not previous.is_result and _strays(previous, member, last_place, agreed=_are_equal(exact, member)):
         return make("eq", previous.node, member.node)
     return make("eq", exact.node, member.node)
 
@@ -157,7 +111,8 @@ def working_link(earlier: Sequence[Member], member: Member, last_place: Estimate
     previous, shown_place = earlier[-1], last_place or Fraction(0)
     if last_place is None:
         last_place = member.allowance if _is_sum_of_decimals(member) else Fraction(0)
-    named = list(dict.fromkeys([*(value for other in earlier for value in _values(other.written_out)), PI, E]))
+    values = [value for other in earlier for value in _values(other.written_out)]
+    named = list(dict.fromkeys([*values, PI, E]))
     choices = [_meanings(decimal, named, member) for decimal in member.decimals]
     if previous.value is None or member.value is None:
         return _unestimated(earlier, member, choices, last_place, approximate)
@@ -189,6 +144,7 @@ def _is_sum_of_decimals(member: Member) -> bool:
 
 
 def unbounded_approximation() -> Unreadable:
+    r"""The error for an `\approx` with no digits after it."""
     hint = "Write a decimal on the right, whose digits say how close it is."
     return Unreadable("unsupported", "Nothing says how close this approximation is.", hint=hint)
 
@@ -205,36 +161,52 @@ def _values(node: Node) -> Iterator[Node]:
                 yield from (make(part.op, *part.args[:count]) for count in counts)
 
 
+class _Rank(NamedTuple):
+    """How unlikely it is that a decimal stands for a value: the least is the likeliest."""
+
+    scaled: bool  # by a unit or a power of ten
+    inexact: bool
+
+
 def _meanings(decimal: Node, named: Sequence[Node], member: Member) -> list[Node]:
     """The named values that round to this decimal, whatever their sign, unit and power of ten; the likeliest first."""
     printed, allowance = (part.value for part in decimal.args)
-    scales = [ONE, make("div", PI, num(180)), *sizes_in(member.written_out)]
-    found: dict[str, tuple[tuple[bool, bool], Node]] = {}
-    for value in named if estimate(decimal) else ():
-        for scale in [*scales, *sizes_in(value)] if has_units(value) else scales[:2]:
+    own_units = sizes_in(member.written_out)
+    if not estimate(decimal):
+        return []
+    is_coarse = 20 * allowance > printed  # one figure would match some multiple of any value
+    found: dict[str, tuple[_Rank, Node]] = {}
+    for value in named:
+        units = [*own_units, *sizes_in(value)] if has_units(value) else []
+        for scale in (ONE, _DEGREE, *units):
             measured = bare(value) if scale == ONE else make("div", bare(value), scale)
             if not (size := estimate(measured)):
                 continue
             shift = Fraction(10) ** round(math.log10(printed) - math.log10(magnitude(size)))
             is_scaled = shift != 1 or scale != ONE
-            if within(magnitude(size) * shift, printed, allowance) and not (is_scaled and 20 * allowance > printed):
-                factor = shift if size > 0 else -shift
-                restored = measured if factor == 1 else make("mul", num(factor), measured)
-                rank, key = (is_scaled, not within(size * factor, printed)), f"{float(size * factor):.11g}"
-                found[key] = min(found.get(key, (rank, restored)), (rank, restored), key=lambda pair: pair[0])
-    return [restored for _, restored in sorted(found.values(), key=lambda pair: pair[0])]
+            if not within(magnitude(size) * shift, printed, allowance) or (is_scaled and is_coarse):
+                continue
+            factor = shift if size > 0 else -shift
+            restored = measured if factor == 1 else make("mul", num(factor), measured)
+            rank = _Rank(is_scaled, inexact=not within(size * factor, printed))
+            digits = f"{float(size * factor):.11g}"  # equal values count once
+            if digits not in found or rank < found[digits][0]:
+                found[digits] = rank, restored
+    return [restored for _, restored in sorted(found.values(), key=itemgetter(0))]
 
 
 def _claiming(member: Member, values: Sequence[Node], equation: Node) -> Node:
     """The equation, and that each value which was put back rounds to its decimal."""
     pairs = dict.fromkeys(zip(values, member.decimals))
-    roundings = [make("rounds", value, decimal) for value, decimal in pairs if value not in (decimal, decimal.args[0])]
+    roundings = [
+        make("rounds", value, decimal) for value, decimal in pairs if value not in (decimal, as_printed(decimal))
+    ]
     return make("and", equation, *roundings) if roundings else equation
 
 
 def _restored(sources: Sequence[Member], member: Member, choices: Sequence[list[Node]]) -> Node | None:
     """The member is exactly an earlier one, once named values are put back for some of its decimals."""
-    options = [dict.fromkeys([*named, decimal.args[0]]) for named, decimal in zip(choices, member.decimals)]
+    options = [dict.fromkeys([*named, as_printed(decimal)]) for named, decimal in zip(choices, member.decimals)]
     for values in islice(product(*options), _MOST_TRIES):
         value = member.value_with(values)
         for source in sources:
@@ -255,6 +227,7 @@ def _solved(sources: Sequence[Member], member: Member, choices: Sequence[list[No
 
 
 def _has_figures(decimal: Node, figures: int) -> bool:
+    """Whether the decimal has at least this many significant figures."""
     printed, allowance = (part.value for part in decimal.args)
     return bool(printed >= 2 * allowance * 10 ** (figures - 1))
 
@@ -273,9 +246,12 @@ def _unestimated(
     entries = {entry.args[0] if entry.op == "neg" else entry for matrix in matrices for entry in matrix.args}
 
     def meaning(named: list[Node], decimal: Node) -> Node:
-        tabulated = _has_figures(decimal, 4) or 2000 * decimal.args[1].value <= 1
+        if named:
+            return named[0]
+        _, allowance = decimal.args
+        tabulated = _has_figures(decimal, 4) or allowance.value <= _THREE_PLACES
         alone = (len(new) == 1 or decimal in entries) and _has_figures(decimal, 2)
-        return named[0] if named else decimal if tabulated or alone or approximate else decimal.args[0]
+        return decimal if tabulated or alone or approximate else as_printed(decimal)
 
     values = [meaning(named, decimal) for named, decimal in zip(choices, member.decimals)]
     restored = Member(member.scope, member.having(values), is_result=False)
