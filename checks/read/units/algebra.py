@@ -14,10 +14,12 @@ Unit = Powers | None  # None is any unit: that of a zero, or of a letter without
 
 
 def power(found: Powers, exponent: Fraction | int) -> Powers:
+    """The unit raised to a power."""
     return {name: own * exponent for name, own in found.items() if own * exponent}
 
 
 def product(factors: Iterable[Powers]) -> Powers:
+    """The product of units, without those that cancel."""
     total: Powers = {}
     for found in factors:
         for name, own in found.items():
@@ -37,14 +39,26 @@ def merged(found: Powers) -> Powers:
 
 
 def dimension(found: Powers) -> Powers:
+    """The power of each base unit in it.
+
+    >>> {base: int(exponent) for base, exponent in dimension({"kN": Fraction(1)}).items()}
+    {'kg': 1, 'm': 1, 's': -2}
+    """
     bases = (dict(known.dimension) if (known := entry(name)) else {name: Fraction(1)} for name in found)
     return product(power(base, own) for base, own in zip(bases, found.values()))
 
 
 def as_node(found: Unit) -> Node:
+    """The unit as a product of `unit` nodes."""
     factors = [(Node("unit", data=name), own) for name, own in (found or {}).items()]
     nodes = [node if own == 1 else make("pow", node, num(own)) for node, own in factors]
-    return make("mul", *nodes) if len(nodes) > 1 else nodes[0] if nodes else ONE
+    return _product_node(nodes)
+
+
+def _product_node(factors: list[Node]) -> Node:
+    if not factors:
+        return ONE
+    return make("mul", *factors) if len(factors) > 1 else factors[0]
 
 
 @lru_cache(maxsize=4096)
@@ -53,6 +67,7 @@ def has_units(node: Node) -> bool:
 
 
 def names_in(node: Node) -> list[str]:
+    """The spelling of each unit that it mentions, once."""
     return list(dict.fromkeys(str(part.data) for part in node.walk() if part.op == "unit"))
 
 
@@ -64,11 +79,11 @@ def in_base_units(node: Node, sizes: Mapping[str, Size] | None = None) -> Node:
     if not has_units(node):
         return node
     node = node.map(lambda arg: in_base_units(arg, sizes))
-    if node.op == "pow" and node.args[0] == ONE and node.args[1].op == "num":
-        return ONE
+    if node.op == "pow":
+        base, exponent = node.args
+        return ONE if base == ONE and exponent.op == "num" else node
     if node.op == "mul" and ONE in node.args:
-        factors = [arg for arg in node.args if arg != ONE] or [ONE]
-        return make("mul", *factors) if len(factors) > 1 else factors[0]
+        return _product_node([arg for arg in node.args if arg != ONE])
     return node
 
 
@@ -84,11 +99,14 @@ def unit_latex(found: Unit) -> str:
     below = {name: -own for name, own in (found or {}).items() if own < 0}
     if not above or not below:
         return _side_by_side(found or {})
-    return _side_by_side(above) + "/" + ("{}" if len(below) == 1 else "({})").format(_side_by_side(below))
+    top, bottom = _side_by_side(above), _side_by_side(below)
+    return f"{top}/{bottom}" if len(below) == 1 else f"{top}/({bottom})"
 
 
 def _side_by_side(found: Powers) -> str:
-    # ms⁻¹ is read as metres per second.
-    names = ["msec" if name == "ms" and own < 0 else name for name, own in found.items()]
-    symbols = [latex(Node("unit", data=name)) for name in names]
-    return r"\,".join(symbol + f"^{{{own}}}" * (own != 1) for symbol, own in zip(symbols, found.values()))
+    factors = []
+    for name, exponent in found.items():
+        spelling = "msec" if name == "ms" and exponent < 0 else name  # ms⁻¹ would be read as metres per second
+        symbol = latex(Node("unit", data=spelling))
+        factors.append(symbol if exponent == 1 else f"{symbol}^{{{exponent}}}")
+    return r"\,".join(factors)

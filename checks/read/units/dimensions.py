@@ -15,15 +15,18 @@ from .table import entry
 
 Bound = Mapping[Node, Powers]
 
+# Their arguments must all have one unit, which they keep.
 _ALIKE = {"add", "eq", "ne", "lt", "le", "rounds", "member", "subset", "same", "set", "interval", "shift"}
 _ALIKE |= {"abs", "max", "min"}
-_KEEPING = {"neg", "transpose", "trace", "norm", "diag", "expect", "about"}
-_OF_QUANTITIES = ("sqrt", "root", "sign", "ln")
-_ANY = {"zeros", "kernel", "span"}
+_KEEPING = {"neg", "transpose", "trace", "norm", "diag", "expect", "about"}  # the first argument's unit
+_OF_QUANTITIES = ("sqrt", "root", "sign", "ln")  # the functions that need no pure number
+_ANY = {"zeros", "kernel", "span"}  # they fit any unit
+_POWERS = ("pow", "sqrt", "root", "inverse", "pinv", "det")  # they raise their argument's unit to a power
+_POWER_OF_VARIABLE = {"diff": -1, "hessian": -2, "integral": 1}
 
 
 def unit_of(node: Node) -> Unit:
-    """Raises where terms of different dimensions are added or compared."""
+    """The unit of a term; None if any would do. Raises where different dimensions are added or compared."""
     dimensions = Dimensions()
     found = dimensions.solved(dimensions.of(node, {}))
     return found if all(map(entry, found)) else None
@@ -49,19 +52,24 @@ class Dimensions:
         self._serials = count()
 
     def solved(self, found: Powers) -> Powers:
+        """The unit, with what is known so far in place of each unknown."""
         parts = (
             self.solved(self._solutions[name]) if name in self._solutions else {name: Fraction(1)} for name in found
         )
         return merged(product(power(part, own) for part, own in zip(parts, found.values())))
 
     def law(self, law: Law) -> None:
+        """Require that a law's parameters fit the unit of its variable."""
         self._follows(self.of(law.variable, {}), law.law, {})
 
     def of(self, node: Node, bound: Bound) -> Powers:
+        """The unit of a node, given those of the bound letters. Raises if its parts cannot agree."""
         if node.op == "unit":
             return {str(node.data): Fraction(1)}
         if node.op == "var":
-            return bound[node] if node in bound else {} if node.symbol.is_whole else self._letter(node.symbol)
+            if node in bound:
+                return bound[node]
+            return {} if node.symbol.is_whole else self._letter(node.symbol)
         if node in (ZERO, INFINITY) or node.op in _ANY:
             return self._unknown()
         if node.op in BINDERS:
@@ -74,10 +82,14 @@ class Dimensions:
         units = [self.of(arg, bound) for arg in node.args]
         if operation in _KEEPING:
             return units[0]
-        if node.op in ("mul", "matmul", "cov", "div"):
-            return product([units[0], power(units[1], -1)] if node.op == "div" else units)
+        if node.op in ("mul", "matmul", "cov"):
+            return product(units)
+        if node.op == "div":
+            top, bottom = units
+            return product([top, power(bottom, -1)])
         if node.op == "pow":
-            self._same([{}, units[1]])
+            _, of_exponent = units
+            self._same([{}, of_exponent])
         if node.op == "call" and operation not in _OF_QUANTITIES:
             self._same([*units, {}])
         return self._raised(units[0], _exponent(node)) if operation in _POWERS else {}
@@ -86,6 +98,7 @@ class Dimensions:
         return {f"#{next(self._serials)}": Fraction(1)}
 
     def _letter(self, key: object) -> Powers:
+        """The unknown unit of a letter, which is the same wherever the letter stands."""
         if key not in self._letters:
             self._letters[key] = self._unknown()
         return self._letters[key]
@@ -96,6 +109,7 @@ class Dimensions:
         return self._unknown() if dimension(self.solved(base)) else {}
 
     def _same(self, units: Iterable[Powers]) -> Powers:
+        """Require that these units have one dimension, and return the first."""
         first, *others = units
         for other in others:
             ratio = self.solved(product([first, power(other, -1)]))
@@ -130,9 +144,10 @@ class Dimensions:
         return self.of(whole, bound)
 
     def _cases(self, node: Node, bound: Bound) -> Powers:
-        for condition in node.args[1::2]:
+        values, conditions = node.args[::2], node.args[1::2]
+        for condition in conditions:
             self.of(condition, bound)
-        return self._alike(node.args[::2], bound)
+        return self._alike(values, bound)
 
     def _applied(self, node: Node, bound: Bound) -> Powers:
         for place, argument in enumerate(node.args):
@@ -140,7 +155,8 @@ class Dimensions:
         return self._letter(node.symbol)
 
     def _distributed(self, node: Node, bound: Bound) -> Powers:
-        self._follows(self.of(node.args[0], bound), node.args[1], bound)
+        value, law = node.args
+        self._follows(self.of(value, bound), law, bound)
         return {}
 
     def _follows(self, own: Powers, law: Node, bound: Bound) -> None:
@@ -152,14 +168,16 @@ class Dimensions:
 
     def _binder(self, node: Node, bound: Bound) -> Powers:
         letter, *rest = node.args
+        in_scope, ends = rest[: BINDERS[node.op]], rest[BINDERS[node.op] :]
         own = {} if letter.symbol.is_whole else self._unknown()
-        self._same([own, *(self.of(end, bound) for end in rest[BINDERS[node.op] :])])
-        body, *_ = [self.of(part, {**bound, letter: own}) for part in rest[: BINDERS[node.op]]]
+        self._same([own, *(self.of(end, bound) for end in ends)])
+        body, *_ = [self.of(part, {**bound, letter: own}) for part in in_scope]
         if node.op in ("argmax", "argmin"):
             return own
         if node.op == "prod":
-            return self._raised(body, _constant(tidy(make("add", rest[2], make("neg", rest[1]), ONE))))
-        return product([body, power(own, {"diff": -1, "hessian": -2, "integral": 1}.get(node.op, 0))])
+            low, high = ends
+            return self._raised(body, _constant(tidy(make("add", high, make("neg", low), ONE))))
+        return product([body, power(own, _POWER_OF_VARIABLE.get(node.op, 0))])
 
 
 _RULES: dict[str, Callable[[Dimensions, Node, Bound], Powers]] = {
@@ -169,17 +187,20 @@ _RULES: dict[str, Callable[[Dimensions, Node, Bound], Powers]] = {
     "apply": Dimensions._applied,
     "follows": Dimensions._distributed,
 }
-_POWERS = ("pow", "sqrt", "root", "inverse", "pinv", "det")
 
 
 def _exponent(node: Node) -> Fraction | None:
     """The power to which this node raises its argument's unit, if that is a known number."""
     if node.op == "pow":
-        return _constant(node.args[1])
+        _, exponent = node.args
+        return _constant(exponent)
     if node.op == "det":
-        return _constant(node.args[0].shape[0])
+        (matrix,) = node.args
+        rows, _ = matrix.shape
+        return _constant(rows)
     if node.data == "root":
-        return _constant(make("div", ONE, node.args[1]))
+        _, degree = node.args
+        return _constant(make("div", ONE, degree))
     return Fraction(1, 2) if node.data == "sqrt" else Fraction(-1)
 
 
@@ -189,7 +210,7 @@ def _constant(node: Node) -> Fraction | None:
 
 
 def _mismatch(first: Powers, second: Powers) -> Unreadable:
-    """An unknown that both share is left out."""
+    """The error for two units that must agree. An unknown that both share is left out."""
     units = [{name: own for name, own in found.items() if entry(name)} for found in (first, second)]
     shown = " and ".join(f"${unit_latex(found)}$" if found else "a pure number" for found in units)
     hint = "Look for a missing or wrong unit."

@@ -34,7 +34,7 @@ def magnitudes(node: Node) -> Node:
         return in_base_units(node.map(magnitudes) if compares else node)
     _refuse_hertz_as_radians(node)
     absolute = make(node.op, *on_one_scale(node.args))
-    sizes = _turns(absolute) | _labels(absolute)
+    sizes = _sizes_of_turns(absolute) | _sizes_of_labels(absolute)
     usual = in_base_units(absolute, sizes)
     _refuse_logarithms(absolute, sizes)
     if _seems(usual) is not True:
@@ -42,20 +42,22 @@ def magnitudes(node: Node) -> Node:
             _refuse_other_temperatures(usual, in_base_units(node, sizes))
         for name, size in _other_sizes(node):
             if _seems(usual) is False and _seems(in_base_units(absolute, sizes | {name: size})):
-                raise _other_size(name)
+                raise _other_size_fault(name)
     return usual
 
 
 def _seems(comparison: Node) -> bool | None:
+    """Whether estimates bear the comparison out. None if it has letters, or cannot be estimated."""
     return None if comparison.free else holds(plugged(comparison))
 
 
-def _rows(node: Node) -> set[str]:
+def _table_names(node: Node) -> set[str]:
+    """The units that it mentions, each by the name of its row in the table."""
     return {known.name for known in map(entry, names_in(node)) if known}
 
 
 def _refuse_hertz_as_radians(comparison: Node) -> None:
-    if {"Hz", "rad"} <= _rows(comparison) and PI not in comparison.walk():
+    if {"Hz", "rad"} <= _table_names(comparison) and PI not in comparison.walk():
         message = "Readers would disagree on whether hertz counts cycles or radians here."
         raise Unreadable("units", message, hint=_WITH_TWO_PI)
 
@@ -65,23 +67,26 @@ def _refuse_logarithms(comparison: Node, sizes: Sizes) -> None:
 
     def of_numbers(node: Node) -> Node:
         if node.op == "call" and node.data == "ln" and has_units(node):
-            return call("ln", make("div", of_numbers(node.args[0]), as_node(unit_of(node.args[0]))))
+            (quantity,) = node.args
+            return call("ln", make("div", of_numbers(quantity), as_node(unit_of(quantity))))
         return node.map(of_numbers) if has_units(node) else node
 
-    if len({_seems(in_base_units(reading, sizes)) for reading in (comparison, of_numbers(comparison))} - {None}) > 1:
+    verdicts = {_seems(in_base_units(reading, sizes)) for reading in (comparison, of_numbers(comparison))}
+    if {True, False} <= verdicts:
         hint = r"Divide by a unit, as in `\log_{10}(c / 1\,\mathrm{M})`."
         raise Unreadable("ambiguous", "This depends on the unit in which a logarithm is taken.", hint=hint)
 
 
-def _turns(comparison: Node) -> Sizes:
+def _sizes_of_turns(comparison: Node) -> Sizes:
     """A revolution is 2π in a conversion to an angle, and otherwise may as well be counted."""
     turning = {name: known for name in names_in(comparison) if (known := entry(name)) and known.name in _TURNING}
     counted = {name: Size(known.size.factor / 2) for name, known in turning.items()}
     angles = [side for side in comparison.args if is_angle(side)]
     plain = [side for side in comparison.args if side not in angles]
-    if not turning or (angles and plain and PI not in plain[0].walk() and turning.keys() & names_in(plain[0])):
+    converted = angles and any(PI not in side.walk() and turning.keys() & names_in(side) for side in plain)
+    if not turning or converted:
         return {}
-    if not angles and ("Hz" in _rows(comparison) or turning.keys() <= set(_COUNTED)):
+    if not angles and ("Hz" in _table_names(comparison) or turning.keys() <= set(_COUNTED)):
         return counted
     on_each_side = all(turning.keys() & names_in(side) for side in comparison.args)
     verdicts = {_seems(in_base_units(comparison, sizes)) for sizes in ({}, counted)}
@@ -94,17 +99,18 @@ def _turns(comparison: Node) -> Sizes:
 def is_angle(node: Node) -> bool:
     """Whether it has radians or degrees that no trigonometric function takes in."""
     if node.op == "unit":
-        return not _rows(node).isdisjoint(_ANGLES)
+        return not _table_names(node).isdisjoint(_ANGLES)
     return node == _DEGREE or (node.data not in _TRIGONOMETRIC and any(map(is_angle, node.args)))
 
 
-def _labels(comparison: Node) -> Sizes:
+def _sizes_of_labels(comparison: Node) -> Sizes:
     """In "$2 + 3 = 5$ million", the word goes with both sides."""
     labels = {name: Size(Fraction(1)) for name in names_in(comparison) if name.endswith("??")}
     return labels if labels and _seems(in_base_units(comparison, labels)) else {}
 
 
 def _other_sizes(node: Node) -> Iterator[tuple[str, Size]]:
+    """Each unit that some readers give another size, with that size."""
     for name in names_in(node):
         known = entry(name)
         yield from ((name, size) for size in (known.others if known else ()))
@@ -112,7 +118,7 @@ def _other_sizes(node: Node) -> Iterator[tuple[str, Size]]:
             yield name, Size(Fraction(1))
 
 
-def _other_size(name: str) -> Unreadable:
+def _other_size_fault(name: str) -> Unreadable:
     shown = unit_latex({name: Fraction(1)})
     if name.endswith("?"):
         message = f"This holds only if the ${shown}$ in the text is a label, and no factor."

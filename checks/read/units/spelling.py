@@ -63,14 +63,20 @@ def unit(text: str) -> Node | None:
 
 
 def powers_of(text: str) -> Powers | None:
-    """The power of each unit that the text names, if it is made of units."""
+    """The power of each unit that the text names, if it is made of units.
+
+    >>> {name: int(exponent) for name, exponent in powers_of("J/kg K").items()}
+    {'J': 1, 'kg': -1, 'K': -1}
+    >>> powers_of("bias") is None
+    True
+    """
     found = _parsed(text) if len(text) <= _LONGEST else None
     return None if found is None else dict(found)
 
 
 @lru_cache(maxsize=4096)
 def _parsed(text: str) -> tuple[tuple[str, Fraction], ...] | None:
-    if text.endswith("?"):
+    if text.endswith("?"):  # a unit from the prose, which may be only a label
         return ((text, Fraction(1)),) if entry(text) else None
     for pattern, plain in _RESPELLINGS:
         text = re.sub(pattern, plain, text)  # type: ignore[call-overload]
@@ -84,7 +90,7 @@ def _parsed(text: str) -> tuple[tuple[str, Fraction], ...] | None:
 
 
 def _quotient(waiting: list[re.Match[str]]) -> Powers | None:
-    """Everything after a slash is below it, so J/kg K is J/(kg K)."""
+    """Take units from the end of `waiting`, up to a `)`. All after a slash are below it: J/kg K is J/(kg K)."""
     factors: list[Powers] = []
     sign = 1
     while waiting and waiting[-1]["sign"] != ")":
@@ -107,6 +113,7 @@ def _quotient(waiting: list[re.Match[str]]) -> Powers | None:
 
 
 def _exponent(waiting: list[re.Match[str]]) -> Fraction:
+    """Take the exponent that comes next, or else 1."""
     if not waiting or not (waiting[-1]["braced"] or waiting[-1]["bare"]):
         return Fraction(1)
     token = waiting.pop()
@@ -114,11 +121,12 @@ def _exponent(waiting: list[re.Match[str]]) -> Fraction:
 
 
 def _named(name: str, exponent: Fraction, sign: int) -> Powers | None:
-    """One run of letters. An exponent belongs to the last unit in it."""
+    """The units in one run of letters, whose exponent belongs to the last. `sign` is -1 after a slash."""
     per_second = name in ("ms", "rads") and exponent < 0
     if (found := entry(name)) and not per_second:
-        spelling = found.name if found.name in ZEROS else "msec" if (name, sign) == ("ms", -1) else name
-        return {spelling: exponent}
+        if found.name in ZEROS:
+            return {found.name: exponent}
+        return {"msec" if name == "ms" and sign < 0 else name: exponent}
     if not (joined := _JOINED.fullmatch(name)):
         return None
     *before, last = filter(None, joined.groups())

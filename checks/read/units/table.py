@@ -197,10 +197,12 @@ class Size(NamedTuple):
 
 
 class Entry(NamedTuple):
+    """A unit: its size in base units, and the power of each of those."""
+
     name: str  # of its row, whatever its spelling and prefix
     size: Size
     dimension: tuple[tuple[str, Fraction], ...]
-    others: tuple[Size, ...] = ()
+    others: tuple[Size, ...] = ()  # the sizes that some readers give it instead
 
     def times(self, factor: Fraction) -> "Entry":
         size, *others = (Size(size.factor * factor, size.pi) for size in (self.size, *self.others))
@@ -213,6 +215,7 @@ def entry(spelling: str) -> Entry | None:
 
 
 def is_noun(spelling: str) -> bool:
+    """Whether it names things that are counted, such as "students"."""
     found = entry(spelling)
     return found is not None and found.name == "count"
 
@@ -225,6 +228,7 @@ def is_counted(spelling: str) -> bool:
 
 @cache
 def _table() -> dict[str, Entry]:
+    """Each unit by each of its spellings, with prefixes and plurals."""
     table = dict.fromkeys(_with_plurals(_NOUNS.split()), Entry("count", Size(Fraction(1)), ()))
     for row in _ROWS.strip().splitlines():
         starred, names, definition = (column.split() for column in row.split("|"))
@@ -247,6 +251,7 @@ def _with_plurals(names: list[str]) -> list[str]:
 
 
 def _prefixed(found: Entry, symbols: list[str], names: list[str]) -> dict[str, Entry]:
+    """The unit's multiples, by their prefixed symbols and names."""
     powers = {prefix + symbol: n for prefix, n in _PREFIX_SYMBOLS.items() for symbol in symbols}
     powers |= {prefix + name: n for prefix, n in _PREFIX_NAMES.items() for name in names}
     powers |= {
@@ -257,18 +262,26 @@ def _prefixed(found: Entry, symbols: list[str], names: list[str]) -> dict[str, E
 
 
 def _defined(name: str, definition: str, table: dict[str, Entry]) -> Entry:
+    """The unit that the last column of a row defines."""
     if definition == "base":
         return Entry(name, Size(Fraction(1)), ((name, Fraction(1)),))
     usual, *others = (_product(reading, table) for reading in definition.split(" or "))
     return Entry(name, usual.size, usual.dimension, tuple(other.size for other in others))
 
 
+def _factor(word: str, table: dict[str, Entry]) -> Entry:
+    """π, a number or an earlier unit."""
+    if word == "π":
+        return Entry("", Size(Fraction(1), pi=1), ())
+    return Entry("", Size(Fraction(word)), ()) if word[0].isdigit() else table[word]
+
+
 def _product(definition: str, table: dict[str, Entry]) -> Entry:
+    """The size and dimension of a definition such as `kg m / s^2`."""
     factors: list[tuple[Entry, int]] = []
     for sign, side in zip((1, -1), definition.split("/")):
         for word, _, power in (factor.partition("^") for factor in side.split()):
-            number = Size(Fraction(1), 1) if word == "π" else Size(Fraction(word)) if word[0].isdigit() else None
-            factors.append((Entry("", number, ()) if number else table[word], sign * int(power or 1)))
+            factors.append((_factor(word, table), sign * int(power or 1)))
     powers: dict[str, Fraction] = {}
     for found, count in factors:
         for base, exponent in found.dimension:

@@ -52,8 +52,9 @@ def on_one_scale(sides: tuple[Node, ...]) -> tuple[Node, ...]:
 
 
 def _shifted(side: Node, zero: Fraction) -> Node:
-    offset = make("mul", num(zero), _KELVIN, *[Node("ones", shape=side.shape)] * bool(side.shape))
-    return make("add", side, offset)
+    """The side as an absolute temperature, where its scale has its zero at `zero` kelvins."""
+    in_each_entry = [Node("ones", shape=side.shape)] if side.shape else []
+    return make("add", side, make("mul", num(zero), _KELVIN, *in_each_entry))
 
 
 def _terms(node: Node) -> list[Node]:
@@ -64,13 +65,18 @@ def _terms(node: Node) -> list[Node]:
 
 def _unit_of_reading(node: Node) -> str | None:
     """The unit of a pure number that stands before one unit."""
-    if node.op != "mul" or node.args[-1].op != "unit" or any(map(has_units, node.args[:-1])):
+    if node.op != "mul":
         return None
-    return str(node.args[-1].data)
+    *numbers, last = node.args
+    return str(last.data) if last.op == "unit" and not any(map(has_units, numbers)) else None
 
 
 def _is_in_kelvins(term: Node) -> bool:
-    return _unit_of_reading(term) is not None and scales_in(term) == {"K"} and term.args[0] != ZERO
+    """Whether it is a reading, other than 0, on a scale that starts at absolute zero."""
+    if _unit_of_reading(term) is None:
+        return False
+    number, *_ = term.args
+    return scales_in(term) == {"K"} and number != ZERO
 
 
 def _readings(node: Node) -> Iterator[str]:
@@ -78,14 +84,16 @@ def _readings(node: Node) -> Iterator[str]:
     if not has_units(node):
         return
     if (unit := _unit_of_reading(node)) is not None:
-        yield from [unit] * (unit in ZEROS)
+        if unit in ZEROS:
+            yield unit
         return
     inside = [list(_readings(arg)) for arg in node.args]
     if node.op in ("cov", "diff") or (node.op == "add" and _is_difference(node, inside)):
         return
     linear = (node.data if node.op == "call" else node.op) in _LINEAR
-    in_factors = sum(map(bool, inside)) if node.op in ("mul", "matmul") else 0
-    if any(inside) and (not linear or in_factors > 1 or (node.op == "div" and inside[1])):
+    multiplied = node.op in ("mul", "matmul") and len([scales for scales in inside if scales]) > 1
+    divided_by = node.op == "div" and inside[-1]
+    if any(inside) and (not linear or multiplied or divided_by):
         message = "This depends on where the scale of temperature has its zero."
         raise Unreadable("ambiguous", message, hint=_IN_KELVINS)
     yield from (scale for scales in inside for scale in scales)
