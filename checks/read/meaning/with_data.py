@@ -31,16 +31,24 @@ def with_functions(node: Node, scope: Scope) -> Node:
     if not any(scope.data[symbol].parameters for symbol in node.free if symbol in scope.data):
         return node
     incoming = frozenset[Symbol]().union(*(name.value.free for name in scope.data.values() if name.parameters))
-    if node.op in BINDERS and node.args[0].symbol in incoming:
-        old, reach = node.args[0], BINDERS[node.op] + 1
-        renamed = {old.symbol: fresh(old, incoming | node.free)}
-        args = (*(substitute(arg, renamed) for arg in node.args[:reach]), *node.args[reach:])
-        node = Node(node.op, args, node.data, node.shape)
+    if node.op in BINDERS:
+        node = _binding_none_of(node, incoming)
     node = node.map(lambda arg: with_functions(arg, scope))
     if node.op != "apply" or node.symbol not in scope.data:
         return node
     name = scope.data[node.symbol]
     return substitute(name.value, {parameter.symbol: arg for parameter, arg in zip(name.parameters, node.args)})
+
+
+def _binding_none_of(binder: Node, letters: frozenset[Symbol]) -> Node:
+    """The binder with its variable renamed, if that is one of these letters and would capture it."""
+    variable, *_ = binder.args
+    if variable.symbol not in letters:
+        return binder
+    renamed = {variable.symbol: fresh(variable, letters | binder.free)}
+    reach = BINDERS[binder.op] + 1
+    args = (*(substitute(arg, renamed) for arg in binder.args[:reach]), *binder.args[reach:])
+    return Node(binder.op, args, binder.data, binder.shape)
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ...syntax.nodes import NOTHING, Syntax, Undeclared, Unreadable, fault
 from ..reader import Reader
@@ -75,4 +76,4 @@ def averaged_family(scope: Scope, letter: Syntax) -> Name | None:
 def _after(whole: Syntax, factor: Syntax) -> Iterator[Syntax]:
     """The factor that follows this one, in each product that has it."""
     for product in (part for part in whole.walk() if part.kind == "product"):
-        yield from (second for first, second in zip(product.args, product.args[1:]) if first == factor)
+        yield from (second for first, second in pairwise(product.factors) if first == factor)
