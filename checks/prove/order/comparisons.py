@@ -15,7 +15,7 @@ from .enclosures import bounds
 from .evident_signs import signs_of_terms
 from .function_facts import Point, arguments, of_atom, of_pairs, of_points, of_sine_or_cosine, points
 from .presolve import has_evident_solution
-from .solver import Formula, Script, connect, nonnegative, positive, same_sign, solve, zero
+from .solver import Constraint, Script, connect, nonnegative, positive, same_sign, solve, zero
 
 PROPOSITIONS = ("lt", "le", "eq", "ne", "and", "or", "not", "implies", "iff", "whole", "forall", "exists")
 _CONNECTIVES = {"and": "and", "or": "or", "not": "not", "implies": "=>", "iff": "="}
@@ -27,12 +27,12 @@ ROUNDS = 3
 MOST_ATOMS = 60
 
 
-def formula(goal: Goal, p: Node) -> Formula:
+def formula(goal: Goal, p: Node) -> Constraint:
     """The proposition, which is thereby shown to be defined, for the solver; else NoProof."""
     return goal.remember(("formula", p), lambda: _formula(goal, p))
 
 
-def _formula(goal: Goal, p: Node) -> Formula:
+def _formula(goal: Goal, p: Node) -> Constraint:
     if p.op in ("lt", "le") and sum(map(is_infinite, p.args)) == 1:
         left, right = p.args
         goal.poly(right if is_infinite(left) else left)
@@ -52,7 +52,7 @@ def _formula(goal: Goal, p: Node) -> Formula:
     raise NoProof("not for the solver")
 
 
-def _quantified(goal: Goal, p: Node) -> Formula:
+def _quantified(goal: Goal, p: Node) -> Constraint:
     """The solver decides quantifiers over a real letter that occurs only in polynomials."""
     x, body, extent = p.args
     if x.shape or x.symbol.is_whole or p.free & goal.random:
@@ -61,7 +61,7 @@ def _quantified(goal: Goal, p: Node) -> Formula:
     powers = (power for leaf in inside.leaves() for monomial in leaf.terms for power in monomial)
     if any(x.symbol in atom.node.free and (atom.node != x or k not in range(1, 9)) for atom, k in powers):
         raise NoProof("not a polynomial")
-    return Formula(p.op, (inside,), Poly.atom(x))
+    return Constraint(p.op, (inside,), Poly.atom(x))
 
 
 class Query:
@@ -69,7 +69,7 @@ class Query:
 
     def __init__(self, goal: Goal, claim: Node, wide: bool) -> None:
         self.goal = goal
-        self.formulas: dict[Formula, None] = {}
+        self.formulas: dict[Constraint, None] = {}
         self.atoms: dict[Atom, Goal] = {}  # each with a goal in which it is defined
         self._wide = wide
         self._symbols: set[Symbol] = set()
@@ -81,7 +81,7 @@ class Query:
         self._gather()
         self.stated = [leaf for known in self.formulas for leaf in known.leaves()]
 
-    def _add(self, home: Goal, known: Formula) -> None:
+    def _add(self, home: Goal, known: Constraint) -> None:
         self.formulas[known] = None
         self._meet(home, known.leaves())
 
@@ -127,7 +127,7 @@ class Query:
     def script(self, tangents: int) -> Script:
         return Script([*self.formulas, *self.lemmas(tangents)])
 
-    def lemmas(self, tangents: int) -> list[Formula]:
+    def lemmas(self, tangents: int) -> list[Constraint]:
         """What is true of the functions in sight. Of exponentials, what `of_points` says, or nothing for -1."""
         known = [lemma for atom in self.atoms for lemma in of_atom(atom)]
         known += [*of_pairs(self.atoms), *self._in_logarithms(), *self._at_named_angles()]
@@ -140,7 +140,7 @@ class Query:
                 known += [nonnegative(base(atom) - low), nonnegative(high - base(atom))]
         return known
 
-    def _in_logarithms(self) -> Iterator[Formula]:
+    def _in_logarithms(self) -> Iterator[Constraint]:
         """Two positive products of powers compare as their logarithms do."""
         for leaf in dict.fromkeys(self.stated):
             above = Poly({monomial: c for monomial, c in leaf if c > 0})
@@ -152,7 +152,7 @@ class Query:
             if signs(self.goal, above) == signs(self.goal, below) == POSITIVE:
                 yield same_sign(leaf, logarithm(self.goal, above) - logarithm(self.goal, below))
 
-    def _at_named_angles(self) -> Iterator[Formula]:
+    def _at_named_angles(self) -> Iterator[Constraint]:
         """Where an angle is compared with a multiple of pi, its sine and cosine are compared with theirs."""
         for atom in self.atoms:
             for leaf in dict.fromkeys(self.stated) if atom.kind in ("sin", "cos") else ():

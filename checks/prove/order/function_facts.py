@@ -11,7 +11,7 @@ from ..kernel.factors import base, fraction, reciprocal
 from ..kernel.function_terms import polynomial_at
 from ..kernel.normal_form import Atom, Poly, atom_of, read, size_of
 from ..kernel.rules import NoProof
-from .solver import Formula, connect, nonnegative, positive, same_sign, zero
+from .solver import Constraint, connect, nonnegative, positive, same_sign, zero
 
 # A point of a function's graph; unless said otherwise, (u, exp u).
 Point = tuple[Poly, Poly]
@@ -20,27 +20,27 @@ _PI = Poly.atom(PI)
 _HALF_PI = _PI * Fraction(1, 2)
 
 
-def _if(condition: Formula, *conclusions: Formula) -> Formula:
+def _if(condition: Constraint, *conclusions: Constraint) -> Constraint:
     return connect("=>", condition, connect("and", *conclusions))
 
 
-def _inside(low: Poly, x: Poly, high: Poly) -> Formula:
+def _inside(low: Poly, x: Poly, high: Poly) -> Constraint:
     return connect("and", positive(x - low), positive(high - x))
 
 
-def _within(x: Poly, radius: Poly) -> Formula:
+def _within(x: Poly, radius: Poly) -> Constraint:
     return connect("and", nonnegative(radius - x), nonnegative(radius + x))
 
 
-def _abs(y: Poly, x: Poly) -> list[Formula]:
+def _abs(y: Poly, x: Poly) -> list[Constraint]:
     return [nonnegative(y), connect("or", zero(y - x), zero(y + x))]
 
 
-def _sign(y: Poly, x: Poly) -> list[Formula]:
+def _sign(y: Poly, x: Poly) -> list[Constraint]:
     return [same_sign(y, x), connect("or", zero(y), zero(y - 1), zero(y + 1))]
 
 
-def _between_zeros(y: Poly, x: Poly, zeros: list[Poly], first_sign: int) -> Iterator[Formula]:
+def _between_zeros(y: Poly, x: Poly, zeros: list[Poly], first_sign: int) -> Iterator[Constraint]:
     """y vanishes at each of the zeros, and its sign alternates between them."""
     for k, (low, high) in enumerate(pairwise(zeros)):
         yield _if(_inside(low, x, high), positive(y * first_sign * (-1) ** k))
@@ -48,19 +48,19 @@ def _between_zeros(y: Poly, x: Poly, zeros: list[Poly], first_sign: int) -> Iter
         yield _if(zero(x - point), zero(y))
 
 
-def _sin(y: Poly, x: Poly) -> list[Formula]:
+def _sin(y: Poly, x: Poly) -> list[Constraint]:
     zeros = [_PI * k for k in range(-2, 3)]
     return [_within(y, Poly.number(1)), same_sign(x - y, x), *_between_zeros(y, x, zeros, 1)]
 
 
-def _cos(y: Poly, x: Poly) -> list[Formula]:
+def _cos(y: Poly, x: Poly) -> list[Constraint]:
     zeros = [_HALF_PI * k for k in range(-3, 6, 2)]
     sine = Poly.atom(call("sin", x.node))
-    circle = Formula("circle", (zero(y), zero(sine)))
+    circle = Constraint("circle", (zero(y), zero(sine)))
     return [circle, _if(zero(x), zero(y - 1)), *_between_zeros(y, x, zeros, -1)]
 
 
-def _of_row(row: Elementary, atom: Atom) -> Iterator[Formula]:
+def _of_row(row: Elementary, atom: Atom) -> Iterator[Constraint]:
     """The domain, sign and bounds, as far as they are polynomial. The solver is left to prove a bound's premises."""
     domain = [Bound("the domain", condition) for condition in row.domain or ()]
     for bound in (*domain, *row.sign_and_bounds):
@@ -70,7 +70,7 @@ def _of_row(row: Elementary, atom: Atom) -> Iterator[Formula]:
             yield _if(connect("and", *premises), conclusion) if premises else conclusion
 
 
-def _comparison(relation: Node, atom: Atom) -> Formula:
+def _comparison(relation: Node, atom: Atom) -> Constraint:
     match relation:
         case Node("eq", (Node("call", (left,), "sign"), Node("call", (right,), "sign"))):
             return same_sign(polynomial_at(left, atom), polynomial_at(right, atom))
@@ -81,7 +81,7 @@ def _comparison(relation: Node, atom: Atom) -> Formula:
 
 
 # What takes the place of a function's row: kind -> (value, argument) -> formulas
-_OF_FUNCTION: dict[str, Callable[[Poly, Poly], list[Formula]]] = {
+_OF_FUNCTION: dict[str, Callable[[Poly, Poly], list[Constraint]]] = {
     "abs": _abs,
     "sign": _sign,
     "sin": _sin,
@@ -91,7 +91,7 @@ _OF_FUNCTION: dict[str, Callable[[Poly, Poly], list[Formula]]] = {
 INCREASING = frozenset(row.name for row in ELEMENTARY.values() if row.increasing)
 
 
-def of_atom(atom: Atom) -> list[Formula]:
+def of_atom(atom: Atom) -> list[Constraint]:
     """What is true of one atom and its arguments."""
     y = base(atom)
     if atom.kind in _OF_FUNCTION:
@@ -107,7 +107,7 @@ def of_atom(atom: Atom) -> list[Formula]:
     return []
 
 
-def _of_power(y: Poly, x: Poly, n: Poly) -> list[Formula]:
+def _of_power(y: Poly, x: Poly, n: Poly) -> list[Constraint]:
     """What is true of y = x^n."""
     if x == -1:
         return [connect("or", zero(y - 1), zero(y + 1)), _if(zero(n), zero(y - 1))]
@@ -130,7 +130,7 @@ def arguments(atom: Atom) -> list[Poly]:
     return []
 
 
-def of_pairs(atoms: Iterable[Atom]) -> Iterator[Formula]:
+def of_pairs(atoms: Iterable[Atom]) -> Iterator[Constraint]:
     """Equal arguments give equal values, and monotone functions keep order."""
     for a, b in combinations([atom for atom in atoms if not atom.is_compound and arguments(atom)], 2):
         if _head(a) != _head(b) or a.kind in ("exp", "ln", "abs", "sign", "delta"):
@@ -150,7 +150,7 @@ def of_pairs(atoms: Iterable[Atom]) -> Iterator[Formula]:
             yield _if(comparable, same_sign(rise, x - y))
 
 
-def _of_gammas(a: Atom, b: Atom) -> Iterator[Formula]:
+def _of_gammas(a: Atom, b: Atom) -> Iterator[Constraint]:
     """Gamma increases from 1.4616 on, and Gamma(x - 1) = Gamma(x)/(x - 1)."""
     x, y = a.argument - 1, b.argument - 1
     rises = {Fraction(1, 2): base(a) - base(b), Fraction(3, 2): base(a) * y - base(b) * x}
@@ -158,7 +158,7 @@ def _of_gammas(a: Atom, b: Atom) -> Iterator[Formula]:
         yield _if(connect("and", nonnegative(x - start), nonnegative(y - start)), same_sign(rise, x - y))
 
 
-def of_sine_or_cosine(kind: str, first: Point, second: Point) -> Iterator[Formula]:
+def of_sine_or_cosine(kind: str, first: Point, second: Point) -> Iterator[Constraint]:
     """Between two points of a sine or cosine the slope is at most 1, and between two extrema it has one sign."""
     (u, v), (s, t) = first, second
     run, rise = u - s, v - t
@@ -216,12 +216,12 @@ def _combined_logarithms(poly: Poly) -> Iterator[Point]:
             yield Poly.sum(base(atom) * k for atom, k in weights), value
 
 
-def _above_tangent(u: Poly, v: Poly) -> Formula:
+def _above_tangent(u: Poly, v: Poly) -> Constraint:
     """exp u >= 1 + u, with equality at 0 alone."""
     return connect("or", positive(v - 1 - u), connect("and", zero(u), zero(v - 1)))
 
 
-def of_points(graph: list[Point], tangents: int) -> Iterator[Formula]:
+def of_points(graph: list[Point], tangents: int) -> Iterator[Constraint]:
     """The exponential increases; with `tangents` 1 it is above its tangent at 0, and with 2 above all of them."""
     for u, v in graph:
         yield same_sign(v - 1, u)

@@ -16,7 +16,7 @@ from ...tree import PI
 from ..algebra.integers import is_whole_atom
 from ..kernel.normal_form import Atom, Poly
 from .function_facts import arguments
-from .solver import QUANTIFIERS, Formula
+from .solver import QUANTIFIERS, Constraint
 
 Array = Any
 POINTS = 512
@@ -68,7 +68,7 @@ def _of_poly(poly: Poly) -> tuple[Array, Array]:
     return total, (abs(total) > NOISE * size) | (exact & (size < 1e6))
 
 
-def _truth(formula: Formula) -> Array:
+def _truth(formula: Constraint) -> Array:
     if formula.op in QUANTIFIERS:
         raise ArithmeticError("points say nothing of a quantifier")
     if formula.poly is not None:
@@ -85,7 +85,7 @@ def _truth(formula: Formula) -> Array:
 
 
 @lru_cache(maxsize=1 << 12)
-def _met(formula: Formula) -> int:
+def _met(formula: Constraint) -> int:
     """One bit for each point at which the formula is surely true."""
     try:
         with np.errstate(all="ignore"):
@@ -96,6 +96,6 @@ def _met(formula: Formula) -> int:
     return int.from_bytes(np.packbits(met).tobytes(), "big")
 
 
-def has_evident_solution(formulas: Iterable[Formula]) -> bool:
+def has_evident_solution(formulas: Iterable[Constraint]) -> bool:
     """Whether some point meets all the formulas, so that they cannot be shown contradictory."""
     return reduce(int.__and__, map(_met, formulas), -1) != 0

@@ -18,7 +18,7 @@ from .comparisons import QUICK, UNITS_PER_STEP, Query
 from .enclosures import BALL_FUNCTIONS, ends, exactly, precision
 from .function_facts import INCREASING
 from .presolve import has_evident_solution
-from .solver import Formula, Script, connect, nonnegative, solve
+from .solver import Constraint, Script, connect, nonnegative, solve
 
 MOST_ROUNDS = 24
 # Far enough out that pages do not go there; the bounds would have hundreds of digits.
@@ -37,7 +37,7 @@ def _enclosed(name: str, x: Fraction, grain: int) -> tuple[Fraction, Fraction]:
     return Fraction(floor(low * scale), scale), Fraction(ceil(high * scale), scale)
 
 
-def _bounds_near(name: str, u: Poly, v: Poly, x: Fraction, grain: int) -> Iterator[Formula]:
+def _bounds_near(name: str, u: Poly, v: Poly, x: Fraction, grain: int) -> Iterator[Constraint]:
     """What a function's value at the number x says of its value v at any u."""
     low, high = _enclosed(name, x, grain)
     step = u - x

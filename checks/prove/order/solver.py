@@ -19,11 +19,11 @@ QUANTIFIERS = ("forall", "exists")
 
 
 @dataclass(frozen=True)
-class Formula:
+class Constraint:
     """`poly op 0`, a connective of SMT-LIB over parts, or a quantifier over the letter `poly`. All are defined."""
 
     op: str
-    parts: tuple["Formula", ...] = ()
+    parts: tuple["Constraint", ...] = ()
     poly: Poly | None = None
 
     def leaves(self) -> Iterator[Poly]:
@@ -33,23 +33,23 @@ class Formula:
             yield from part.leaves()
 
 
-def positive(poly: Poly) -> Formula:
-    return Formula(">", poly=poly)
+def positive(poly: Poly) -> Constraint:
+    return Constraint(">", poly=poly)
 
 
-def nonnegative(poly: Poly) -> Formula:
-    return Formula(">=", poly=poly)
+def nonnegative(poly: Poly) -> Constraint:
+    return Constraint(">=", poly=poly)
 
 
-def zero(poly: Poly) -> Formula:
-    return Formula("=", poly=poly)
+def zero(poly: Poly) -> Constraint:
+    return Constraint("=", poly=poly)
 
 
-def connect(op: str, *parts: Formula) -> Formula:
-    return Formula(op, parts)
+def connect(op: str, *parts: Constraint) -> Constraint:
+    return Constraint(op, parts)
 
 
-def same_sign(a: Poly, b: Poly) -> Formula:
+def same_sign(a: Poly, b: Poly) -> Constraint:
     return connect("and", connect("=", positive(a), positive(b)), connect("=", zero(a), zero(b)))
 
 
@@ -79,7 +79,7 @@ def _one_surd(monomial: Monomial) -> Monomial:
 class Script:
     """The text of a query. Each atom is an unknown, and so is each root of an atom."""
 
-    def __init__(self, formulas: Iterable[Formula]) -> None:
+    def __init__(self, formulas: Iterable[Constraint]) -> None:
         self.names: dict[tuple[Atom, Rational], str] = {}
         self.linear = True
         self.quantified = False
@@ -89,7 +89,7 @@ class Script:
         for formula in formulas:
             self.add(formula)
 
-    def add(self, formula: Formula) -> None:
+    def add(self, formula: Constraint) -> None:
         self.assertions.append(self._formula(formula))
 
     def probe(self, poly: Poly) -> tuple[str, str]:
@@ -117,7 +117,7 @@ class Script:
         ]
         return "".join(lines + [f"(assert {assertion})" for assertion in dict.fromkeys(self.assertions)])
 
-    def _formula(self, formula: Formula) -> str:
+    def _formula(self, formula: Constraint) -> str:
         if formula.op in QUANTIFIERS and formula.poly:  # within it, the bound name hides the declared one
             self.quantified = True
             return f"({formula.op} (({self._poly(formula.poly)} Real)) {self._formula(formula.parts[0])})"

@@ -11,7 +11,7 @@ from stepcheck.checks.prove.kernel.attempt import start
 from stepcheck.checks.prove.kernel.rules import NoProof
 from stepcheck.checks.prove.kernel.terms import Term, function, matrices, operation, reals
 from stepcheck.checks.prove.order import comparisons, enclosures, refinement, rounding
-from stepcheck.checks.prove.order.solver import Formula, Script, zero
+from stepcheck.checks.prove.order.solver import Constraint, Script, zero
 from stepcheck.checks.tree import TRUE, TWO
 
 x, y = reals("x y")
@@ -40,7 +40,7 @@ def test_the_solver_quantifies_over_nothing_beside_a_random_letter():
 def test_a_denominator_does_not_reach_the_solver(goal):
     reciprocal = zero(goal.assuming((x > 0).node).poly((1 / x).node))
     with pytest.raises(NoProof):
-        Script([Formula("circle", (reciprocal, reciprocal))])
+        Script([Constraint("circle", (reciprocal, reciprocal))])
 
 
 def test_a_ball_that_is_not_finite_has_no_ends():
