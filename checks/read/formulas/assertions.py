@@ -22,6 +22,14 @@ def parsed(source: str, given: bool = False) -> Syntax | None:
     return found.syntax if found else None
 
 
+def may_assert(source: str) -> bool:
+    """Whether it asserts something, or has a relation and cannot be read."""
+    try:
+        return parsed(source) is not None
+    except Unreadable:
+        return True
+
+
 @lru_cache(maxsize=4096)
 def parsed_as(source: str, given: bool, other: frozenset[Doubt]) -> Parsed | None:
     """As `parsed`, with the doubts that arose, and the less usual reading of those in `other`."""

@@ -10,6 +10,7 @@ from ...core.document import Element
 from ...core.reading import Implied
 from ...core.report import Problem
 from ...core.statement import Statement
+from ..formulas.assertions import may_assert
 from ..formulas.formula import Formula
 from ..meaning.scope import Scope
 from ..syntax.nodes import Unreadable
@@ -17,30 +18,33 @@ from ..syntax.parser import parse
 from ..syntax.reach import free_letters
 from . import words
 from .sentences import Worded
-from .splits import may_assert
 
 _LOG_WITHOUT_BASE = re.compile(r"\\log(?![a-zA-Z]|\s*_)")
 
 
 def in_words(scope: Scope, formula: Element, said: Worded) -> Iterator[Implied]:
-    """The last member of the formula is what the words after it say."""
+    """The claim that the last member of the formula is what the words after it say."""
     try:
         whole, right = parse(formula.text), parse(said.right)
     except Unreadable:
         return
-    last = whole.args[-1] if whole.kind == "chain" else whole
+    if right.kind == "chain":
+        return
+    last = whole.members[-1] if whole.kind == "chain" else whole
     left = formula.text[last.start : last.end]
-    variables = {key for key in free_letters(last) if (name := scope.names.get(key)) and name.variable is not None}
     if said.derivative:
-        left = rf"\frac{{d}}{{d {variables.pop()}}} \left({left}\right)" if len(variables) == 1 else ""
+        variables = [key for key in free_letters(last) if (name := scope.names.get(key)) and name.variable]
+        left = rf"\frac{{d}}{{d {variables[0]}}} \left({left}\right)" if len(variables) == 1 else ""
     claim = f"{left} {said.relation} {said.right}"
-    for statement in statements_of(Formula(scope, claim, formula.place, said.after)) if right.kind != "chain" else ():
-        if is_closed(statement) or not (said.weak or any(side.op == "var" for side in statement.proposition.args)):
-            message = f"The words after this say that ${claim}$, which is false."
+    message = f"The words after this say that ${claim}$, which is false."
+    for statement in statements_of(Formula(scope, claim, formula.place, said.after)):
+        may_only_name = said.weak or any(side.op == "var" for side in statement.proposition.args)
+        if is_closed(statement) or not may_only_name:
             yield Implied(statement, Problem(formula.place, "false", message, "Mend it, or mark it as `.mention`."))
 
 
 def is_closed(statement: Statement) -> bool:
+    """Whether it has no letters but random ones."""
     return all(symbol.is_random for symbol in statement.proposition.free)
 
 

@@ -18,6 +18,8 @@ _RELATIONS = tuple("=≈≠≤≥<>")
 
 @dataclass
 class Passage:
+    """A stretch of text, which knows the element that each of its pieces came from."""
+
     text: str = ""
     starts: list[int] = field(default_factory=list)
     sources: list[tuple[Element, int]] = field(default_factory=list)  # of each start: an element, and an offset in it
@@ -34,6 +36,7 @@ class Passage:
         self.text += other.text
 
     def piece(self, offset: int) -> int:
+        """The number of the piece that holds this offset."""
         return bisect_right(self.starts, offset) - 1
 
     def element(self, offset: int) -> Element:
@@ -56,9 +59,11 @@ def passages(container: Element) -> Iterator[Passage]:
             if not _runs_on(current, following, child):
                 yield current
                 current = Passage()
-            current.add(" " * (child.kind not in _RUNNING), child)
+            if child.kind not in _RUNNING:
+                current.add(" ", child)
             current.extend(following)
-            current.add(GAP * (child.kind == "heading"), child)
+            if child.kind == "heading":
+                current.add(GAP, child)
         else:
             current.add(GAP, child)
         yield from _nested(child)
@@ -66,6 +71,7 @@ def passages(container: Element) -> Iterator[Passage]:
 
 
 def _nested(element: Element) -> Iterator[Passage]:
+    """The passages inside it that are not part of its running text, such as those of footnotes and images."""
     if element.kind == "image":
         yield passage_of(Element("paragraph", element.place, element.children))
     if element.kind not in ("paragraph", "heading", "cell", "image", *_RUNNING):
@@ -76,6 +82,7 @@ def _nested(element: Element) -> Iterator[Passage]:
 
 
 def _runs_on(before: Passage, after: Passage, element: Element) -> bool:
+    """Whether `after`, which is the text of the element, goes on with the passage before it."""
     last, first = before.text.rstrip(), after.text.lstrip()
     if element.kind in _RUNNING:
         return True

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...core.document import Element, Place
 from ..formulas.assertions import parsed
 from ..formulas.conditions import is_bound, subject_of
+from ..formulas.forms import has_definition
 from ..formulas.formula import Proviso
 from ..meaning.lists import shared
 from ..numbers.prose_units import unit_after
@@ -81,116 +83,153 @@ class Sentences:
         return [formula.text for formula in sorted(near, key=distance)[:_MOST_NEARBY]]
 
     def _read(self, container: Element, given: bool) -> None:
+        """Find the wording of each formula in a block, a list item or the like, and in those inside it."""
         if "mention" in container.classes:
             return
         given = "given" in container.classes or (given and container.kind != "block")
-        prose, elements = [""], []
-        for part in _flow(container, given):
-            if isinstance(part, str):
-                prose[-1] += part
-                continue
-            if part.kind == "math" or (part.kind == "span" and "given" in part.classes):
-                elements.append(part)
-                prose.append("")
-            elif part.kind in ("span", "code", "strike") and "display" not in part.attributes:
-                prose[-1] += " … "
-            elif not part.kind.startswith("footnote"):
-                prose[-1] += " … . "  # a list or a block ends the sentence
-            if part.children:
+        flow = list(_flow(container, given))
+        for part in flow:
+            if isinstance(part, Element) and part.children:
                 self._read(part, given)
-        spots = list(map(_Spot, prose, elements, prose[1:]))
-        self._find_conditions(spots, given)
+        spots = _spots(flow)
+        self._find_trailing_conditions(spots, given)
+        if not given:
+            self._find_leading_conditions(spots)
         self._find_names(spots)
         for at in range(len(spots)):
             self._read_sentence(spots, at)
 
-    def _find_conditions(self, spots: list[_Spot], given: bool) -> None:
-        leading: list[Proviso] = []  # those of a "for all" earlier in the sentence
-        listing = False  # more of those may follow
+    def _find_trailing_conditions(self, spots: list[_Spot], given: bool) -> None:
+        """Note which formulas are supposed, and which are conditions on an earlier one, as in "… for $x > 0$"."""
         owner, word = None, ""  # the formula that conditions are trailing, and their word
-        for previous, spot in zip([None, *spots], spots):
-            before, formula, after = spot
+        for previous, (before, formula, after) in zip([None, *spots], spots):
             wording = self[formula.place]
             earlier = self[previous.element.place] if previous else Wording()
-            joined = previous is not None and bool(words.JOINS.fullmatch(before))
-            if words.ENDS_SENTENCE.search(before) or (previous and _ends_sentence(previous.element)):
-                leading = []
-            listed = earlier.supposed and not earlier.trails and before.strip() == "and"
-            wording.supposed = listed or bool(words.SUPPOSES.search(_tail(before)))
+            also_supposed = earlier.supposed and not earlier.trails and before.strip() == "and"
+            wording.supposed = also_supposed or bool(words.SUPPOSES.search(_tail(before)))
             if wording.supposed or formula.kind == "span":
                 self._assumptions += _formulas(formula)
 
-            trails = words.TRAILS.fullmatch(before) if previous and _states(previous.element) else None
-            if previous and trails and not earlier.trails and (given or not earlier.supposed):
-                owner, word = previous.element, trails.lastgroup or "if"
-            elif not (joined and earlier.trails and not words.TRAILS.fullmatch(after)):
+            opening = words.TRAILS.fullmatch(before) if previous and _states(previous.element) else None
+            if previous and opening and not earlier.trails and (given or not earlier.supposed):
+                owner, word = previous.element, opening.lastgroup or "if"
+            elif not (earlier.trails and words.JOINS.fullmatch(before) and not words.TRAILS.fullmatch(after)):
                 owner = None
-            leads = not given and bool(words.LEADS_FOR_ALL.search(_tail(before)) or (joined and listing))
-            listing = False
-            if owner and words.ENDS_CLAUSE.match(after) and _qualifies(formula, owner, word if trails else "", given):
+            if owner and words.ENDS_CLAUSE.match(after) and _qualifies(formula, owner, word if opening else "", given):
                 wording.trails = True
                 if not (given and _has_dots(formula)):  # there, a range declares its index
                     wording.is_proviso = formula.kind == "math"
                     self[owner.place].provisos += _provisos(formula, "all" if word == "all" else "if")
-            elif leads and _can_follow_for_all(formula, joined):
-                wording.is_proviso, listing = formula.kind == "math", True
-                leading = leading + _provisos(formula, "all" if formula.kind == "math" else "data")
-            elif ":=" not in formula.text:
-                wording.provisos += leading
+
+    def _find_leading_conditions(self, spots: list[_Spot]) -> None:
+        """Put the conditions of "for all $x > 0$, …" on the later formulas of the sentence, ahead of their own."""
+        leading: list[Proviso] = []
+        listing = False  # the last formula was one of them, so more may follow
+        for previous, (before, formula, _) in zip([None, *spots], spots):
+            wording = self[formula.place]
+            if words.ENDS_SENTENCE.search(before) or (previous and _ends_sentence(previous.element)):
+                leading = []
+            joined = previous is not None and bool(words.JOINS.fullmatch(before))
+            leads = (joined and listing) or bool(words.LEADS_FOR_ALL.search(_tail(before)))
+            listing = leads and not wording.trails and _can_follow_for_all(formula, joined)
+            if listing:
+                wording.is_proviso = formula.kind == "math"
+                leading += _provisos(formula, "all" if wording.is_proviso else "data")
+            elif not wording.trails and ":=" not in formula.text:
+                wording.provisos = leading + wording.provisos
 
     def _find_names(self, spots: list[_Spot]) -> None:
         """What "constants $a$ and $b$" or "$a$ and $b$ are constants" calls one formula, it calls both."""
         for spot in spots:
-            said = [word for word, pattern in words.CALLED_BEFORE.items() if pattern.search(_tail(spot.before))]
-            said += [word for word, pattern in words.CALLED_AFTER.items() if pattern.match(spot.after)]
-            self[spot.element.place].called = said[0] if said else ""
-        for first, second in zip(spots, spots[1:]):
-            if second.before.strip() == "and":
-                one, other = self[first.element.place], self[second.element.place]
-                plural = second.after.lstrip().startswith(("are ", "be "))
-                one.called = one.called or (other.called if plural else "")
-                other.called = other.called or (one.called if words.ENDS_CLAUSE.match(second.after) else "")
+            self[spot.element.place].called = _called(spot)
+        for first, second in pairwise(spots):
+            if second.before.strip() != "and":
+                continue
+            one, other = self[first.element.place], self[second.element.place]
+            if second.after.lstrip().startswith(("are ", "be ")):
+                one.called = one.called or other.called
+            if words.ENDS_CLAUSE.match(second.after):
+                other.called = other.called or one.called
         for spot in spots:
             for formula in _formulas(spot.element):
                 self[formula.place].called = self[formula.place].called or self[spot.element.place].called
 
     def _read_sentence(self, spots: list[_Spot], at: int) -> None:
-        spot, wording = spots[at], self[spots[at].element.place]
-        start = _FORMULA.join(other.before for other in spots[max(at - _MOST_FORMULAS, 0) : at + 1])
-        end = _FORMULA.join(other.after for other in spots[at : at + _MOST_FORMULAS])
-        *earlier, start = words.STOP.split(start)
-        if earlier and not any(map(str.isalpha, start)):  # a display is introduced by the sentence before it
-            start = f"{earlier[-1]} {start}"
-        end = "" if _ends_sentence(spot.element) else words.STOP.split(end)[0]
+        """Note what the whole sentence says of the formula at this position."""
+        wording = self[spots[at].element.place]
+        start, end = _sentence_round(spots, at)
         sentence = start + _FORMULA + end
-        wording.in_prose = any(character.isalpha() for character in sentence)
+        wording.in_prose = any(map(str.isalpha, sentence))
         wording.hedge = hedge[0] if (hedge := words.HEDGES.search(sentence)) else ""
         wording.denial = denial[0] if (denial := words.DENIES.search(sentence)) else ""
         wording.estimate = bool(words.ESTIMATES.search(sentence))
         wording.universal = not wording.provisos and any(map(words.FOR_ALL_IN_WORDS.search, (start, end)))
-        others = spots[max(at - start.count(_FORMULA), 0) : at]
-        supposing = words.SUPPOSING.search(start) or any(self[other.element.place].supposed for other in others)
-        conditional = supposing or words.CONDITIONS.search(end)
-        if conditional or wording.denial:
-            return
-        worded = _worded(spot.after, spots[at + 1] if at + 1 < len(spots) else None)
+        earlier = spots[max(at - start.count(_FORMULA), 0) : at]
+        supposing = words.SUPPOSING.search(start) or any(self[other.element.place].supposed for other in earlier)
+        if not (supposing or words.CONDITIONS.search(end) or wording.denial):
+            self._find_relation_in_words(spots[at : at + 4], start)
+
+    def _find_relation_in_words(self, spots: list[_Spot], start: str) -> None:
+        """Note what the words after the first of these formulas say that it is. `start` is its sentence so far."""
+        spot, *later = spots
+        wording = self[spot.element.place]
+        worded = _worded(spot.after, later[0] if later else None)
         if worded and words.HEDGES.search(start):  # a condition in words can only matter where there are letters
             worded = worded._replace(weak=True)
         if worded and words.DERIVATIVE_OF.search(start):
             wording.worded = worded._replace(weak=False, derivative=True)
         elif ":=" in spot.element.text or not (wording.supposed or words.ENDS_PHRASE.search(start)):
             wording.worded = worded
-            self._read_respectively(spots[at : at + 4])
+            for subject, value in zip(spots, _respective_values(spots)):
+                self[subject.element.place].worded = Worded("=", value, "", weak=True)
 
-    def _read_respectively(self, spots: list[_Spot]) -> None:
-        """As in "$a$ and $b$ are 2 and 3, respectively"."""
-        if len(spots) < 2 or spots[0].after.strip() != "and" or not (are := words.ARE.fullmatch(spots[1].after)):
-            return
-        values = [are["first"], are["second"]]
-        if len(spots) == 4 and spots[2].after.strip() == "and" and words.RESPECTIVELY.match(spots[3].after):
-            values = [spot.element.text for spot in spots[2:]]
-        for spot, value in zip(spots, values) if all(values) else ():
-            self[spot.element.place].worded = Worded("=", value, "", weak=True)
+
+def _respective_values(spots: list[_Spot]) -> list[str]:
+    """The two values in "$a$ and $b$ are 2 and 3, respectively", which may be formulas; or else none."""
+    if len(spots) < 2:
+        return []
+    first, second, *later = spots
+    if first.after.strip() != "and" or not (are := words.ARE.fullmatch(second.after)):
+        return []
+    match later:
+        case [third, fourth] if third.after.strip() == "and" and words.RESPECTIVELY.match(fourth.after):
+            values = [third.element.text, fourth.element.text]
+        case _:
+            values = [are["first"], are["second"]]
+    return values if all(values) else []
+
+
+def _sentence_round(spots: list[_Spot], at: int) -> tuple[str, str]:
+    """The sentence before the formula at this position, and after it."""
+    before = _FORMULA.join(spot.before for spot in spots[max(at - _MOST_FORMULAS, 0) : at + 1])
+    after = _FORMULA.join(spot.after for spot in spots[at : at + _MOST_FORMULAS])
+    *earlier, start = words.STOP.split(before)
+    if earlier and not any(map(str.isalpha, start)):  # a display is introduced by the sentence before it
+        start = f"{earlier[-1]} {start}"
+    return start, "" if _ends_sentence(spots[at].element) else words.STOP.split(after)[0]
+
+
+def _called(spot: _Spot) -> str:
+    """Which of "constant", "random" and "varying" the words next to it say, if any."""
+    said = [word for word, pattern in words.CALLED_BEFORE.items() if pattern.search(_tail(spot.before))]
+    said += [word for word, pattern in words.CALLED_AFTER.items() if pattern.match(spot.after)]
+    return said[0] if said else ""
+
+
+def _spots(flow: list[str | Element]) -> list[_Spot]:
+    """Each formula and `given` span, with the prose round it. Dots stand for whatever else is there."""
+    prose, elements = [""], []
+    for part in flow:
+        if isinstance(part, str):
+            prose[-1] += part
+        elif part.kind == "math" or (part.kind == "span" and "given" in part.classes):
+            elements.append(part)
+            prose.append("")
+        elif part.kind in ("span", "code", "strike") and "display" not in part.attributes:
+            prose[-1] += " … "
+        elif not part.kind.startswith("footnote"):
+            prose[-1] += " … . "  # a list or a block ends the sentence
+    return list(map(_Spot, prose, elements, prose[1:]))
 
 
 def _flow(container: Element, given: bool) -> Iterator[str | Element]:
@@ -216,6 +255,12 @@ def _ends_sentence(formula: Element) -> bool:
 
 
 def _worded(after: str, following: _Spot | None) -> Worded | None:
+    """The relation that the prose after a formula starts with.
+
+    >>> said = _worded(", which is at most 3.", None)
+    >>> print(said.relation, said.right)
+    \\le 3
+    """
     for sign, pattern in words.SIGNS.items():
         if pattern.match(after):
             return Worded(sign, "0", "", weak=False)
@@ -254,8 +299,8 @@ def items_in(element: Element) -> list[Syntax]:
         return []
 
 
-def _parts(element: Element) -> list[Syntax]:
-    return [part for item in items_in(element) for part in item.walk()]
+def _has_part(element: Element, texts: tuple[str, ...]) -> bool:
+    return any(part.text in texts for item in items_in(element) for part in item.walk())
 
 
 def _states(formula: Element) -> bool:
@@ -266,7 +311,7 @@ def _states(formula: Element) -> bool:
 
 
 def _has_dots(formula: Element) -> bool:
-    return any(part.kind == "dots" for part in _parts(formula))
+    return any(item.contains("dots") for item in items_in(formula))
 
 
 def _can_follow_for_all(formula: Element, listed: bool) -> bool:
@@ -278,9 +323,9 @@ def _can_follow_for_all(formula: Element, listed: bool) -> bool:
 def _qualifies(condition: Element, owner: Element, word: str, given: bool) -> bool:
     """Whether it is a condition on the formula before it. `word` is empty if it only follows another condition."""
     items = items_in(condition)
-    if not any(map(free_letters, items)) or any(part.text == ":=" or part.kind == "val" for part in _parts(condition)):
+    if not any(map(free_letters, items)) or _has_part(condition, (":=",)) or any(it.contains("val") for it in items):
         return False
-    if any(part.text in (":=", "=:") for part in _parts(owner)):
+    if any(map(has_definition, items_in(owner))):
         return not given and all(item.kind == "range" for item in items)
     if given:
         return _qualifies_given(condition, owner, word)
@@ -296,7 +341,7 @@ def _qualifies_given(condition: Element, owner: Element, word: str) -> bool:
     items, statements = items_in(condition), items_in(owner)
     indices = {letter for statement in statements for letter in subscript_letters(statement)}
     on_indices = all(item.kind == "chain" and free_letters(item) & indices for item in items)
-    declares = any(part.text in _DECLARING for part in _parts(owner) + _parts(condition))
-    of_function = all(statement.kind == "chain" and statement.args[0].kind == "product" for statement in statements)
+    declares = _has_part(owner, _DECLARING) or _has_part(condition, _DECLARING)
+    of_function = all(statement.kind == "chain" and statement.left.kind == "product" for statement in statements)
     for_all_letters = word == "all" and all(item.key for item in items)
     return _has_dots(condition) or (on_indices and not declares) or (of_function and for_all_letters)

@@ -1,63 +1,26 @@
 """Statements that no formula holds whole: typed in prose, or split between formulas and prose."""
 
-import operator
-import re
-from collections.abc import Callable, Iterator
-from fractions import Fraction
+from collections.abc import Iterator
 from itertools import pairwise
-from math import prod
 from typing import NamedTuple
 
-from ...core.document import Element
 from ...core.report import Problem
-from ..formulas.assertions import parsed
+from ..formulas.assertions import may_assert
 from ..syntax.lexer import tokenize
-from ..syntax.nodes import Syntax, Unreadable
-from ..syntax.parser import parse
+from ..syntax.nodes import Unreadable
 from ..syntax.relations import is_relation
-from ..syntax.vocabulary import FUNCTIONS, LAYOUTS
+from ..syntax.vocabulary import LAYOUTS
 from ..units import unit
-from .numerals import LABEL, has_letters
-from .passages import CODE, FORMULA, Passage
+from .arithmetic import holds
+from .numerals import has_letters
+from .passages import Passage
+from .pieces import Piece, pieces_of
 
-_RAISED = "⁰¹²³⁴-⁹⁺⁻ⁿ"
-_LETTER = rf"[^\W\d_{_RAISED}]"
-_FUNCTIONS = "|".join(name[1:] for name in FUNCTIONS if name.islower())
-_PIECES = {
-    "blank": r"\s+|(?:about|approximately|roughly|exactly|just|only)\b",
-    "formula": FORMULA,
-    "label": rf"(?:https?://|www\.)[^\s{FORMULA}]+"
-    rf"|{LABEL}\d+(?![\d.]*\s*[+×*^])|\d+(?:st|nd|rd|th|[A-Z]\w*)\b|[-=]{{2,}}>|<-+|=>|={{3,}}|--+",
-    "arrow": r"→|⟶|->|\\to\b",
-    "relation": r"[<>!=]=|[=<>≠≤≥≈≡≃≅⩽⩾≪≫∝∈∉⊂⊆＝]|\\(?:[lgn]eq?|approx|equiv|in)\b",
-    "verb": r"(?:equals|is equal to|is|makes|gives)\b",
-    "number": r"\d+(?:[.,]\d+)*|[π∞¼-¾]|\\pi\b",
-    "operator": r"[-+−–×·⋅*/÷^±]|\\(?:times|cdot|div|pm)\b|(?<=\d\s)x(?=\s\d)|(?:plus|minus|times|divided by)\b",
-    "suffix": rf"[{_RAISED}]+|[%‰]|!(?=\s*[-+×*/=<>]\s*\S)|(?:per\s?cent|squared|cubed|thousand|[mb]illion)\b",
-    "function": rf"√|\\[a-z]+|(?:{_FUNCTIONS}|sqrt)\b",
-    "open": r"[(\[{]",
-    "close": r"[)\]}]",
-    "name": rf"{CODE}|(?:zero|one|two|three|four|five|six|seven|eight|nine|ten)\b|(?<=\d)[a-z]{{2,3}}\b"
-    rf"|[a-z]{{2,3}}(?=[\^{_RAISED}])|{_LETTER}(?:_\w+|\d+)?(?!{_LETTER}|['’][a-z])",
-    "word": rf"{_LETTER}\w*(?:['’]\w+)?|.",
-}
-_PIECE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PIECES.items()), re.DOTALL)
 _OPERANDS = ("formula", "number", "name")
 _LINKS = ("relation", "arrow", "verb")
 _NEVER_FIRST = {"+", "/", r"\times", r"\cdot"}  # in a statement or a display of its own
 _JOINS = _NEVER_FIRST | {"-", "*", "^", r"\pm", r"\mp"}
 _MINUS = ("-", "−", "–")
-_IN_LATEX = {"x": "×", "*": "×", "times": "×", "plus": "+", "minus": "-", "divided by": "/", "squared": "²"}
-_COMPARISONS: dict[str, Callable[[Fraction, Fraction], bool]] = {
-    **dict.fromkeys(("=", "=="), operator.eq),
-    **dict.fromkeys(("≠", "!="), operator.ne),
-    **dict.fromkeys(("≤", "<="), operator.le),
-    **dict.fromkeys(("≥", ">="), operator.ge),
-    "<": operator.lt,
-    ">": operator.gt,
-}
-_LONGEST = 200  # characters of arithmetic that are worked out; more is refused as unchecked
-_MOST_BITS = 10_000  # of a power that is worked out
 
 _SPLIT = (
     "This statement is split across formulas.",
@@ -70,44 +33,16 @@ _IN_PROSE = (
 )
 
 
-class Piece(NamedTuple):
-    kind: str
-    text: str  # of a formula, its LaTeX
-    start: int
-    spaced: bool  # from the piece before
-    element: Element
-
-
-def may_assert(latex: str) -> bool:
-    try:
-        return parsed(latex) is not None
-    except Unreadable:
-        return True
+Fault = tuple[Piece, tuple[str, str]]  # where it is, with its message and hint
 
 
 def split_statements(passage: Passage) -> Iterator[Problem]:
-    """At most one problem for each run of mathematical symbols."""
-    pieces = _pieces(passage)
-    found = [fault for before, piece in zip([None, *pieces], pieces) if (fault := _continuation(before, piece))]
-    for run, following in _runs(pieces):
-        found += [fault for fault in [_stated(run, following) or _extended(run)] if fault]
-    for piece, (message, hint) in found:
+    """At most one problem for each formula that continues another, and for each run of mathematical symbols."""
+    pieces = pieces_of(passage)
+    faults = [_continuation(before, piece) for before, piece in zip([None, *pieces], pieces)]
+    faults += [_stated(run, following) or _extended(run) for run, following in _runs(pieces)]
+    for piece, (message, hint) in filter(None, faults):
         yield Problem(passage.place(piece.start), "unsupported", message, hint)
-
-
-Fault = tuple[Piece, tuple[str, str]]
-
-
-def _pieces(passage: Passage) -> list[Piece]:
-    pieces: list[Piece] = []
-    spaced = False
-    for match in _PIECE.finditer(passage.text):
-        if match.lastgroup != "blank":
-            element = passage.element(match.start())
-            kind = "word" if match.lastgroup == "formula" and element.kind != "math" else match.lastgroup or ""
-            pieces.append(Piece(kind, element.text if kind == "formula" else match[0], match.start(), spaced, element))
-        spaced = match.lastgroup == "blank"
-    return pieces
 
 
 def _is_statement(piece: Piece) -> bool:
@@ -121,36 +56,56 @@ def _continuation(before: Piece | None, piece: Piece) -> Fault | None:
     """A formula that carries on from the one before it."""
     if piece.kind != "formula":
         return None
-    displayed = "display" in piece.element.attributes
-    follows = before is not None and before.kind == "formula"
-    first = _edges(piece.text)[0] if displayed or follows else ""
-    if first in _NEVER_FIRST and (displayed or _is_statement(piece)):
-        return piece, _SPLIT
-    if before is None or not follows:
+    previous = before if before and before.kind == "formula" else None
+    displayed = _is_displayed(piece)
+    if not displayed and not previous:
         return None
-    earlier, later = _is_statement(before), _is_statement(piece)
-    if earlier and later:
-        return None
-    joined = any(edge in _JOINS or is_relation(edge) for edge in (first, _edges(before.text)[1]))
+    starts_midway = _edges(piece.text).first in _NEVER_FIRST and (displayed or _is_statement(piece))
+    return (piece, _SPLIT) if starts_midway or (previous and _read_as_one(previous, piece)) else None
+
+
+def _read_as_one(first: Piece, second: Piece) -> bool:
+    """Whether just one of two neighbouring formulas is a statement, and the other reads as part of it."""
+    if _is_statement(first) == _is_statement(second):
+        return False
+    facing = _edges(first.text).last, _edges(second.text).first
+    if any(symbol in _JOINS or is_relation(symbol) for symbol in facing):
+        return True
+    if _is_displayed(first) or _is_displayed(second):
+        return False
     # Side by side in a line, `$F = 4$ $\mathrm{N}$` and `$2$ $x = 4$` read as one product.
-    inline = not displayed and "display" not in before.element.attributes
-    other = piece if earlier else before
-    factor = inline and (not piece.spaced or not (has_letters(other.text) or other.text.lstrip().startswith("(")))
-    return (piece, _SPLIT) if (earlier or later) and (joined or factor) else None
+    term = second if _is_statement(first) else first
+    stands_alone = has_letters(term.text) or term.text.lstrip().startswith("(")
+    return not (second.spaced and stands_alone)
 
 
-def _edges(latex: str) -> tuple[str, str]:
-    """The first and last symbols that a formula shows."""
+def _is_displayed(piece: Piece) -> bool:
+    return "display" in piece.element.attributes
+
+
+class _Edges(NamedTuple):
+    first: str = ""
+    last: str = ""
+
+
+def _edges(latex: str) -> _Edges:
+    """The first and last symbols that a formula shows. A script is no last symbol.
+
+    >>> _edges("x + 1 ="), _edges("0^+")
+    (_Edges(first='x', last='='), _Edges(first='0', last=''))
+    """
     try:
         tokens = tokenize(latex)
     except Unreadable:
-        return "", ""
+        return _Edges()
     layout = [token for token in tokens if token.kind in ("begin", "end") and token.text in LAYOUTS]
-    shown = [token.text for token in tokens if token not in layout and token.text not in ("&", "{", "}", "\\\\")]
-    if not shown:
-        return "", ""
-    is_script = len(shown) > 1 and shown[-2] in ("^", "_")  # as in `0^+`
-    return shown[0], "" if is_script else shown[-1]
+    match [token.text for token in tokens if token not in layout and token.text not in ("&", "{", "}", "\\\\")]:
+        case []:
+            return _Edges()
+        case [*_, "^" | "_", _] as shown:
+            return _Edges(shown[0])
+        case shown:
+            return _Edges(shown[0], shown[-1])
 
 
 # Runs of symbols in prose
@@ -179,6 +134,7 @@ def _is_unit(piece: Piece) -> bool:
 
 
 def _joins(before: Piece, piece: Piece) -> bool:
+    """Whether the piece goes on with the expression that `before` is part of."""
     if piece.kind in ("word", "label"):
         return False
     expects_more = before.kind in (*_LINKS, "operator", "function", "open")
@@ -186,40 +142,52 @@ def _joins(before: Piece, piece: Piece) -> bool:
 
 
 def _stated(run: list[Piece], following: Piece | None) -> Fault | None:
-    """A relation in prose. `n = 3` only gives a letter a value, and true arithmetic on whole numbers may stand."""
-    cuts = [-1, *(at for at, piece in enumerate(run) if piece.kind in _LINKS), len(run)]
-    sides = [_trimmed(run[start + 1 : end]) for start, end in pairwise(cuts)]
+    """The first relation in prose that would go unchecked."""
+    cuts = [at for at, piece in enumerate(run) if piece.kind in _LINKS]
+    sides = [_trimmed(run[start + 1 : end]) for start, end in pairwise([-1, *cuts, len(run)])]
     ends_clause = following is None or not following.text[:1].isalnum()
-    for at, (left, right) in zip(cuts[1:], pairwise(sides)):
-        link = run[at]
-        if not left or not right:
-            continue
-        formulas = [piece for piece in left + right if piece.kind == "formula"]
-        if link.kind == "verb":
-            is_sum = _form(left) == "compound" or (_form(left) == "formula" and not left[0].text.strip().isdigit())
-            unchecked = is_sum and ends_clause and _holds(left, "=", right) is False
-        elif link.kind == "arrow":
-            has_limit = _form(left) == "formula" and _form(right) == "number" and not _is_statement(left[0])
-            unchecked = has_limit and len(set(_edges(left[0].text))) > 1
-        else:
-            names_a_value = _form(left) == "name" or (_form(left), _form(right)) == ("number", "name")
-            unchecked = bool(formulas) or not (names_a_value or _holds(left, link.text, right))
-        if unchecked:
-            return link, _PARTLY if formulas else _IN_PROSE
+    for at, (left, right) in zip(cuts, pairwise(sides)):
+        if left and right and _is_unchecked(left, run[at], right, ends_clause):
+            return run[at], _PARTLY if _has_formula(left + right) else _IN_PROSE
     return None
+
+
+def _is_unchecked(left: list[Piece], link: Piece, right: list[Piece], ends_clause: bool) -> bool:
+    """Whether it needs a check. `n = 3` only gives a letter a value, and true arithmetic on whole numbers may stand."""
+    first = left[0]
+    match link.kind, _form(left), _form(right):
+        case "verb", form, _:  # 2 + 2 is 5
+            is_sum = form == "compound" or (form == "formula" and not first.text.strip().isdigit())
+            return is_sum and ends_clause and holds(left, "=", right) is False
+        case "arrow", "formula", "number":  # the limit of more than a lone letter
+            edges = _edges(first.text)
+            return not _is_statement(first) and edges.first != edges.last
+        case "arrow", _, _:
+            return False
+        case (_, "name", _) | (_, "number", "name"):
+            return _has_formula(left + right)
+    return _has_formula(left + right) or not holds(left, link.text, right)
+
+
+def _has_formula(pieces: list[Piece]) -> bool:
+    return any(piece.kind == "formula" for piece in pieces)
 
 
 def _trimmed(side: list[Piece]) -> list[Piece]:
     """The side without the brackets and dashes of the sentence round it. It is empty if it has no operand."""
+    kinds = [piece.kind for piece in side]
+    if not any(kind in _OPERANDS for kind in kinds):
+        return []
+    unclosed = kinds.count("open") - kinds.count("close")
     start, end = 0, len(side)
-    surplus = sum((piece.kind == "open") - (piece.kind == "close") for piece in side)
-    while start < end and side[start].kind == "open" and surplus > 0:
-        start, surplus = start + 1, surplus - 1
-    while start < end and (
-        side[end - 1].kind in ("operator", "open") or (side[end - 1].kind == "close" and surplus < 0)
-    ):
-        end, surplus = end - 1, surplus + (side[end - 1].kind == "close")
-    return side[start:end] if any(piece.kind in _OPERANDS for piece in side) else []
+    while kinds[start] == "open" and unclosed > 0:
+        start += 1
+        unclosed -= 1
+    while (last := kinds[end - 1]) in ("operator", "open") or (last == "close" and unclosed < 0):
+        end -= 1
+        if last == "close":
+            unclosed += 1
+    return side[start:end]
 
 
 def _form(side: list[Piece]) -> str:
@@ -234,65 +202,31 @@ def _extended(run: list[Piece]) -> Fault | None:
     for at, piece in enumerate(run):
         if piece.kind != "formula":
             continue
-        before, after = run[max(at - 2, 0) : at][::-1], run[at + 1 : at + 3]
-        prefix = before[0] if before and not piece.spaced else None
-        prefixed = prefix is not None and (prefix.kind in ("number", "function") or _is_sign(before))
-        suffixed = bool(after) and (after[0].kind == "suffix" or (after[0].kind == "number" and not after[0].spaced))
-        if (prefixed or suffixed or _operates(before) or _operates(after)) and _is_statement(piece):
+        before, after = run[max(at - 2, 0) : at], run[at + 1 : at + 3]
+        prefixed = bool(before) and not piece.spaced and _is_prefix(before[-1])
+        suffixed = bool(after) and _is_suffix(after[0])
+        if (prefixed or suffixed or _operates(before[::-1]) or _operates(after)) and _is_statement(piece):
             return piece, _PARTLY
     return None
 
 
-def _is_sign(before: list[Piece]) -> bool:
-    """Whether the nearest piece is a minus sign, and not a hyphen after a word."""
-    return before[0].text == "−" or (before[0].text == "-" and (before[0].spaced or before[0].start <= 1))
+def _is_prefix(piece: Piece) -> bool:
+    """Whether it is a number, a function or a minus sign. A hyphen after a word is none."""
+    is_minus = piece.text == "−" or (piece.text == "-" and (piece.spaced or piece.start <= 1))
+    return is_minus or piece.kind in ("number", "function")
+
+
+def _is_suffix(piece: Piece) -> bool:
+    return piece.kind == "suffix" or (piece.kind == "number" and not piece.spaced)
 
 
 def _operates(outwards: list[Piece]) -> bool:
     """Whether an operator and its other operand come next. A dash or a slash may also be punctuation."""
-    if len(outwards) < 2 or outwards[0].kind != "operator" or _is_statement(outwards[1]):
+    if len(outwards) < 2:
         return False
     sign, other = outwards
-    if sign.text == "–":
+    if sign.kind != "operator" or sign.text == "–" or _is_statement(other):
         return False
     if sign.text in ("-", "/") or sign.text[0].isalpha():
         return other.kind in ("number", "formula")
     return other.kind in (*_OPERANDS, "function", "open", "close")
-
-
-# Arithmetic on whole numbers
-
-
-def _holds(left: list[Piece], relation: str, right: list[Piece]) -> bool | None:
-    """None if it is not plain arithmetic."""
-    try:
-        return _COMPARISONS[relation](_value(_syntax(left)), _value(_syntax(right)))
-    except (KeyError, ValueError, ZeroDivisionError, Unreadable):
-        return None
-
-
-def _syntax(side: list[Piece]) -> Syntax:
-    source = " ".join(_IN_LATEX.get(piece.text, piece.text) if piece.kind != "name" else "?" for piece in side)
-    if len(source) > _LONGEST:
-        raise ValueError(source)
-    return parse(re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", source))
-
-
-def _value(syntax: Syntax) -> Fraction:
-    match syntax.kind, [_value(arg) for arg in syntax.args]:
-        case "number", []:
-            return Fraction(int(syntax.text))
-        case "group", [inner] if syntax.text in ("()", "[]", "{}"):
-            return inner
-        case "neg", [term]:
-            return -term
-        case "add", terms:
-            return sum(terms, Fraction(0))
-        case "times", factors:
-            return prod(factors, start=Fraction(1))
-        case "slash" | "frac", [top, bottom]:
-            return top / bottom
-        case "power", [base, exponent] if exponent.denominator == 1:
-            if abs(exponent) * (base.numerator * base.denominator).bit_length() <= _MOST_BITS:
-                return base ** int(exponent)
-    raise ValueError(syntax.kind)

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from ...core.document import Element
 from ...core.report import Note, Problem
+from ..formulas.assertions import may_assert
 from ..pages.cells import shown_parts
 from ..pages.data_tables import data_cells
 from .numerals import LABEL, has_letters, in_formula, in_prose
 from .passages import CODE, FORMULA, GAP, Passage, passage_of, passages
-from .splits import may_assert, split_statements
+from .splits import split_statements
 
 _HINT = r"Print it with `\val`, state it in a claim, or mark it as `[…]{.mention}`."
 _ADDRESSES = ("href", "src", "id", "labels", "class", "continues")
@@ -22,7 +23,7 @@ _COMPUTED = re.compile(r"\\(?:val|plug)\b")
 
 
 def unchecked_numbers(element: Element, computed: list[tuple[int, int]]) -> Iterator[Problem | Note]:
-    """In prose, or in a formula that asserts nothing."""
+    """The numbers in prose, or in a formula that asserts nothing, outside the `computed` spans."""
     text = element.text
     for start, end in computed:
         text = text[:start] + GAP * (end - start) + text[end:]
@@ -43,6 +44,7 @@ def split_formulas(page: Element) -> Iterator[Problem]:
         yield from split_statements(passage)
         if not all(element.place in data for element, _ in passage.sources if element.kind != "cell"):
             yield from _split_numbers(passage)
+            yield from _numbers_leaving_claims(passage)
     yield from _struck_out(page, given=False)
 
 
@@ -51,8 +53,9 @@ def _split_numbers(passage: Passage) -> Iterator[Problem]:
     spelled = Passage()
     for (element, offset), start, end in zip(passage.sources, passage.starts, [*passage.starts[1:], None]):
         text = passage.text[start:end]
-        if text == FORMULA and "display" not in element.attributes and not has_letters(element.text):
-            text = text if may_assert(element.text) else element.text.strip()
+        is_inline = text == FORMULA and "display" not in element.attributes
+        if is_inline and not has_letters(element.text) and not may_assert(element.text):
+            text = element.text.strip()
         spelled.add(text, element, offset)
     for match in in_prose(spelled.text):
         first, last = spelled.piece(match.start()), spelled.piece(match.end() - 1)
@@ -62,9 +65,14 @@ def _split_numbers(passage: Passage) -> Iterator[Problem]:
             reported = (found for element in elements for found in unchecked_numbers(element, []))
             if not any(isinstance(found, Problem) for found in reported):
                 yield Problem(spelled.place(match.start()), "unchecked-number", f"Nothing checks `{match[0]}`.", _HINT)
+
+
+def _numbers_leaving_claims(passage: Passage) -> Iterator[Problem]:
+    """Numbers that are only partly inside a claim, such as `$x = 3$.75`."""
     for match in re.finditer(rf"{FORMULA}(?:\.{FORMULA}|[.,]\d+)|\d\.{FORMULA}", passage.text):
         formula = passage.element(match.start() + match[0].index(FORMULA))
-        digit = formula.text.strip()[-1:] if match[0][0] == FORMULA else formula.text.strip()[:1]
+        latex = formula.text.strip()
+        digit = latex[-1:] if match[0].startswith(FORMULA) else latex[:1]
         if digit.isdigit() and may_assert(formula.text):
             message = "Part of this number is outside its formula, where nothing checks it."
             yield Problem(passage.place(match.start()), "unchecked-number", message, "Put all of it in the formula.")
@@ -113,6 +121,7 @@ def _words(text: str, owner: Element) -> Element:
 
 
 def _numbers_in(owner: Element, name: str, parts: Iterable[Element]) -> Iterator[Problem | Note]:
+    """The unchecked numbers in the parts of an attribute, placed at the element that has it."""
     if owner.kind in ("span", "image"):
         hint = r"Print it with `\val` in the caption, or add `.mention` beside the attribute."
     else:
