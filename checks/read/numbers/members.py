@@ -34,7 +34,7 @@ class Member:
 
     @cached_property
     def written_out(self) -> Node:
-        """The member on the data, with its sums and definitions worked out as far as they are plain."""
+        """The member on the data, with each short sum written out and each entry looked up."""
         return plugged(with_data(self.node, self.scope))
 
     @cached_property
