@@ -1,6 +1,5 @@
 """The classical integrals and power series, each with the conditions under which it converges."""
 
-from ...tree import ONE
 from ..kernel.lemma import Lemma
 from ..kernel.terms import (
     INFINITY,
@@ -99,15 +98,15 @@ GAUSSIAN_SINE_INTEGRAL = Lemma(
 
 def _power_series(
     name: str,
-    weight: Term,
+    weight: Term | None,
     power: Term,
     value: Term,
     premises: tuple[Term, ...] = (),
     first: int = 0,
     parameters: tuple[Term, ...] = (),
 ) -> Lemma:
-    """The sum over j of the weight times a power of z. If it has premises, its radius must be 1."""
-    total = summation(j, weight * power, first, INFINITY)
+    """The sum over j of the weight, if any, times a power of z. If it has premises, its radius must be 1."""
+    total = summation(j, power if weight is None else weight * power, first, INFINITY)
     return Lemma(
         name=name, area="calculus", letters=(*parameters, z), premises=premises, conclusion=equal(total, value)
     )
@@ -117,7 +116,7 @@ _INSIDE = ((z > -1) & (z < 1),)
 _EVEN, _ODD = 2 * j, 2 * j + 1
 _SQUARED_DISTANCE = 1 - 2 * z * cos(w) + z**2
 
-GEOMETRIC_SERIES = _power_series("the geometric series", Term(ONE), z**j, 1 / (1 - z), _INSIDE)
+GEOMETRIC_SERIES = _power_series("the geometric series", None, z**j, 1 / (1 - z), _INSIDE)
 LOGARITHMIC_SERIES = _power_series("the logarithmic series", 1 / j, z**j, -ln(1 - z), (z >= -1, z < 1), first=1)
 EXPONENTIAL_SERIES = _power_series("the exponential series", 1 / factorial(j), z**j, exp(z))
 COSH_SERIES = _power_series("the series of the hyperbolic cosine", 1 / factorial(_EVEN), z**_EVEN, cosh(z))

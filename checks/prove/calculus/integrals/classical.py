@@ -237,7 +237,8 @@ def _fourier(goal: Goal, monomial: Monomial, t: Node) -> Node | None:
     match sinusoid.kind, exponent, (s - 1).constant:
         case "sin", 1, -1 if not rest:
             return mul(scale, _value(goal, lemmas.DIRICHLET_INTEGRAL, w=w))
-        case "sin", 2, -2 if not rest:  # by parts, it is w times the integral of sin(2wt)/t
+        case "sin", 2, -2 if not rest:
+            goal.note("calculus", "Integrate {} by parts.", Poly.term(monomial).node)
             dirichlet = _value(goal, lemmas.DIRICHLET_INTEGRAL, w=mul(2, w))
             return mul(scale, w, dirichlet)
         case "sin", 1, 1 if is_gaussian:

@@ -46,6 +46,8 @@ class PowerSeries:
 
     def weight(self, j: Node) -> Node:
         _, term, _, _ = self._sum.args
+        if term.op != "mul":
+            return ONE
         weight, _ = term.args
         return self._instance(weight, j=j)
 
@@ -116,6 +118,7 @@ def _summed_as(goal: Goal, series: PowerSeries, term: Node, j: Node, first: int)
     degree = max(coefficients)
     if degree:
         goal.require(series.inside_radius(z))
+        goal.note("calculus", "Inside its radius of convergence, differentiate that series term by term.")
     moments = _moments(goal, series, z, degree, term)
     total = add(*(mul(c.node, moments[n]) for n, c in coefficients.items()))
     head = add(*(matching_term(num(index)) for index in range(series.first, first)))
