@@ -29,7 +29,8 @@ _NUMBER = re.compile(
       | (?P<top>[0-9]+)\s*[/⁄]\s*(?P<bottom>[0-9]+)
       | (?P<digits>(?:[1-9][0-9]{0,2}(?:\s[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+)
         (?: [eE](?P<exponent>[-+−]?[0-9]+)
-          | \s*(?:[×x·]|\\times|\\cdot)\s*10(?P<power>\^[-−]?[0-9]+|\^\{[-−]?[0-9]+\}|⁻?[⁰¹²³⁴-⁹]+) )?
+          | \s*(?:[×x·]|\\times|\\cdot)\s*10
+            (?: \^(?P<power>[-−]?[0-9]+|\{[-−]?[0-9]+\}) | (?P<raised>⁻?[⁰¹²³⁴-⁹]+) ) )?
     )\s*(?:(?P<percent>%)|(?P<unit>(?:[^\W\d_⁰¹²³⁴-⁹¼-¾]|°).*))?""",
     re.VERBOSE,
 )
@@ -57,6 +58,7 @@ def shown_text(cell: Element) -> str:
 
 
 def _checked_text(cell: Element) -> str:
+    """The `shown_text`, if nothing in the cell keeps it from being data."""
     for part in shown_parts(cell):
         if part.kind in ("strike", "image") or "mention" in part.classes:
             what = {"strike": "Struck-out text", "image": "An image"}.get(part.kind, "A mention")
@@ -89,6 +91,11 @@ def header_of(cell: Element) -> Header:
 
 
 def _is_name(words: str) -> bool:
+    """Whether the words before a header's formula only name it.
+
+    >>> _is_name("spring length"), _is_name("log length"), _is_name("any words,")
+    (True, False, True)
+    """
     if words.endswith((",", ":")):
         return not re.search(r"[\d()\[\]/]", words)
     noun = words.split()[-1]
@@ -97,31 +104,44 @@ def _is_name(words: str) -> bool:
 
 
 def _unit(text: str) -> str:
-    r"""A unit in prose, formulas or both, perhaps after a power of ten: `$10^3$ m/s$^2$`, `$\mu$m`."""
+    r"""The LaTeX of a unit in prose, formulas or both, perhaps after a power of ten.
+
+    >>> print(_unit("$10^3$ m/s$^2$"))
+    10^3\,\mathrm{m/s^2}
+    """
     if re.fullmatch(r"\$[^$]+\$|[0-9]+", text):
         return text.strip("$")
-    scale = re.match(r"\$(10\^[^$]+)\$|(10⁻?[⁰¹²³⁴-⁹]+)|", text)
-    factor, name = (scale[1] or scale[2] or "", text[scale.end() :]) if scale else ("", text)
+    scale = re.match(r"\$10\^[^$]+\$|10⁻?[⁰¹²³⁴-⁹]+", text)
+    factor, name = (scale[0].strip("$"), text[scale.end() :]) if scale else ("", text)
     name = re.sub(r"\\(?:mathrm|text)\{([^{}]*)\}", r"\1", name)
     name = re.sub(r"(\\[A-Za-z]+)\$", r"\1 ", name).replace("$", "").strip()
     return rf"{factor}\,\mathrm{{{name}}}" if name else factor
 
 
 def number_of(cell: Element) -> str:
-    """One formula, or one number in prose, with perhaps a percent sign or a unit after it."""
+    """The LaTeX of one formula, or of one number in prose, with perhaps a percent sign or a unit after it."""
     text = _checked_text(cell)
     match = _NUMBER.fullmatch(text) or _NUMBER.fullmatch(text.replace("$", ""))
     if not match:
         raise Unreadable("data", "This cell does not hold one number.", hint=ONE_NUMBER)
-    suffix = r"\%" if match["percent"] else rf"\,{_unit(match['unit'])}" if match["unit"] else ""
+    suffix = _suffix(match)
     if match["formula"]:
         number = f"({match['formula']})" if suffix or match["sign"] else match["formula"]
     elif match["top"]:
         number = rf"\frac{{{match['top']}}}{{{match['bottom']}}}"
     else:
-        number = match["digits"].replace(" ", "")
-    exponent = match["exponent"] or (match["power"] or "").strip("^{}")
-    if exponent:
-        raised = exponent if match["power"] and match["power"][0] != "^" else f"^{{{exponent.removeprefix('+')}}}"
-        number += rf" \times 10{raised}"
+        number = match["digits"].replace(" ", "") + _power_of_ten(match)
     return match["sign"].strip("+") + number + suffix
+
+
+def _power_of_ten(number: re.Match[str]) -> str:
+    if number["raised"]:
+        return rf" \times 10{number['raised']}"
+    exponent = number["exponent"] or (number["power"] or "").strip("{}")
+    return rf" \times 10^{{{exponent.removeprefix('+')}}}" if exponent else ""
+
+
+def _suffix(number: re.Match[str]) -> str:
+    if number["percent"]:
+        return r"\%"
+    return rf"\,{_unit(number['unit'])}" if number["unit"] else ""

@@ -23,12 +23,15 @@ _SUMMARY = re.compile(
 
 
 class BadCell(Exception):
+    """A fault in a table, with the cell to report it at."""
+
     def __init__(self, cell: Element, error: Unreadable) -> None:
         self.cell, self.error = cell, error
 
 
 @contextmanager
 def _reading(cell: Element) -> Iterator[None]:
+    """Blame this cell for what cannot be read."""
     try:
         yield
     except Unreadable as error:
@@ -36,6 +39,7 @@ def _reading(cell: Element) -> Iterator[None]:
 
 
 def with_table(scope: Scope, table: Element) -> Scope:
+    """The scope with the data of each column. Raises `BadCell`."""
     columns = _columns(table)
     if any(_holds_data(head) for head, *_ in columns):
         for position, (head, *cells) in enumerate(columns):
@@ -50,11 +54,14 @@ def with_table(scope: Scope, table: Element) -> Scope:
 def label_cells(table: Element) -> list[Element]:
     """What is ordinary text in a table of data: the columns that are headed in words, and footnotes."""
     found: list[Element] = []
-    for column in _columns(table):
-        parts = (part for cell in column for part in (cell, *shown_parts(cell)))
-        notes = (child for part in parts for child in part.children if child.kind == "footnote")
-        found += notes if _holds_data(column[0]) else column
+    for head, *cells in _columns(table):
+        for cell in (head, *cells):
+            found += _footnotes(cell) if _holds_data(head) else [cell]
     return found
+
+
+def _footnotes(cell: Element) -> list[Element]:
+    return [child for part in (cell, *shown_parts(cell)) for child in part.children if child.kind == "footnote"]
 
 
 def data_cells(element: Element, given: bool = False) -> Iterator[Element]:
@@ -80,8 +87,9 @@ def _check_labels(scope: Scope, head: Element, cells: Sequence[Element], leading
     """Labels must not say that a row is something else than the next datum."""
     labels = [shown_text(cell) for cell in cells]
     for row, (cell, label) in enumerate(zip(cells, labels), 1):
-        lone_blank = leading and row == len(labels) > 2 and not label and all(labels[:-1])
-        if _SUMMARY.fullmatch(label) or lone_blank:
+        is_only_blank = not label and labels.count("") == 1
+        is_last_of_several = row == len(labels) and row > 2
+        if _SUMMARY.fullmatch(label) or (leading and is_only_blank and is_last_of_several):
             hint = r"Remove the row and print its value with `\val`. If it is a datum, give it another label."
             raise BadCell(cell, Unreadable("data", "This row looks like a summary, but would be data.", hint=hint))
     name = scope.names.get(shown_text(head))
@@ -96,35 +104,37 @@ def _check_count(low: Node, values: list[Node]) -> None:
 
 
 def _with_column(scope: Scope, head: Element, cells: list[Element]) -> Scope:
+    """The scope with one column's data. The column of an index only counts the rows."""
     values = [_value(scope, cell) for cell in cells]
     with _reading(head):
         letter, unit = _header(scope, head)
         _check_units(cells, values, unit)
-        column = Node("matrix", tuple(values), shape=(num(len(values)), ONE))
-        family = scope.names.get(letter.args[0].key or "") if letter.kind == "sub" and letter.text.isalpha() else None
-        letter = letter.args[0] if family and family.indices else letter
+        letter = _whole_family(scope, letter)
         name = scope.names.get(letter.key or "")
         if name and name.runs and unit == ONE:
             _check_count(name.runs.low, values)
             return scope
+        column = Node("matrix", tuple(values), shape=(num(len(values)), ONE))
+        data = column if unit == ONE else make("mul", column, unit)
         assumer = Assumer(scope, shown_text(head).replace("$", ""), head.place)
-        if (
-            not values
-            or letter.key is None
-            or not assumer.fix(letter, make("mul", column, unit) if unit != ONE else column, letter)
-        ):
+        if not values or letter.key is None or not assumer.fix(letter, data, letter):
             hint = "Name a declared family that has no data in this scope yet, and give it at least one row."
             raise Unreadable("data", "This column cannot be taken as data.", hint=hint)
     return assumer.scope
 
 
+def _whole_family(scope: Scope, letter: Syntax) -> Syntax:
+    """`y` for `y_k`, if that is a declared family, whichever letter the subscript is. Anything else as it is."""
+    family = scope.names.get(letter.base.key or "") if letter.kind == "sub" and letter.text.isalpha() else None
+    return letter.base if family and family.indices else letter
+
+
 def _check_units(cells: list[Element], values: list[Node], unit: Node) -> None:
     """A unit or a percent sign stands in the header or in every cell."""
-    marked = [
-        (cell, has_units(value) or "%" in shown_text(cell)) for cell, value in zip(cells, values) if value != ZERO
-    ]
-    for cell, is_marked in marked:
-        if is_marked != marked[0][1] or (is_marked and has_units(unit)):
+    nonzero = [(cell, value) for cell, value in zip(cells, values) if value != ZERO]
+    marks = [has_units(value) or "%" in shown_text(cell) for cell, value in nonzero]
+    for (cell, _), is_marked in zip(nonzero, marks):
+        if is_marked != marks[0] or (is_marked and has_units(unit)):
             hint = "Give the unit once in the header, or else in every cell."
             raise BadCell(cell, Unreadable("data", "Readers would disagree on this cell's unit.", hint=hint))
 
@@ -136,33 +146,35 @@ def _header(scope: Scope, head: Element) -> tuple[Syntax, Node]:
     if header.unit:
         divisor, divides = parse(header.unit), header.divides
     elif len(letter.args) == 2 and (letter.kind == "slash" or letter.factors[-1].kind == "group"):
-        (letter, divisor), divides = letter.args, letter.kind == "slash"
+        divides = letter.kind == "slash"
+        letter, divisor = letter.args
     else:
         return letter, ONE
-    hint = r"Write it as in `$y_i$ (V)` or `$y_i / \mathrm{V}$`."
-    try:
-        unit = reader_in(scope).scalar(divisor)
-    except Unreadable as error:
-        if error.code != "undeclared":
-            raise
-        unit = None
+    unit = _scalar(scope, divisor)
     # Without a slash, a bare number may be a year, a footnote's mark, or a factor that has been applied.
     if unit is None or unit.free or not (divides or has_units(unit)):
+        hint = r"Write it as in `$y_i$ (V)` or `$y_i / \mathrm{V}$`."
         raise Unreadable("data", "What follows this header's family is not a unit.", hint=hint)
     return letter, unit
 
 
 def _value(scope: Scope, cell: Element) -> Node:
+    """The one number in a cell."""
     with _reading(cell):
         syntax = parse(number_of(cell))
         if syntax.kind in ("list", "nothing"):
             raise Unreadable("data", "This cell does not hold one number.", hint=ONE_NUMBER)
-        try:
-            value = with_data(reader_in(scope).scalar(syntax), scope)
-        except Unreadable as error:
-            if error.code != "undeclared":
-                raise
-            value = None
-        if value is None or value.free:
+        written = _scalar(scope, syntax)
+        if written is None or (value := with_data(written, scope)).free:
             raise Unreadable("data", "This cell does not hold a number.", hint=ONE_NUMBER)
     return value
+
+
+def _scalar(scope: Scope, syntax: Syntax) -> Node | None:
+    """Its meaning, or None if it has an undeclared letter."""
+    try:
+        return reader_in(scope).scalar(syntax)
+    except Unreadable as error:
+        if error.code != "undeclared":
+            raise
+        return None

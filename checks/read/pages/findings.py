@@ -97,8 +97,9 @@ class Findings:
 
 
 def _claim(name: str, formula: Element, link: Link, readings: Readings, setting: Setting) -> Claim:
-    latex, error = formula.text[link.start : link.end], link.statement
-    if isinstance(error, Unreadable):
+    latex = formula.text[link.start : link.end]
+    if isinstance(link.statement, Unreadable):
+        error = link.statement
         site = _site(formula, _span_of(error, formula, (link.start, link.end)), link.right, setting)
         return Claim(name, site, latex, setting.role, None, _unread(error, setting.role))
     return Claim(
@@ -106,7 +107,7 @@ def _claim(name: str, formula: Element, link: Link, readings: Readings, setting:
         _site(formula, (link.start, link.end), link.right, setting),
         latex,
         setting.role,
-        error,
+        link.statement,
         general=link.general,
         mirrored=link.mirrored,
         rivals=partial(readings.rivals, link),
@@ -142,6 +143,7 @@ def _site(formula: Element, span: Span, right: int, setting: Setting) -> Site:
 
 
 def _row(latex: str, offset: int) -> int:
+    """The number, from 0, of the display's row that holds this offset."""
     try:
         all_rows = rows(tokenize(latex)) if "\\\\" in latex else []
     except Unreadable:

@@ -18,6 +18,7 @@ from ..syntax.lexer import tokenize
 from ..syntax.nodes import Syntax, Unreadable, fault
 from ..syntax.parser import Parser
 from ..units import Unit, as_node, dimension, has_units, in_base_units, unit_latex, unit_of
+from ..units.algebra import Powers
 from ..units.readings import is_angle, magnitudes
 from ..units.spelling import powers_of
 from ..units.table import entry, is_noun
@@ -39,49 +40,62 @@ def requests(source: str) -> Iterator[Syntax]:
 
 
 def quantity(scope: Scope, syntax: Syntax, after: str = "") -> Quantity:
-    """`after` is the prose that follows, if the request ends its formula."""
-    option = re.fullmatch(r"(?:([0-9]{1,2})(sf)?)?", syntax.text)
-    if not option or not (0 if option[2] is None else 1) <= int(option[1] or 1) <= MAX_DIGITS:
-        raise fault(
-            "syntax", syntax, f"Write `[3]` for decimals or `[2sf]` for significant figures, up to {MAX_DIGITS}."
-        )
-    reader, content = reader_in(scope), syntax.args[0]
-    values = [_closed(reader, part) for part in (content.args if content.kind == "pm" else [content])]
-    if len(values) > 1 and (syntax.kind == "plug" or any(value.shape for value in values)):
-        raise fault("unsupported", syntax, r"`\pm` can be printed only by `\val`, between two numbers.")
-    unit, shown = _shown_in(make("add", *values), syntax, after)
+    """What one request asks for. `after` is the prose that follows, if the request ends its formula."""
+    decimals, figures = _precision(syntax)
     plug = syntax.kind == "plug"
-    expression = values[0] if plug else measured(values[0], unit, syntax)
-    error = measured_change(values[1], unit) if values[1:] else None
-    numbers = [node.value for value in values for node in value.walk() if node.op == "num"]
+    reader, content = reader_in(scope), syntax.content
+    parts = [_closed(reader, part) for part in (content.args if content.kind == "pm" else [content])]
+    value, *errors = parts
+    if errors and (plug or any(part.shape for part in parts)):
+        raise fault("unsupported", syntax, r"`\pm` can be printed only by `\val`, between two numbers.")
+    unit, shown = _shown_in(make("add", *parts), syntax, after)
+    numbers = [node.value for part in parts for node in part.walk() if node.op == "num"]
     return Quantity(
-        expression,
+        value if plug else measured(value, unit, syntax),
         context_of(scope),
         "" if plug else shown,
-        error,
-        decimals=int(option[1]) if option[1] and not option[2] else None,
-        figures=int(option[1]) if option[2] else None,
+        measured_change(errors[0], unit) if errors else None,
+        decimals=decimals,
+        figures=figures,
         decimal_data=any(number.denominator > 1 for number in numbers),
         plug=plug,
     )
 
 
+def _precision(request: Syntax) -> tuple[int | None, int | None]:
+    r"""The decimals, or else the significant figures, that the option in square brackets asks for.
+
+    >>> [_precision(request) for request in requests(r"\val{x} \val[3]{x} \val[2sf]{x}")]
+    [(None, None), (3, None), (None, 2)]
+    """
+    if not request.text:
+        return None, None
+    if option := re.fullmatch(r"(?P<digits>[0-9]{1,2})(?P<significant>sf)?", request.text):
+        digits = int(option["digits"])
+        if option["significant"] and 1 <= digits <= MAX_DIGITS:
+            return None, digits
+        if not option["significant"] and digits <= MAX_DIGITS:
+            return digits, None
+    raise fault("syntax", request, f"Write `[3]` for decimals or `[2sf]` for significant figures, up to {MAX_DIGITS}.")
+
+
 def _closed(reader: Reader, syntax: Syntax) -> Node:
-    value = reader.term(syntax)
-    if len(free := reader.free_indices(value)) == 1 and free[0].low == ONE and not value.shape:
-        value = make("tabulate", free[0].variable, value, ONE, free[0].high)
+    """The one value that the data give a term. A term with a free index is the column of its values."""
+    value, scope = reader.term(syntax), reader.scope
+    match reader.free_indices(value):
+        case [index] if index.low == ONE and not value.shape:
+            value = make("tabulate", index.variable, value, ONE, index.high)
     value = reader.shapes.settled(value)
     if value.op in SETS:
         raise fault("unsupported", syntax, "A set cannot be printed.", "Print the expression that it equals.")
-    if not is_closed(value, reader.scope):
-        symbols = sorted(with_data(value, reader.scope).free)
-        if blocked := [reader.scope.spoiled[symbol] for symbol in symbols if symbol in reader.scope.spoiled]:
-            raise fault("blocked", syntax, blocked[0])
-        letters = ", ".join(f"${symbol.name}$" for symbol in symbols)
-        raise fault(
-            "no-value", syntax, f"This has no single value: it depends on {letters}.", "Give data in a `given`."
-        )
-    return with_data(value, reader.scope)
+    if is_closed(value, scope):
+        return with_data(value, scope)
+    symbols = sorted(with_data(value, scope).free)
+    for symbol in symbols:
+        if symbol in scope.spoiled:
+            raise fault("blocked", syntax, scope.spoiled[symbol])
+    letters = ", ".join(f"${symbol.name}$" for symbol in symbols)
+    raise fault("no-value", syntax, f"This has no single value: it depends on {letters}.", "Give data in a `given`.")
 
 
 def one_unit(value: Node, at: Syntax) -> Unit:
@@ -94,6 +108,11 @@ def one_unit(value: Node, at: Syntax) -> Unit:
         raise fault("units", at, "This has no one unit.", "Print its entries or parts one at a time.")
     if scale and dimension(unit) == {"K": 1}:
         return {scale: Fraction(1)}
+    return _without_riders(unit)
+
+
+def _without_riders(unit: Powers) -> Powers:
+    """A pure number stays only as the whole numerator, as in rad/s, or as what the rest is counted per."""
     above = [name for name, power in unit.items() if power > 0]
     riders = [name for name in unit if (known := entry(name)) and known.name in _RIDERS]
     kept = {name: power for name, power in unit.items() if name not in riders or (above == [name] and power == 1)}
@@ -121,14 +140,12 @@ def measured(value: Node, unit: Unit, at: Syntax) -> Node:
         return value
     with _placed(at):
         point, origin = on_one_scale((value, make("mul", ZERO, as_node(unit))))
-        if (point, origin.op) != (value, "mul"):
+        if point != value or origin.op != "mul":  # a temperature, on a scale with another zero
             zero = make("mul", origin, Node("ones", shape=point.shape)) if point.shape else origin
             point = make("add", point, make("neg", zero))
         number = measured_change(point, unit)
-        if (
-            not value.free
-            and holds(plugged(magnitudes(make("eq", value, make("mul", number, as_node(unit)))))) is False
-        ):
+        reads_back = make("eq", value, make("mul", number, as_node(unit)))
+        if not value.free and holds(plugged(magnitudes(reads_back))) is False:
             hint = r"Write the factor `2\pi` where it belongs, and give the data in one kind of unit."
             raise Unreadable("ambiguous", "Readers would disagree on how these units convert.", hint=hint)
     return number
@@ -142,6 +159,7 @@ def measured_change(value: Node, unit: Unit) -> Node:
 
 @contextmanager
 def _placed(at: Syntax) -> Iterator[None]:
+    """Give this place to a fault that has none."""
     try:
         yield
     except Unreadable as error:

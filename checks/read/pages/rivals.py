@@ -33,6 +33,7 @@ class Readings:
             self.usual.spoil(unsettled, 0, len(unread.source))
 
     def again(self, **changes: object) -> Formula:
+        """The formula read anew, with these of its fields changed."""
         formula = replace(self._unread, links=[], faults=[], doubts=set(), **changes)  # type: ignore[arg-type]
         if self._mode:
             formula.read(given=self._mode == "given")
@@ -46,43 +47,62 @@ class Readings:
     def _unsettled(self) -> Unreadable | None:
         """Why its givens or definitions cannot be taken: they have no verdict by which to tell readings apart."""
         before, usual = self._unread.scope, self.usual
-        for doubt in sorted(usual.doubts) if usual.scope is not before and not usual.faults else ():
-            if doubt.usage > Usage.SETTLED and not (other := self._other(doubt)).faults:  # noqa: SIM102
-                if _additions(before, other.scope) != _additions(before, usual.scope):
-                    return Unreadable("ambiguous", doubt.message, 0, len(usual.source), doubt.hint)
+        if usual.scope is before or usual.faults:
+            return None
+        for doubt in sorted(doubt for doubt in usual.doubts if doubt.usage > Usage.SETTLED):
+            other = self._other(doubt)
+            if not other.faults and _additions(before, other.scope) != _additions(before, usual.scope):
+                return Unreadable("ambiguous", doubt.message, 0, len(usual.source), doubt.hint)
         return None
 
     def rivals(self, link: Link, failure: str) -> Iterator[Rival]:
         """The readings of a link that must not be refuted if it holds, or any that may hold if it has failed.
 
-        `failure` is empty, "false" or "undefined".
+        `failure` is empty, "false" or "undefined". A rival that has no statement cannot be checked, and so stands.
         """
-        refuted = bool(failure)
         for doubt in sorted(self.usual.doubts, reverse=True):
             settled_in_words = doubt == DEGREES and self._sentences.in_radians
-            if refuted or (doubt.usage == Usage.OPEN and not settled_in_words):
-                other = self._other(doubt)
-                if statement := self._counterpart(link, other):
-                    yield Rival(statement, doubt.message, doubt.hint)
-                elif doubt == TRAILING and all(found.right != link.right for found in other.links) and _is_open(link):
-                    yield Rival(None, doubt.message, doubt.hint)
-        remarks = (words.FOR_ALL_IN_WORDS.search(reason.text + ".") for reason in self.usual.reasons)
-        if link.general and not refuted and (self._wording.universal or any(remarks)):
+            if failure or (doubt.usage == Usage.OPEN and not settled_in_words):
+                yield from self._on_doubt(link, doubt)
+        if failure:
+            yield from self._with_nearby_conditions(link)
+            yield from self._not_meant_exactly(link, failure)
+            if _is_open(link):
+                yield from self._not_meant_for_all_values(link)
+        elif link.general and self._says_for_all():
             message = "This holds for the data, but the words say that it holds for all values."
             yield Rival(link.general, message, "Mend it, or say which values are meant.")
-        if refuted:
-            yield from self._with_nearby_conditions(link)
-            yield from self._beyond_checking(link, failure)
+
+    def _says_for_all(self) -> bool:
+        """Whether its sentence, or a remark at the end of a row, says "for all" in words alone."""
+        remarks = (reason.text + "." for reason in self.usual.reasons)
+        return self._wording.universal or any(map(words.FOR_ALL_IN_WORDS.search, remarks))
+
+    def _on_doubt(self, link: Link, doubt: Doubt) -> Iterator[Rival]:
+        """The link in the other reading, where it may also be a condition and no claim."""
+        other = self._other(doubt)
+        if statement := self._counterpart(link, other):
+            yield Rival(statement, doubt.message, doubt.hint)
+        elif doubt == TRAILING and not _links_at(other, link.right) and _is_open(link):
+            yield Rival(None, doubt.message, doubt.hint)
 
     def _counterpart(self, link: Link, other: Formula) -> Statement | None:
-        rank = [found for found in self.usual.links if found.right == link.right].index(link)
-        statements = [found.statement for found in other.links if found.right == link.right][rank : rank + 1]
-        return next((it for it in statements if isinstance(it, Statement) and it != link.statement), None)
+        """What the other reading states in this link's place, if that is readable and different."""
+        for usual, found in zip(_links_at(self.usual, link.right), _links_at(other, link.right)):
+            if usual == link:
+                differs = found.statement != link.statement
+                return found.statement if isinstance(found.statement, Statement) and differs else None
+        return None
 
     def _with_nearby_conditions(self, link: Link) -> Iterator[Rival]:
+        """The link under each condition that stands near it, and under all of them together."""
+        if not _is_open(link) or self._wording.supposed:
+            return
         nearby = self._sentences.nearby(self._unread.place)
-        choices = [(source,) for source in nearby] + [tuple(nearby)] * (len(nearby) > 1)
-        for sources in choices if _is_open(link) and not self._wording.supposed else ():
+        choices: list[tuple[str, ...]] = [(source,) for source in nearby]
+        if len(nearby) > 1:
+            choices.append(tuple(nearby))
+        for sources in choices:
             if sources not in self._others:
                 provisos = [*self._unread.provisos, *(Proviso("if", source) for source in sources)]
                 self._others[sources] = self.again(provisos=provisos)
@@ -90,25 +110,25 @@ class Readings:
                 listed = " and ".join(f"${' '.join(source.split())}$" for source in sources)
                 yield Rival(statement, f"This holds only if {listed}, which is not assumed here.", _MARK)
 
-    def _beyond_checking(self, link: Link, failure: str) -> Iterator[Rival]:
-        """Readings that have no statement to check."""
-        proposition = _proposition(link)
+    def _not_meant_exactly(self, link: Link, failure: str) -> Iterator[Rival]:
+        """Signs that a failed link is denied, or stands for a limit or an estimate."""
         if denial := self._wording.denial:
             message = f"This is false as it stands, and “{denial}” in its sentence may say so."
             yield Rival(None, message, "Put what is false on purpose in a `refute` block or span.")
         written = [part for part in self.usual.syntax.walk() if link.start <= part.start and part.end <= link.end]
-        if failure == "undefined" and any(part.kind == "at" and not part.args[2].absent for part in written):
+        if failure == "undefined" and any(map(_is_evaluated_between_ends, written)):
             message = "This is undefined at an end of the evaluation, where a limit may be meant."
             yield Rival(None, message, r"Write that end as a `\lim`.")
-        if any(part.text == r"\approx" for part in written) and (
-            self._wording.estimate or not _ends_in_result(written, link)
-        ):
+        is_approximate = any(part.text == r"\approx" for part in written)
+        if is_approximate and (self._wording.estimate or not _ends_in_result(written, link)):
             message = (
                 r"`\approx` is read as rounding, but an estimate may be meant, and nothing says how close that is."
             )
             yield Rival(None, message, "State a bound on the error, or mark the estimate as a `mention`.")
-        if not _is_open(link):
-            return
+
+    def _not_meant_for_all_values(self, link: Link) -> Iterator[Rival]:
+        """Signs that a failed link with letters is an assumption, or rests on one that was not read."""
+        proposition = _proposition(link)
         if self._wording.supposed:
             yield Rival(None, "The words before this make it an assumption, but it is not marked as one.", _MARK)
         if hedge := self._wording.hedge:
@@ -124,14 +144,28 @@ class Readings:
             if word.text.lower().lstrip("( ").startswith(_CONDITION_IN_WORDS):
                 hint = r"State the condition as a formula, as in `\text{ for } x > 0`."
                 yield Rival(None, f"“{word.text}” is read as a remark, and not as a condition.", hint)
-        names = [symbol.name for symbol in sorted(proposition.free)]
+        names = [symbol.name for symbol in proposition.free]
         for name in sorted({name for name in names if names.count(name) > 1}):
             message = f"A definition here speaks of an earlier `{name}`, which is another letter than this one."
             yield Rival(None, message, "Repeat the definition, or do not declare the letter again.")
 
 
+def _links_at(formula: Formula, right: int) -> list[Link]:
+    """Those whose right-hand side starts at this offset. `a, b > 0` has two."""
+    return [link for link in formula.links if link.right == right]
+
+
 def _proposition(link: Link) -> Node:
+    """What it states, or the empty conjunction if it was not read."""
     return link.statement.proposition if isinstance(link.statement, Statement) else Node("and")
+
+
+def _is_evaluated_between_ends(syntax: Syntax) -> bool:
+    """Whether it is like `[F(x)]_a^b`."""
+    match syntax.kind, syntax.args:
+        case "at", (_, _, above):
+            return not above.absent
+    return False
 
 
 def _ends_in_result(written: list[Syntax], link: Link) -> bool:
@@ -142,7 +176,8 @@ def _sets_free_letter(link: Link) -> bool:
     """Whether it equates a letter, which no given relates to others, to something without that letter."""
     if not isinstance(link.statement, Statement) or link.statement.proposition.op != "eq":
         return False
-    (letter, value), context = link.statement.proposition.args, link.statement.context
+    letter, value = link.statement.proposition.args
+    context = link.statement.context
     if letter.op != "var" or letter.symbol in value.free or any(law.variable == letter for law in context.laws):
         return False
     own = [given.condition for given in context.givens if letter.symbol in given.condition.free]
@@ -156,6 +191,7 @@ def _is_open(link: Link) -> bool:
 
 
 def _additions(before: Scope, after: Scope) -> list[Node]:
+    """The names, data and givens that are new in `after`, and its laws, in a form that can be compared."""
     names = [name.value for key, name in after.names.items() if name is not before.names.get(key)]
     data = [name.value for symbol, name in after.data.items() if name is not before.data.get(symbol)]
     conditions = [given.condition for given in after.givens[len(before.givens) :]]

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
-from ...core.document import Element
+from ...core.document import Element, Place
 from ...core.reading import Implied
 from ...core.report import Problem
+from ...core.statement import Statement
+from ..formulas.forms import split_call
 from ..formulas.formula import Formula, Proviso
 from ..meaning.scope import Scope
 from ..prose.implied import is_closed, statements_of
@@ -23,6 +27,8 @@ _MEND = r"Mend it, or print it with `\val`."
 
 
 class _Column(NamedTuple):
+    """What a header says of the entries under it."""
+
     formula: str
     syntax: Syntax
     unit: str  # LaTeX
@@ -30,7 +36,7 @@ class _Column(NamedTuple):
 
 
 def in_table(scope: Scope, table: Element) -> Iterator[Implied | Problem]:
-    """Each entry under a result is its value for that row. The table may also run across the page."""
+    """The claims that each entry under a result is its value for that row. The table may also run across the page."""
     rows = [row.children for row in table.children]
     yield from _listed_values(scope, rows)
     for headers, *records in (rows, list(zip(*rows))):
@@ -44,18 +50,20 @@ def in_table(scope: Scope, table: Element) -> Iterator[Implied | Problem]:
 
 def _listed_values(scope: Scope, rows: list[tuple[Element, ...]]) -> Iterator[Implied]:
     """Under the header "value", each entry is that of the formula before it."""
-    header, *records = rows
-    for at in (at for at in range(1, len(header)) if shown_text(header[at]).lower() in _VALUE_HEADERS):
-        for record in records:
-            column = _column(scope, record[at - 1])
-            if column and (entry := _entry(record[at], column)):
-                claim, place = f"{column.formula} = {entry}", record[at].place
-                problem = Problem(place, "false", f"The table says that ${claim}$, which is false.", _MEND)
-                statements = statements_of(Formula(scope, claim, place))
+    for (_, *formulas), (header, *values) in pairwise(zip(*rows)):
+        if shown_text(header).lower() not in _VALUE_HEADERS:
+            continue
+        for formula, cell in zip(formulas, values):
+            column = _column(scope, formula)
+            if column and (entry := _entry(cell, column)):
+                claim = f"{column.formula} = {entry}"
+                problem = Problem(cell.place, "false", f"The table says that ${claim}$, which is false.", _MEND)
+                statements = statements_of(Formula(scope, claim, cell.place))
                 yield from (Implied(statement, problem) for statement in statements if is_closed(statement))
 
 
 def _in_record(scope: Scope, columns: list[_Column | None], cells: Sequence[Element]) -> Iterator[Implied | Problem]:
+    """The claim of each result in one row, for that row's letters and functions."""
     entries = [(column, cell, _entry(cell, column)) for column, cell in zip(columns, cells) if column]
     inputs = [(column, entry) for column, _, entry in entries if column.role != "result"]
     if not all(entry for _, entry in inputs):
@@ -66,21 +74,26 @@ def _in_record(scope: Scope, columns: list[_Column | None], cells: Sequence[Elem
     for column, cell, entry in entries:
         if column.role != "result" or not entry:
             continue
-        claim = f"{column.formula} = {entry}"
-        provisos = [Proviso("if", value) for value in values]
-        # A table may round to whole numbers, which an equals sign cannot.
-        sources = (", ".join([*functions, f"{column.formula} {sign} {entry}"]) for sign in ("=", r"\approx"))
-        readings = (statements_of(Formula(scope.inner(), source, cell.place, provisos=provisos)) for source in sources)
-        statements = next(filter(None, readings), None)
-        message = f"The table says that ${claim}$ for ${', '.join(values + functions)}$, which is false."
-        if statements and (functions or is_closed(statements[0])):
-            yield Implied(statements[0], Problem(cell.place, "false", message, _MEND))
+        claim, rounded = f"{column.formula} = {entry}", rf"{column.formula} \approx {entry}"
+        read = partial(_statement, scope, functions, values, cell.place)
+        statement = read(claim) or read(rounded)  # a table may round to whole numbers, which an equals sign cannot
+        if statement and (functions or is_closed(statement)):
+            message = f"The table says that ${claim}$ for ${', '.join(values + functions)}$, which is false."
+            yield Implied(statement, Problem(cell.place, "false", message, _MEND))
         elif letters & free_letters(column.syntax) and not column.syntax.key and _is_whole(cell):
             message = f"Nothing checks this value of ${column.formula}$."
             yield Problem(cell.place, "unchecked-number", message, r"Print it with `\val`, or mark it as a `mention`.")
 
 
+def _statement(scope: Scope, definitions: list[str], values: list[str], place: Place, claim: str) -> Statement | None:
+    """The claim after these definitions and under these values, if it can be read."""
+    provisos = [Proviso("if", value) for value in values]
+    formula = Formula(scope.inner(), ", ".join([*definitions, claim]), place, provisos=provisos)
+    return next(iter(statements_of(formula)), None)
+
+
 def _column(scope: Scope, header: Element) -> _Column | None:
+    """The column under a header that is one formula, with perhaps a name and a unit."""
     heading = _HEADING.fullmatch(shown_text(header))
     if not heading or re.search(r"\b(?:of|in|at|per|log|ln)\b", heading["name"]):
         return None
@@ -93,15 +106,16 @@ def _column(scope: Scope, header: Element) -> _Column | None:
 
 
 def _role(scope: Scope, header: Syntax) -> str:
-    letter, *brackets = header.factors
+    letter, arguments = split_call(header)
     name = scope.names.get(letter.key or "")
-    if letter.kind == "name" and not brackets and (name is None or name.variable is not None):
+    if header.kind == "name" and (name is None or name.variable is not None):
         return "letter"
-    is_new_function = letter.kind == "name" and name is None and [part.kind for part in brackets] == ["group"]
+    is_new_function = letter.kind == "name" and name is None and bool(arguments)
     return "function" if is_new_function and letter.text not in ("E", "P") else "result"
 
 
 def _entry(cell: Element, column: _Column) -> str:
+    """The LaTeX of the cell's value with the column's unit, or "" if it holds none."""
     if _is_whole(cell):
         return shown_text(cell).replace(",", "").strip("$") + column.unit
     try:
@@ -111,5 +125,6 @@ def _entry(cell: Element, column: _Column) -> str:
 
 
 def _is_whole(cell: Element) -> bool:
+    """Whether it holds a whole number that is no mention."""
     marked = any("mention" in part.classes for part in cell.walk())
     return not marked and re.fullmatch(r"\$?[-−]?[0-9]+(?:,[0-9]{3})*\$?", shown_text(cell)) is not None

@@ -59,6 +59,8 @@ class Targets:
 
 
 class Walk:
+    """Reads one page into its `Findings`."""
+
     def __init__(self, targets: Targets, found: Findings, page: Element) -> None:
         self.targets, self.found, self.page = targets, found, page
         self.extent = Extent(found.premises)
@@ -108,8 +110,9 @@ class Walk:
                 self.extent.end_paragraph()
             case _:
                 self._children(element, setting)
-        for name in ids_of(element) if element.kind in ("block", "span", "math") else ():
-            self.targets.claims[name] = [claim.id for claim in self.found.claims[first_claim:]]
+        if element.kind in ("block", "span", "math"):
+            for name in ids_of(element):
+                self.targets.claims[name] = [claim.id for claim in self.found.claims[first_claim:]]
 
     def _children(self, element: Element, setting: Setting) -> None:
         inline = element.kind in _INLINE
@@ -138,6 +141,7 @@ class Walk:
                 self.extent.leave_for(outer)
 
     def _classed(self, element: Element, setting: Setting) -> None:
+        """A block or a span, whose classes say how to read it."""
         classes = element.classes
         self.found.add(_misspelt_classes(element))
         setting = setting._replace(role=next((_ROLES[name] for name in _ROLES if name in classes), setting.role))
@@ -156,6 +160,7 @@ class Walk:
             self._children(element, setting)
 
     def _given(self, element: Element, setting: Setting) -> None:
+        """A span's conditions end at once if they trail a formula or stand in brackets. After "if" they are a case."""
         extent, is_span = self.extent, element.kind == "span"
         if is_span:
             extent.start_span()
@@ -172,6 +177,7 @@ class Walk:
             extent.case += conditions
 
     def _block(self, element: Element, setting: Setting) -> None:
+        """A block has a scope of its own, inside that of the block that it proves or continues, if there is one."""
         section, before = Section(), self.previous
         sections = (*setting.sections, section) if setting.block else (section,)
         answers = not _ANSWERS.isdisjoint(element.classes)
@@ -193,6 +199,7 @@ class Walk:
         self.previous = before if answers else ended
 
     def _continued(self, element: Element, name: str) -> Ended | None:
+        """The block with this id, whose page is read now if it has not been."""
         if name not in self.targets.owners:
             close = difflib.get_close_matches(name, self.targets.owners, 1)
             hint = f"Did you mean `{close[0]}`?" if close else "Give a block that id."
@@ -207,7 +214,8 @@ class Walk:
     def _table(self, table: Element, setting: Setting) -> None:
         scope = self.extent.scope
         if setting.mode != "given":
-            self.found.add(in_table(scope, table) if (setting.mode, setting.role) == ("claim", "claim") else ())
+            if setting.mode == setting.role == "claim":
+                self.found.add(in_table(scope, table))
             self._children(table, setting)
             return
         try:
@@ -246,7 +254,7 @@ class Walk:
             self.found.add_fault(element, error)
         self.found.add_claims(element, readings, setting)
         computed = self.found.add_values(element, readings, setting)
-        if wording.worded and (mode, setting.role) == ("claim", "claim"):
+        if wording.worded and mode == setting.role == "claim":
             self.found.add(in_words(extent.scope, element, wording.worded))
         if mode:
             self.found.add(unchecked_numbers(element, _accounted_for(readings.usual, computed)))
@@ -267,7 +275,7 @@ def _accounted_for(formula: Formula, computed: list[Span]) -> list[Span]:
 
 
 def _indices_ranged(formula: Element) -> list[str]:
-    return [item.args[0].key or "" for item in items_in(formula) if item.kind == "range"]
+    return [item.left.key or "" for item in items_in(formula) if item.kind == "range"]
 
 
 def _in_order(given: Element) -> Element:
