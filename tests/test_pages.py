@@ -11,11 +11,8 @@ from support import CORPUS
 import stepcheck
 from stepcheck.render import SiteError, render_site
 
-PAGES = [
-    page
-    for name in ("pages", "rules")
-    for page in tomllib.loads((CORPUS / f"{name}.toml").read_text(encoding="utf-8"))["page"]
-]
+FILES = [CORPUS / "pages.toml", *sorted(CORPUS.glob("pages/*.toml"))]
+PAGES = [page for file in FILES for page in tomllib.loads(file.read_text(encoding="utf-8"))["page"]]
 ALLOWED = {
     "pass": {"passes"},
     "true": {"passes", "refused"},
