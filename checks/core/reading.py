@@ -88,6 +88,7 @@ class PrintedLink:
     values: tuple[int, ...]  # by their number in the formula
     equalities: tuple[tuple[int, int], ...]  # the spans of the equals signs beside them
     ordered: bool  # another relation stands beside one of them
+    distorted: bool  # rounding them takes a member too far from its exact value for ≈, or leaves it undefined
 
 
 @dataclass(frozen=True)

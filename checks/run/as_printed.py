@@ -55,11 +55,13 @@ class PrintedFormulas:
     def _judged(
         self, claim: str, link: PrintedLink, values: Sequence[Value], outcome: Outcome | Failure | None
     ) -> None:
-        """An equation that rounding breaks is printed with ≈. Any other link that breaks is a misprint."""
+        """An equation that rounding breaks a little is printed with ≈. Any other link that breaks is a misprint."""
         verdict = outcome.verdict if isinstance(outcome, Outcome) else "unread"
         rounded = [value for value in values if value.is_rounded]
         if isinstance(outcome, Failure):
             self.problems.append(Problem(values[0].site.start, outcome.code, outcome.message))
+        elif rounded and verdict != "proved" and link.distorted:
+            self._refuse(rounded[0], "With the rounded value written in, this is far off or undefined.", _MORE_DIGITS)
         elif rounded and verdict != "proved" and not link.ordered:
             self.approximate[claim] = link.equalities
         elif rounded and verdict not in ("proved", "tested"):

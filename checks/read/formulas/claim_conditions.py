@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...tree import Node, Symbol, substitute
 from ..meaning.number_sets import type_of
-from ..meaning.scope import Scope
+from ..meaning.scope import Name, Scope
 from ..syntax.nodes import Syntax, Unreadable
 from .conditions import subject_of
 from .declarations import REAL
@@ -36,11 +36,14 @@ class ConditionAssumer(Assumer):
             return found if reader.free_indices(found) else None
         return None
 
-    def is_narrowed(self, condition: Syntax, universal: bool) -> bool:
+    def is_narrowed(self, condition: Syntax, universal: bool, claim: Syntax) -> bool:
         """Whether its letter has data, or givens that "for all" sets aside, or is to run through a range."""
         name = self.subject_name(condition)
-        if not name or name.variable is None or name.runs or name.indices or name.variable.symbol.is_random:
+        if not name or name.variable is None or name.indices or name.variable.symbol.is_random:
             return False
+        if name.runs:  # "for all i ∈ ℕ" goes past the range of the index i
+            over_numbers = universal and condition.kind != "range" and _declares(condition)
+            return over_numbers and not any(other.indices or other.value.shape for other in _named(self.scope, claim))
         if condition.kind == "range":
             return True
         if condition.sign == "=":
@@ -50,7 +53,7 @@ class ConditionAssumer(Assumer):
             return True
         assumed = (given.condition for given in self.scope.givens if given.condition not in name.kind)
         is_limited = any(symbol in condition.free for condition in assumed)
-        return universal and is_limited and not _others_depend_on(self.scope, name.variable)
+        return universal and is_limited and not _others_depend_on(self.scope, name.variable, claim)
 
     def take_afresh(self, condition: Syntax, universal: bool) -> None:
         """Declare the condition's letter again. It takes the old one's place inside definitions too."""
@@ -90,10 +93,15 @@ def _declares(condition: Syntax) -> bool:
     return condition.kind == "range" or (len(condition.args) > 1 and type_of(condition.args[-1]) is not None)
 
 
-def _others_depend_on(scope: Scope, variable: Node) -> bool:
-    """Whether it is the size of another letter, or the parameter of a law."""
-    others = [other for other in scope.variables if other != variable]
-    laws = [law.law for law in scope.laws]
+def _named(scope: Scope, claim: Syntax) -> list[Name]:
+    return [scope.names[part.key] for part in claim.walk() if part.key in scope.names]
+
+
+def _others_depend_on(scope: Scope, variable: Node, claim: Syntax) -> bool:
+    """Whether it is the size of a letter in the claim, or the parameter of such a letter's law."""
+    symbols = {symbol for name in _named(scope, claim) for symbol in name.value.free}
+    others = [other for other in scope.variables if other != variable and other.symbol in symbols]
+    laws = [law.law for law in scope.laws if law.variable.symbol in symbols]
     return any(variable.symbol in node.free for node in others + laws)
 
 

@@ -138,7 +138,7 @@ class Formula:
         assumer = ConditionAssumer(self.scope.inner(), self.text, self.place)
         for condition in item.conditions:
             universal = condition in item.universal
-            if assumer.is_narrowed(condition, universal) and not self.takes_other(AFRESH):
+            if assumer.is_narrowed(condition, universal, item.statement) and not self.takes_other(AFRESH):
                 assumer.take_afresh(condition, universal)
             else:
                 assumer.provide(condition)

@@ -12,7 +12,7 @@ from ..meaning.propositions.connectives import arrow
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Scope
-from ..meaning.unit_checks import check_dimensions
+from ..meaning.unit_checks import check_dimensions, refuse_change_as_temperature
 from ..meaning.with_data import bare, context_of, with_data
 from ..numbers.chains import Comparison, comparisons
 from ..syntax.nodes import Syntax, Unreadable, joined
@@ -65,6 +65,7 @@ def _link(scope: Scope, whole: Syntax, right: Syntax, meaning: Callable[[Reader]
         proposition = _proposition(reader, meaning(reader))
         on_data = with_data(proposition, scope)
         check_dimensions(on_data, scope)
+        refuse_change_as_temperature(proposition, scope)
     except Unreadable as error:
         error.default_place(whole)
         return Link(whole.start, right.start, whole.end, error)

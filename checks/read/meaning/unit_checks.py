@@ -10,6 +10,8 @@ from ..units.temperatures import scale_of, scales_in
 from .scope import Scope
 from .with_data import with_data
 
+_CHANGES = (r"\Delta", r"\delta")
+
 
 def check_dimensions(proposition: Node, scope: Scope) -> None:
     """Raise unless its letters can have units that fit it, and the givens and laws that bear on it.
@@ -31,6 +33,15 @@ def check_dimensions(proposition: Node, scope: Scope) -> None:
         magnitudes(part)
     if proposition.free:
         _refuse_two_scales([proposition, *conditions, *(law.law for law in laws)])
+
+
+def refuse_change_as_temperature(proposition: Node, scope: Scope) -> None:
+    r"""Given `\Delta T = 10` °C, a comparison with another scale would add that scale's zero to a change."""
+    changes = [symbol for symbol in proposition.free & scope.data.keys() if symbol.name.startswith(_CHANGES)]
+    for symbol in changes:
+        if scale_of(scope.data[symbol].value) and len(scales_in(with_data(proposition, scope))) > 1:
+            message = f"`{symbol.name}` names a change, but its degrees would be converted as a temperature."
+            raise Unreadable("ambiguous", message, hint="Give a change in kelvins, or as `T_2 - T_1`.")
 
 
 def _connected(proposition: Node, assumed: list[Node]) -> frozenset[Symbol]:

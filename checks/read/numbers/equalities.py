@@ -40,6 +40,7 @@ def equality(reader: Reader, run: Run, link: int) -> Node:
     implied = unit_implied or (left_is_bare and has_units(previous.written_out))
     if len(earlier) > 1 and not implied and _differ(previous, member, approximate=r"\approx" in run.signs):
         return make("eq", previous.node, member.node)  # it may equal the first member, but that is not what it says
+    _refuse_bare_hundred(left, right, previous, member)
     from_first_computed = list(dropwhile(lambda other: other.is_result, earlier))
     if not from_first_computed and (not member.is_result or _is_coarser(left, right, approximate)):
         result_on_left = member_of(reader, left, approximate, like=member.loose)
@@ -97,6 +98,16 @@ def _differ(left: Member, right: Member, approximate: bool) -> bool:
     return not within(left.value, right.value, slack)
 
 
+def _refuse_bare_hundred(left: Syntax, right: Syntax, working: Member, result: Member) -> None:
+    r"""`\frac34 \times 100 = 75\%` is false as it stands, yet is how many books make a percentage."""
+    if right.kind != "percent" or left.contains("percent") or working.value is None or result.value is None:
+        return
+    has_hundred = any(part.kind == "number" and part.text == "100" for part in left.walk())
+    if has_hundred and working.value and within(working.value / 100, result.value, result.allowance):
+        message = "This holds only if the percent sign is left out, or is put on the 100 too."
+        raise Unreadable("ambiguous", message, hint=r"Write `\times 100\%`.")
+
+
 def _is_coarser(left: Syntax, right: Syntax, approximate: bool) -> bool:
     """Whether, of two printed numbers, the left one is the rounding of the right one."""
     if approximate and significant_figures(left) < significant_figures(right):
@@ -148,8 +159,9 @@ def _refuse_false_digits(earlier: Sequence[Member], result: Member) -> None:
     exact, previous = earlier[0], earlier[-1]
     if exact.value is None or result.value is None or previous is exact or not result.rounds(previous):
         return
-    if _is_near_exact(exact, previous) and not within(exact.value, result.value, 10 * result.allowance):
-        message = "The rounding in the working has spoilt more than the last digit of this result."
+    last_digit = min(10 * result.allowance, max(result.allowance, 2 * _ROUGH * magnitude(exact.value)))
+    if _is_near_exact(exact, previous) and not within(exact.value, result.value, last_digit):
+        message = "The rounding in the working has spoilt this result by a tenth, or in more than its last digit."
         raise Unreadable("ambiguous", message, hint=r"Carry more digits, print fewer, or write `\approx`.")
 
 

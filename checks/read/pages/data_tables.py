@@ -125,7 +125,10 @@ def _with_column(scope: Scope, head: Element, cells: list[Element]) -> Scope:
 
 def _whole_family(scope: Scope, letter: Syntax) -> Syntax:
     """`y` for `y_k`, if that is a declared family, whichever letter the subscript is. Anything else as it is."""
-    family = scope.names.get(letter.base.key or "") if letter.kind == "sub" and letter.text.isalpha() else None
+    is_indexed = letter.kind == "sub" and letter.text.isalpha()
+    family = scope.names.get(letter.base.key or "") if is_indexed else None
+    if family and len(letter.text) > len(family.indices) and letter.script.kind != "name":
+        return letter  # a word, as in `y_{max}`
     return letter.base if family and family.indices else letter
 
 

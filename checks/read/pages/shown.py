@@ -12,6 +12,7 @@ from ..formulas.declarations import Declarer
 from ..formulas.sameness import canonical
 from ..meaning.rules import reader_in
 from ..meaning.scope import Scope
+from ..numbers.distortion import is_distorted
 from ..syntax.lexer import tokenize
 from ..syntax.nodes import Syntax, Unreadable, fault
 from ..syntax.parser import parse
@@ -51,9 +52,9 @@ class Printer:
             frames.insert(0, frame)
             source = _spliced(source, span, stand_in.join(frame))
             shown = shown if r"\pm" in value else _spliced(shown, span, value.join(frame))
-        return AsPrinted(tuple(frames), tuple(self._links(shown)))
+        return AsPrinted(tuple(frames), tuple(self._links(shown, printed)))
 
-    def _links(self, shown: str) -> Iterator[PrintedLink]:
+    def _links(self, shown: str, printed: Sequence[str]) -> Iterator[PrintedLink]:
         written = self.readings.usual
         again = self.readings.again(source=shown).links if written.links else []
         for number, link in enumerate(written.links):
@@ -66,7 +67,9 @@ class Printer:
             ordered = not signs or any(sign.text not in ("=", r"\approx") for sign in signs)
             statement = again[number].statement if len(again) == len(written.links) else None
             read = statement if isinstance(statement, Statement) else None
-            yield PrintedLink(number, read, tuple(values), equalities, ordered)
+            numbers = {self.requests[at].start: printed[at] for at in values if self.requests[at].kind == "val"}
+            distorted = is_distorted(written.scope, written.syntax, numbers)
+            yield PrintedLink(number, read, tuple(values), equalities, ordered, distorted)
 
 
 def refuse_unscaled_percent(source: str, request: Syntax, after: str, expression: Node) -> None:

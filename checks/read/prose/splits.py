@@ -65,10 +65,11 @@ def _continuation(before: Piece | None, piece: Piece) -> Fault | None:
 
 
 def _read_as_one(first: Piece, second: Piece) -> bool:
-    """Whether just one of two neighbouring formulas is a statement, and the other reads as part of it."""
-    if _is_statement(first) == _is_statement(second):
-        return False
+    """Whether one of two neighbouring formulas is a statement, and the other reads as part of it."""
     facing = _edges(first.text).last, _edges(second.text).first
+    if _is_statement(first) == _is_statement(second):
+        in_one_line = not (_is_displayed(first) or _is_displayed(second))
+        return _is_statement(first) and in_one_line and facing[1] in _JOINS
     if any(symbol in _JOINS or is_relation(symbol) for symbol in facing):
         return True
     if _is_displayed(first) or _is_displayed(second):
