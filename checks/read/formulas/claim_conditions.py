@@ -94,7 +94,7 @@ def _declares(condition: Syntax) -> bool:
 
 
 def _named(scope: Scope, claim: Syntax) -> list[Name]:
-    return [scope.names[part.key] for part in claim.walk() if part.key in scope.names]
+    return [scope.names[part.key] for part in claim.walk() if part.key and part.key in scope.names]
 
 
 def _others_depend_on(scope: Scope, variable: Node, claim: Syntax) -> bool:

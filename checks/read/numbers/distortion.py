@@ -15,7 +15,7 @@ _ROUGH = Fraction(5, 100)  # the share of its value by which a reader lets `\app
 
 
 def is_distorted(scope: Scope, formula: Syntax, printed: Mapping[int, str]) -> bool:
-    r"""Whether a member is far off, or undefined, once each `\val` is printed. `printed` goes by their offsets.
+    r"""Whether a member is far off, or undefined, with the rounded values `printed` at their offsets.
 
     A member may move by a last place for each value, as a sum of rounded terms does, or by a small share of itself.
     """
@@ -24,7 +24,7 @@ def is_distorted(scope: Scope, formula: Syntax, printed: Mapping[int, str]) -> b
     with suppress(Unreadable):  # a value with its error, or a letter that only the claim's own condition declares
         values = {offset: parse(text) for offset, text in printed.items()}
         reader = reader_in(scope)
-        last_places = sum(2 * member_of(reader, value, approximate=False).allowance for value in values.values())
+        last_places = sum(2 * member_of(reader, value, approximate=True).allowance for value in values.values())
         for member in members:
             exact = member_of(reader, member, approximate=False).value
             shown = member_of(reader, _with_values(member, values), approximate=False).value

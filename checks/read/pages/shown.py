@@ -67,8 +67,8 @@ class Printer:
             ordered = not signs or any(sign.text not in ("=", r"\approx") for sign in signs)
             statement = again[number].statement if len(again) == len(written.links) else None
             read = statement if isinstance(statement, Statement) else None
-            numbers = {self.requests[at].start: printed[at] for at in values if self.requests[at].kind == "val"}
-            distorted = is_distorted(written.scope, written.syntax, numbers)
+            rounded = {self.requests[at].start: printed[at] for at in values if self.requests[at].text}
+            distorted = is_distorted(written.scope, written.syntax, rounded)
             yield PrintedLink(number, read, tuple(values), equalities, ordered, distorted)
 
 

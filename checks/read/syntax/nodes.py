@@ -31,7 +31,8 @@ Statements
     chain(a, relation, b, …)                    "apart" if a wide space parts it from the item before it in a list
     arrows(p, relation, q, …)                   "shared" if a given and its condition were made an implication, whose
                                                 two sides have their indices in common
-    list(a, b, …)  or(p, q, …)  not(p)  statements(p, q, …)
+    list(a, b, …)                               "wedge" if the sign ∧ parts its items
+    or(p, q, …)  not(p)  statements(p, q, …)
     provided(p, condition)                      "all" after "for all", "if" after other words, "" in a subscript
     quantifier(head, body)                      forall, exists, nexists or unique
 Made after parsing

@@ -77,7 +77,7 @@ class Parser(TermParser):
 
     def conjunction(self) -> Syntax:
         """A list of chains, parted by commas, "and" or wide spaces."""
-        parts, apart = [self.chain()], False
+        first_token, parts, apart = self.index, [self.chain()], False
         while self._goes_on():
             if self.peek() in (*_PROVISOS, r"\or") and not self._quantifies():
                 break
@@ -89,7 +89,9 @@ class Parser(TermParser):
         if not self.depth:
             for first, second in zip(parts, parts[1:]):
                 _refuse_shared_bounds(first, second)
-        return joined_if_several("list", parts)
+        conjunction = joined_if_several("list", parts)
+        has_wedge = any(token.text == r"\and" and not token.prose for token in self.tokens[first_token : self.index])
+        return conjunction._replace(text="wedge") if has_wedge and len(parts) > 1 else conjunction
 
     def _goes_on(self) -> bool:
         """Take what parts the items of a list. A comma that ends a cell is only punctuation."""

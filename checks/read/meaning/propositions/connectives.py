@@ -5,7 +5,7 @@ from dataclasses import replace
 from ....core.latex import latex
 from ....core.statement import Given
 from ....tree import TRUE, Node, make
-from ...syntax.nodes import Syntax
+from ...syntax.nodes import Syntax, fault
 from ...syntax.reach import free_letters
 from ..lists import conjoined, shared
 from ..reader import Reader, Rule
@@ -36,6 +36,8 @@ def _arrows(reader: Reader, syntax: Syntax) -> Node:
 def _list(reader: Reader, syntax: Syntax) -> Node:
     """Its items all hold, unless they list the values that one letter may have."""
     if choices := _choices(syntax):
+        if syntax.text == "wedge":
+            raise fault("ambiguous", syntax, "One letter cannot have these values at once.", r"Write `\lor`.")
         return make("or", *map(reader.proposition, choices))
     return conjoined([reader.proposition(item) for item in shared(syntax.args)] or [TRUE])
 
