@@ -7,7 +7,7 @@ from ..data import Note, Outcome, Place, Problem, Report, Result, local_address,
 from ..links import resolve
 from ..outline import Outline
 from ..write import SiteError
-from .marks import unmarked_solutions
+from .leftovers import included_solutions, leftover_lines
 from .pages import CutPage
 from .scopes import SolutionScopes
 
@@ -26,7 +26,8 @@ def without_solutions(report: Report, whole: Outline) -> Report:
 
     values = tuple(value for value in report.values if kept(value.site.formula))
     series = tuple(series for series in report.series if kept(series.span))
-    _refuse_unmarked(pages.values(), cut)
+    _refuse_leftovers(pages, whole)
+    _refuse_included(pages.values())
     _refuse_computed([value.site.formula for value in values] + [drawn.span for drawn in series], causes)
 
     claims = [claim for claim in report.claims if kept(claim.site.formula)]
@@ -92,14 +93,30 @@ def _secret_ids(pages: Collection[CutPage], whole: Outline) -> Iterator[str]:
                 yield address.fragment
 
 
-def _refuse_unmarked(pages: Collection[CutPage], cut: set[int]) -> None:
-    """Stop at text that announces a solution but would be published."""
-    for page in pages:
-        for element in unmarked_solutions(page.document, cut):
-            raise SiteError(
-                f"{_where(element.place)}: this reads as a solution, but is not marked as one, so `solutions = false` "
-                "would publish it. Put it in a `::: solution` block. To publish it, reword it or use an `example`."
-            )
+def _refuse_leftovers(pages: dict[str, CutPage], whole: Outline) -> None:
+    """Stop at what reads as a solution but would be published. A preview shows the message, so it quotes nothing."""
+    places = [
+        _where(Place(chapter.page.file, line))
+        for chapter in whole.chapters
+        for line in leftover_lines(pages[chapter.page.file], chapter.title)
+    ]
+    if places:
+        first, *others = places
+        raise SiteError(
+            f"{first}: this reads as a solution or as hidden, but is not marked in a way that `solutions = false` "
+            "can cut, so it would be published. Put it in a `::: solution` block or a `[…]{.solution}` span, or "
+            "move it out of the pages. To publish it, reword it or remove the mark."
+            + "".join(f"\n{place}: so does this." for place in others)
+        )
+
+
+def _refuse_included(pages: Collection[CutPage]) -> None:
+    """Stop at a page that is the text of a solution on another page."""
+    for place, file in included_solutions(pages):
+        raise SiteError(
+            f"{_where(place)}: only a solution includes {file}, but that is a page too, so `solutions = false` would "
+            "publish it. Put all of its text in a `::: solution` block, or move it out of the pages."
+        )
 
 
 def _refuse_computed(places: list[Place], causes: dict[Place, Place]) -> None:

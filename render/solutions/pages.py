@@ -7,11 +7,14 @@ from itertools import accumulate
 
 from ..data import Element, Page, Place
 from ..outline import last_line
-from .marks import names_solution, solutions_in
+from .marks import solutions_in
+from .words import names_solution
 
 _ATTRIBUTE = re.compile(r"""(?P<key>[\w-]+)\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'}]+)""")
-_FRONT_MATTER = re.compile(r"\s*---.*?\n(?:---|\.\.\.)", re.DOTALL)
+FRONT_MATTER = re.compile(r"\s*---.*?\n(?:---|\.\.\.)", re.DOTALL)
 _FRONT_ENTRY = re.compile(r"^(?P<key>[\w-]+)[ \t]*:.*(?:\n+(?:[ \t]|- ).*)*", re.MULTILINE)
+# `hidden: true` holds no answer: it marks its whole page or block, so it stays to be refused.
+_FLAG = re.compile(r"""(?!.*ans)[\w-]+\s*[:=]\s*["']?(?:true|yes)["']?\s*""", re.IGNORECASE)
 
 
 class CutPage:
@@ -20,14 +23,17 @@ class CutPage:
         self.document = page.root
         self.line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.first_lines = {element.place.line for element in self.document.walk()}
-        self.cut = list(solutions_in(self.document, self.lines))
+        self.solutions = list(solutions_in(self.document, self.lines))
+        self.cut = list(self.solutions)
         while orphans := self._orphans():
             self.cut += orphans
         self.extents = [*map(self._extent, self.cut), *self._attributes()]
 
     def holds(self, place: Place) -> bool:
         """Whether the place is in something that is cut."""
-        offset = self._offset(place)
+        return self.holds_offset(self.offset(place))
+
+    def holds_offset(self, offset: int) -> bool:
         return any(start <= offset < end for start, end in self.extents)
 
     def pruned(self) -> Element:
@@ -40,12 +46,16 @@ class CutPage:
 
         return prune(self.document)
 
-    def public(self, secret_ids: Collection[str]) -> Page:
-        """The source keeps its line numbers, and has an ellipsis wherever it named an id within a solution."""
+    def remainder(self, filler: str) -> str:
+        """The source with the filler for each character that is cut. Line breaks stay."""
         characters = list(self.page.source)
         for start, end in self.extents:
-            characters[start:end] = ["\n" if character == "\n" else "" for character in characters[start:end]]
-        source = "".join(characters)
+            characters[start:end] = ["\n" if character == "\n" else filler for character in characters[start:end]]
+        return "".join(characters)
+
+    def public(self, secret_ids: Collection[str]) -> Page:
+        """The source keeps its line numbers, and has an ellipsis wherever it named an id within a solution."""
+        source = self.remainder("")
         if secret_ids:
             names = "|".join(map(re.escape, secret_ids))
             before = r"""[#@]|ref\s*\{\s*|continues\s*=\s*["']?"""
@@ -68,19 +78,19 @@ class CutPage:
             or (element.kind == "link-definition" and element.attributes["reference"] not in linked)
         ]
 
-    def _offset(self, place: Place) -> int:
+    def offset(self, place: Place) -> int:
         return self.line_starts[place.line - 1] + place.column - 1
 
     def _extent(self, element: Element) -> tuple[int, int]:
         """The offsets in the source between which the element stands."""
-        start = self._offset(element.place)
+        start = self.offset(element.place)
         if element.kind in ("span", "image"):
             return start, int(element.attributes["end"])
         if element.kind == "footnote-reference":
             return start, self.page.source.index("]", start) + 1
-        return self.line_starts[element.place.line - 1], self.line_starts[self._last_line(element)]
+        return self.line_starts[element.place.line - 1], self.line_starts[self.last_line(element)]
 
-    def _last_line(self, element: Element) -> int:
+    def last_line(self, element: Element) -> int:
         """Closing marks and addresses may stand on lines after the last of its text."""
         if "last-line" in element.attributes:
             return int(element.attributes["last-line"])
@@ -96,11 +106,11 @@ class CutPage:
         found = [
             match
             for fence in fences
-            for match in _ATTRIBUTE.finditer(source, self._offset(fence), self.line_starts[fence.line])
+            for match in _ATTRIBUTE.finditer(source, self.offset(fence), self.line_starts[fence.line])
         ]
-        if front := _FRONT_MATTER.match(source):
+        if front := FRONT_MATTER.match(source):
             found += _FRONT_ENTRY.finditer(source, 0, front.end())
-        return [match.span() for match in found if names_solution(match["key"])]
+        return [match.span() for match in found if names_solution(match["key"]) and not _FLAG.fullmatch(match[0])]
 
 
 def _labels(elements: list[Element], kind: str) -> set[str]:
