@@ -57,6 +57,10 @@ def shown_text(cell: Element) -> str:
     return " ".join("".join(parts).split())
 
 
+def is_mention(cell: Element) -> bool:
+    return any("mention" in part.classes for part in cell.walk())
+
+
 def _checked_text(cell: Element) -> str:
     """The `shown_text`, if nothing in the cell keeps it from being data."""
     for part in shown_parts(cell):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ...core.document import Element, Place
@@ -14,15 +14,20 @@ from ..formulas.forms import split_call
 from ..formulas.formula import Formula, Proviso
 from ..meaning.scope import Scope
 from ..prose.implied import is_closed, statements_of
+from ..prose.numerals import has_letters
 from ..syntax.nodes import Syntax, Unreadable
 from ..syntax.parser import parse
 from ..syntax.reach import free_letters
-from .cells import number_of, shown_text
+from .arrays import arrays_in
+from .cells import is_mention, number_of, shown_text
+from .column_sums import in_column, in_synthetic_division, is_column_sum, is_synthetic_division
+from .function_tables import in_function_table
 
 _HEADING = re.compile(
     r"(?P<name>[^$]*)\$(?P<formula>[^$]+)\$\s*(?:(?:/|in\s)\s*(?P<bare>\S+)|[(\[](?P<unit>[^$]+)[)\]])?"
 )
 _VALUE_HEADERS = ("value", "exact value", "result", "answer")
+_DERIVATIVE = re.compile(r"['′]|\\(?:prime|partial|int|d?dot)\b|frac\s*\{\s*d")
 _MEND = r"Mend it, or print it with `\val`."
 
 
@@ -35,17 +40,51 @@ class _Column(NamedTuple):
     role: str  # "letter", "function" for a new one such as f(x), or "result"
 
 
+def in_arrays(scope: Scope, formula: Element) -> Iterator[Implied | Problem]:
+    """The claims of each table and column sum in a formula that has no relation."""
+    for array in arrays_in(formula):
+        if is_column_sum(array):
+            yield from in_column(scope, array)
+        elif is_synthetic_division(array):
+            yield from in_synthetic_division(scope, array)
+        elif array.is_table:
+            yield from in_table(scope, array.as_table())
+
+
+def column_sums_in(formula: Element) -> list[tuple[int, int]]:
+    """Their spans, in which every number is checked or refused."""
+    return [array.span for array in arrays_in(formula) if is_column_sum(array)]
+
+
 def in_table(scope: Scope, table: Element) -> Iterator[Implied | Problem]:
     """The claims that each entry under a result is its value for that row. The table may also run across the page."""
     rows = [row.children for row in table.children]
     yield from _listed_values(scope, rows)
-    for headers, *records in (rows, list(zip(*rows))):
-        columns = [_column(scope, cell) for cell in headers]
-        roles = {column.role for column in columns if column and free_letters(column.syntax)}
-        if "result" in roles and len(roles) > 1:
+    across = list(zip(*rows))
+    runs_across = bool(in_function_table(scope, across))
+    for headers, *records in (across,) if runs_across else (rows, across):
+        derived = in_function_table(scope, [headers, *records])
+        yield from chain.from_iterable(derived.values())
+        columns = [None if at in derived else _column(scope, cell) for at, cell in enumerate(headers)]
+        columns = _without_sampled_derivatives(columns)
+        if derived or _are_headers(columns):
             for record in records:
                 yield from _in_record(scope, columns, record)
             return
+
+
+def _are_headers(columns: list[_Column | None]) -> bool:
+    """Whether they name both inputs and results. A multiple of π is an entry of a table that runs the other way."""
+    roles = {column.role for column in columns if column and free_letters(column.syntax) - {r"\pi"}}
+    return "result" in roles and len(roles) > 1
+
+
+def _without_sampled_derivatives(columns: list[_Column | None]) -> list[_Column | None]:
+    """Where a new function is listed at points, its derivatives there are data too: its values do not fix them."""
+    roles = {column.role for column in columns if column}
+    if not roles >= {"letter", "function"}:
+        return columns
+    return [None if column and _DERIVATIVE.search(column.formula) else column for column in columns]
 
 
 def _listed_values(scope: Scope, rows: list[tuple[Element, ...]]) -> Iterator[Implied]:
@@ -80,7 +119,7 @@ def _in_record(scope: Scope, columns: list[_Column | None], cells: Sequence[Elem
         if statement and (functions or is_closed(statement)):
             message = f"The table says that ${claim}$ for ${', '.join(values + functions)}$, which is false."
             yield Implied(statement, Problem(cell.place, "false", message, _MEND))
-        elif letters & free_letters(column.syntax) and not column.syntax.key and _is_whole(cell):
+        elif letters & free_letters(column.syntax) and not column.syntax.key and _is_exact(cell):
             message = f"Nothing checks this value of ${column.formula}$."
             yield Problem(cell.place, "unchecked-number", message, r"Print it with `\val`, or mark it as a `mention`.")
 
@@ -124,7 +163,13 @@ def _entry(cell: Element, column: _Column) -> str:
         return ""
 
 
+def _is_exact(cell: Element) -> bool:
+    """Whether it holds a whole number, or a formula in whole numbers. A decimal is refused wherever it stands."""
+    text = shown_text(cell)
+    is_formula = re.fullmatch(r"\$[^$.%]*[0-9][^$.%]*\$", text) is not None
+    return _is_whole(cell) or (is_formula and not has_letters(text))
+
+
 def _is_whole(cell: Element) -> bool:
     """Whether it holds a whole number that is no mention."""
-    marked = any("mention" in part.classes for part in cell.walk())
-    return not marked and re.fullmatch(r"\$?[-−]?[0-9]+(?:,[0-9]{3})*\$?", shown_text(cell)) is not None
+    return not is_mention(cell) and re.fullmatch(r"\$?[-−]?[0-9]+(?:,[0-9]{3})*\$?", shown_text(cell)) is not None

@@ -25,7 +25,7 @@ from .extent import Extent
 from .facts import Section
 from .findings import Findings, Setting, Span, ids_of
 from .rivals import Readings
-from .value_tables import in_table
+from .value_tables import column_sums_in, in_arrays, in_table
 
 _ROLES: dict[str, Role] = {"refute": "refute", "tested": "tested", "cite": "cite"}
 _ANSWERS = {"proof", "solution"}
@@ -256,6 +256,9 @@ class Walk:
         computed = self.found.add_values(element, readings, setting)
         if wording.worded and mode == setting.role == "claim":
             self.found.add(in_words(extent.scope, element, wording.worded))
+        if mode == setting.role == "claim" and not readings.usual.asserts:
+            self.found.add(in_arrays(extent.scope, element))
+            computed += column_sums_in(element)
         if mode:
             self.found.add(unchecked_numbers(element, _accounted_for(readings.usual, computed)))
 
