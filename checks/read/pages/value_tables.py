@@ -149,7 +149,7 @@ def _role(scope: Scope, header: Syntax) -> str:
     name = scope.names.get(letter.key or "")
     if header.kind == "name" and (name is None or name.variable is not None):
         return "letter"
-    is_new_function = letter.kind == "name" and name is None and bool(arguments)
+    is_new_function = letter.kind == "name" and name is None and any(map(free_letters, arguments))
     return "function" if is_new_function and letter.text not in ("E", "P") else "result"
 
 
