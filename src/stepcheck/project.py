@@ -67,7 +67,7 @@ class Project:
             parsed = run.with_documents(findings)
             pages = [page.file for page in parsed.pages]
             linked = [file for file in run.linked_files(parsed.pages) if not file.endswith(".html")]
-            record = site_files.encode_names(site_files.relative_names(pages))
+            record = site_files.encode_names(chapters.recorded_names(pages, self.settings))
             try:
                 files = self.site(parsed) | {site_files.PAGE_RECORD: record}
                 write_site(files, out, sources=[*pages, *linked])

@@ -128,6 +128,30 @@ def test_a_page_alone_makes_a_site_of_its_own_but_replaces_no_other(site, comman
     assert (chapters(site), chapters(folder / "one")) == (["a", "b", "more-c"], ["index"])
 
 
+@pytest.mark.parametrize("has_record", [True, False])
+def test_building_a_folder_keeps_the_chapters_of_another(command, write, folder, has_record):
+    for name in "p/e", "p/f", "q/e", "draft":
+        write(f"derivations/{name}.md", "Words.")
+    assert command("build", "derivations/p").status == 0
+    if not has_record:
+        (folder / "site/.stepcheck-pages.json").unlink()
+    assert command("build", "derivations/q").status == 0
+    assert chapters(folder / "site") == ["p-e", "p-f", "q-e"]
+
+
+def test_a_chapter_stays_when_most_others_are_deleted_or_excluded(site, command, write, folder):
+    write("stepcheck.toml", 'exclude = ["b.md"]'), write("derivations/q/g.md", "New.")
+    (folder / "derivations/more/c.md").unlink()
+    assert command("build", "derivations/q").status == 0
+    assert chapters(site) == ["a", "q-g"]
+
+
+def test_a_folder_elsewhere_does_not_replace_the_chapters_of_the_project(site, command, write):
+    write("elsewhere/a.md", "Words.")
+    done = command("build", "elsewhere")
+    assert done.status == 2 and "--out" in done.err and chapters(site) == ["a", "b", "more-c"]
+
+
 def test_a_site_without_a_record_keeps_its_chapters(site, command):
     (site / ".stepcheck-pages.json").unlink()
     assert command("build", "derivations/a.md").status == 0
