@@ -19,7 +19,7 @@ from .files import Unpublishable, attachment, load_image, read
 from .formulas.mathml import displayed, inline, typeset_prose, typography
 from .formulas.rows import cut_rows
 from .links import is_built, is_external, resolve
-from .outline import Chapter, Target, block_kind, last_line, plain, split_title
+from .outline import Chapter, Target, block_kind, last_line, lone_image, plain, split_title
 
 _TAGS = {"emphasis": "em", "strong": "strong", "strike": "s", "quote": "blockquote", "item": "li", "row": "tr"}
 _DRAWN = {"points", "curve"}
@@ -127,8 +127,11 @@ class Body:
 
     def paragraph(self, element: Element) -> Markup:
         html = self.all(element.children)
-        if len(element.children) == 1 and element.children[0].kind == "image":
-            html = self.parts.picture(html, self.all(element.children[0].children))
+        if image := lone_image(element):
+            caption = self.all(image.children)
+            if target := self.outline.placed.get(image.place):
+                caption = self.figure_head(target, caption)
+            html = self.parts.picture(html, caption)
         elif html.strip():
             html = Markup('<p class="tight">{}</p>' if "tight" in element.attributes else "<p>{}</p>").format(html)
         return Markup(html + self.findings_in(element))
@@ -151,11 +154,25 @@ class Body:
         target = self.outline.placed[element.place]
         heading, children = split_title(element)
         spans = [part for part in element.walk() if part.kind == "span" and part.place in self.evidence.series]
+        if not spans and children and (image := lone_image(children[0])):
+            return self.image_figure(target, image, heading, children[1:])
         drawing = plot(element, [(span, self.evidence.series[span.place]) for span in spans])
         sources = [(span.attributes.get("label", ""), _formulas(span)) for span in spans]
         caption = tuple(map(_without_declarations, children))
         alt = element.attributes.get("alt") or " ".join(plain(heading or caption).split())
         return Markup(self.parts.figure(target, element, drawing, alt, self.all(heading), self.all(caption), sources))
+
+    def image_figure(
+        self, target: Target, image: Element, heading: Sequence[Element], rest: Sequence[Element]
+    ) -> Markup:
+        """A figure that opens with an image, which stands above the caption."""
+        head = self.figure_head(target, Markup(" ").join(filter(None, map(self.all, (heading, image.children)))))
+        picture = self.parts.picture(self.image(image), head + self.all(rest))
+        return Markup('<div class="figure" id="{}">{}</div>').format(target.anchor, picture)
+
+    def figure_head(self, target: Target, words: Markup) -> Markup:
+        head = Markup('<p class="block-head"><a class="label" href="#{}">{}</a> {}</p>')
+        return head.format(target.anchor, self.parts.name(replace(target, title=())), words)
 
     def listing(self, element: Element) -> Markup:
         start, items = element.attributes.get("start"), self.all(element.children)

@@ -1,6 +1,7 @@
 """Where a page's links lead among the pages."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from .data import PAGE_SUFFIXES, TOP, heading_named, local_address
@@ -18,11 +19,11 @@ def is_page(path: str) -> bool:
 
 
 def resolve(href: str, chapter: Chapter, outline: Outline) -> Target | None:
-    """What `#id`, `page.md` or `page.md#id` points to."""
+    """What `#id`, `page.md`, `page.md#id` or `page.html#id` points to."""
     if not href or not (address := local_address(href)):
         return None
     name, identifier = address
-    other = outline.by_path.get(Path(os.path.normpath(chapter.path.parent / name))) if name else chapter
+    other = chapter_at(name, chapter, outline) if name else chapter
     if not other:
         return None
     written = outline.targets.get(identifier)
@@ -35,7 +36,19 @@ def resolve(href: str, chapter: Chapter, outline: Outline) -> Target | None:
         return section
     if heading := other.page.document and heading_named(identifier, other.page.document):
         return outline.placed.get(heading.place) or outline.titled.get(heading.place, top)
-    return written
+    if name.endswith(".html") and identifier in other.anchors:
+        return replace(top, anchor=identifier)
+    return None
+
+
+def chapter_at(path: str, chapter: Chapter, outline: Outline) -> Chapter | None:
+    """The chapter that a link names by its source, or by its file in the site."""
+    if is_page(path):
+        return outline.by_path.get(Path(os.path.normpath(chapter.path.parent / path)))
+    name = _normalised(path)
+    # A page that is checked alone is called `index`, but a link to `index.html` means the whole site's home.
+    named = (other for other in outline.chapters if other.number or other.path.stem == "index")
+    return next((other for other in named if other.url == name), None)
 
 
 def is_built(path: str, chapter: Chapter, outline: Outline, overrides: Path | None) -> bool:

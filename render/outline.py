@@ -10,7 +10,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import ascii_lowercase
 
-from .data import LATEX_REFERENCE, SOURCE_VIEW, Element, Page, Place, chapter_name, relative_names, with_reference_links
+from .data import (
+    LATEX_REFERENCE,
+    SOURCE_VIEW,
+    Element,
+    Page,
+    Place,
+    chapter_name,
+    relative_names,
+    with_reference_links,
+    written_ids,
+)
 from .formulas.mathml import linear
 from .formulas.rows import cut_rows
 
@@ -35,6 +45,7 @@ class Chapter:
     title: tuple[Element, ...]
     document: Element  # without the heading that gave the title
     sections: list[Target] = field(default_factory=list)
+    anchors: set[str] = field(default_factory=set)
 
     @property
     def url(self) -> str:
@@ -51,7 +62,7 @@ class Target:
 
     chapter: Chapter
     anchor: str
-    kind: str  # a block's class, "equation", "section" or "page"
+    kind: str  # a block's class, "equation", "image", "section" or "page"
     label: str = ""
     number: str = ""
     title: tuple[Element, ...] = ()
@@ -75,6 +86,13 @@ class Target:
 def block_kind(block: Element) -> str:
     """The first of its classes that the site has a label for, or nothing."""
     return next((name for name in block.classes if name in LABELS), "")
+
+
+def lone_image(element: Element) -> Element | None:
+    """The image of a paragraph that holds nothing else."""
+    if element.kind == "paragraph" and [child.kind for child in element.children] == ["image"]:
+        return element.children[0]
+    return None
 
 
 def split_title(block: Element) -> tuple[tuple[Element, ...], tuple[Element, ...]]:
@@ -116,7 +134,7 @@ class Outline:
         self.by_file = {chapter.page.file: chapter for chapter in self.chapters}
         self.by_path = {chapter.path: chapter for chapter in self.chapters}
         self.targets: dict[str, Target] = {}  # by the id that the author wrote
-        self.placed: dict[Place, Target] = {}  # blocks and headings
+        self.placed: dict[Place, Target] = {}  # blocks, headings and numbered images
         self.titled: dict[Place, Target] = {}  # blocks, by the heading that is their title
         self.rows: dict[Place, list[Target]] = {}  # of each display: the whole, then each row
         self.owners: dict[Place, Target] = {}  # the result or section in which each formula, link and text stands
@@ -143,7 +161,7 @@ class _Numbering:
         self.outline, self.chapter = outline, chapter
         self.counts: Counter[str] = Counter()
         self.written = {element.attributes.get("id") for element in chapter.document.walk()}
-        self.anchors = {"content", "chapters", "footnotes"} - self.written
+        self.anchors = chapter.anchors = {"content", "chapters", "footnotes"} - self.written
         self.section = Target(chapter, "", "page", title=chapter.title)
         outline.results.append(self.section)
         if chapter.page.document and (first := chapter.page.document.children[:1]) != chapter.document.children[:1]:
@@ -170,6 +188,8 @@ class _Numbering:
                 if not owner and "id" in element.attributes:
                     inner = target
                     self.outline.results.append(target)
+            elif element.kind == "image" and "id" in element.attributes:
+                self.image(element, alone=lone_image(parent) is element)
             elif "id" in element.attributes:
                 self.register(element, replace(owner or self.section, anchor=element.attributes["id"]))
             if not element.children or element.kind == "link":
@@ -186,6 +206,15 @@ class _Numbering:
         if element.children and element.children[0].kind == "heading":
             self.outline.titled[element.children[0].place] = self.register(element.children[0], target)
         return target
+
+    def image(self, element: Element, alone: bool) -> None:
+        """An image by itself whose id starts with `fig-` or `fig:` is a figure. Any other goes by its description."""
+        anchor = element.attributes["id"]
+        target = Target(self.chapter, anchor, "image", title=element.children)
+        if alone and anchor.startswith(("fig-", "fig:")):
+            target = replace(target, kind="figure", label=LABELS["figure"], number=self.next_number("figure", element))
+            self.outline.placed[element.place] = target
+        self.register(element, target)
 
     def heading(self, element: Element, in_contents: bool) -> None:
         level = max(2, int(element.attributes["level"]))
@@ -214,8 +243,8 @@ class _Numbering:
         return whole
 
     def register(self, element: Element, target: Target) -> Target:
-        """Let the element's id, if it has one, lead to the target."""
-        if identifier := element.attributes.get("id"):
+        """Let the element's ids lead to the target."""
+        for identifier in written_ids(element):
             self.outline.targets.setdefault(identifier, target)
         return target
 

@@ -16,10 +16,13 @@ GOOD = [
     "[x](data.csv) [x](data.csv?v=2) [x](my%20data.csv) [x](<my data.csv>) [x](sub/../data.csv#row=2)",
     "[x](claims.html) [x](b.html) [x](https://example.org/a.md#b) [x](mailto:a@example.org)",
     "[x][name] a[i][j] `[x][nope]` `\\ref{nope}` me@eq-example.org\n\n[name]: data.csv",
+    "[x](b.html#eq:x) [x](b.html#bayes-rule) [x](b.html#content) [x](index.html)",
+    "{ref}`mine` {eq}`eq:x` {numref}`Lemma %s <mine>` {doc}`b` ``{ref}`nope` `` @smith2020",
 ]
 BAD = {
     "unknown-id": ["[x](#nowhere)", "[](#nowhere)", "[](b.md#nope)", "[x](b.md#notes-3)", "[x](#Mine)", "[x](#notes)"]
-    + [r"\eqref{nope}", r"$\eqref{nope}$", r"$x \ref{nope}$", "@eq-nope", r"\ref{top}"],
+    + [r"\eqref{nope}", r"$\eqref{nope}$", r"$x \ref{nope}$", "@eq-nope", r"\ref{top}"]
+    + ["{ref}`nope`", "{eq}`nope`", "{numref}`nope`", "{ref}`words <nope>`", "{prf:ref}`nope`"],
     "broken-link": ["[x](missing.pdf)", "[x](c.md)", "[x](B.md)", "[x](Data.csv)", "[x](sub)", "[x](sub/)", "[x]()"]
     + ["[x](.env)", "[x](.git/config)", "[x](../../outside.csv)", "[x](leak.csv)", "[x](/data.csv)", "[x](c.html)"]
     + ["[x](b.md.bak)", "[x](alias.txt)", "[x](old/a.html)", "[x](www.example.org)", "[x][nope]", "[the *x*][]"],
@@ -59,6 +62,12 @@ def test_a_dead_link_fails_once_with_a_hint(pages, code, source, path):
     (problem,) = report.problems
     assert problem.code == code and problem.hint
     assert not [name for name in render_site(report, root=pages.parent) if name.startswith("files/")]
+
+
+@pytest.mark.parametrize("href", ["b.html#nope", "b.html#mine", "b.md#mine", "a.md#eq:x", "b.html#lemma-2.1"])
+def test_an_id_must_be_on_the_page_that_the_link_names(pages, href):
+    (problem,) = check(pages, f"::: remark\n:::\n\n[x]({href}) [x](a.html#remark-1.2)").problems
+    assert problem.code == "unknown-id" and problem.place.column == 1
 
 
 def test_links_that_pass_lead_somewhere(pages):

@@ -11,6 +11,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from ..directives import DIRECTIVE, OPTION
 from .masking import FILL, MAX_NESTING
+from .myst import LABEL, REFERENCE_ROLE
 
 _LONGEST_SPAN = 10_000  # characters: some pages of print
 
@@ -54,6 +55,26 @@ def _div_fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         while has_options and state.line < end and OPTION.match(state.src, state.bMarks[state.line]):
             state.line += 1
         token.map = [line, state.line]
+    return True
+
+
+def _label(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """MyST's `(id)=`, on a line of its own."""
+    match = LABEL.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
+    if not match or state.is_code_block(line):
+        return False
+    if not silent:
+        token = state.push("label", "", 0)
+        token.content, token.map, state.line = match["id"], [line, line + 1], line + 1
+    return True
+
+
+def _reference_role(state: StateInline, silent: bool) -> bool:
+    if not (match := REFERENCE_ROLE.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("reference_role", "", 0).meta["match"] = match
+    state.pos = match.end()
     return True
 
 
@@ -118,10 +139,9 @@ def dialect() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING + 5, "store_labels": True})
     parser.enable(["table", "strikethrough"]).disable(["text_join", "fragments_join"])
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
-    parser.block.ruler.before(
-        "table", "div_fence", _div_fence, {"alt": ["paragraph", "reference", "blockquote", "list"]}
-    )
-    for rule in (_image_attributes, _position, _mask):
+    for name, block_rule in ("div_fence", _div_fence), ("label", _label):
+        parser.block.ruler.before("table", name, block_rule, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+    for rule in (_image_attributes, _position, _mask, _reference_role):
         parser.inline.ruler.before("text", rule.__name__, rule)
     parser.inline.ruler.before("link", "bracketed", _bracketed)
     return parser

@@ -2,8 +2,8 @@
 
 Besides the kinds that `Element` lists there are `list` (attribute `start`, if numbered), `item`, `quote`, `rule`,
 `emphasis`, `strong`, `strike`, `break`, `image` (`src`; its children are the description), `footnote` (`label`, unless
-it was written in place) and `footnote-reference` (`label`). A `block` also has its `last-line`, and a `math` the
-`labels` of its rows. A span or an image with attributes has its `end`, as an offset into the page. The page ends with a
+it was written in place) and `footnote-reference` (`label`). A `block` also has its `last-line`, and `labels` holds
+the ids from `\\label` and `(id)=`. A span or an image with attributes has its `end`, as an offset. The page ends with a
 `link-definition` (`reference`, `last-line`) for each `[name]: address`, and a link or image that uses one has its
 `reference`.
 """
@@ -25,8 +25,9 @@ from ..directives import DIRECTIVE, caption_of, options_of
 from ..formulas import Math
 from .dialect import BRACES, dialect, parse_attributes
 from .front_matter import FRONT_MATTER, front_matter
-from .masking import FILL, MAX_NESTING, mask_formulas, without_comments
-from .strays import strays
+from .masking import FILL, INCLUDES, MAX_NESTING, mask_formulas, without_comments
+from .myst import reference, with_labels_attached
+from .strays import UNFOLLOWED_INCLUDE, strays
 
 _KINDS = {
     "bullet_list": "list",
@@ -41,7 +42,7 @@ _KINDS = {
     "footnote_reference": "footnote",
 }
 _QUARTO_CLASSES = {"thm": "theorem", "lem": "lemma", "exm": "example", "exr": "problem", "rem": "remark"}
-_QUARTO_CLASSES |= {"sol": "solution"}
+_QUARTO_CLASSES |= {"sol": "solution", "fig": "figure"}
 _SPACES = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u202f\u200b\ufeff\0" + FILL, " "))
 _DIV_FENCE = re.compile(rf":+\s*(?P<word>[.#]?\w[\w-]*)?\s*(?P<braces>{BRACES})?\s*(?P<title>.*)")
 _SURPLUS = re.compile(r"[ \t]*\|[ \t|]*+(?=.)")
@@ -145,7 +146,8 @@ class _Builder:
             self.stack[-1].children.append(element)
 
     def finish(self, opened: _Open) -> Element:
-        return Element(opened.kind, self.place(opened.offset), tuple(opened.children), attributes=opened.attributes)
+        children = tuple(with_labels_attached(opened.children))
+        return Element(opened.kind, self.place(opened.offset), children, attributes=opened.attributes)
 
     def add(self, kind: str, offset: int, text: str = "", **attributes: str) -> None:
         self.stack[-1].children.append(Element(kind, self.place(offset), text=text, attributes=attributes))
@@ -170,6 +172,8 @@ class _Builder:
             self.code_fence(token, offset)
         elif token.type == "code_block":
             self.indented_code(token, offset)
+        elif token.type == "label":
+            self.add("label", offset, token.content)
         elif token.type == "hr":
             self.add("rule", offset)
         elif token.tag not in ("thead", "tbody"):
@@ -227,13 +231,24 @@ class _Builder:
         name = directive["name"].lower().lstrip("=").removeprefix("prf:").removesuffix("-md")
         self.open("block", offset, attributes | {"class": f"{name} {attributes.get('class', '')}".strip()})
         argument, start = directive["argument"], offset + directive.start("argument")
-        if argument:
+        if name in INCLUDES:
+            self.report(offset, *UNFOLLOWED_INCLUDE)
+        elif argument and directive["name"] == "figure-md":
+            self.stack[-1].attributes.setdefault("id", argument)
+        elif name == "image" or (name == "figure" and argument and FILL not in argument):
+            self.directive_image(argument.strip(), start)
+        elif argument:
             self.open("heading", offset, {"level": "3"})
-            if name == "figure" and FILL not in argument:
-                self.add("code", start, argument)  # the path of an image
-            else:
-                self.inline(argument, start)
+            self.inline(argument, start)
             self.close()
+
+    def directive_image(self, path: str, offset: int) -> None:
+        """The image of the directive that has just opened, which takes over the options that describe it."""
+        options = self.stack[-1].attributes
+        own = {key: options.pop(key) for key in ("alt", "width") if key in options}
+        self.open("paragraph", offset, {})
+        self.add("image", offset, src=path, end=str(offset + len(path)), **own)
+        self.close()
 
     def close_divs(self) -> None:
         while self.stack[-1].kind == "block":
@@ -315,12 +330,19 @@ class _Builder:
                 self.math(self.formulas.pop(offset))
             elif token.type == "code_inline":
                 self.add("code", offset, token.content)
+            elif token.type == "reference_role":
+                self.reference_role(token.meta["match"], offset)
             elif token.type == "hardbreak":
                 self.add("break", offset)
             elif token.type == "footnote_ref":
                 self.add("footnote-reference", offset, label=token.meta["label"])
             else:
                 self.container(token, position, locate)
+
+    def reference_role(self, role: re.Match[str], offset: int) -> None:
+        words = offset + role[0].index("`") + 1
+        self.check_strays(words, len(role["words"] or ""))
+        self.stack[-1].children += reference(role, self.place(offset), self.place(words))
 
     def container(self, token: Token, position: int, locate: Locator) -> None:
         attributes = {key: str(value) for key, value in token.attrs.items() if value}

@@ -15,6 +15,7 @@ from ..formulas import CODE_SPAN, QUOTED, RAW, ROLE, Finder, Math, is_price
 FILL = "\x01"  # a formula is masked as "$" and fill, a comment as "<" and fill
 
 COMMENT = r"<!--(?:-?>|(?:(?!<!--|-->)(?s:.))*+-->)"
+INCLUDES = ("include", "literalinclude")  # the directives that stand for another file's text
 MAX_NESTING = 40  # blocks, lists and emphasis within each other; real pages reach about 6
 
 _FENCED = rf"""
@@ -74,7 +75,7 @@ def _directive_masks(fenced: re.Match[str], depth: int) -> Iterator[_Mask]:
         return
     if directive["name"] == "math":
         yield from _equation_masks(fenced, fenced.start("info") + directive.start("argument"))
-    elif is_typeset(directive, fenced["content"]):
+    elif directive["name"].lower() in ("image", *INCLUDES) or is_typeset(directive, fenced["content"]):
         yield _fence_mask(fenced, "fence", ":")
         yield from _masks(fenced.string, fenced.start("info"), fenced.end("content"), depth + 1)
         yield _fence_mask(fenced, "closer", ":")

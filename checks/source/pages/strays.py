@@ -7,7 +7,13 @@ from typing import NamedTuple
 from ..formulas import PRICE
 from .masking import COMMENT
 
+UNFOLLOWED_INCLUDE = (
+    "unsupported",
+    "An include is not followed, so its text would be neither checked nor shown.",
+    "Put the text here, or link to its page or file.",
+)
 _FAULTS = {
+    r"(?<!\{)\{\{<\s*(?:include|embed)\s": UNFOLLOWED_INCLUDE,
     r"\$\$?|\\[(\[]|\\begin\s*\{|\{math\}(?=`)": (
         "unclosed-math",
         "This formula is never closed.",
