@@ -70,6 +70,11 @@ def test_an_id_must_be_on_the_page_that_the_link_names(pages, href):
     assert problem.code == "unknown-id" and problem.place.column == 1
 
 
+def test_headings_on_two_pages_may_share_an_id(pages):
+    (pages / "b.md").write_text("# Other {#start}")
+    assert not check(pages, "## Here {#start}\n\n[x](a.md#start) [x](b.md#start)").problems
+
+
 def test_links_that_pass_lead_somewhere(pages):
     files = render_site(check(pages, " ".join(GOOD[:4]) + " [x](data.csv) [x](claims.html)"), root=pages.parent)
     assert not dead_links(files) and files["files/derivations/data.csv"] == b"data.csv"
