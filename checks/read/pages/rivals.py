@@ -1,11 +1,11 @@
 """The other plausible readings of a formula, for the run to check beside the usual one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ...core.reading import Rival
-from ...core.statement import Statement
-from ...tree import Node
+from ...core.statement import Given, Statement
+from ...tree import Node, Symbol
 from ..formulas.formula import Formula, Proviso
 from ..formulas.links import Link
 from ..formulas.sameness import canonical
@@ -15,16 +15,23 @@ from ..prose import words
 from ..prose.sentences import Sentences
 from ..syntax.doubts import DEGREES, TRAILING, Doubt, Usage
 from ..syntax.nodes import Syntax, Unreadable
+from .generality import Backdrop, examples_among, families_named, measured_constants, without_data
 
 _MARK = r"Write `[$…$]{.given}` before the formulas that it is for, or join it to them with `\implies`."
+_SAID_IN_GENERAL = "This holds for the data, but the words say that it holds for all values."
+_SAY_WHICH = "Mend it, or say which values are meant."
 _CONDITION_IN_WORDS = ("for", "if", "when", "where", "provided", "unless", "assuming", "as long as", "near", "at ")
 
 
 class Readings:
     """A formula read in the usual way and, only when that is asked for, in each other way."""
 
-    def __init__(self, unread: Formula, mode: str | None, sentences: Sentences) -> None:
-        """`mode` is "claim", "given", or None for a formula that asserts nothing where it stands."""
+    def __init__(self, unread: Formula, mode: str | None, sentences: Sentences, backdrop: Backdrop | None) -> None:
+        """`mode` is "claim", "given", or None for a formula that asserts nothing where it stands.
+
+        `backdrop` is None for a formula that is meant to fail.
+        """
+        self._backdrop = backdrop
         self._unread, self._mode, self._sentences = unread, mode, sentences
         self._wording = sentences[unread.place]
         self._others: dict[object, Formula] = {}
@@ -69,9 +76,59 @@ class Readings:
             yield from self._not_meant_exactly(link, failure)
             if _is_open(link):
                 yield from self._not_meant_for_all_values(link)
-        elif link.general and self._says_for_all():
-            message = "This holds for the data, but the words say that it holds for all values."
-            yield Rival(link.general, message, "Mend it, or say which values are meant.")
+            return
+        if link.general and self._says_for_all():
+            yield Rival(link.general, _SAID_IN_GENERAL, _SAY_WHICH)
+        if self._backdrop and not self._is_worked_out(link):
+            yield from self._in_general(link, self._backdrop)
+
+    def _is_worked_out(self, link: Link) -> bool:
+        """Whether it plainly puts the data in: it prints a value, rounds one, or follows a formula with its result."""
+        written = self._written(link)
+        if any(part.kind in ("val", "plug") or part.text == r"\approx" for part in written):
+            return True
+        continues = any(other.right == link.start and other.end < link.end for other in self.usual.links)
+        has_letters = any(part.kind == "name" and part.start >= link.right for part in written)
+        return continues and not has_letters
+
+    def _written(self, link: Link) -> list[Syntax]:
+        return [part for part in self.usual.syntax.walk() if link.start <= part.start and part.end <= link.end]
+
+    def _in_general(self, link: Link, backdrop: Backdrop) -> Iterator[Rival]:
+        """The link without the data or the case that its words, or its standing in a theorem, take it out of."""
+        scope, said = self._unread.scope, self._wording.generality
+        if said and _proposition(link).op != "ne":  # "in general, AB ≠ BA" asks for one example
+            if said.of_all_letters or link.general or not _is_open(link):
+                own = {symbol for symbol in scope.data if symbol.name in said.particular}
+                aside = scope.data.keys() - own - measured_constants(scope)
+                yield from self._without(link, aside, _SAID_IN_GENERAL, _SAY_WHICH)
+            if said.of_all_letters and said.trails and not said.particular and backdrop.case:
+                yield from self._outside_case(link, backdrop.case)
+        after_for_all = [source.strip() for word, source in self._unread.provisos if word == "all"]
+        yield from self._without(link, families_named(scope, after_for_all), _SAID_IN_GENERAL, _SAY_WHICH)
+        if self._wording.particular:
+            return
+        if link.general:
+            message = "This holds for the data, but an earlier “in general” seems to have left them."
+            yield from self._without(link, backdrop.left_behind, message, "Mend it, or begin it with “Here”.")
+        message = "This holds only for data from outside the theorem, which a reader takes to be general."
+        hint = "Mend it, or give the data inside the theorem, or make it an `example`."
+        yield from self._without(link, examples_among(scope, backdrop.outside_theorem), message, hint)
+
+    def _outside_case(self, link: Link, case: tuple[Given, ...]) -> Iterator[Rival]:
+        if statement := self._counterpart(link, self.again(scope=self._unread.scope.without_givens(case))):
+            message = "This holds in the case that was assumed, but the words say that it holds in general."
+            yield Rival(statement, message, _SAY_WHICH)
+
+    def _without(self, link: Link, data: Collection[Symbol], message: str, hint: str) -> Iterator[Rival]:
+        """The link without the data of these letters, if it has any of them."""
+        if not data:
+            return
+        key = frozenset(data)
+        if key not in self._others:
+            self._others[key] = self.again(scope=without_data(self._unread.scope, data))
+        if statement := self._counterpart(link, self._others[key]):
+            yield Rival(statement, message, hint)
 
     def _says_for_all(self) -> bool:
         """Whether its sentence, or a remark at the end of a row, says "for all" in words alone."""
@@ -115,7 +172,7 @@ class Readings:
         if denial := self._wording.denial:
             message = f"This is false as it stands, and “{denial}” in its sentence may say so."
             yield Rival(None, message, "Put what is false on purpose in a `refute` block or span.")
-        written = [part for part in self.usual.syntax.walk() if link.start <= part.start and part.end <= link.end]
+        written = self._written(link)
         if failure == "undefined" and any(map(_is_evaluated_between_ends, written)):
             message = "This is undefined at an end of the evaluation, where a limit may be meant."
             yield Rival(None, message, r"Write that end as a `\lim`.")
@@ -131,6 +188,9 @@ class Readings:
         proposition = _proposition(link)
         if self._wording.supposed:
             yield Rival(None, "The words before this make it an assumption, but it is not marked as one.", _MARK)
+        if self._backdrop and self._backdrop.in_unstated_case:
+            message = "This is false as it stands. The words before it end a case, and nothing is assumed in its place."
+            yield Rival(None, message, _MARK)
         if hedge := self._wording.hedge:
             message = f"This is false as it stands, but “{hedge}” in its sentence may speak of a condition."
             yield Rival(None, message, _MARK)

@@ -1,7 +1,7 @@
 """The walk through one page, which reads each element in the scope that it stands in."""
 
 import difflib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,11 +12,12 @@ from ..formulas.assertions import parsed
 from ..formulas.conditions import indices_first
 from ..formulas.formula import Formula
 from ..meaning.degenerate import with_letters_called
-from ..meaning.scope import Scope
+from ..meaning.scope import Name, Scope
 from ..numbers.prose_units import prose_after
 from ..prose import words
 from ..prose.implied import dependence_in_words, in_words, logarithms_of_ten
 from ..prose.sentences import Sentences, items_in
+from ..prose.turns import Turns
 from ..prose.unchecked import split_formulas, unchecked_attributes, unchecked_numbers
 from ..syntax.nodes import Syntax, Unreadable
 from .data_tables import BadCell, label_cells, with_table
@@ -29,6 +30,7 @@ from .value_tables import column_sums_in, in_arrays, in_table
 
 _ROLES: dict[str, Role] = {"refute": "refute", "tested": "tested", "cite": "cite"}
 _ANSWERS = {"proof", "solution"}
+_THEOREMS = {"theorem", "lemma"}
 _INLINE = ("span", "emphasis", "strong", "link")
 _DRAWINGS = ("points", "curve")
 _CLASSES = ["given", "mention", "figure", "theorem", "lemma", "example", "problem", "remark", "suppose"]
@@ -41,6 +43,7 @@ class Ended(NamedTuple):
 
     scope: Scope
     section: Section
+    outside_theorem: Mapping[Symbol, Name]
 
 
 @dataclass
@@ -65,6 +68,7 @@ class Walk:
         self.targets, self.found, self.page = targets, found, page
         self.extent = Extent(found.premises)
         self.sentences = Sentences(page)
+        self.turns = Turns(page)
         self.previous: Ended | None = None  # the block that a proof would belong to
         cited = {part.attributes["label"] for part in page.walk() if part.kind == "footnote-reference"}
         notes = [part for part in page.walk() if part.kind == "footnote" and part.attributes.get("label") in cited]
@@ -124,11 +128,22 @@ class Walk:
             before, first = child.text if child.kind == "text" else "", False
 
     def _text(self, element: Element, setting: Setting) -> None:
+        if setting.mode == "claim":
+            self._take_turns(element)
         if setting.mode != "mention":
             self.found.add(unchecked_numbers(element, []))
             prose = element.text if setting.first else f"_{element.text}"  # so that its start starts no sentence
             if self.extent.case and words.NEXT_CASE.search(prose):
                 self.extent.end_case()
+
+    def _take_turns(self, text: Element) -> None:
+        for turn, sentence in self.turns.within(text):
+            if turn == "general":
+                self.extent.turn_to_general()
+            elif turn == "other":
+                self.extent.turn_to_other_case()
+            else:
+                self.extent.branch(sentence)
 
     def _aside(self, element: Element, setting: Setting) -> None:
         """What a footnote, a list item or a cell assumes ends with it. An item that claims nothing lists a given."""
@@ -173,8 +188,11 @@ class Walk:
         conditions = extent.conditions_since(outer) if is_span else ()
         if conditions and (in_brackets or self.sentences[element.place].trails):
             extent.end(conditions)
-        elif words.OPENS_CASE.search(setting.before):
-            extent.case += conditions
+        elif is_span:
+            is_branch = bool(words.OPENS_CASE.search(setting.before))
+            extent.suppose(outer, self.turns.sentence_of(element), is_branch)
+            if is_branch:
+                extent.case += conditions
 
     def _block(self, element: Element, setting: Setting) -> None:
         """A block has a scope of its own, inside that of the block that it proves or continues, if there is one."""
@@ -190,9 +208,15 @@ class Walk:
         mode = "claim" if setting.mode == "given" else setting.mode
         axes = axes_of(element) if "figure" in element.classes else setting.axes
         self.previous = None
-        with self.extent.block(before.scope if before and (answers or name) else self.extent.scope):
+        start = before.scope if before and (answers or name) else self.extent.scope
+        outside_theorem: Mapping[Symbol, Name] = {}
+        if before and "proof" in element.classes:
+            outside_theorem = before.outside_theorem
+        elif _THEOREMS.intersection(element.classes):
+            outside_theorem = start.data
+        with self.extent.block(start, outside_theorem):
             self._children(element, Setting(sections, mode, setting.role, element.place, axes))
-            ended = Ended(self.extent.scope, section)
+            ended = Ended(self.extent.scope, section, outside_theorem)
         for enclosing in sections[:-1]:
             enclosing.links += section.links
         self.targets.ended.update(dict.fromkeys(ids_of(element), ended))
@@ -245,7 +269,7 @@ class Walk:
             extent.start_range(element.place, indices)
         mode = None if setting.mode == "mention" or wording.is_proviso else setting.mode
         unread = Formula(extent.scope, element.text, element.place, setting.after, wording.provisos)
-        readings = Readings(unread, mode, self.sentences)
+        readings = Readings(unread, mode, self.sentences, None if setting.role == "refute" else extent.backdrop())
         extent.scope = readings.usual.scope
         if setting.mode == "given" and wording.called:
             extent.scope = with_letters_called(extent.scope, element.text, wording.called)

@@ -36,6 +36,14 @@ class Worded(NamedTuple):
     derivative: bool = False  # it is said of the formula's derivative
 
 
+class Generality(NamedTuple):
+    """How the words of its sentence make a formula general."""
+
+    of_all_letters: bool  # as "in general" does, whereas "for any angle" may speak of only some
+    trails: bool  # they come after it
+    particular: frozenset[str]  # the letters that the sentence itself goes on to restrict
+
+
 @dataclass
 class Wording:
     """What the words say of one formula, or of one `given` span."""
@@ -50,6 +58,8 @@ class Wording:
     denial: str = ""  # a word that may say that it is false
     estimate: bool = False  # its sentence speaks of one
     universal: bool = False  # its sentence says "for all", of no formula
+    generality: Generality | None = None
+    particular: bool = False  # its sentence speaks of the example at hand, as with "here"
     worded: Worded | None = None
 
 
@@ -165,6 +175,8 @@ class Sentences:
         wording.estimate = bool(words.ESTIMATES.search(sentence))
         wording.universal = not wording.provisos and any(map(words.FOR_ALL_IN_WORDS.search, (start, end)))
         earlier = spots[max(at - start.count(_FORMULA), 0) : at]
+        wording.particular = bool(words.PARTICULAR.search(start))
+        wording.generality = _generality(start, end, earlier)
         supposing = words.SUPPOSING.search(start) or any(self[other.element.place].supposed for other in earlier)
         if not (supposing or words.CONDITIONS.search(end) or wording.denial):
             self._find_relation_in_words(spots[at : at + 4], start)
@@ -182,6 +194,24 @@ class Sentences:
             wording.worded = worded
             for subject, value in zip(spots, _respective_values(spots)):
                 self[subject.element.place].worded = Worded("=", value, "", weak=True)
+
+
+def _generality(start: str, end: str, earlier: list[_Spot]) -> Generality | None:
+    """What makes a formula general, given its sentence before and after it and the earlier formulas of that."""
+    trailing = words.GENERAL_AFTER.match(end)
+    leading = list(words.GENERAL_BEFORE.finditer(start + _FORMULA))
+    if trailing:
+        said, governed = trailing, start
+    elif leading:
+        said, governed = leading[-1], start[leading[-1].end() :]
+        if words.PARTICULAR.search(governed) or words.DENIES.search(start):
+            return None
+    else:
+        return None
+    within = earlier[max(len(earlier) - governed.count(_FORMULA), 0) :]
+    givens = [item for spot in within if spot.element.kind == "span" for item in items_in(spot.element)]
+    letters = frozenset(letter for given in givens for letter in free_letters(given))
+    return Generality(bool(said["all"]), bool(trailing), letters)
 
 
 def _respective_values(spots: list[_Spot]) -> list[str]:

@@ -51,6 +51,40 @@ NEXT_CASE = _pattern(
     rf"(?:(?:if|when|whenever)\b(?!,?\s+{_ADDS_TO_CASE}\b)|for\s*$|{_LEAVES_CASE}\b|{_FOR_ALL})"
     r"|[.;!?]\s[^.]*\b(?:for|on|in|at)\s+(?:the\s+|a\s+)?(?:negative|positive|other|opposite|remaining)\b"
 )
+_CLAUSE = rf"[.,;:!?—–(]\s*(?:{_any_of('and, but, while, whereas, so, thus, hence, then, now, yet')}\s+)*"
+_IN_GENERAL = _any_of(
+    "in general, (?:more )?generally, in full generality, in the general case, in all cases, in every case, in any case"
+)
+_SUPPOSE = _any_of("suppose, assume, let, take")
+_OTHERWISE = _any_of(
+    r"otherwise(?!\s+(?:put|stated|said)), (?:or )?else, if not, failing that, "
+    r"in (?:the|all|any|every) (?:other|opposite|remaining|contrary) cases?, "
+    r"(?:without|dropping) (?:this|that|these|the) (?:assumption|condition|restriction|hypothesis)s?"
+)
+TURNS = _pattern(
+    rf"{_CLAUSE}(?:(?P<general>{_IN_GENERAL})"
+    rf"|(?P<other>{_OTHERWISE}|(?:conversely|instead),?\s+{_SUPPOSE}|{_SUPPOSE}\s+(?:now\s+)?instead)"
+    r"|(?P<branch>if|when|whenever))\b"
+    r"|\b(?P<branch_at_formula>if|when|whenever)(?=\s*▪)"
+)
+_DISMISSING = _any_of(
+    "would, undefined, not defined, not exist, no sense, no meaning, meaningless, trivial, obvious, nothing to, "
+    "swap, exchange, relabel"
+)
+DISMISSES = _pattern(rf"\b{_DISMISSING}\b")
+
+# General statements
+
+_ANY_IN_WORDS = (
+    r"(?:for\s+(?:any|an\s+arbitrary|arbitrary)|for\s+(?:all|every)(?=\s+(?:samples?|data|choices?)\b)|whatever\s+the)"
+    r"\s+[a-z]+\b(?![a-z\s-]*▪\s*(?:[,:]|and\b|we\b))"
+)
+_GENERAL = rf"(?:(?P<all>{_IN_GENERAL}|(?<!as )always(?=\s+(?:have|has|holds?|true)\b|\s*[.,:▪]))|{_ANY_IN_WORDS})"
+GENERAL_BEFORE = _pattern(rf"\b{_GENERAL}")
+GENERAL_AFTER = _pattern(rf"\s*,?\s*(?:(?:which\s+)?{_HOLDS}\s+)?{_GENERAL}(?=[a-z\s]*(?:[.;!]|$))")
+PARTICULAR = _pattern(
+    rf"\b{_any_of('here, for example, for instance, in particular, (?:for|in|with|on) (?:this|these|our|the data)')}\b"
+)
 
 # What a given calls its letters
 
@@ -68,7 +102,7 @@ CALLED_AFTER = {
 # Words that may keep a formula from being a plain claim
 
 _HEDGING = _any_of(
-    "wherever, unless, except, assume, assuming, suppose, supposing, only, some, sometimes, or, "
+    "wherever, otherwise, unless, except, assume, assuming, suppose, supposing, only, some, sometimes, or, "
     "positive, negative, non-?positive, non-?negative, non-?zero, even, odd, integers?, whole, "
     "symmetric, invertible, orthogonal, commute, small, large, near, approximately, roughly, "
     "solve[sd]?, solving, solutions?, roots?, satisf(?:y|ies), meets?, intersects?, stationary, critical, "
