@@ -8,10 +8,13 @@ from pathlib import Path
 from ..core.document import Place
 from ..core.report import Problem
 from .files import BookFiles, decoded
-from .formats import LATEX, format_of, latex
+from .formats import BY_SUFFIX, LATEX, format_of, latex
+from .formats.marks import UNCLOSED
 from .formulas import Finder
 from .macros import PREAMBLES, Expander, Include, Macro, definitions, from_settings
-from .positions import DIRECTIVE, File, Source
+from .positions import DIRECTIVE, WALL, File, Source
+
+_UNCLOSED = re.compile(UNCLOSED)
 
 
 class Text:
@@ -36,11 +39,13 @@ class Book:
         self._macros = from_settings(macros)
         self._printed: dict[Path, Source | None] = {}
         self._done: set[Path] = set()
+        self._unread: dict[str, str] = {}  # files of which some or all turned out to be unread, with the reason
 
     def passed_over(self) -> tuple[tuple[str, str], ...]:
-        """The files that may hold text and were not read, each with the reason. Excluded ones are left out."""
-        reasons = self._found.passed_over.items()
-        return tuple((str(path), reason) for path, reason in reasons if path.resolve() not in self.files)
+        """The files that may hold text and were not read to the end, each with the reason, unless excluded."""
+        found = self._found.passed_over.items()
+        reasons = self._unread | {str(path): reason for path, reason in found if path.resolve() not in self.files}
+        return tuple((name, reason) for name, reason in reasons.items() if not self._found.is_excluded(Path(name)))
 
     def texts(self) -> Iterator[Text]:
         """Each main file with its chapters, then the files that none took in, then the `comment` environments."""
@@ -72,12 +77,19 @@ class Book:
         if key not in self._printed:
             try:
                 self.files[key] = File(str(path), decoded(path))
-                self._printed[key] = format_of(path).printed(self.files[key])
+                self._printed[key] = self._noting_unclosed(format_of(path).printed(self.files[key]))
             except (OSError, ValueError, RecursionError) as error:
                 self._printed[key] = None
                 message = f"This file was not audited: {getattr(error, 'strerror', None) or error}."
                 self.problems.append(Problem(Place(str(path), 1), "unreadable-file", message, "Mend it or exclude it."))
         return self._printed[key]
+
+    def _noting_unclosed(self, source: Source) -> Source:
+        """The text without the marks of blocks that are never closed. The first of them is noted."""
+        if mark := _UNCLOSED.search(source.text):
+            place = source.place(mark.start())
+            self._unread[place.file] = f"the block that opens on line {place.line} is never closed"
+        return source.sub(_UNCLOSED, lambda _: WALL)
 
     def _includer(self, main: Path) -> Include:
         taken = {main.resolve()}  # a document takes in each file once, which also ends any loop
@@ -87,6 +99,10 @@ class Book:
             if path is None:
                 if command not in PREAMBLES:
                     self.missing.append((place, name))
+                return None
+            may_be_latex = command in PREAMBLES or format_of(Path(place.file)) is LATEX
+            if path.suffix.lower() not in BY_SUFFIX and not may_be_latex:
+                self._unread[str(path)] = f"stepcheck does not read {path.suffix or 'such'} files"
                 return None
             key = path.resolve()
             if key in taken:

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 
 from ..groups import group_end
 from ..positions import HEADING, HIDDEN, WALL, Edit, Joined, Source, directive
+from .marks import UNCLOSED
 
 _CODE = (
     r"[a-zA-Z]*[vV]erbatim|lstlisting|minted|comment|alltt|filecontents|algorithmic|[a-z]*code|[a-z]*listing|python"
     r"|S(?:in|out)put|Schunk|Highlighting|knitrout|sage[a-z]*|tikzpicture|pspicture|picture|circuitikz|asy|axis"
 )
+# Other commands that take in a file, each with the usual one that has the same first arguments.
+_INPUTS = dict.fromkeys(("InputIfFileExists", "subfileinclude", "SweaveInput"), r"\input")
+_INPUTS |= dict.fromkeys(("inputfrom", "includefrom", "subinputfrom", "subincludefrom"), r"\import")
 _UNPRINTED = re.compile(
     r"(?P<comment>%.*\n?[ \t]*)"
     rf"|\\begin\s*\{{(?P<environment>(?:{_CODE})\*?)\}}"
@@ -17,6 +21,7 @@ _UNPRINTED = re.compile(
     r"|(?P<inline>\\(?:verb\*?|lstinline(?:\[[^\]\n]*\])?|mintinline\{\w*\})(?P<fence>[^\w\s{]).{0,500}?(?P=fence))"
     r"|(?P<argument>\\(?:texttt|code|lstinline(?:\[[^\]\n]*\])?|mintinline\{\w*\}|Sexpr|url|sout|py|sage)\s*(?=\{))"
     r"|(?P<silent>\\(?:href|index|label)\s*(?=\{))"
+    rf"|\\(?P<input>{'|'.join(_INPUTS)})(?![a-zA-Z])"
     r"|(?P<off>\\iffalse(?![a-zA-Z])|\\if0(?!\d))"
     r"|(?P<last>\\end\{document\}|(?<![^\n])\\endinput(?![a-zA-Z]))"
     r"|\\let\s*\\[a-zA-Z@]+\s*=?\s*\\iffalse|\\[\\%]"
@@ -63,21 +68,24 @@ def _unprinted(text: str) -> Iterator[Edit]:
             closer = "\n@" if match["chunk"] else rf"\end{{{match['environment']}}}"
             found = text.find(closer, end)
             end = found + len(closer) if found >= 0 else len(text)
-            yield start, end, WALL
+            yield start, end, WALL if found >= 0 else UNCLOSED
+        elif match["input"]:
+            yield start, end, _INPUTS[match["input"]]
         elif match["inline"]:
             yield start, end, HIDDEN
         elif match["argument"] or match["silent"]:
             end = group_end(text, end) or end
             yield start, end, HIDDEN if match["argument"] else ""
         elif match["off"]:
-            end = _branch_end(text, end)
-            yield start, end, " "
+            closed = _branch_end(text, end)
+            end = closed or len(text)
+            yield start, end, " " if closed else UNCLOSED
         elif match["last"] and not text[text.rfind("\n", 0, start) + 1 : start].strip():
             end = len(text)
             yield start, end, ""
 
 
-def _branch_end(text: str, start: int) -> int:
+def _branch_end(text: str, start: int) -> int | None:
     r"""The offset after the `\else` or `\fi` that ends a switched-off branch."""
     depth = 0
     for match in _CONDITIONAL.finditer(text, start):
@@ -87,4 +95,4 @@ def _branch_end(text: str, start: int) -> int:
             depth += 1
         elif match["end"]:
             depth -= 1
-    return len(text)
+    return None

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING
 from ..directives import DIRECTIVE, OPTION, is_typeset
 from ..formulas import CODE_SPAN, QUOTED, RAW, ROLE
 from ..positions import HEADING, HIDDEN, WALL, Edit, Source, directive
+from .marks import UNCLOSED, taken_in
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _MATH_FENCE = re.compile(r"math|\{math\}.*")
+_INCLUDING_FENCE = re.compile(r"""\{include\}\s*(?P<file>\S.*)|\{r\b.*\bchild\s*=\s*["'](?P<child>[^"']+)""")
+_LINE = re.compile(r".*\n|.+")
 _MAY_HOLD_CODE = re.compile(r"```|~~~|\n\n(?: {4}|\t)|\A(?: {4}|\t)")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w\"'#-]+.*:).*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
 _INLINE = re.compile(
@@ -21,6 +24,7 @@ _INLINE = re.compile(
     r"<!--(?P<comment>(?s:.*?))(?:-->|\Z)"
     r"|<(?P<tag>pre|code|script|style|tt|kbd|samp|del|s|svg|math)\b[^<>]*>(?s:.{0,20000}?)</(?P=tag)>"
     rf"|{ROLE}|{RAW}|{QUOTED}|(?:\{{[\w:-]+\}})?{CODE_SPAN}"
+    r"|(?<!\{)\{\{<\s*include\s+(?P<included>[^<>\n]{1,500}?)\s*>\}\}"
     r"|\{\{<.{0,500}?>\}\}|\{\{ .{0,500}? \}\}|~~[^~\s][^~\n]{0,500}~~|https?://[^\s<>)]*"
     r"|\n[ \t]*%(?P<remark>.*)"
     r"|(?P<heading>\n[ \t>]*#{1,6}(?=[ \t])|\n(?=.+\n(?:===+|---+)[ \t]*\n)|<h[1-6]\b[^<>]*>)"
@@ -62,7 +66,9 @@ def _inlines(text: str) -> Iterator[Edit]:
 
 def _inline(match: re.Match[str]) -> str:
     if match["comment"] is not None:
-        return directive(match["comment"])
+        return directive(match["comment"]) if match[0].endswith("-->") else UNCLOSED
+    if match["included"]:
+        return _taken_in(match["included"])
     if match["remark"] is not None:
         return "\n" + directive(match["remark"])
     if match["raised"]:  # Pandoc's superscript
@@ -72,6 +78,11 @@ def _inline(match: re.Match[str]) -> str:
     if match["html"]:
         return _TAGS.get(match["name"].lower(), WALL)
     return _MARKS.get(match.lastgroup or "", HIDDEN)
+
+
+def _taken_in(name: str) -> str:
+    """A name may be quoted, and one that starts with a slash starts at the project's root."""
+    return taken_in(name.strip("\"'").lstrip("/"))
 
 
 @cache
@@ -91,13 +102,20 @@ def _blocks(text: str) -> Iterator[Edit]:
         if token.type not in ("fence", "code_block") or not token.map:
             continue
         first, last = token.map
-        if delimiters := _delimiters(token.info.strip(), token.content):
+        info = token.info.strip()
+        delimiters = _delimiters(info, token.content)
+        closed = last - first > 1 + len(_LINE.findall(token.content))  # a line for each fence
+        if token.type == "fence" and not closed and not delimiters:
+            yield lines[first], lines[last], f"{WALL if text[lines[last] :].strip() else UNCLOSED}\n"
+        elif included := _INCLUDING_FENCE.match(info):
+            yield lines[first], lines[last], f"{_taken_in(included['file'] or included['child'])}\n"
+        elif delimiters:
             opening, closing = delimiters
             body = first + 1
             while body < last - 1 and OPTION.match(text, lines[body]):
                 body += 1
             yield lines[first], lines[body], opening
-            if token.markup in text[lines[last - 1] : lines[last]]:
+            if closed:
                 yield lines[last - 1], lines[last], closing
         # Authors indent formulas inside HTML and inside displays, where Markdown would see code.
         elif token.type == "fence" or not _MAY_BE_PROSE.search(token.content):

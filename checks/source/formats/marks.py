@@ -1,0 +1,8 @@
+"""What a format leaves in its text for `Book` to act on."""
+
+UNCLOSED = "\x07"  # a block opens here and is never closed, so it hides all that follows
+
+
+def taken_in(name: str) -> str:
+    """What stands for a file that is printed at this place."""
+    return rf"\input{{{name}}}"
