@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 from ..core.report import Outcome
+from .compare.clashes import labels_clash
 from .compare.rounding import Comparison
 from .compare.units import SCALES, commensurable, is_coherent, is_firm, measure, usual_factors
 from .excuses.context import Context
@@ -72,12 +73,18 @@ def _agree(lefts: list[Expression], rights: list[Expression], approximate: bool)
         raise Skip("ambiguous", "It can be read in too many ways.")
     for left, right in product(lefts, rights):
         plain = Comparison(left, right)
-        agrees = plain.agrees() and not _units_decide(left, right)
-        if agrees and (approximate or not (plain.loose or plain.labels_clash)):
+        if _confirms(plain) and not _units_decide(left, right) and (approximate or not plain.loose):
             return True
-        if _converts(left, right) and Comparison(left, right, converted=True).agrees():
+        if _converts(left, right) and _confirms(Comparison(left, right, converted=True)):
             return True
     return False
+
+
+def _confirms(comparison: Comparison) -> bool:
+    """Whether the sides agree, and nothing that is written had to be overlooked for it."""
+    if "split-number" in comparison.work.traits | comparison.result.traits:
+        return False
+    return comparison.agrees() and not comparison.coarse and not labels_clash(comparison)
 
 
 def _comparisons(left: Expression, right: Expression) -> Iterator[Comparison]:

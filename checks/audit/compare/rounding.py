@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..infer.expressions import Expression, Slot
 from ..infer.numerals import Numeral
-from .units import ZEROS, commensurable, is_firm, measure
+from .units import ZEROS, measure
 from .values import NOISE, Range, is_irrational, simplified, spread, value
 
 NONE, HALF = Fraction(0), Fraction(1, 2)
@@ -84,14 +84,15 @@ class Comparison:
         return gap > abs(self.computed) * PI_SLACK  # what 22/7 is forgiven, any fraction is
 
     @property
-    def labels_clash(self) -> bool:
-        """Whether the numbers can agree only if a unit or a percent sign is overlooked: 1/4 = 0.25%."""
-        work, result = self.work, self.result
-        is_share = "quotient" in work.traits and len(work.numbers) == 2 and work.whole and 0 < self.computed < 1
-        if is_share and "percent" in result.traits - work.traits and self.scale == 1:
-            return True
-        labelled = all(len(side.labels) == len(side.numbers) for side in (work, result))
-        return labelled and all(map(is_firm, work.labels + result.labels)) and not commensurable(work, result)
+    def coarse(self) -> bool:
+        """Whether a result of one digit is far from the value, and not the nearest digit either: 0.2 × 0.2 = 0.1."""
+        if not self.result.lone or self.result.numbers[0].figures > 1:
+            return False
+        if abs(self.computed - self.printed) <= abs(self.computed) * COARSE:
+            return False
+        low, high = self._operand_range(generous=False)
+        half = self._last_place(generous=False, share=HALF)
+        return not low - half <= self.printed <= high + half
 
     @property
     def _comes_out_even(self) -> bool:
@@ -119,11 +120,16 @@ class Comparison:
             self._allowed[generous] = self._range(generous)
         return self._allowed[generous]
 
-    def _range(self, generous: bool) -> Range:
+    def _operand_range(self, generous: bool) -> Range:
+        """The values that the calculation may have had before its operands were rounded."""
         allowances = [self._operand(slot, generous) for slot in self.work.slots]
         low, high = self._spread(self.work, allowances, self.computed - self.offset)
         if self.offset:
-            low, high = low + self.offset - KELVIN_SLACK, high + self.offset + KELVIN_SLACK
+            return low + self.offset - KELVIN_SLACK, high + self.offset + KELVIN_SLACK
+        return low, high
+
+    def _range(self, generous: bool) -> Range:
+        low, high = self._operand_range(generous)
         if self.result.lone:
             below = above = self._last_place(generous)
             if self._comes_out_even and self.work.labels == self.result.labels == [] and not self.work.whole:

@@ -11,7 +11,7 @@ from ...read import units
 from ...read.syntax.nodes import Unreadable
 from ...tree import Node, make, num
 from .. import languages
-from ..infer.expressions import Expression
+from ..infer.expressions import Expression, slot_symbol
 from ..infer.labels import GUESSED
 from .values import value, value_of
 
@@ -52,6 +52,7 @@ _FAMILIES = [
     )
 ]
 LONGEST_USUAL = 2  # names in a label: with more, some conversion would excuse any number
+_LINEAR = ("var", "add", "neg", "mul", "div")
 _NOUNS = languages.words("nouns")
 _COHERENT = re.compile("m|kg|s|A|K|mol|N|J|W|Pa|Hz|V|Ω|rad")
 
@@ -151,6 +152,37 @@ def _alike(left: Node, right: Node) -> bool:
         return units.unit_of(make("eq", left, right)) is not None
     except Unreadable:
         return False
+
+
+def adds_unlike(side: Expression) -> bool:
+    """Whether terms in different units are added: 3 ft + 4 in, 2 million + 500. Boys may be added to girls."""
+    scaled = any(label in SCALES for label in side.labels)
+    if {"+", "-"}.isdisjoint(side.form) or not (scaled or len(set(side.labels)) > 1):
+        return False
+    measures = {slot_symbol(index): measure(slot.role) for index, slot in enumerate(side.slots) if not slot.number}
+    known = {symbol: found for symbol, found in measures.items() if found}
+    if len(known) == len(side.numbers) == len(side.labels) and not commensurable(side, side):
+        return True
+    bare = Fraction(1) if scaled else None  # a bare number shares its neighbour's unit, but not its scale
+
+    def size(term: Node) -> Fraction | None:
+        """What the units in a term are worth, if it has any and none is under a power or a function."""
+        if term.free.isdisjoint(known):
+            return None
+        if not all(node.op in _LINEAR for node in term.walk() if not node.free.isdisjoint(known)):
+            return None
+        if term.op == "var":
+            return known[term.symbol].size
+        sizes = [size(part) for part in term.args]
+        match term.op, sizes:
+            case "mul", _:
+                return prod(filter(None, sizes), start=Fraction(1))
+            case "div", [above, below]:
+                return (above or Fraction(1)) / (below or 1)
+        return next(filter(None, sizes), None)
+
+    sums = (node for node in side.tree.walk() if node.op == "add")
+    return any(len({size(term) or bare for term in node.args} - {None}) > 1 for node in sums)
 
 
 def cancel(left: Expression, right: Expression) -> bool:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from ..compare.clashes import labels_clash
 from ..compare.units import ZEROS, cancel, is_coherent, is_firm, is_metric, is_rate, measure, usual_factors
 from ..infer.labels import GUESSED
 from ..infer.spellings import CURRENCIES
@@ -18,7 +19,7 @@ _PERIODS = {"°": 360, "h": 24, "hours": 12}
 
 
 def unwritten_conversion(link: Mismatch) -> Excuse | None:
-    if any(comparison.labels_clash and comparison.agrees() for comparison in link.comparisons):
+    if any(comparison.agrees() and labels_clash(comparison) for comparison in link.comparisons):
         return Excuse("units", "only in a unit or a percent sign")
     if _mixes_kinds(link):
         return Excuse("units", "they may be in different currencies, scales or substances")

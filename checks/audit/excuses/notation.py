@@ -97,6 +97,11 @@ def _percent(link: Mismatch) -> bool:
     return is_sum and any(link.written(token) in SHARE_WORDS for token in operators)
 
 
+def _split_number(link: Mismatch) -> bool:
+    """`6 × 10^3 / 2 × 10^2 = 3 × 10^5` holds only if the last power of ten is no part of the divisor."""
+    return any("split-number" in each.work.traits | each.result.traits and each.agrees() for each in link.comparisons)
+
+
 def _pi(link: Mismatch) -> bool:
     """π is also a probability, a permutation and the function that counts primes."""
     work, left = link.best.work, link.left.tokens
@@ -125,6 +130,7 @@ _SIGNS = (
     (_dash_or_slash, Excuse("notation", "one may be a share, a range or a date")),
     (_cross, Excuse("notation", "the cross may give a shape, or a power that has lost its superscript")),
     (_percent, Excuse("ambiguous", "it is not clear what the share is a share of")),
+    (_split_number, Excuse("ambiguous", "a power of ten may not be a part of the divisor before it")),
     (_pi, Excuse("notation", "π may be a name here, and not the constant")),
     (_truth_values, Excuse("other-arithmetic", "they may be truth values")),
 )

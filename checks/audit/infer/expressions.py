@@ -38,7 +38,9 @@ class Expression(NamedTuple):
 
     The traits say what is in it: an operation, a quotient, colon, power, percent, power-of-ten, function,
     trigonometry, an angle that is computed, pi or e; something that may have been looked up (tabled); a lone number in
-    brackets (enclosed); plain text that may have lost its brackets (unbracketed); the less likely other-mark.
+    brackets (enclosed); plain text that may have lost its brackets (unbracketed); the less likely other-mark;
+    a scientific number; a currency. Others say how it was read: with a percent-as-label, with its computed angles
+    in-degrees, or with a split-number, a divisor parted from its power of ten though an earlier number keeps its own.
     """
 
     form: Form

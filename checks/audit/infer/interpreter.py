@@ -11,6 +11,7 @@ from fractions import Fraction
 from itertools import chain
 from typing import TypeVar
 
+from .. import languages
 from .expressions import Expression, Form, Skip, Slot
 from .numerals import LARGEST_EXPONENT, Numeral, numeral
 from .spellings import CURRENCIES
@@ -18,6 +19,8 @@ from .tokens import Token, spelled, walk, with_neighbours
 
 MOST_READINGS = 48
 MOST_TOKENS = 2_000
+DEGREES, RADIANS = languages.words("degrees"), languages.words("radians")
+COINS = languages.words("coins")
 T = TypeVar("T")
 
 _BARS = {"|": "|", r"\lvert": "|", r"\rvert": "|"}
@@ -110,8 +113,12 @@ class _Interpreter:
         tokens = self._without_ending(self._without_numbering(tokens))
         *body, last = tokens
         labels = [token for token in walk(tokens) if token.kind == "label"]
-        is_angle = last.text == "°" and any(token.text in _TRIGONOMETRIC for token in tokens)
-        if len(labels) == 1 and labels[0] is last and not is_angle:  # a last unit covers all that is before it
+        is_angle = last.text in DEGREES | RADIANS and any(token.text in _TRIGONOMETRIC for token in tokens)
+        if any(token.priced for token in walk(tokens)):
+            self.traits.add("currency")
+        is_change = last.text in COINS and "currency" in self.traits
+        # A last unit covers all that is before it.
+        if len(labels) == 1 and labels[0] is last and not (is_angle or is_change):
             form = (*_bracketed(*self._sum(body)), r"\cdot", *self._slot(Slot(None, last.text)))
         else:
             form = self._sum(tokens)
@@ -205,8 +212,10 @@ class _Interpreter:
             return form
         if postfix.text in _PERCENT:
             self.traits.add("percent")
-            scaled = self.pick("percent", (True, False))  # or else the sign is a label
-            return _bracketed(*_command(r"\frac", form, (_PERCENT[postfix.text],))) if scaled else form
+            if self.pick("percent", (True, False)):
+                return _bracketed(*_command(r"\frac", form, (_PERCENT[postfix.text],)))
+            self.traits.add("percent-as-label")
+            return form
         if postfix.text == following == "!":
             raise Skip("notation", "A double factorial is not read.")
         if postfix.text not in ("^", "!") or postfix.text == following:
@@ -266,7 +275,10 @@ class _Interpreter:
         exponent = _scientific_exponent(rest)
         if exponent is not None and (not divisor or self.pick("scientific", (True, False))):
             del rest[-3:]
+            self.traits.add("scientific")
             return self._slot(Slot(number.shifted(exponent), "operand"))
+        if exponent is not None and "scientific" in self.traits:
+            self.traits.add("split-number")
         form = self._slot(Slot(number, "count" if exact and number.whole else "operand"))
         length = _proper_fraction(rest) if number.whole else 0
         if length and (rest[-1].kind == "number" or self.pick("mixed", (True, False))):
@@ -308,6 +320,7 @@ class _Interpreter:
             self.traits.update(("trigonometry", "angle"))
             form = (name, *self._argument(rest))
             if self.pick("degrees", (False, True)):
+                self.traits.add("in-degrees")
                 form += (r"\cdot", *_command(r"\frac", ("180",), (r"\pi",)))
         elif name in (r"\log", r"\lg"):
             logarithm = (r"\ln", *self._argument(rest))
@@ -333,10 +346,11 @@ class _Interpreter:
         """The argument of a trigonometric function, in radians."""
         first = len(self.slots)
         argument = self._argument(rest)
-        degree_signs = [index for index in range(first, len(self.slots)) if self.slots[index].role == "°"]
+        degree_signs = [index for index in range(first, len(self.slots)) if self.slots[index].role in DEGREES]
         for index in degree_signs:
             self.slots[index] = Slot(_ONE, "count")
-        if degree_signs or ("pi" not in self.traits and self.pick("degrees", (False, True))):
+        in_radians = "pi" in self.traits or any(slot.role.split()[0] in RADIANS for slot in self.slots[first:])
+        if degree_signs or (not in_radians and self.pick("degrees", (False, True))):
             return (*argument, r"\cdot", *_command(r"\frac", (r"\pi",), ("180",)))
         return argument
 

@@ -174,7 +174,9 @@ def _punctuated(tokens: list[Token]) -> list[Token]:
         if token.text in CURRENCIES and token.kind == "mark":
             follows_amount = before and before.kind == "number"
             if after and (after.kind == "number" or not follows_amount):
-                after.gap, after.edge = token.gap, token.edge or after.edge
+                after.gap, after.edge, after.priced = token.gap, token.edge or after.edge, True
+            elif before:
+                before.priced = True
         elif token.text in _DOLLARS and after and after.text == "$" and not after.gap:
             after.gap, after.edge = token.gap, token.edge
         elif token.text in SHARE_WORDS and after and after.kind in ("number", "mark") and _ends_with_share(found):

@@ -33,6 +33,7 @@ class Token:
     prose: bool = False
     edge: bool = False  # a formula starts or ends just before it
     parts: list[list[Token]] = field(default_factory=list)  # what a bracket holds, or the arguments
+    priced: bool = False  # a number that had a currency sign
 
     @property
     def inside(self) -> list[Token]:
