@@ -171,6 +171,17 @@ class Declarer:
                 self.scope = self.scope.named(symbol.name, replace(name, range=(*name.range, condition)))
 
 
+def is_member(scope: Scope, letter: Syntax) -> bool:
+    """Whether it is `x_1` for a family `x` that has such a member."""
+    if letter.kind != "sub" or not letter.text.isdigit():
+        return False
+    family = scope.names.get(letter.base.key or "")
+    if not family or not family.indices or family.counter:
+        return False
+    low = family.indices[0].low
+    return low.op == "num" and low.value <= int(letter.text)
+
+
 def _member_of(scope: Scope, family: Node, indices: tuple[Index, ...], shape: tuple[Node, ...]) -> tuple[Scope, Node]:
     """The member at these indices: an entry of the family's matrix, or one of its rows as a column."""
     places = [position(index.variable, index.low) for index in indices]

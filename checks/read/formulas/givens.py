@@ -16,8 +16,9 @@ from ..syntax.nodes import Syntax, Unreadable, fault
 from ..syntax.reach import free_letters
 from .conditions import subject_of
 from .data import Fixer
-from .declarations import REAL
+from .declarations import REAL, is_member
 from .definitions import family_indices
+from .tied_laws import refuse_tied_law
 
 _UNNAMED = r"\jmath"  # the index of `x_1, \dots, x_n`
 _ORDERS = ("<", ">", r"\le", r"\ge")
@@ -114,7 +115,7 @@ class Assumer(Fixer):
     def _typed(self, letter: Syntax, kind: Type, syntax: Syntax) -> None:
         """Declare a letter to be in a set of numbers, vectors or matrices."""
         old = self.scope.names.get(letter.key or "")
-        if letter.key is None or (not old and _is_member(self.scope, letter)):
+        if letter.key is None or (not old and is_member(self.scope, letter)):
             self.condition(syntax)
         elif old and old.implicit and old.variable == old.value and old.depth == self.scope.depth and not kind.sizes:
             # `n \ge 2, n \in \mathbb{N}` speaks of one n.
@@ -132,6 +133,7 @@ class Assumer(Fixer):
         """Declare a random letter or family, with its law and the conditions on that law's parameters."""
         letter, sign, right = syntax.args
         distribution = self._distribution(letter, sign, right)
+        refuse_tied_law(self.scope, letter)
         name = self.declare(letter, REAL._replace(sort=Sort.RANDOM), shape=_shape_of_values(distribution))
         for condition in DISTRIBUTIONS[str(distribution.data)].conditions(*distribution.args):
             self.add(condition, syntax)
@@ -178,17 +180,6 @@ def _is_set_with_dots(syntax: Syntax) -> bool:
     r"""Whether it is like `\{1, \dots, N\}`."""
     items = syntax.content.items if syntax.kind == "set" else ()
     return len(items) > 2 and items[-2].kind == "dots"
-
-
-def _is_member(scope: Scope, letter: Syntax) -> bool:
-    """Whether it is `x_1` for a family `x` that has such a member."""
-    if letter.kind != "sub" or not letter.text.isdigit():
-        return False
-    family = scope.names.get(letter.base.key or "")
-    if not family or not family.indices or family.counter:
-        return False
-    low = family.indices[0].low
-    return low.op == "num" and low.value <= int(letter.text)
 
 
 def _refuse_known_constant(scope: Scope, chain: Syntax) -> None:

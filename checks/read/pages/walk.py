@@ -15,7 +15,8 @@ from ..meaning.degenerate import with_letters_called
 from ..meaning.scope import Name, Scope
 from ..numbers.prose_units import prose_after
 from ..prose import words
-from ..prose.implied import dependence_in_words, in_words, logarithms_of_ten
+from ..prose.given_words import against_words
+from ..prose.implied import in_words, logarithms_of_ten
 from ..prose.sentences import Sentences, items_in
 from ..prose.turns import Turns
 from ..prose.unchecked import split_formulas, unchecked_attributes, unchecked_numbers
@@ -182,8 +183,8 @@ class Walk:
         outer = extent.scope
         self._children(_in_order(element), setting)
         extent.end_range()
-        if len(extent.scope.laws) > len(outer.laws) + 1:
-            self.found.add(dependence_in_words(element))
+        extent.scope, disagreements = against_words(element, (setting.before, setting.after), outer, extent.scope)
+        self.found.add(disagreements)
         in_brackets = "(" in setting.before and setting.after.startswith(")")
         conditions = extent.conditions_since(outer) if is_span else ()
         if conditions and (in_brackets or self.sentences[element.place].trails):

@@ -1,4 +1,4 @@
-"""Claims that a page makes without a relation: in the words between formulas, or in those of a given.
+"""Claims that a page makes without a relation: in the words between formulas.
 
 They get no tick, since the words may mean something else. But the page does not pass while one is false.
 """
@@ -62,12 +62,3 @@ def logarithms_of_ten(page: Element) -> Iterator[Problem]:
             if part.kind == "math" and may_assert(part.text) and (found := _LOG_WITHOUT_BASE.search(part.text)):
                 message = r"`\log` is the natural logarithm, but in this subject a reader takes it to be in base 10."
                 yield Problem(part.locate(found.start()), "ambiguous", message, r"Write `\log_{10}` or `\ln`.")
-
-
-def dependence_in_words(given: Element) -> Iterator[Problem]:
-    """For a given that declares several laws, which makes their variables independent."""
-    prose = " ".join(part.text for part in given.walk() if part.kind == "text")
-    if (found := words.DEPENDENT.search(prose)) and "independent" not in prose:
-        message = f"Variables with laws of their own are independent, but the words say “{found[0]}”."
-        hint = "Define one from the other with `:=`, or give them one law as a vector."
-        yield Problem(given.place, "degenerate", message, hint)

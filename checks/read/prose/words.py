@@ -152,6 +152,3 @@ ENDS_PHRASE = re.compile(
 # Subjects
 
 LOGARITHMS_OF_TEN = re.compile(r"\bp(?:O?H|K)\b|\bdB\b|decibel|Richter|absorbance")
-DEPENDENT = re.compile(
-    rf"(?<!not )\b(?:dependent|correlated)\b|without replacement|\bsame {_any_of('toss, roll, draw, trial, card')}"
-)
