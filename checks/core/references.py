@@ -10,7 +10,8 @@ from .document import Element
 from .report import Page
 
 LATEX_REFERENCE = re.compile(r"\\(?P<command>eqref|ref|cref|Cref|autoref)\s*\{(?P<id>[^{}]*)\}")
-_QUARTO_REFERENCE = r"(?<![\w@/])@(?P<quarto>(?:eq|thm|lem|cor|prp|def|exm|exr|sol|rem|sec|fig)-[\w-]*\w)"
+_QUARTO_KINDS = "eq|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|sec|fig|tbl|lst|nte|tip|wrn|imp|cau"
+_QUARTO_REFERENCE = rf"(?<![\w@/])@(?P<quarto>(?:{_QUARTO_KINDS}|{_QUARTO_KINDS.title()})-[\w-]*\w)"
 _PROSE_REFERENCE = re.compile(f"{LATEX_REFERENCE.pattern}|{_QUARTO_REFERENCE}")
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 TOP = ("", "top")  # the fragments that a browser takes for the top of a page
@@ -115,6 +116,7 @@ def _text(element: Element, start: int, end: int) -> list[Element]:
 
 
 def _link(element: Element, match: re.Match[str]) -> Element:
-    name = match["quarto"] or match["id"].strip()
+    quarto = match["quarto"]  # a capital asks for one in print, and is no part of the id
+    name = quarto[0].lower() + quarto[1:] if quarto else match["id"].strip()
     attributes = {"href": f"#{name}", "command": match["command"] or "cref"}
     return Element("link", element.locate(match.start()), attributes=attributes)

@@ -7,6 +7,7 @@ import stepcheck
 from stepcheck.render import render_site
 
 PRINTED = [
+    ("## Start {#sec-a}", "@Sec-a @smith2020 me@tbl-a.org", "Start @smith2020 me@tbl-a.org"),
     ("![A plot](p.png){#fig-p}", "@fig-p [](#fig-p)", "Figure 1 Figure 1"),
     ("::: figure\nFirst.\n:::\n\n![A plot](p.png){#fig:p}", "[](#fig:p)", "Figure 2"),
     ("![A plot](p.png){#photo}", "[](#photo)", "A plot"),

@@ -21,7 +21,7 @@ GOOD = [
 ]
 BAD = {
     "unknown-id": ["[x](#nowhere)", "[](#nowhere)", "[](b.md#nope)", "[x](b.md#notes-3)", "[x](#Mine)", "[x](#notes)"]
-    + [r"\eqref{nope}", r"$\eqref{nope}$", r"$x \ref{nope}$", "@eq-nope", r"\ref{top}"]
+    + [r"\eqref{nope}", r"$\eqref{nope}$", r"$x \ref{nope}$", "@eq-nope", "@tbl-nope", "@Fig-nope", r"\ref{top}"]
     + ["{ref}`nope`", "{eq}`nope`", "{numref}`nope`", "{ref}`words <nope>`", "{prf:ref}`nope`"],
     "broken-link": ["[x](missing.pdf)", "[x](c.md)", "[x](B.md)", "[x](Data.csv)", "[x](sub)", "[x](sub/)", "[x]()"]
     + ["[x](.env)", "[x](.git/config)", "[x](../../outside.csv)", "[x](leak.csv)", "[x](/data.csv)", "[x](c.html)"]
