@@ -58,7 +58,7 @@ class CutPage:
         source = self.remainder("")
         if secret_ids:
             names = "|".join(map(re.escape, secret_ids))
-            before = r"""[#@]|ref\s*\{\s*|continues\s*=\s*["']?"""
+            before = r"""[#@]|\}`(?:[^`<]*<)?|\((?=[^\s()]+\)=)|ref\s*\{\s*|continues\s*=\s*["']?"""
             source = re.sub(rf"({before})(?:{names})(?![\w-]|[:.]\w)", r"\1…", source)
         return Page(self.page.file, source, self.pruned())
 

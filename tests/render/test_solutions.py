@@ -30,6 +30,7 @@ MARKED = [
     '---\ntitle: PUBLIC\nanswer: |\n  SECRET\n---\n::: {.problem answer="SECRET"}\nAdd.\n:::',
     "::: {.solution #SECRET}\n## SECRET too\n:::\n::: {.problem continues=SECRET}\n"
     + "PUBLIC [](#SECRET) [a](#secret-too)\n:::",
+    "(SECRET)=\n::: solution\nWords.\n:::\nPUBLIC {ref}`SECRET` {ref}`this <SECRET>`",
     "::: solution\n$$x \\label{SECRET}$$\n:::\nPUBLIC \\eqref{SECRET} $x \\eqref{SECRET}$",
     "PUBLIC\n\n::: solution\nSECRET, and never closed",
     "## Solutions\n\nPUBLIC\n\n::: solution\nSECRET\n:::\n\n**Answer:** [SECRET]{.answer}",
