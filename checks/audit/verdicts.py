@@ -106,14 +106,19 @@ def _converts(left: Expression, right: Expression) -> bool:
 
 def _units_decide(left: Expression, right: Expression) -> bool:
     """Whether it is no excuse that the numbers agree: the units are firm, and no bare number can be converting them."""
-    for side in (left, right):
-        small = sum(number.whole and number.value < 10 for number in side.numbers)
-        if not side.labels or len(side.labels) < len(side.numbers) - small:
-            return False
+    if not (left.labels and right.labels) or _has_bare_factor(left) or _has_bare_factor(right):
+        return False
     labels = left.labels + right.labels
     if all(map(is_coherent, labels)) or any("°" in label for label in labels):
         return False
     return all(map(is_firm, labels)) and _converts(left, right)
+
+
+def _has_bare_factor(side: Expression) -> bool:
+    """Whether a number without a label is more than a small count, as the 60 is in `2 h × 60 + 30 min`."""
+    labelled = {at - 1 for at, slot in enumerate(side.slots) if slot.number is None}
+    bare = (slot.number for at, slot in enumerate(side.slots) if at not in labelled and slot.role == "operand")
+    return any(number and not (number.whole and number.value < 10) for number in bare)
 
 
 def _slip(comparison: Comparison) -> Outcome:

@@ -11,7 +11,7 @@ from stepcheck.checks.prove.kernel.terms import Term, families, matrices, operat
 from stepcheck.checks.prove.matrices.equations import by_certificate
 from stepcheck.checks.prove.matrices.normal_form.inverses import inverse
 from stepcheck.checks.prove.matrices.normal_form.translate import entry_of, matrix_of, ring_of
-from stepcheck.checks.prove.matrices.optima import quadratic_value
+from stepcheck.checks.prove.matrices.optima import _matrix_of_form, quadratic_value
 from stepcheck.checks.prove.matrices.spectral import diagonalise
 from stepcheck.checks.prove.matrices.trees import identity_matrix
 from stepcheck.checks.tree import TRUE, Symbol, var
@@ -99,3 +99,9 @@ def test_what_has_no_form_in_the_eigenvalues_is_not_restated(proposition):
     assert eigenbasis.restate(inner, claim).op == "each"
     with pytest.raises(NoProof):
         eigenbasis.restate(inner, proposition.node)
+
+
+def test_a_quadratic_form_is_in_a_vector_and_not_in_a_matrix():
+    assert _matrix_of_form(goal_given(), x.node, (x.T @ x).node).shape == (n.node, n.node)
+    with pytest.raises(NoProof, match="not a vector"):
+        _matrix_of_form(goal_given(), A.node, operation("trace", A.T @ A).node)
