@@ -53,6 +53,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import lru_cache
 from operator import is_
 
 from .core.sorts import Sort
@@ -148,8 +149,8 @@ class Node:
             and (self.op, self.data, self.args, self.shape) == (other.op, other.data, other.args, other.shape)
         )
 
-    def __reduce__(self) -> tuple[type[Node], tuple[object, ...]]:
-        return Node, (self.op, self.args, self.data, self.shape)  # hashes differ between processes
+    def __reduce__(self) -> tuple[Callable[..., Node], tuple[object, ...]]:
+        return _unpickled, (self.op, self.args, self.data, self.shape)  # hashes differ between processes
 
     def __repr__(self) -> str:
         """The whole content, the same in every process: fit for a cache key or an ordering."""
@@ -253,6 +254,12 @@ def fresh(like: Node, taken: frozenset[Symbol]) -> Node:
     """A variable of the same name and type whose symbol is not taken."""
     serials = [symbol.serial for symbol in taken if symbol.name == like.symbol.name]
     return var(replace(like.symbol, serial=max([like.symbol.serial, *serials]) + 1), like.shape)
+
+
+@lru_cache(maxsize=2**15)
+def _unpickled(op: str, args: tuple[Node, ...], data: Data, shape: tuple[Node, ...]) -> Node:
+    """The claims that a worker receives then share their givens, which makes comparing them quick."""
+    return Node(op, args, data, shape)
 
 
 def substitute(node: Node, values: Mapping[Symbol, Node]) -> Node:

@@ -41,9 +41,10 @@ def fingerprint() -> str:
     """Changes with Python, with any engine, and with any line of the checker."""
     code = sha256()
     for package in "stepcheck.checks", "stepcheck.render":  # the latter says what cannot be typeset, and makes the site
-        for file in sorted(_origin(package).parent.rglob("*")):
-            if file.suffix in (".py", ".html", ".css", ".js"):
-                code.update(file.read_bytes())
+        for folder, _, names in sorted(os.walk(_origin(package).parent)):
+            for name in sorted(name for name in names if name.endswith((".py", ".html", ".css", ".js"))):
+                with open(os.path.join(folder, name), "rb", buffering=0) as file:  # pathlib would double the time
+                    code.update(file.readall())
     return digest(sys.version, code.hexdigest(), *(_version(*names) for names in _ENGINES.items()))[:16]
 
 
