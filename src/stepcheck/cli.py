@@ -1,5 +1,6 @@
 """The `stepcheck` command. Each subcommand imports what it needs, so that the quick ones stay quick."""
 
+import gc
 import io
 import os
 import signal
@@ -185,6 +186,7 @@ def audit(
 def main() -> NoReturn:
     """The entry point of the installed command."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would sit idle, and make forking unsafe
+    gc.set_threshold(100_000)  # loading the engines makes many objects and no garbage; this saves a tenth of start-up
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
