@@ -9,8 +9,7 @@ from functools import partial
 from ...tree import ZERO, Node, make
 from ..calculus.derivatives.differentiability import require_continuous
 from ..calculus.derivatives.monotonicity import Profile, monotony
-from ..calculus.intervals import Interval as Span
-from ..calculus.intervals import below, bounds
+from ..calculus.intervals import Interval, below, bounds
 from ..calculus.limits.limits import toward
 from ..kernel.build import add, div, either, eq, is_infinite, sub
 from ..kernel.goal import Goal
@@ -22,11 +21,11 @@ from .problem import Problem
 class LocalMinimum:
     """A point, a flat stretch, or an open end that the function falls towards."""
 
-    place: Span | None  # None where it is not attained
+    place: Interval | None  # None where it is not attained
     height: Callable[[], Node]  # not needed of a lone minimum, and often the hardest part
 
 
-def range_of(problem: Problem) -> Span:
+def range_of(problem: Problem) -> Interval:
     """The range, which must be an interval of more than one point."""
     goal, x = problem.goal, problem.x
     span = bounds(goal, x, [problem.extent])
@@ -49,7 +48,7 @@ def local_minima(problem: Problem) -> list[LocalMinimum]:
     return list(filter(None, found))
 
 
-def _minimum_from(problem: Problem, span: Span, pieces: Profile, first: int) -> LocalMinimum | None:
+def _minimum_from(problem: Problem, span: Interval, pieces: Profile, first: int) -> LocalMinimum | None:
     """The local minimum that starts at an end of the pieces, which are numbered from the left."""
     ends = [*(piece.low for piece, _ in pieces), span.high]
     directions = [sign.direction for _, sign in pieces]
@@ -61,7 +60,7 @@ def _minimum_from(problem: Problem, span: Span, pieces: Profile, first: int) -> 
     has_low = first > 0 or span.has_low
     has_high = last < len(pieces) or span.has_high
     is_attained = last > first or (has_low and has_high)
-    place = Span(ends[first], ends[last], has_low, has_high) if is_attained else None
+    place = Interval(ends[first], ends[last], has_low, has_high) if is_attained else None
     if first < len(pieces):
         (piece, _), side = pieces[first], 1
     else:
@@ -90,7 +89,7 @@ def minimiser(problem: Problem) -> Node:
     raise NoProof("the minimum may not be attained")
 
 
-def _point_in(place: Span) -> Node:
+def _point_in(place: Interval) -> Node:
     if place.has_low:
         return place.low
     if place.has_high:
@@ -106,7 +105,7 @@ def _equal(goal: Goal, a: Node, b: Node) -> bool:
     return a == b or (not is_infinite(a) and not is_infinite(b) and goal.plainly(eq(a, b)))
 
 
-def _union(x: Node, places: list[Span]) -> Node:
+def _union(x: Node, places: list[Interval]) -> Node:
     if all(place.low == place.high for place in places):
         return make("set", *(place.low for place in places))
     if len(places) == 1:
