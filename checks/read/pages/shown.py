@@ -2,7 +2,7 @@ r"""A formula with its `\val` and `\plug` written in, which must mean what was c
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...core.document import Place
 from ...core.reading import AsPrinted, PrintedLink
@@ -38,8 +38,16 @@ class Printer:
 
     readings: Readings
     requests: Sequence[Syntax]
+    _known: dict[tuple[str, ...], AsPrinted] = field(default_factory=dict, compare=False)
 
     def write_in(self, printed: Sequence[str]) -> AsPrinted:
+        """The formula with these values. It is kept, so that a save need not do it again for the other pages."""
+        values = tuple(printed)
+        if values not in self._known:
+            self._known[values] = self._framed(values)
+        return self._known[values]
+
+    def _framed(self, printed: Sequence[str]) -> AsPrinted:
         """Frame each value, from the last to the first so that the offsets of the others stay good."""
         source = self.readings.usual.source
         frames: list[tuple[str, str]] = []
