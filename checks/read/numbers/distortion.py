@@ -2,7 +2,6 @@ r"""Whether working that is printed with rounded values is still near its exact 
 
 from collections.abc import Mapping
 from contextlib import suppress
-from fractions import Fraction
 
 from ..meaning.rules import reader_in
 from ..meaning.scope import Scope
@@ -10,8 +9,7 @@ from ..syntax.nodes import Syntax, Unreadable
 from ..syntax.parser import parse
 from .estimates import magnitude, within
 from .members import member_of
-
-_ROUGH = Fraction(5, 100)  # the share of its value by which a reader lets `\approx` move a member
+from .rounding import ROUGH
 
 
 def is_distorted(scope: Scope, formula: Syntax, printed: Mapping[int, str]) -> bool:
@@ -27,10 +25,10 @@ def is_distorted(scope: Scope, formula: Syntax, printed: Mapping[int, str]) -> b
         last_places = sum(2 * member_of(reader, value, approximate=True).allowance for value in values.values())
         for member in members:
             exact = member_of(reader, member, approximate=False).value
-            shown = member_of(reader, _with_values(member, values), approximate=False).value
             if exact is None:
                 continue
-            if shown is None or not within(exact, shown, max(last_places, _ROUGH * magnitude(exact))):
+            shown = member_of(reader, _with_values(member, values), approximate=False).value
+            if shown is None or not within(exact, shown, max(last_places, ROUGH * magnitude(exact))):
                 return True
     return False
 

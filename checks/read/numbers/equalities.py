@@ -15,9 +15,7 @@ from ..units.temperatures import scales_in
 from .decimals import is_result, marked, significant_figures
 from .estimates import Estimate, magnitude, within
 from .members import Member, member_of, seems_true
-from .rounding import DRIFT, exact_link, result_link, unbounded_approximation, working_link
-
-_ROUGH = Fraction(5, 100)  # how far `\approx 12000` may be off before a reader takes its zeros for digits
+from .rounding import DRIFT, ROUGH, exact_link, result_link, unbounded_approximation, working_link
 
 
 class Run(NamedTuple):
@@ -90,7 +88,7 @@ def _differ(left: Member, right: Member, approximate: bool) -> bool:
         return False
     slack = 2 * (left.allowance + right.allowance)
     if approximate:
-        slack += 2 * _ROUGH * magnitude(left.value)
+        slack += 2 * ROUGH * magnitude(left.value)
         if not right.decimals:  # it may be rounded to a whole number
             slack += 1
     elif left.decimals or right.decimals:
@@ -147,7 +145,7 @@ def _result(reader: Reader, earlier: Sequence[Member], result: Member, written: 
     if any(decimal.data == "dots" for decimal in result.decimals):
         _refuse_rounded_before_dots(earlier[0], result)
     elif approximate:
-        rough, result = _with_zeros_rounded(result, most=None), _with_zeros_rounded(result, most=_ROUGH)
+        rough, result = _with_zeros_rounded(result, most=None), _with_zeros_rounded(result, most=ROUGH)
         if rough != result and rough.rounds(earlier[0]) and not any(map(result.rounds, earlier)):
             hint = r"Give another digit, or write the number as in `1 \times 10^{3}`."
             raise Unreadable("ambiguous", "This is right only if none of its last zeros is a digit.", hint=hint)
@@ -159,7 +157,7 @@ def _refuse_false_digits(earlier: Sequence[Member], result: Member) -> None:
     exact, previous = earlier[0], earlier[-1]
     if exact.value is None or result.value is None or previous is exact or not result.rounds(previous):
         return
-    last_digit = min(10 * result.allowance, max(result.allowance, 2 * _ROUGH * magnitude(exact.value)))
+    last_digit = min(10 * result.allowance, max(result.allowance, 2 * ROUGH * magnitude(exact.value)))
     if _is_near_exact(exact, previous) and not within(exact.value, result.value, last_digit):
         message = "The rounding in the working has spoilt this result by a tenth, or in more than its last digit."
         raise Unreadable("ambiguous", message, hint=r"Carry more digits, print fewer, or write `\approx`.")

@@ -21,6 +21,7 @@ from .estimates import Estimate, estimate, magnitude, within
 from .members import Member
 
 DRIFT = Fraction(1, 100)
+ROUGH = Fraction(5, 100)  # the share of its value by which a reader lets `\approx` move a number
 _DEGREE = make("div", PI, num(180))
 _THREE_PLACES = Fraction(1, 2000)  # the allowance of a decimal such as 0.025
 _MOST_TRIES = 512  # ways to put values back; the first is nearly always the one

@@ -76,7 +76,7 @@ class Printer:
             statement = again[number].statement if len(again) == len(written.links) else None
             read = statement if isinstance(statement, Statement) else None
             rounded = {self.requests[at].start: printed[at] for at in values if self.requests[at].text}
-            distorted = is_distorted(written.scope, written.syntax, rounded)
+            distorted = bool(rounded) and is_distorted(written.scope, written.syntax, rounded)
             yield PrintedLink(number, read, tuple(values), equalities, ordered, distorted)
 
 
