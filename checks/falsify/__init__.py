@@ -6,7 +6,7 @@ from the tree, with the rules gathered in `rules`, on the values of `numbers/`.
 
 from . import rules
 from .errors import Undefined, Unknown
-from .generate.draws import seeds as warm_up
+from .letters import cases
 from .numbers.matrices import Matrix
 from .numbers.reals import Infinite
 from .search import Instance, falsify, instance
@@ -20,9 +20,9 @@ __all__ = [
     "Matrix",
     "Undefined",
     "Unknown",
+    "cases",
     "enclose",
     "evaluate",
     "falsify",
     "instance",
-    "warm_up",
 ]

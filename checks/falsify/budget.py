@@ -52,4 +52,5 @@ def working(effort: int, allowance: int, exact: Any = None) -> Iterator[None]:
         yield
     finally:
         meter.memory.clear()
+        meter.spent = min(meter.spent, meter.limit + 1)  # work that was refused was never done
         ctx.prec, meter.effort, meter.limit, meter.exact = saved

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from .. import tree
 from ..core.statement import Context, Given, Statement, Trial, Witness
@@ -14,23 +15,30 @@ from .evaluate.compiler import tidy_up
 from .evaluate.scope import Scope, key
 from .evaluate.truth import LIKELY, UNLIKELY
 from .generate.arbitrary import ArbitraryFunction
-from .generate.cases import ENOUGH_CASES, Cases, is_whole_scalar
-from .generate.draws import FIRST
+from .generate.cases import Cases, is_whole_scalar
 from .generate.plans import met
-from .generate.shrinking import shrink
 from .numbers.exact import Exact
 from .numbers.matrices import entries_of
 from .numbers.reals import Value
 from .witnesses import describe
 
+if TYPE_CHECKING:
+    from .generate.engine import Example
+
+ENOUGH_CASES = 100
+FIRST = 12  # cases, before which nothing is concluded from how they went
 HOPELESS = 60  # tries after which a claim that could never be evaluated is given up
 TOTAL = 1_500_000  # the work for all of a claim's cases, in visits of a node
 COSTLY = 1000  # the average work above which cases are kept modest
 OVERDRAFT = 5  # a claim may spend this many times the total, at a rate that still brings it all its cases
 
 
+class _Finished(Exception):
+    """Ends the search for cases."""
+
+
 class Search:
-    """The tally of the cases of one statement."""
+    """A statement as a property to test, with the tally of its cases."""
 
     def __init__(self, statement: Statement, defined_only: bool) -> None:
         self.proposition = statement.proposition
@@ -41,7 +49,9 @@ class Search:
         self.obstacle = ""
         self._seen: set[tuple[object, ...]] = set()
         self._seemed_false = 0
-        self.cases = Cases(self.proposition, statement.context, progress=self)
+        self._failure: Failure | None = None
+        self._failing: Example | None = None  # how Hypothesis drew that case, if it did
+        self.cases = Cases(self.proposition, statement.context)
         self.constraints = self.cases.constraints
         self.examiner = Examiner(
             self.proposition, closed=not self.cases.names, counted=self.cases.is_counted, defined_only=defined_only
@@ -53,8 +63,12 @@ class Search:
         return len(self._seen)
 
     @property
+    def has_enough(self) -> bool:
+        return len(self.passed) >= ENOUGH_CASES
+
+    @property
     def wants_more(self) -> bool:
-        return len(self.passed) < ENOUGH_CASES and not self._is_hopeless and not self._is_doubtful
+        return not self.has_enough and not self._is_hopeless and not self._is_doubtful
 
     @property
     def is_costly(self) -> bool:
@@ -85,17 +99,30 @@ class Search:
     def run(self, hints: Sequence[Node]) -> Trial:
         """Try cases until one fails, the budget is spent, or there are no more."""
         everything = self.cases.everything()
-        for scope in self.cases.sample(hints) if everything is None else everything:
-            if scope is not None and (failure := self._try(scope)) is not None:
-                return self._trial(self._witness(failure))
-            if self._is_over_budget:
-                self.obstacle = "it takes too much work to evaluate"
-                return self._trial(None)
-        self.exhaustive = everything is not None and len(self.passed) == len(everything) > 0
-        return self._trial(None)
+        with suppress(_Finished):
+            if everything is None:
+                from .generate.stages import Stages  # plain arithmetic never needs Hypothesis, which is slow to import
+
+                Stages(self.cases, self).run(hints)
+            else:
+                for scope in everything:
+                    self.test(scope)
+                self.exhaustive = len(self.passed) == len(everything) > 0
+        return self._trial(self._witness(self._failure) if self._failure else None)
+
+    def test(self, scope: Scope | None, example: "Example | None" = None) -> bool:
+        """The property: judge the claim at a case that meets its own givens. Say whether that case was new."""
+        before = self.tried
+        if scope is not None and (failure := self._try(scope)) is not None:
+            self._failure, self._failing = failure, example
+            raise _Finished
+        if self._is_over_budget:
+            self.obstacle = "it takes too much work to evaluate"
+            raise _Finished
+        return self.tried > before
 
     def _try(self, scope: Scope) -> Failure | None:
-        """Judge a case that meets the claim's own givens, unless it was tried before."""
+        """The failure at a case, unless it was tried before."""
         fingerprint = tuple(_fingerprint(scope[name]) for name in self.cases.names)
         if fingerprint in self._seen:
             return None
@@ -117,21 +144,32 @@ class Search:
 
     def _witness(self, failure: Failure) -> Witness:
         """A failure, shrunk and written down."""
-
-        def failure_at(scope: Scope) -> Failure | None:
-            return self.examiner.fails_like(scope, failure) if self.cases.admits(scope) else None
-
-        scope = shrink(self.constraints.adjustable, failure.scope, lambda trial: failure_at(trial) is not None)
-        shrunk = failure if scope is failure.scope else failure_at(scope) or failure
+        shrunk = self._shrunk(failure) if self.cases.names else failure
         with self.examiner.working(shrunk.effort):
             return describe(self.constraints, self.proposition, shrunk.scope, shrunk.undefined)
+
+    def _shrunk(self, failure: Failure) -> Failure:
+        """Have Hypothesis shrink the choices that built a failing case, and then any numbers that were solved for."""
+        from .generate.engine import shrink
+        from .generate.strategies import Near
+
+        def if_admitted(scope: Scope) -> Failure | None:
+            return self.examiner.fails_like(scope, failure) if self.cases.admits(scope) else None
+
+        def if_sizes_allow(scope: Scope) -> Failure | None:
+            return self.examiner.fails_like(scope, failure) if self.constraints.unmet(scope) is None else None
+
+        if self._failing is not None:
+            failure = shrink(self._failing.strategy, self._failing.choices, if_sizes_allow) or failure
+        near = Near(self.constraints.adjustable, failure.scope)
+        return shrink(near, near.choices, if_admitted) or failure
 
     def _trial(self, witness: Witness | None) -> Trial:
         if self._is_doubtful:
             self.passed = []
             self.exhaustive = False
             self.obstacle = "it seems false, but no witness could be certified"
-        is_tested = self.instance and (self.exhaustive or len(self.passed) >= ENOUGH_CASES)
+        is_tested = self.instance and (self.exhaustive or self.has_enough)
         return Trial(
             witness,
             cases=len(self.passed),

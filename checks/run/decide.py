@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
@@ -32,9 +31,7 @@ def warm_up() -> None:
     """Load what the engines load only when first used."""
     import_module("z3")
     prove.to_sympy(TRUE)
-    # The caller may itself be a Hypothesis test, and Hypothesis refuses to run inside one on the same thread.
-    with ThreadPoolExecutor() as thread:
-        thread.submit(falsify.warm_up).result()
+    import_module(".generate.engine", falsify.__name__)
 
 
 def decide(reading: Reading, jobs: Jobs, allow_tested: bool, wanted: Callable[[Place], bool]) -> Report:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import cycle, islice, pairwise
+from itertools import chain, islice, pairwise
 
 from flint import fmpq
 
@@ -11,9 +11,10 @@ from ..analysis.bisection import ends_of, near_end, undecided_parts
 from ..analysis.roots import all_roots
 from ..budget import meter
 from ..errors import Undefined, Unknown, attempt
-from ..generate.draws import Draw, numbers_near
+from ..generate.draws import ORDINARY, TINY, Styles, around_constants
 from ..generate.plans import Plan, Stage, met
 from ..generate.ranges import Range
+from ..generate.sampling import drawn
 from ..generate.solving import MOST_UNKNOWNS, all_residuals, containing_set, residuals
 from ..numbers.matrices import as_scalar, entries_of, shaped_like
 from ..numbers.polynomials import Polynomial, solve_linear
@@ -24,8 +25,7 @@ from .scope import Scope, key, tie
 from .sets import Affine, Finite, Sample, Set, affine
 from .truth import FALSE, TRUE, UNLIKELY, Truth
 
-SAMPLES = (0, 3, 9, 16, 17, 20, 22, 25)  # the numbers of some draws in several styles
-ROUND = 32  # what is added to those numbers for each further round of draws
+TINY_SAMPLES, SAMPLES = 3, 8  # tries at a member of a set, at the least effort
 
 
 def _squared(part: Node) -> Node:
@@ -59,11 +59,15 @@ class Condition:
     def plans(self) -> list[Plan]:
         return [Plan([self.x], [*branch, self.node], frozenset()) for branch in branches(self.node)]
 
-    def drawn(self, scope: Scope, most: int = len(SAMPLES)) -> list[Value]:
+    @cached_property
+    def styles(self) -> Styles:
+        return (*ORDINARY, around_constants([self.node]))
+
+    def drawn(self, scope: Scope, most: int = SAMPLES) -> list[Value]:
         """Some values that certainly meet it."""
-        constants = numbers_near([self.node])
-        numbers = [number + ROUND * lap for lap in range(1 + 2 * meter.effort) for number in SAMPLES]
-        cases = (plan.build(scope, Draw(number, constants), 1) for number, plan in zip(numbers, cycle(self.plans)))
+        tiny = islice(drawn(self.plans, (TINY,), scope, 1), TINY_SAMPLES)
+        others = drawn(self.plans, self.styles, scope, 1)
+        cases = islice(chain(tiny, others), SAMPLES * (1 + 2 * meter.effort))
         return list(islice((case[self.name] for case in cases if case is not None), most))
 
     def bounds(self, scope: Scope) -> Range:

@@ -1,8 +1,9 @@
 """Concrete stand-ins for the arbitrary smooth functions that a claim speaks of."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -37,6 +38,14 @@ def _terms(digits: tuple[int, ...], degree: int, arity: int, component: int) -> 
     return [term(k) for k in range(1, degree + 1)]
 
 
+def _coefficient(c: Value, argument: Any) -> int | Fraction | float:
+    """A rational in a form that suits an argument: a Fraction would turn an array of floats into one of objects."""
+    if c.q == 1:
+        return int(c.p)
+    exact = Fraction(int(c.p), int(c.q))
+    return float(exact) if getattr(argument, "dtype", "O") != "O" else exact
+
+
 @dataclass(frozen=True)
 class ArbitraryFunction:
     """The polynomial sum of c_k (u_k + d_k)^k, where each u_k is linear in the arguments.
@@ -53,6 +62,16 @@ class ArbitraryFunction:
         constant, slope = self.line
         terms = _terms(self.digits, self.degree, len(arguments), component)
         return arguments[0] * slope + constant + total([term.at(arguments) for term in terms])
+
+    def on_any_numbers(self, arguments: list[Any], component: int = 0) -> Any:
+        """Its value by +, * and ** alone, as for Fractions, SymPy's expressions or NumPy's arrays."""
+        first = arguments[0]
+        constant, slope = (_coefficient(c, first) for c in self.line)
+        value = first * slope + constant
+        for term in _terms(self.digits, self.degree, len(arguments), component):
+            linear = sum(x * weight for x, weight in zip(arguments, term.weights))
+            value = value + (linear + term.shift) ** term.degree * term.factor
+        return value
 
     def describe(self, arity: int) -> str:
         letters = ["t"] if arity == 1 else [f"t{place + 1}" for place in range(arity)]

@@ -1,10 +1,10 @@
 """Sorts a context into what a claim depends on, and groups of givens that need only be satisfiable."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import cycle, islice
+from itertools import islice
 
 from ...core.statement import Context, Given, Law
 from ...tree import Node, Symbol, make
@@ -15,9 +15,10 @@ from ..evaluate.conditions import branches, conjuncts, within_each
 from ..evaluate.scope import LAWS, SKEW, Scope, key
 from ..numbers.reals import UNIT, Value
 from ..probability.laws import UNSPECIFIED, support
-from .draws import FIRST, Draw, numbers_near
+from .draws import EXTREME, LARGE, ORDINARY, TINIER, around_constants
 from .elimination import triangular_form
 from .plans import Plan
+from .sampling import drawn
 from .smt import models
 from .targets import RANDOM_OPS
 
@@ -88,7 +89,7 @@ class Constraints:
         self.unspecified = [law for law in self.laws if law.law.data == UNSPECIFIED and law.variable.symbol in core]
         self.adjustable = [v for v in self.core.variables if v.op == "var" and v.symbol not in sizes]
         self.start: Scope = {LAWS: context.laws}
-        self.constants = numbers_near([proposition, *self.core.conditions])
+        self.constants = around_constants([proposition, *self.core.conditions])
         self.spent = 0  # on meeting the other givens at one size after another
         self._shared_sizes = [self._sizes_in(other) for other in self.others]
         self._all_shared = sorted({name for names in self._shared_sizes for name in names})
@@ -109,6 +110,11 @@ class Constraints:
         if sizes not in self._unmet:
             self._unmet[sizes] = self._first_unmet(scope)
         return self._unmet[sizes]
+
+    @property
+    def last_unmet(self) -> Group | None:
+        """The last group of the other givens that ruled out a case."""
+        return next(filter(None, reversed(self._unmet.values())), None)
 
     def _first_unmet(self, scope: Scope) -> Group | None:
         for group, names in zip(self.others, self._shared_sizes):
@@ -167,10 +173,15 @@ def _satisfiable(group: Group, fixed: tuple[tuple[str, Value], ...], laws: tuple
 
 
 def _finds_values(group: Group, start: Scope) -> bool:
-    constants = numbers_near(group.conditions)
-    numbers = [k if k < 4 else k + FIRST for k in range(TRIES if group.variables else 1)]
-    for number, plan in zip(numbers, cycle(group.plans())):
-        if plan.build(start, Draw(number, constants)) is not None:
-            return True
+    if not group.variables:
+        return any(plan.everything(start) for plan in group.plans())
+    if any(scope is not None for scope in islice(_tries(group, start), TRIES)):
+        return True
     givens = Plan(group.variables, group.conditions, group.sizes)
     return any(map(givens.admits, models(group.variables, group.conditions, start)))
+
+
+def _tries(group: Group, start: Scope) -> Iterator[Scope | None]:
+    """A few tries at the smallest values, and then any number at others."""
+    yield from islice(drawn(group.plans(), (TINIER,), start), 4)
+    yield from drawn(group.plans(), (*ORDINARY, around_constants(group.conditions), LARGE, EXTREME), start)

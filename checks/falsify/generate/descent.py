@@ -13,7 +13,7 @@ from ..evaluate.conditions import asserted_parts
 from ..evaluate.scope import Scope, key, tentative
 from ..numbers.matrices import as_scalar, entries_of
 from ..numbers.reals import UNIT, Value, ball, is_integer, is_rational
-from .shrinking import with_mirrored_entry
+from .special_matrices import with_mirrored_entry
 
 ROUNDS = 40
 FINEST = fmpq(1, 2**30)

@@ -1,148 +1,154 @@
-"""The raw cases that Hypothesis draws, once a process, and the numbers that are read from one."""
+"""The numbers, sizes and degrees that Hypothesis chooses from.
+
+Every table has its plainest entries first, because Hypothesis shrinks a choice towards the start of its table.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property
-from random import Random
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from flint import fmpq
 
 from ...tree import Node
 from ..numbers.reals import Value, is_integer, rational
 
-POOL, BITS = 128, 24
+T = TypeVar("T")
+Integers = Callable[[int, int], int]  # has Hypothesis choose an integer, given the least and the greatest
+
 MOST_CONSTANTS = 12
-_TINY = [fmpq(n) for n in (0, 1, 1, -1, 2)]
-_SMALL = [fmpq(n) for n in range(-6, 7)]
-_FRACTIONS = [fmpq(p, q) for q in (1, 2, 3, 4, 5, 10) for p in range(-3 * q - 3, 3 * q + 4) if p]
-_SPECIAL = [fmpq(n) for n in (0, 0, 1, -1, 2, -2)] + [fmpq(1, 2), fmpq(-1, 2)]
-_SPREAD = [fmpq(m) * fmpq(10) ** e for m in (1, -1, 3, -3, 7, -7) for e in (-3, -2, -1, 0, 1, 1, 2)]
-_EXTREME = [fmpq(m) * fmpq(10) ** e for m in (1, -1, 2, -5) for e in (-12, -6, -4, 0, 3, 4, 6, 12)]
-_SHARES = [fmpq(p, q) for q in (3, 4, 5, 7, 10, 16, 25, 100) for p in range(1, q, 1 + q // 12)]
-_EDGES = [share for e in (2, 3, 6) for share in (fmpq(1, 10**e), 1 - fmpq(1, 10**e))]
-_STYLES = ("small", "fractions", "special", "fractions", "spread", "small", "constants", "fractions")
-_FIRST_SIZES = ((1,), (1, 2), (2,), (1, 2, 2), (2, 3), (1, 2, 3, 3))
+MOST_CHOICES = 499  # for one case; a prime, so that a large matrix that repeats them has no equal rows
+FAR = 128  # the reach at which even a modest case needs greater sizes
+PLAINEST = (fmpq(0), fmpq(1), fmpq(-1), fmpq(2), fmpq(1, 2))
+
+
+def _plainest_first(numbers: Iterable[Value]) -> tuple[Value, ...]:
+    """The numbers in the order of their heights.
+
+    >>> _plainest_first([fmpq(-1), fmpq(7, 2), fmpq(3), fmpq(1)])
+    (1, -1, 3, 7/2)
+    """
+    return tuple(sorted(numbers, key=lambda x: (abs(x.p) + x.q, x.q, x < 0)))
+
+
+def _table(numbers: Iterable[Value]) -> tuple[Value, ...]:
+    """The numbers, after the plainest of all, so that a small choice means the same in every style."""
+    return PLAINEST + _plainest_first(x for x in numbers if x not in PLAINEST)
+
+
+_TINY = tuple(map(fmpq, (0, 1, -1, 2, 1)))
+_DIGITS = _plainest_first(map(fmpq, range(-6, 7)))
+_FRACTIONS = _table(fmpq(p, q) for q in (1, 2, 3, 4, 5, 10) for p in range(-3 * q - 3, 3 * q + 4))
+_SPECIAL = (*PLAINEST, fmpq(-2), fmpq(-1, 2), fmpq(0))
+_SPREAD = _table(fmpq(m) * fmpq(10) ** e for m in (1, -1, 3, -3, 7, -7) for e in (-3, -2, -1, 0, 1, 1, 2))
+_EXTREME = _table(fmpq(m) * fmpq(10) ** e for m in (1, -1, 2, -5) for e in (-12, -6, -4, 3, 4, 6, 12))
+_WHOLES = _plainest_first(fmpq(n * sign) for n in range(9) for sign in (1, 1, -1))
+_QUARTERS = tuple(fmpq(p, 4) for p in (2, 2, 1, 3))
+_SHARES = _plainest_first(fmpq(p, q) for q in (3, 4, 5, 7, 10, 16, 25, 100) for p in range(1, q, 1 + q // 12))
+_EDGES = (fmpq(1, 2), *(share for e in (2, 3, 6) for share in (fmpq(1, 10**e), 1 - fmpq(1, 10**e))))
 _SIZES = (1, 2, 2, 2, 3, 3, 3, 4)
-# Every so often a case goes further, in size or in magnitude.
-_LARGER = {23: 5, 31: 6, 39: 7, 55: 9, 71: 12}
-_EXTREME_EVERY, _SIZED_BY_CLAIM = 12, 32
-FIRST = 12  # cases of the least sizes and the plainest numbers, so that a witness is usually small already
 
 
-@cache
-def seeds() -> tuple[int, ...]:
-    """The seed of each raw case.
+@dataclass(frozen=True)
+class Style:
+    """The tables that one case is drawn from. Its name stands for them all."""
 
-    Only booleans are drawn: into any other type Hypothesis mixes constants from whatever modules are imported,
-    which would make verdicts depend on them, and it keeps those constants in a folder of the working directory.
-    """
-    from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, strategies
-
-    drawn: list[int] = []
-
-    @seed(0)
-    @settings(
-        settings.get_profile("default"),
-        max_examples=POOL,
-        database=None,
-        deadline=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-        verbosity=Verbosity.quiet,
-    )
-    @given(strategies.tuples(*[strategies.booleans()] * BITS))
-    def collect(bits: tuple[bool, ...]) -> None:
-        drawn.append(sum(bit << place for place, bit in enumerate(bits)))
-
-    collect()
-    return tuple(drawn)
+    name: str
+    reals: Sequence[Value] = field(default=_FRACTIONS, compare=False, repr=False)
+    wholes: Sequence[Value] = field(default=_WHOLES, compare=False, repr=False)
+    digits: Sequence[Value] = field(default=_DIGITS, compare=False, repr=False)
+    shares: Sequence[Value] = field(default=_SHARES, compare=False, repr=False)
+    sizes: Sequence[int] = field(default=_SIZES, compare=False, repr=False)
+    degrees: Sequence[int] = field(default=(1, 2, 3, 3, 3, 4), compare=False, repr=False)
 
 
-class Draw:
-    """The choices of case `number`. `constants` come from the claim; `reach` widens every range, once cases repeat;
-    `modest` keeps sizes and magnitudes down, for a claim that is costly to evaluate.
-    """
-
-    def __init__(self, number: int, constants: list[Value], reach: int = 0, modest: bool = False) -> None:
-        self.number, self.constants, self.reach = number, constants, reach
-        self.style = "tiny" if number < FIRST else _STYLES[number % len(_STYLES)]
-        self.modest = modest
-        self._is_sized_by_claim = number % _SIZED_BY_CLAIM == 14
-        if modest and self.style in ("spread", "constants"):
-            self.style = "fractions"
-        if number > FIRST and number % _EXTREME_EVERY == 1 and not modest:
-            self.style = "extreme"
-        self._numbers = {
-            "tiny": _TINY,
-            "small": _SMALL,
-            "special": _SPECIAL,
-            "spread": _SPREAD,
-            "extreme": _EXTREME,
-            "constants": constants + _SPECIAL,
-        }.get(self.style, _FRACTIONS)
-
-    @cached_property
-    def random(self) -> Callable[[], float]:
-        lap, place = divmod(self.number, len(seeds()))
-        return Random(seeds()[place] + (lap << BITS)).random
-
-    @property
-    def identity(self) -> tuple[object, ...]:
-        """All that its choices depend on."""
-        uses_constants = self.style == "constants" or self._is_sized_by_claim
-        return self.number, self.reach, self.modest, str(self.constants) if uses_constants else ""
-
-    def below(self, count: int) -> int:
-        return int(self.random() * count)
-
-    def pick(self, options: Sequence[Value]) -> Value:
-        return options[int(self.random() * len(options))]
-
-    def real(self) -> Value:
-        if self.reach and self.random() < 0.7:
-            return fmpq(self.below(2001) - 1000, self.pick((1000, 1000, 200, 100 if self.modest else 7)))
-        return self._numbers[int(self.random() * len(self._numbers))]
-
-    def digit(self) -> Value:
-        return self.pick(_TINY if self.style == "tiny" else _SMALL)
-
-    def share(self) -> Value:
-        """A number strictly between 0 and 1."""
-        if self.style == "tiny":
-            return fmpq(self.pick((2, 2, 1, 3)), 4)
-        if self.reach:
-            return fmpq(1 + self.below(999), 1000)
-        return self.pick(_EDGES if self.style in ("extreme", "spread") else _SHARES)
-
-    def size(self) -> int:
-        if self.number < FIRST:
-            return int(self.pick(_FIRST_SIZES[self.number * len(_FIRST_SIZES) // FIRST]))
-        if self.modest and self.reach < POOL:
-            return int(self.pick(_SIZES))
-        if self.modest:
-            return 1 + self.below(4 + 2 * (self.reach // POOL) ** 2)
-        if self.reach:
-            return 1 + self.below(4 + self.reach)
-        if self.number in _LARGER:
-            return _LARGER[self.number] - self.below(2) * self.below(_LARGER[self.number])
-        if self._is_sized_by_claim and (wholes := [int(c.p) for c in self.constants if is_integer(c) and 4 < c <= 64]):
-            return int(self.pick(wholes))
-        return int(self.pick(_SIZES))
-
-    def degree(self) -> int:
-        """Of an arbitrary function. A linear one is cheap, and makes a least-squares problem exactly solvable."""
-        if self.modest and self.below(8):
-            return int(self.pick((2, 1, 1, 1)))
-        return int(self.pick((1, 2, 2) if self.style == "tiny" else (1, 2, 3, 3, 3, 4)))
-
-    def whole(self) -> Value:
-        if self.style in ("small", "fractions", "special") or self.reach:
-            return fmpq(self.below(9 + self.reach) * self.pick((1, 1, -1)))
-        return fmpq(self.real().floor())
+Styles = tuple[Style, ...]
 
 
-def numbers_near(nodes: Iterable[Node]) -> list[Value]:
-    """The largest numbers in some formulas, their neighbours and their negatives."""
+def _of_magnitudes(name: str, reals: Sequence[Value], shares: Sequence[Value] = _EDGES) -> Style:
+    """A style whose whole numbers are as large as its real ones."""
+    return Style(name, reals, wholes=[fmpq(x.floor()) for x in reals], shares=shares)
+
+
+def _tiny(*sizes: int) -> Style:
+    return Style(f"tiny, of sizes {sizes}", _TINY, _TINY, _TINY, _QUARTERS, sizes, degrees=(1, 2, 2))
+
+
+TINIEST, TINIER, TINY = _tiny(1), _tiny(1, 2, 2, 2), _tiny(1, 2, 2, 3, 3)
+SMALL = Style("small", _DIGITS)
+SPECIAL = Style("special", _SPECIAL)
+FRACTIONS = Style("fractions")
+SPREAD = _of_magnitudes("spread", _SPREAD)
+EXTREME = _of_magnitudes("extreme", _EXTREME)
+LARGE = Style("large", sizes=(1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 9, 9, 12, 12))
+MODERATE = (SMALL, SMALL, SPECIAL, FRACTIONS, FRACTIONS, FRACTIONS)
+ORDINARY = (*MODERATE, SPREAD)
+# For a claim that is costly to evaluate. A linear function makes a least-squares problem exactly solvable.
+CHEAP = tuple(replace(style, name=f"cheap {style.name}", degrees=(1,) * 11 + (2, 2, 2, 2, 3)) for style in MODERATE)
+
+
+def around_constants(nodes: Iterable[Node]) -> Style:
+    """The style of the largest numbers in some formulas, their neighbours and their negatives."""
     found = {part.value for node in nodes for part in node.walk() if part.op == "num"}
     largest = sorted(found, key=lambda c: (-abs(c), c))[:MOST_CONSTANTS]
     near = [rational(c) + step for c in largest for step in (0, 0, 1, -1, fmpq(1, 100), fmpq(-1, 100))]
-    return near + [-c for c in near]
+    sizes = sorted(int(c.p) for c in near if is_integer(c) and 4 < c <= 64)
+    style = _of_magnitudes(f"around {', '.join(map(str, largest))}", _table([*near, *(-c for c in near)]), _SHARES)
+    return replace(style, sizes=sorted(_SIZES * (1 + len(sizes) // 3) + tuple(sizes)))
+
+
+_FINE = _table(fmpq(p, q) for q in (100, 125, 20, 25) for p in range(-119 - q % 7, 126, 5) if p)
+_FINE_SHARES = _plainest_first(fmpq(p, 250) for p in range(1, 250))
+
+
+def wide(reach: int, cheap: bool) -> Style:
+    """A style with more values of every kind, for when cases repeat. The greater the reach, the more."""
+    if not cheap:
+        sizes: Sequence[int] = range(1, 5 + reach)
+    elif reach < FAR:
+        sizes = _SIZES
+    else:
+        sizes = range(1, 5 + 2 * (reach // FAR) ** 2)
+    wholes = [fmpq(n * sign) for n in range(9 + reach) for sign in (1, 1, -1)]
+    usual = CHEAP[0] if cheap else SMALL
+    return Style(f"{usual.name}, widened by {reach}", _FINE, wholes, _DIGITS, _FINE_SHARES, sizes, usual.degrees)
+
+
+class Draw:
+    """The choices of one case. Each is an integer that Hypothesis draws, and the first is the style."""
+
+    def __init__(self, integers: Integers, styles: Styles) -> None:
+        self._integers = integers
+        self._made: list[int] = []
+        self.style = self.pick(styles)
+
+    def below(self, count: int) -> int:
+        """One of 0, ..., count - 1. Hypothesis bounds the size of a case, so a vast one repeats its choices."""
+        if count <= 1:
+            return 0
+        is_vast = len(self._made) >= MOST_CHOICES
+        choice = self._made[-MOST_CHOICES] if is_vast else self._integers(0, count - 1)
+        self._made.append(choice)
+        return choice % count
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.below(len(options))]
+
+    def real(self) -> Value:
+        return self.pick(self.style.reals)
+
+    def whole(self) -> Value:
+        return self.pick(self.style.wholes)
+
+    def digit(self) -> Value:
+        return self.pick(self.style.digits)
+
+    def share(self) -> Value:
+        """A number strictly between 0 and 1."""
+        return self.pick(self.style.shares)
+
+    def size(self) -> int:
+        return self.pick(self.style.sizes)
+
+    def degree(self) -> int:
+        """Of an arbitrary function."""
+        return self.pick(self.style.degrees)

@@ -25,6 +25,7 @@ from .special_matrices import MatrixFamilies, of_rank
 DRAWS = 4  # of one variable, before the case is given up
 MOST_CASES = 2000  # that are tried one by one, where there are no more
 CERTIFYING = 100_000  # the work allowed to certify a condition that only seems true
+SKEWS = (*map(fmpq, (1, 2, -3, 5)), fmpq(1, 2))  # of a law that is known only by its mean and variance
 
 
 def met(condition: Node, scope: Scope) -> bool:
@@ -91,8 +92,7 @@ class Stage:
         else:
             raw = draw.real()
         within = as_scalar(self.ranges(scope))
-        nudge = draw.below(3)
-        return within.fold(raw + nudge if again else raw, draw)
+        return within.fold(raw + draw.pick((1, 2, 0)) if again else raw, draw)
 
     def broken(self, scope: Scope) -> Node | None:
         """The first of its conditions that is not certainly met."""
@@ -169,6 +169,10 @@ class Plan:
             by_latest[latest].append(part)
         self.outset = by_latest[-1]  # the conditions that mention none of the variables
         self.stages = [Stage(v, by_latest[k], is_size=v.symbol in sizes) for k, v in enumerate(order)]
+
+    def __repr__(self) -> str:
+        """The order of its variables, each with the size of its conditions."""
+        return ", ".join(f"{s.variable.symbol.name}: {sum(c.size for c in s.conditions)}" for s in self.stages)
 
     def build(self, start: Scope, draw: Draw, draws: int = DRAWS) -> Scope | None:
         """The start with a value for each variable, if one try finds values that meet the conditions."""

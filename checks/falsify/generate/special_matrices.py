@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from flint import fmpq
 
 from ...tree import Node, make
-from ..numbers.matrices import Matrix
+from ..numbers.matrices import Matrix, with_entry
 from ..numbers.reals import NIL, UNIT, Value
 from .draws import Draw
 
@@ -152,5 +152,13 @@ class MatrixFamilies:
     def draw(self, draw: Draw, rows: int, columns: int, again: bool) -> Matrix:
         """Usually one of the first family; less often so `again`, after one has failed."""
         families = self._square if rows == columns else self._oblong
-        family: Family = draw.pick(families) if draw.below(2 if again else 5) == 0 else families[0]
+        family: Family = draw.pick(families[:1] * len(families) * (1 if again else 4) + families)
         return family(draw, rows, columns)
+
+
+def with_mirrored_entry(value: Value, k: int, entry: Value) -> Value:
+    """The value with one entry changed, and its mirror image too if the value is a symmetric matrix."""
+    if type(value) is Matrix and value.rows == value.columns and value.transpose().entries == value.entries:
+        row, column = divmod(k, value.columns)
+        value = with_entry(value, column * value.columns + row, entry)
+    return with_entry(value, k, entry)

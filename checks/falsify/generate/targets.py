@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
-from ...tree import BINDERS, INFINITY, ZERO, Node, Symbol, fresh, make, substitute
+from ...tree import BINDERS, INFINITY, ZERO, Node, Symbol, fresh, make, num, substitute
 from ..evaluate.conditions import branches, conjuncts, factors
 from ..numbers.functions import called
 
@@ -55,6 +56,12 @@ def premises(node: Node, taken: frozenset[Symbol], target: Target = ANYWHERE) ->
         case Node("and" | "or", parts):
             for part in parts:
                 yield from premises(part, taken, target)
+
+
+def just_beyond(inequality: Node) -> Target:
+    """The target at which an inequality fails by a thousandth."""
+    small, large = inequality.args
+    return Target((make("eq", small, make("add", large, num(Fraction(1, 1000)))),))
 
 
 def _vanishing(node: Node) -> list[Node]:

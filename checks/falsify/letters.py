@@ -1,0 +1,27 @@
+"""The falsifier's strategy, for other people's Hypothesis tests."""
+
+from typing import TYPE_CHECKING
+
+from ..core.statement import Context
+from ..tree import Node, Symbol
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+
+def cases(node: Node, context: Context, *, modest: bool = False) -> "SearchStrategy[dict[Symbol, object]]":
+    """A strategy for values of the letters that a proposition or a term depends on, which certainly meet the givens.
+
+    A value is an int, a Fraction, a tuple of rows of those, or a callable. It is a float only where no rational was
+    found to do. About half the cases of an implication meet its premise. `modest` keeps magnitudes moderate.
+    Raises ValueError if no values can be found.
+
+    >>> from hypothesis import find
+    >>> from stepcheck.checks import tree
+    >>> x = tree.var(Symbol("x"))
+    >>> find(cases(x, Context((x,))), lambda case: case[x.symbol] < 0)[x.symbol]
+    Fraction(-1, 1)
+    """
+    from .generate.exported import Exported  # plain arithmetic never needs Hypothesis, which is slow to import
+
+    return Exported(node, context, modest)
