@@ -15,7 +15,7 @@ from .enclosures import bounds
 from .evident_signs import signs_of_terms
 from .function_facts import Point, arguments, of_atom, of_pairs, of_points, of_sine_or_cosine, points
 from .presolve import has_evident_solution
-from .solver import Constraint, Script, connect, nonnegative, positive, same_sign, solve, zero
+from .solver import Constraint, Script, connect, nonnegative, positive, same_sign, zero
 
 PROPOSITIONS = ("lt", "le", "eq", "ne", "and", "or", "not", "implies", "iff", "whole", "forall", "exists")
 _CONNECTIVES = {"and": "and", "or": "or", "not": "not", "implies": "=>", "iff": "="}
@@ -167,7 +167,7 @@ class Query:
     def refutes(self, script: Script, limit: int, integers: bool = False) -> bool:
         """Taking whole unknowns as real loses solutions of none, and lets the solver for polynomials work."""
         integers = (integers or script.linear) and not script.quantified
-        answer = solve(script.text(integers), not integers, limit)
+        answer = script.ask(limit, integers)
         self.goal.spend(40 + answer.work // UNITS_PER_STEP)
         return answer.contradictory
 

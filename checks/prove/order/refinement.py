@@ -18,7 +18,7 @@ from .comparisons import QUICK, UNITS_PER_STEP, Query
 from .enclosures import BALL_FUNCTIONS, ends, exactly, precision
 from .function_facts import INCREASING
 from .presolve import has_evident_solution
-from .solver import Constraint, Script, connect, nonnegative, solve
+from .solver import Constraint, Script, connect, nonnegative
 
 MOST_ROUNDS = 24
 # Far enough out that pages do not go there; the bounds would have hundreds of digits.
@@ -75,7 +75,7 @@ def by_refinement(goal: Goal, p: Node) -> bool:
     script = query.script(1)
     probes = [(script.probe(u), script.probe(v)) for _, u, v in uses]
     for turn in range(MOST_ROUNDS):
-        answer = solve(script.text(False), True, QUICK, model=True)
+        answer = script.ask(QUICK, model=True)
         goal.spend(100 + answer.work // UNITS_PER_STEP)
         if answer.model is None:
             goal.note("order", "Certified bounds on each function, piece by piece, leave no room to break {}.", p)

@@ -1,7 +1,8 @@
 """Formulas over normal forms, and the solver that shows them contradictory."""
 
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm, prod
@@ -15,6 +16,11 @@ from ..kernel.rules import NoProof
 
 # Powers and roots beyond this are left opaque: the solver's time grows fast with the degree.
 HIGHEST_DEGREE = 12
+# On a nonlinear query z3 computes with numbers that grow as it goes, and does not count their length. So a long query
+# gets less work: its characters times its work may reach this, four times what any proof in the corpora needs.
+MOST_CHARACTER_WORK = 2 * 10**9
+# Beyond so many digits in a coefficient, the cost of z3's unit of work grows as their square.
+CHEAP_DIGITS = 64
 QUANTIFIERS = ("forall", "exists")
 
 
@@ -117,6 +123,13 @@ class Script:
         ]
         return "".join(lines + [f"(assert {assertion})" for assertion in dict.fromkeys(self.assertions)])
 
+    def ask(self, limit: int, integers: bool = False, model: bool = False) -> "Answer":
+        """The solver's answer. A query that is cut short for its size counts as having used all of `limit`."""
+        text = self.text(integers)
+        allowed = limit if self.linear else affordable_work(text, limit)
+        answer = solve(text, not integers, allowed, model)
+        return replace(answer, work=max(limit, answer.work)) if answer.work >= allowed else answer
+
     def _formula(self, formula: Constraint) -> str:
         if formula.op in QUANTIFIERS and formula.poly:  # within it, the bound name hides the declared one
             self.quantified = True
@@ -176,6 +189,17 @@ class Script:
         size = value if exponent % 2 == 1 else f"(ite (< {value} 0.0) (- {value}) {value})"
         for mark in ("0.0", "1.0"):
             self.assertions += [f"(= ({op} {name} {mark}) ({op} {size} {mark}))" for op in (">", "=")]
+
+
+def affordable_work(text: str, limit: int) -> int:
+    """How much of the limit a nonlinear query may use. It is never 0, which to z3 means no limit.
+
+    >>> [affordable_work(f"(assert (= (* x x) {10**digits - 1}.0))", 40_000) for digits in (1, 64, 640)]
+    [40000, 40000, 400]
+    """
+    digits = max([CHEAP_DIGITS, *map(len, re.findall(rf"\d{{{CHEAP_DIGITS},}}", text))])
+    for_length = min(limit, MOST_CHARACTER_WORK // len(text))
+    return max(1, for_length * CHEAP_DIGITS**2 // digits**2)
 
 
 @dataclass(frozen=True)
