@@ -11,7 +11,7 @@ from .report import Page
 
 LATEX_REFERENCE = re.compile(r"\\(?P<command>eqref|ref|cref|Cref|autoref)\s*\{(?P<id>[^{}]*)\}")
 _QUARTO_KINDS = "eq|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|sec|fig|tbl|lst|nte|tip|wrn|imp|cau"
-_QUARTO_REFERENCE = rf"(?<![\w@/])@(?P<quarto>(?:{_QUARTO_KINDS}|{_QUARTO_KINDS.title()})-[\w-]*\w)"
+_QUARTO_REFERENCE = rf"@(?<![\w@/]@)(?P<quarto>(?:{_QUARTO_KINDS}|{_QUARTO_KINDS.title()})-[\w-]*\w)"
 _PROSE_REFERENCE = re.compile(f"{LATEX_REFERENCE.pattern}|{_QUARTO_REFERENCE}")
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 TOP = ("", "top")  # the fragments that a browser takes for the top of a page

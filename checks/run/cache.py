@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
@@ -115,9 +115,14 @@ def _prepare(folder: Path) -> None:
         ignore.write("*\n")
 
 
-def _plain(record: Any) -> dict[str, list[Any]]:
+def field_values(record: Any) -> tuple[Any, ...]:
+    """The values of a dataclass's fields, in their order."""
+    return tuple([getattr(record, name) for name in record.__dataclass_fields__])
+
+
+def _plain(record: Any) -> dict[str, tuple[Any, ...]]:
     """A record as JSON: its fields' values under the name of its class."""
-    return {type(record).__name__: [getattr(record, field.name) for field in fields(record)]}
+    return {type(record).__name__: field_values(record)}
 
 
 def _record(plain: dict[str, list[Any]]) -> Any:

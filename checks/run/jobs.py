@@ -3,13 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from functools import lru_cache
 from typing import Any
 
 from ..core.statement import Context
 from ..tree import Node
-from .cache import Cache, digest
+from .cache import Cache, digest, field_values
 from .workers import Failure, Workers, too_deep
 
 Progress = Callable[[int, int], None]  # how many calls the workers have ended, and of how many so far
@@ -72,7 +72,7 @@ def _content(value: Any) -> Iterator[str]:
         yield _shared_digest(value)
     elif is_dataclass(value):
         yield type(value).__name__
-        yield from _content(_fields(value))
+        yield from _content(field_values(value))
     elif isinstance(value, tuple | frozenset):
         yield "("
         for item in sorted(value) if isinstance(value, frozenset) else value:
@@ -86,10 +86,6 @@ def _content(value: Any) -> Iterator[str]:
 def _shared_digest(value: Node | Context) -> str:
     """Claims share their context, and trees their definitions, so each is digested once."""
     if isinstance(value, Context):
-        return digest(*_content(_fields(value)))
+        return digest(*_content(field_values(value)))
     data = f"{value.value.numerator:x}/{value.value.denominator:x}" if value.op == "num" else repr(value.data)
     return digest(value.op, data, *map(_shared_digest, value.args), "shape", *map(_shared_digest, value.shape))
-
-
-def _fields(record: Any) -> tuple[Any, ...]:
-    return tuple(getattr(record, field.name) for field in fields(record))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 from ...core.statement import Statement
 from ...tree import Node, make
@@ -34,8 +34,17 @@ class Link:
     has_units: bool = False
 
 
-def links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
+def links(scope: Scope, syntax: Syntax) -> tuple[Link, ...]:
     """One link for each relation of a chain, or each arrow. Any other statement is one link."""
+    return _remembered_links(scope.interned, syntax)
+
+
+@lru_cache(maxsize=4096)
+def _remembered_links(scope: Scope, syntax: Syntax) -> tuple[Link, ...]:
+    return tuple(_links(scope, syntax))
+
+
+def _links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
     if syntax.kind not in ("chain", "arrows"):
         yield _oriented(_link(scope, syntax, syntax, lambda reader: reader.proposition(syntax)), syntax)
         return

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ...core.document import Place
@@ -62,6 +63,20 @@ class Scope:
     depth: int = 0
     # Letters whose given or definition was not understood, with the reason. Nothing about them is judged.
     spoiled: Mapping[str | Symbol, str] = field(default_factory=dict)
+
+    @cached_property
+    def interned(self) -> Scope:
+        """One object for all the scopes that differ only in their places, to serve as the key of a cache.
+
+        With it, reading an edited page again costs little for the formulas whose meaning cannot have changed.
+
+        >>> Scope().inner().interned is Scope(depth=1).interned
+        True
+        """
+        placeless = replace(self, places=(Place("", 1),) * len(self.places))
+        values = (getattr(placeless, part.name) for part in fields(self))
+        content = tuple(tuple(value.items()) if isinstance(value, Mapping) else value for value in values)
+        return _interned(_Keyed(content, placeless))
 
     def inner(self) -> Scope:
         return replace(self, depth=self.depth + 1)
@@ -128,6 +143,18 @@ class Scope:
 
     def assuming(self, condition: Node, latex: str, place: Place) -> Scope:
         return replace(self, givens=(*self.givens, Given(condition, latex)), places=(*self.places, place))
+
+
+@dataclass(frozen=True)
+class _Keyed:
+    content: tuple[object, ...]
+    scope: Scope = field(compare=False)
+
+
+@lru_cache(maxsize=1024)
+def _interned(keyed: _Keyed) -> Scope:
+    """The first scope that was seen with this content."""
+    return keyed.scope
 
 
 def _first_member(name: Name) -> float:

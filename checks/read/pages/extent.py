@@ -51,7 +51,7 @@ class Extent:
         """The givens in force must be able to hold together, if any are new since `outer`."""
         scope = self.scope
         if scope.givens and (scope.givens, scope.data) != (outer.givens, outer.data):
-            self.premises.append(Premises(context_of(scope), scope.places))
+            self.premises.append(Premises(context_of(scope.interned), scope.places))
 
     @contextmanager
     def block(self, start: Scope, outside_theorem: Mapping[Symbol, Name]) -> Iterator[None]:

@@ -126,7 +126,7 @@ def _printing(formula: Element, request: Syntax, readings: Readings, setting: Se
     source = formula.text[argument.start : argument.end]
     source = source[1:-1] if source.startswith("{") else source
     after = "" if formula.text[request.end :].strip() else setting.after
-    wanted = quantity(readings.usual.scope, request, after)
+    wanted = quantity(readings.usual.scope.interned, request, after)
     if not readings.usual.links:
         refuse_unscaled_percent(formula.text, request, after, wanted.expression)
     return Printing(_site(formula, (request.start, request.end), request.start, setting), source, wanted)

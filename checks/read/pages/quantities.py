@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import lru_cache
 
 from ...core.plugging import plugged
 from ...core.reading import Quantity
@@ -39,6 +40,7 @@ def requests(source: str) -> Iterator[Syntax]:
             yield found
 
 
+@lru_cache(maxsize=4096)
 def quantity(scope: Scope, syntax: Syntax, after: str = "") -> Quantity:
     """What one request asks for. `after` is the prose that follows, if the request ends its formula."""
     decimals, figures = _precision(syntax)

@@ -3,6 +3,7 @@ r"""A formula with its `\val` and `\plug` written in, which must mean what was c
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ...core.document import Place
 from ...core.reading import AsPrinted, PrintedLink
@@ -55,7 +56,7 @@ class Printer:
         for request, value in reversed(list(zip(self.requests, printed))):
             span = request.start, request.end
             stand_in = value.replace(r"\pm", "+")  # it binds as a sum does
-            if (frame := _frame(self.readings.usual.scope, source, span, stand_in)) is None:
+            if (frame := _frame(self.readings.usual.scope.interned, source, span, stand_in)) is None:
                 return AsPrinted((), ())
             frames.insert(0, frame)
             source = _spliced(source, span, stand_in.join(frame))
@@ -75,8 +76,8 @@ class Printer:
             ordered = not signs or any(sign.text not in ("=", r"\approx") for sign in signs)
             statement = again[number].statement if len(again) == len(written.links) else None
             read = statement if isinstance(statement, Statement) else None
-            rounded = {self.requests[at].start: printed[at] for at in values if self.requests[at].text}
-            distorted = bool(rounded) and is_distorted(written.scope, written.syntax, rounded)
+            rounded = tuple((self.requests[at].start, printed[at]) for at in values if self.requests[at].text)
+            distorted = bool(rounded) and is_distorted(written.scope.interned, written.syntax, rounded)
             yield PrintedLink(number, read, tuple(values), equalities, ordered, distorted)
 
 
@@ -93,6 +94,7 @@ def _spliced(source: str, span: Span, text: str) -> str:
     return f"{source[: span[0]]}{{{text}}}{source[span[1] :]}"
 
 
+@lru_cache(maxsize=4096)
 def _frame(scope: Scope, source: str, span: Span, value: str) -> tuple[str, str] | None:
     """The plainest brackets and dots with which the value reads as one whole in its place."""
     tokens = tokenize(source)

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from . import vocabulary as words
@@ -49,7 +50,12 @@ def tokenize(source: str) -> list[Token]:
     """
     if len(source) > MAX_LENGTH:
         raise Unreadable("too-large", f"This formula is longer than {MAX_LENGTH:,} characters.", 0, 1, "Split it.")
-    return _tokens(source, 0, len(source))
+    return list(_all_tokens(source))
+
+
+@lru_cache(maxsize=4096)
+def _all_tokens(source: str) -> tuple[Token, ...]:
+    return tuple(_tokens(source, 0, len(source)))
 
 
 def token_of(text: str, start: int, end: int) -> Token:

@@ -61,9 +61,12 @@ class Syntax(NamedTuple):
     end: int = 0
 
     def walk(self) -> Iterator[Syntax]:
-        yield self
-        for arg in self.args:
-            yield from arg.walk()
+        """This part and all within it, each before its arguments."""
+        waiting = [self]
+        while waiting:
+            part = waiting.pop()
+            yield part
+            waiting += part.args[::-1]
 
     @property
     def absent(self) -> bool:

@@ -123,3 +123,16 @@ def test_a_statement_split_across_formulas_is_reported(text):
 def test_a_table_fills_a_family_that_was_declared_by_listing():
     reading = read("::: given\n$x_1, \\dots, x_n > 0$\n\n| $x_i$ |\n|---|\n| 1 |\n| 2 |\n:::\n\n$n = 2$")
     assert not reading.problems and latex(reading.claims[0].statement.proposition) == "2 = 2"
+
+
+def test_an_edited_page_shares_the_statements_that_the_edit_leaves_alone():
+    [before] = read(FAMILY + "$\\sum_i y_i = 0$").claims
+    moved = read("New words.\n\n" + FAMILY + "$\\sum_i y_i = 0$")
+    assert moved.claims[0].statement is before.statement
+    assert {place.line for place in moved.premises[0].places} == {4}
+
+
+def test_an_edited_given_reaches_a_formula_that_was_read_before():
+    [before] = read("For [$a > 0$]{.given}, $a \\ge 0$.").claims
+    [after] = read("For [$a < 0$]{.given}, $a \\ge 0$.").claims
+    assert (givens(before), givens(after)) == (["a > 0"], ["a < 0"])
