@@ -73,6 +73,13 @@ LAWS = {
     "exponential": ("rate",),
     "uniform": ("low", "high"),
     "chi2": ("degrees of freedom",),
+    "gamma": ("shape", "rate"),
+    "beta": ("a", "b"),
+    "t": ("degrees of freedom",),
+    "geometric": ("p",),  # the trials up to the first success: 1, 2, ...
+    "negbin": ("r", "p"),  # the failures before success number r: 0, 1, ...
+    "laplace": ("location", "scale"),
+    "lognormal": ("mean of the logarithm", "variance of the logarithm"),
 }
 # How many arguments after the bound variable are in its scope.
 BINDERS = {

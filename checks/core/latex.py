@@ -198,7 +198,8 @@ def _covariance(node: Node) -> Printed:
 
 
 def _law(node: Node) -> Printed:
-    heads = {"normal": r"\mathcal{N}", "moments": "", "chi2": r"\chi^2"}
+    heads = {"normal": r"\mathcal{N}", "moments": "", "chi2": r"\chi^2", "t": "t"}
+    heads |= {"negbin": r"\operatorname{NegBin}", "lognormal": r"\operatorname{LogNormal}"}
     return _listed(heads.get(str(node.data), rf"\operatorname{{{str(node.data).title()}}}") + r"\left(", node), ATOM
 
 

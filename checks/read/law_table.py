@@ -13,10 +13,20 @@ class Distribution(NamedTuple):
     conditions: Callable[..., list[Node]]  # what a given assumes of the parameters
     unit_powers: tuple[int, ...] = ()  # of the variable's unit, in each parameter; none if all are pure numbers
     of_vectors: bool = False  # it may take a mean column and a covariance matrix
+    convention: str = ""  # what the evidence says, where books disagree
 
 
-def _positive(parameter: Node) -> list[Node]:
-    return [make("lt", ZERO, parameter)]
+def _positive(*parameters: Node) -> list[Node]:
+    return [make("lt", ZERO, parameter) for parameter in parameters]
+
+
+def _positive_spread(centre: Node, spread: Node) -> list[Node]:
+    return _positive(spread)
+
+
+def _possible_success(*parameters: Node) -> list[Node]:
+    """All are positive, and the last is a probability."""
+    return [*_positive(*parameters), make("le", parameters[-1], ONE)]
 
 
 def _probability(p: Node) -> list[Node]:
@@ -43,6 +53,42 @@ DISTRIBUTIONS = {
     "poisson": Distribution("Poisson", "Poisson Pois Poi", _positive),
     "exponential": Distribution("Exponential", "Exponential Exp Expo", _positive, (-1,)),
     "uniform": Distribution("Uniform", r"Uniform Unif U \mathcal{U}", _ordered_ends, (1, 1)),
+    "gamma": Distribution(
+        "Gamma",
+        r"Gamma Gam Ga \Gamma",
+        _positive,
+        (0, -1),
+        convention=r"$\operatorname{Gamma}(a, b)$ has the shape $a$ and the rate $b$, so its mean is $a/b$.",
+    ),
+    "beta": Distribution("Beta", "Beta", _positive),
+    "t": Distribution(r"`t_\nu`", "t Student", _positive),
+    "geometric": Distribution(
+        "Geometric",
+        "Geometric Geom Geo",
+        _possible_success,
+        convention=r"$\operatorname{Geometric}(p)$ counts the trials up to the first success: $1, 2, \dots$",
+    ),
+    "negbin": Distribution(
+        "NegBin",
+        "NegBin NegBinom NegBinomial NegativeBinomial NBin NB",
+        _possible_success,
+        convention=r"$\operatorname{NegBin}(r, p)$ counts the failures before success number $r$, "
+        "and $p$ is the chance of success.",
+    ),
+    "laplace": Distribution(
+        "Laplace",
+        "Laplace Lap",
+        _positive_spread,
+        (1, 1),
+        convention=r"$\operatorname{Laplace}(\mu, b)$ has the location $\mu$ and the scale $b$.",
+    ),
+    "lognormal": Distribution(
+        "LogNormal",
+        "LogNormal Lognormal LogN",
+        _positive_spread,
+        convention=r"The logarithm of a $\operatorname{LogNormal}(m, v)$ variable has the mean $m$ "
+        "and the variance $v$.",
+    ),
     # These two have a notation of their own, and no name.
     "chi2": Distribution(r"`\chi^2_\nu`", "", _positive),
     "moments": Distribution("`(m, v)`", "", _valid_variance, (1, 2), of_vectors=True),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..core.reading import Claim
 from ..core.report import Outcome
 from ..core.statement import Statement
+from ..read.law_table import DISTRIBUTIONS
 from ..tree import Node
 
 _LOG_WITHOUT_BASE = re.compile(r"\\log(?![a-zA-Z]|\s*_)")
@@ -23,7 +24,7 @@ def as_written(claim: Claim, outcome: Outcome) -> Outcome:
         if part.op == "and":  # it would be unclear which relation they belong to
             sides = ()
         outcome = replace(outcome, witness=replace(outcome.witness, sides=sides), in_conclusion=in_conclusion)
-    assumptions = list(_independence(claim.statement))
+    assumptions = [*_conventions(claim.statement), *_independence(claim.statement)]
     if any(map(_LOG_WITHOUT_BASE.search, (claim.latex, *outcome.givens))):
         assumptions.append(r"$\log$ is taken as the natural logarithm.")
     if claim.has_units and (outcome.witness or not proposition.free):
@@ -38,6 +39,14 @@ def _compared_part(proposition: Node) -> tuple[Node, bool]:
         in_conclusion |= proposition.op == "implies"
         _, proposition, *_ = proposition.args
     return proposition, in_conclusion
+
+
+def _conventions(statement: Statement) -> list[str]:
+    """What the parameters mean, for each law in the step on which books disagree."""
+    declared = [law.law for law in statement.context.laws if law.variable.symbol in statement.proposition.free]
+    named = [node for node in statement.proposition.walk() if node.op == "law"]
+    sentences = (DISTRIBUTIONS[str(law.data)].convention for law in (*declared, *named))
+    return list(dict.fromkeys(filter(None, sentences)))
 
 
 def _independence(statement: Statement) -> Iterator[str]:

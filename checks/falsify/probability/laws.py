@@ -1,19 +1,33 @@
 """All that the falsifier knows of each named law. A new law is a row of NAMED_LAWS."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import comb, factorial, prod
 from typing import NamedTuple
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from ...core.statement import Law
 from ...tree import ONE, ZERO, Node, make
 from ..numbers.functions import binomial_coefficient, gamma, normal_cdf, normal_density
 from ..numbers.jets import taylor
 from ..numbers.polynomials import NotPolynomial
-from ..numbers.reals import HALF, NIL, UNIT, Function, Infinite, Value, ball, indices, is_zero, sign, total
-from ..numbers.scalars import divide, exp, power, sqrt
+from ..numbers.reals import (
+    HALF,
+    NIL,
+    UNIT,
+    Function,
+    Infinite,
+    Value,
+    ball,
+    indices,
+    is_real,
+    is_zero,
+    monotone,
+    sign,
+    total,
+)
+from ..numbers.scalars import Elementary, absolute, divide, exp, no_extrema, power, sqrt
 
 Outcomes = list[tuple[Value, Value]]  # values with their probabilities
 
@@ -24,7 +38,7 @@ class Distribution:
 
     - Finite: it has `outcomes`.
     - Continuous: X is `value(Z)`, and Z has a `density` and a `cdf` between two `ends`.
-    - On 0, 1, 2, ...: it has neither `outcomes` nor a `cdf`, and its `density` is the probability of each number.
+    - A count: X is `value(Z)` for a Z on 0, 1, 2, ... It has no `cdf`; its `density` is the probability of each Z.
     """
 
     mean: Value
@@ -38,6 +52,12 @@ class Distribution:
     ends: tuple[Value, Value] = (NIL, Infinite(1))
     is_normal: bool = False
     shape_and_scale: tuple[Value, Value] | None = None  # if it is a gamma law
+    # The least order at which its moments are infinite. From there on, `mean` and `variance` are only a centre and 1.
+    heavy_from: Value | None = None
+
+    def require_moment(self, k: int) -> None:
+        if self.heavy_from is not None and sign(self.heavy_from - k) <= 0:
+            raise NotPolynomial  # the term has no mean, but the sum that it is part of may
 
     def moment(self, k: int, tilt: Value = NIL) -> Value:
         """E Y^k exp(tilt Y), where Y is X less its mean.
@@ -45,6 +65,7 @@ class Distribution:
         >>> normal_law(NIL, fmpq(2)).moment(4)
         12
         """
+        self.require_moment(k)
         if is_zero(tilt) and k <= 2:
             return (UNIT, NIL, self.variance)[k]
         if is_zero(tilt) and self.central is not None:
@@ -122,6 +143,125 @@ def _poisson(mean: Value) -> Distribution:
     )
 
 
+def _failures(r: Value, p: Value) -> Distribution:
+    """The number of failures before r successes."""
+    q = 1 - p
+    if is_zero(q):
+        return point_mass(NIL)
+
+    def generating(t: Value) -> Value:
+        if sign(rest := 1 - exp(t) * q) <= 0:
+            raise NotPolynomial
+        return power(divide(p, rest), r)
+
+    def chance(k: Value) -> Value:
+        orders = UNIT if r == 1 else binomial_coefficient(k + r - 1, k)
+        return orders * power(q, k) * power(p, r)
+
+    return Distribution(divide(q * r, p), divide(q * r, p * p), generating, density=chance)
+
+
+def _trials(p: Value) -> Distribution:
+    """The number of trials up to the first success."""
+    failures = _failures(UNIT, p)
+    if failures.outcomes:
+        return point_mass(UNIT)
+    return replace(
+        failures, mean=failures.mean + 1, generating=lambda t: exp(t) * failures.generating(t), value=lambda z: z + 1
+    )
+
+
+def _cumulative(on_ball: Function, density: Function) -> Function:
+    """A distribution function that can be differentiated."""
+    return Elementary("cdf", monotone(on_ball), derivative=density, extrema=no_extrema)
+
+
+def _from_raw(raw: Callable[[int], Value]) -> Callable[[int], Value]:
+    """The moments about the mean, from those about zero."""
+    return lambda k: total([raw(j) * power(-raw(1), fmpq(k - j)) * comb(k, j) for j in range(k + 1)])
+
+
+def _no_generating_function(t: Value) -> Value:
+    raise NotPolynomial
+
+
+def _beta(a: Value, b: Value) -> Distribution:
+    def raw(k: int) -> Value:
+        return prod((divide(a + j, a + b + j) for j in range(k)), start=UNIT)
+
+    def density(z: Value) -> Value:
+        return power(z, a - 1) * power(1 - z, b - 1) * divide(gamma(a + b), gamma(a) * gamma(b))
+
+    def generating(t: Value) -> Value:
+        if not all(map(is_real, (t, a, b))):
+            raise NotPolynomial
+        return ball(t).hypgeom_1f1(ball(a), ball(a + b))
+
+    def below(z: Value) -> Value:
+        return ball(NIL if z <= 0 else UNIT) if z <= 0 or z >= 1 else z.beta_lower(ball(a), ball(b), regularized=1)
+
+    central = _from_raw(raw)
+    cdf = _cumulative(below, density)
+    return Distribution(raw(1), central(2), generating, central, density=density, cdf=cdf, ends=(NIL, UNIT))
+
+
+def _student(nu: Value) -> Distribution:
+    def central(k: int) -> Value:
+        return NIL if k % 2 else prod((divide(nu * j, nu - j - 1) for j in range(1, k, 2)), start=UNIT)
+
+    def density(z: Value) -> Value:
+        height = divide(gamma((nu + 1) * HALF), gamma(nu * HALF) * sqrt(nu * arb.pi()))
+        return power(divide(power(z, fmpq(2)), nu) + 1, (nu + 1) * -HALF) * height
+
+    def below(z: Value) -> Value:
+        tail = (ball(nu) / (ball(nu) + z * z)).beta_lower(ball(nu) / 2, arb(HALF), regularized=1) / 2
+        return (tail, arb(HALF), 1 - tail)[sign(z) + 1]
+
+    return Distribution(
+        NIL,
+        central(2) if sign(nu - 2) > 0 else UNIT,
+        _no_generating_function,
+        central,
+        density=density,
+        cdf=_cumulative(below, density),
+        ends=(Infinite(-1), Infinite(1)),
+        heavy_from=nu,
+    )
+
+
+def _laplace(location: Value, scale: Value) -> Distribution:
+    def generating(t: Value) -> Value:
+        if sign(rest := 1 - t * t * scale * scale) <= 0:
+            raise NotPolynomial
+        return divide(exp(t * location), rest)
+
+    return Distribution(
+        location,
+        scale * scale * 2,
+        generating,
+        central=lambda k: NIL if k % 2 else power(scale, fmpq(k)) * factorial(k),
+        value=lambda z: z * scale + location,
+        density=lambda z: exp(-absolute(z)) * HALF,
+        cdf=lambda z: exp(z) * HALF if sign(z) < 0 else 1 - exp(-z) * HALF,
+        ends=(Infinite(-1), Infinite(1)),
+    )
+
+
+def _lognormal(mean: Value, variance: Value) -> Distribution:
+    logarithm = normal_law(mean, variance)
+    central = _from_raw(lambda k: logarithm.generating(fmpq(k)))
+    return Distribution(
+        logarithm.generating(UNIT),
+        central(2),
+        _no_generating_function,
+        central,
+        value=lambda z: exp(logarithm.value(z)),
+        density=normal_density,
+        cdf=normal_cdf,
+        ends=logarithm.ends,
+    )
+
+
 def gamma_law(shape: Value, scale: Value) -> Distribution:
     def generating(t: Value) -> Value:
         if sign(1 - t * scale) <= 0:
@@ -192,6 +332,13 @@ NAMED_LAWS: dict[str, NamedLaw] = {
     "exponential": NamedLaw(lambda rate: gamma_law(UNIT, divide(UNIT, rate)), lambda x, rate: [_positive(x)]),
     "uniform": NamedLaw(_uniform, lambda x, low, high: [make("lt", low, x), make("lt", x, high)]),
     "chi2": NamedLaw(lambda freedom: gamma_law(freedom * HALF, fmpq(2)), lambda x, freedom: [_positive(x)]),
+    "gamma": NamedLaw(lambda shape, rate: gamma_law(shape, divide(UNIT, rate)), lambda x, *_: [_positive(x)]),
+    "beta": NamedLaw(_beta, lambda x, a, b: [_positive(x), make("lt", x, ONE)]),
+    "t": NamedLaw(_student, lambda x, freedom: []),
+    "geometric": NamedLaw(_trials, lambda x, p: [make("whole", x), make("le", ONE, x), make("lt", p, ONE)]),
+    "negbin": NamedLaw(_failures, lambda x, r, p: [*_is_count(x), make("lt", p, ONE)]),
+    "laplace": NamedLaw(_laplace, lambda x, location, scale: []),
+    "lognormal": NamedLaw(_lognormal, lambda x, mean, variance: [_positive(x)]),
 }
 
 

@@ -209,6 +209,8 @@ def _follows(node: Node) -> Code:
 
     def run(scope: Scope) -> Truth:
         values = [parameter(scope) for parameter in parameters]
+        if name == "t":
+            distribution(name, values).require_moment(MOMENTS_COMPARED)
         means = entries_of(_expectation(subject, scope))
         marginals = [distribution(name, [_marginal(value, k) for value in values]) for k in range(len(means))]
         truth = min(LIKELY, equal(Matrix.column(means), Matrix.column([marginal.mean for marginal in marginals])))

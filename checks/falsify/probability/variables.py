@@ -79,6 +79,8 @@ class RandomVariables:
             groups = [self._unchosen[k] for k, order in orders.items() if k in self._unchosen for _ in range(order)]
             if any(groups.count(group) > 2 for group in groups):
                 self._needs_whole_laws()
+            for k, order in orders.items():
+                self.sources[k].require_moment(order)
             if 1 in orders.values():
                 self._moments[monomial] = NIL
             else:
@@ -108,7 +110,8 @@ class RandomVariables:
 
     def covariance(self, a: Value, b: Value) -> Value:
         """The covariance of two values computed in the symbolic scope."""
-        if self._degree(a) > 1 or self._degree(b) > 1:
+        has_heavy_tails = any(source.heavy_from is not None for source in self.sources)
+        if has_heavy_tails or self._degree(a) > 1 or self._degree(b) > 1:
             return self.mean(a * b) - self.mean(a) * self.mean(b)
         meter.charge(len(self.sources))
         return total([x * y * source.variance for x, y, source in zip(self._slopes(a), self._slopes(b), self.sources)])

@@ -12,7 +12,7 @@ from ...tree import ONE, TRUE, ZERO, Node, num
 from ..kernel.build import HALF, MINUS_INFINITY, between, both, either, eq, lt, whole
 from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
-from ..kernel.terms import INFINITY, PI, Operand, Term, exp, function, gamma, operation, sqrt
+from ..kernel.terms import INFINITY, PI, Operand, Term, absolute, exp, function, gamma, ln, operation, sqrt
 
 MOST_DEGREE = 40
 MOST_FREEDOM = 400
@@ -56,6 +56,8 @@ class Row:
     distribution_function: Callable[..., Term | None] | None = None
     # (goal, moment): its value, having shown that it exists
     moment: Callable[..., Term] | None = None
+    # (z): a simpler law, and the function of a z with that law which has this one
+    standardised: Callable[..., tuple[Term, Term]] | None = None
     # (mean, variance) of some quantity: a guess at a scale and at parameters that fit it, which is then proved
     fit: Callable[[Term, Term], tuple[Operand, ...] | None] | None = None
 
@@ -95,17 +97,51 @@ def _falling(start: Term, count: int) -> Term:
     return prod((start - j for j in range(count)), start=Term(ONE))
 
 
+def _gamma_ratio(start: Term, steps: Node) -> Term:
+    """Gamma(start + steps) / Gamma(start), where both arguments are positive."""
+    if steps.op == "num" and steps.value in range(-MOST_DEGREE, MOST_DEGREE):
+        k = int(steps.value)
+        return _falling(start + k - 1, k) / _falling(start - 1, -k)
+    return gamma(start + Term(steps)) / gamma(start)
+
+
 def _gamma_moment(goal: Goal, moment: Moment, shape: Term, rate: Term) -> Term:
     moment.require_only("degree", "linear")
     degree = Term(moment.degree)
     new_shape, new_rate = shape + degree, rate - Term(moment.linear)
     goal.require(lt(0, new_rate.node), lt(0, new_shape.node))
-    if moment.degree.op == "num" and moment.degree.value in range(-MOST_DEGREE, MOST_DEGREE):
-        k = int(moment.degree.value)
-        ratio = _falling(new_shape - 1, k) / _falling(shape - 1, -k)
-    else:
-        ratio = gamma(new_shape) / gamma(shape)
-    return (new_rate / rate) ** -shape * ratio * new_rate**-degree
+    return (new_rate / rate) ** -shape * _gamma_ratio(shape, moment.degree) * new_rate**-degree
+
+
+def _beta_moment(goal: Goal, moment: Moment, a: Term, b: Term) -> Term:
+    moment.require_only("degree")
+    goal.require(lt(0, (a + Term(moment.degree)).node))
+    return _gamma_ratio(a, moment.degree) / _gamma_ratio(a + b, moment.degree)
+
+
+def _student_moment(goal: Goal, moment: Moment, freedom: Term) -> Term:
+    moment.require_only("degree")
+    goal.require(lt(moment.order, freedom.node))
+    pairs, is_odd = divmod(moment.order, 2)
+    factors = (freedom / (freedom - 2 * j) for j in range(1, pairs + 1))
+    return Term(ZERO) if is_odd else _pairings(pairs) * prod(factors, start=Term(ONE))
+
+
+def _laplace_moment(goal: Goal, moment: Moment, centre: Term, scale: Term) -> Term:
+    """The distance from the centre is exponential, and on either side with equal chance."""
+    moment.require_only("degree", "linear")
+    k, linear = moment.order, Term(moment.linear)
+    terms = []
+    for side in (scale, -scale):
+        rate = 1 - side * linear
+        goal.require(lt(0, rate.node))
+        terms += [comb(k, j) * factorial(j) * centre ** (k - j) * side**j / rate ** (j + 1) for j in range(k + 1)]
+    return exp(linear * centre) * operation("add", *terms) / 2
+
+
+def _lognormal_moment(goal: Goal, moment: Moment, mean: Term, variance: Term) -> Term:
+    moment.require_only("degree")
+    return _normal_moment(goal, Moment(linear=moment.degree), mean, variance)
 
 
 def _stirling(k: int, j: int) -> int:
@@ -135,6 +171,29 @@ def _binomial_moment(goal: Goal, moment: Moment, n: Term, p: Term) -> Term:
     return _from_factorial_moments(moment, lambda j, s: _falling(n, j) * (p * s) ** j * (1 + p * (s - 1)) ** (n - j))
 
 
+def _failure_ratio(goal: Goal, s: Term, p: Term) -> Term:
+    """s (1 - p), which must be less than 1 in size for s to the number of failures to have a mean."""
+    ratio = s * (1 - p)
+    goal.require(lt(-1, ratio.node), lt(ratio.node, 1))
+    return ratio
+
+
+def _geometric_moment(goal: Goal, moment: Moment, p: Term) -> Term:
+    def factorial_moment(j: int, s: Term) -> Term:
+        ratio = _failure_ratio(goal, s, p)
+        return factorial(j) * p * s * ratio ** max(j - 1, 0) / (1 - ratio) ** (j + 1)
+
+    return _from_factorial_moments(moment, factorial_moment)
+
+
+def _negative_binomial_moment(goal: Goal, moment: Moment, r: Term, p: Term) -> Term:
+    def factorial_moment(j: int, s: Term) -> Term:
+        ratio = _failure_ratio(goal, s, p)
+        return _falling(r + j - 1, j) * (ratio / (1 - ratio)) ** j * (p / (1 - ratio)) ** r
+
+    return _from_factorial_moments(moment, factorial_moment)
+
+
 def _uniform_moment(goal: Goal, moment: Moment, low: Term, high: Term) -> Term:
     moment.require_only("degree")
     k = moment.order
@@ -142,29 +201,47 @@ def _uniform_moment(goal: Goal, moment: Moment, low: Term, high: Term) -> Term:
     return operation("add", 0, *terms) / (k + 1)
 
 
-def _chi2_distribution_function(x: Term, freedom: Term) -> Term | None:
-    """Integrating by parts lowers the degrees of freedom by two, until one or none is left."""
-    if freedom.node.op != "num" or freedom.node.value not in range(1, MOST_FREEDOM):
+def _gamma_distribution_function(x: Term, shape: Term, unit: Fraction | int = 1) -> Term | None:
+    """For the rate 1, and so many units of shape. Integrating by parts lowers it by one, until 1/2 or 0 is left."""
+    if shape.node.op != "num" or (halves := 2 * unit * shape.node.value) not in range(1, MOST_FREEDOM):
         return None
-    count = int(freedom.node.value)
-    half = x / 2
+    count = int(halves)
     shapes = [Fraction(j, 2) for j in range(count % 2, count, 2)]
-    tail = sum(half**shape / gamma(shape + 1) for shape in shapes)
-    last = function("erf")(sqrt(half)) if count % 2 else 1
-    return last - exp(-half) * tail
+    tail = sum(x**lower / gamma(lower + 1) for lower in shapes)
+    last = function("erf")(sqrt(x)) if count % 2 else 1
+    return last - exp(-x) * tail
+
+
+def _normal_density(x: Term, mean: Term, variance: Term) -> Term:
+    return exp((x - mean) ** 2 / (-2 * variance)) / sqrt(2 * PI * variance)
+
+
+def _normal_distribution_function(x: Term, mean: Term, variance: Term) -> Term:
+    return function("Phi")((x - mean) / sqrt(variance))
+
+
+def _laplace_distribution_function(x: Term, centre: Term, scale: Term) -> Term:
+    z = (x - centre) / scale
+    return operation("cases", exp(z) / 2, x <= centre, 1 - exp(-z) / 2, Term(TRUE))
+
+
+def _student_density(x: Term, n: Term) -> Term:
+    return gamma((n + 1) / 2) / (gamma(n / 2) * sqrt(n * PI)) * (1 + x**2 / n) ** ((n + 1) / -2)
 
 
 def _binomial_mass(k: Term, n: Operand, p: Term) -> Term:
     return function("binom")(n, k) * p**k * (1 - p) ** (n - k)
 
 
+STANDARD_NORMAL = operation("law", 0, 1, data="normal")
 LAWS = {
     "moments": Row(moment=_first_two_moments),
     "normal": Row(
-        density=lambda x, mean, variance: exp((x - mean) ** 2 / (-2 * variance)) / sqrt(2 * PI * variance),
+        density=_normal_density,
         has_all_moments=True,
-        distribution_function=lambda x, mean, variance: function("Phi")((x - mean) / sqrt(variance)),
+        distribution_function=_normal_distribution_function,
         moment=_normal_moment,
+        standardised=lambda z, mean, variance: (STANDARD_NORMAL, mean + sqrt(variance) * z),
     ),
     "poisson": Row(
         conditions=lambda mean: mean >= 0,
@@ -205,7 +282,7 @@ LAWS = {
         support=lambda n: (0, INFINITY),
         density=lambda x, n: (x / 2) ** (n / 2) * exp(x / -2) / (x * gamma(n / 2)),
         has_all_moments=True,
-        distribution_function=_chi2_distribution_function,
+        distribution_function=lambda x, n: _gamma_distribution_function(x / 2, n, unit=HALF),
         moment=lambda goal, moment, n: _gamma_moment(goal, moment, n / 2, Term(num(HALF))),
         fit=lambda mean, variance: (variance / (2 * mean), 2 * mean * mean / variance),
     ),
@@ -216,6 +293,55 @@ LAWS = {
         has_all_moments=True,
         distribution_function=lambda x, low, high: (x - low) / (high - low),
         moment=_uniform_moment,
+    ),
+    "gamma": Row(
+        conditions=lambda shape, rate: (shape > 0) & (rate > 0),
+        support=lambda shape, rate: (0, INFINITY),
+        density=lambda x, shape, rate: rate**shape * x ** (shape - 1) * exp(-(rate * x)) / gamma(shape),
+        has_all_moments=True,
+        distribution_function=lambda x, shape, rate: _gamma_distribution_function(rate * x, shape),
+        moment=_gamma_moment,
+    ),
+    "beta": Row(
+        conditions=lambda a, b: (a > 0) & (b > 0),
+        support=lambda a, b: (0, 1),
+        density=lambda x, a, b: gamma(a + b) / (gamma(a) * gamma(b)) * x ** (a - 1) * (1 - x) ** (b - 1),
+        has_all_moments=True,
+        moment=_beta_moment,
+    ),
+    "t": Row(conditions=lambda n: n > 0, density=_student_density, moment=_student_moment),
+    "geometric": Row(
+        conditions=lambda p: (p > 0) & (p <= 1),
+        support=lambda p: (1, INFINITY),
+        is_discrete=True,
+        density=lambda k, p: p * (1 - p) ** (k - 1),
+        has_all_moments=True,
+        moment=_geometric_moment,
+    ),
+    "negbin": Row(
+        conditions=lambda r, p: (r > 0) & (p > 0) & (p <= 1),
+        support=lambda r, p: (0, INFINITY),
+        is_discrete=True,
+        density=lambda k, r, p: gamma(k + r) / (gamma(r) * gamma(k + 1)) * p**r * (1 - p) ** k,
+        has_all_moments=True,
+        moment=_negative_binomial_moment,
+    ),
+    "laplace": Row(
+        conditions=lambda centre, scale: scale > 0,
+        density=lambda x, centre, scale: exp(-absolute(x - centre) / scale) / (2 * scale),
+        has_all_moments=True,
+        distribution_function=_laplace_distribution_function,
+        moment=_laplace_moment,
+        standardised=lambda z, centre, scale: (operation("law", 0, 1, data="laplace"), centre + scale * z),
+    ),
+    "lognormal": Row(
+        conditions=lambda mean, variance: variance > 0,
+        support=lambda mean, variance: (0, INFINITY),
+        density=lambda x, mean, variance: _normal_density(ln(x), mean, variance) / x,
+        has_all_moments=True,
+        distribution_function=lambda x, mean, variance: _normal_distribution_function(ln(x), mean, variance),
+        moment=_lognormal_moment,
+        standardised=lambda z, mean, variance: (STANDARD_NORMAL, exp(mean + sqrt(variance) * z)),
     ),
 }
 

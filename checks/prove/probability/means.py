@@ -90,8 +90,8 @@ def _outer_product(u: Node, v: Node) -> Node:
 
 
 def in_support(goal: Goal, node: Node) -> list[Node]:
-    """Outside a mean, a draw is any value in its support."""
+    """Outside a mean, a draw is any value in its support, less the ends of a continuous one, which it never takes."""
     if node.free.isdisjoint(goal.random):
         return []
     space = Space.of(goal, node)
-    return [Distribution(space.law(node)).support(node)] if space.is_draw(node) else []
+    return [Distribution(space.law(node)).interior(node)] if space.is_draw(node) else []

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from ...tree import BINDERS, INFINITY, ONE, ZERO, Node, call, make, substitute
-from ..kernel.build import add, le, mul
+from ..kernel.build import le, mul
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Monomial, Poly, atom_of
 from ..kernel.rules import NoProof
+from ..kernel.terms import Term
 from .laws import Distribution, Moment
 from .space import Space, letter_like
 
-STANDARD_NORMAL = make("law", ZERO, ONE, data="normal")
 # Functions that grow no faster than their arguments.
 _TAME = frozenset(
     {"abs", "sign", "sqrt", "floor", "ceil", "max", "min", "sin", "cos", "tanh", "arctan", "erf", "Phi", "cases"}
@@ -80,11 +80,11 @@ def _as_moment(x: Node, monomial: Monomial) -> Moment | None:
 
 def _from_density(goal: Goal, x: Node, law: Node, function: Node) -> Poly:
     """The sum or integral against the density, which has to converge absolutely."""
-    if law.data == "normal" and law != STANDARD_NORMAL:
-        mean, variance = law.args
-        standardised = substitute(function, {x.symbol: add(mean, mul(call("sqrt", variance), x))})
-        return _average(goal, x, STANDARD_NORMAL, standardised)
     distribution = Distribution(law)
+    if distribution.row.standardised:
+        standard, value = distribution.row.standardised(Term(x), *distribution.parameters)
+        if standard.node != law:
+            return _average(goal, x, standard.node, substitute(function, {x.symbol: value.node}))
     density = distribution.density(x)
 
     def weighted(value: Node) -> Node:

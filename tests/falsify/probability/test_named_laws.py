@@ -15,7 +15,15 @@ from stepcheck.checks.falsify.numbers.scalars import divide, exp, power
 from stepcheck.checks.falsify.probability.laws import NAMED_LAWS, Distribution, NamedLaw, distribution
 from stepcheck.checks.tree import TWO, ZERO, Node, Symbol, make, num, var
 
-PARAMETERS = {"n": 4, "p": fmpq(1, 3), "low": -1, "high": 2}  # any other is 3
+# Any other is 3.
+PARAMETERS = {
+    "n": 4,
+    "p": fmpq(1, 3),
+    "low": -1,
+    "high": 2,
+    "degrees of freedom": 7,
+    "variance of the logarithm": fmpq(1, 4),
+}
 
 
 def example(name):
@@ -27,7 +35,7 @@ def expected(law, function):
     if law.outcomes:
         return sum(function(x) * p for x, p in law.outcomes())
     if not law.cdf:
-        return sum(function(fmpq(k)) * law.density(fmpq(k)) for k in range(60))
+        return sum(function(law.value(fmpq(k))) * law.density(fmpq(k)) for k in range(60))
     low, high = (fmpq(30 * end.direction) if isinstance(end, Infinite) else end for end in law.ends)
     step = (high - low) / 1500
     centres = [low + step * (2 * k + 1) / 2 for k in range(1500)]
@@ -44,8 +52,9 @@ def test_every_law_of_the_tree_has_a_row():
 def test_the_moments_of_a_law_agree_with_its_probabilities(name):
     law, t = example(name), fmpq(1, 10)
     for k in range(5):
-        assert float(law.raw_moment(k)) == pytest.approx(float(expected(law, lambda x, k=k: x**k)), rel=1e-2)
-    assert float(law.generating(t)) == pytest.approx(float(expected(law, lambda x: arb(t * x).exp())), rel=1e-2)
+        assert float(law.raw_moment(k)) == pytest.approx(float(expected(law, lambda x, k=k: x**k)), rel=1e-2, abs=1e-9)
+    if name not in ("t", "lognormal"):  # for which it is infinite
+        assert float(law.generating(t)) == pytest.approx(float(expected(law, lambda x: arb(t * x).exp())), rel=1e-2)
 
 
 def geometric(p):

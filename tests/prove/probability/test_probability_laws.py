@@ -44,7 +44,7 @@ def test_every_law_of_the_tree_has_a_row():
 @pytest.mark.parametrize("name", [name for name, row in LAWS.items() if row.density])
 def test_the_density_and_the_distribution_function_give_the_probabilities(name):
     variable, context, distribution = _example(name)
-    point = num(1)
+    point = num(1 if distribution.is_discrete else Fraction(3, 4))
     chance = make("prob", le(variable.node, point))
     [x] = reals("x")
     if distribution.is_discrete:

@@ -28,5 +28,5 @@ def test_each_spelling_is_read_with_the_conditions_of_its_law(spelling, name):
 
 def test_an_unknown_law_is_refused_with_those_that_are_known():
     with pytest.raises(Unreadable, match="not known") as caught:
-        context(r"\operatorname{Cauchy}(0, 1)")
+        context(r"\operatorname{Wishart}(0, 1)")
     assert all(row.shown in caught.value.hint for row in DISTRIBUTIONS.values())

@@ -31,6 +31,10 @@ def _name_and_parameters(syntax: Syntax) -> tuple[str, tuple[Syntax, ...]]:
             return "chi2", (degrees,)
         case [Syntax("power", [Syntax(text=r"\chi"), _], "2"), Syntax("group", [content, *_])]:
             return "chi2", content.items
+        case [Syntax("sub", [Syntax(text="t"), degrees])]:
+            return "t", (degrees,)
+        case [Syntax("sub", [Syntax(text="t"), _]), _]:
+            pass  # a noncentral, shifted or scaled law
         case [Syntax("group", [content, *_])]:
             return "moments", content.items
         case [Syntax("sub", [head, _]) | head, Syntax("group", [content, *_])] if head.text in BY_SPELLING:
