@@ -61,6 +61,8 @@ def asserts(syntax: Syntax) -> bool:
     if syntax.kind == "builder" or is_probability:
         return False
     match syntax.kind, syntax.args:
+        case ("product" | "function", parts) if any(part.unbracketed.kind == "conditioned" for part in parts):
+            return any(asserts(part) for part in parts if part.unbracketed.kind != "conditioned")
         case "cases", rows:
             return any(asserts(row.left) or _is_labelled_statement(row) for row in rows)
         case ("big", (_, _, body)) | ("at" | "sub", (body, *_)):

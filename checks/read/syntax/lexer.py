@@ -207,6 +207,8 @@ def _sized(size: str, bracket: str) -> str:
     """A bracket with what its size says of it: a bar gets a side, and an invisible one a name."""
     if bracket == ".":
         return size + bracket
+    if (size, bracket) == (r"\middle", "|"):
+        return r"\mid"
     side = {r"\left": "l", r"\right": "r"}.get(size, size[-1])
     return _BARS.get((side, bracket), bracket)
 

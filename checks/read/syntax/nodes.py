@@ -20,6 +20,7 @@ Terms
                             is annotation(content, relation, label, …): a chain, whose relation is "" if none is written
     abs  norm  floor  ceil  inner  set          each has one argument, its content, which may be a list
     builder(member, condition)
+    conditioned(content, condition)             the two sides of the bar that means "given"; either may be a list
     function(argument, exponent, base)          its name. The argument is a group or stands bare
     big(below, above, body)                     sum, prod, lim, max, min, argmax or argmin
     integral(low, high, body, variable)  at(body, below, above)

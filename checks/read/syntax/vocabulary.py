@@ -57,6 +57,7 @@ _SPELLINGS = {
     "/": r"\div ÷ ∕ ⁄",
     "'": "′ ’",
     "|": r"\vert",
+    r"\mid": "∣",
     r"\|": r"\Vert ‖",
     r"\{": r"\lbrace",
     r"\}": r"\rbrace",

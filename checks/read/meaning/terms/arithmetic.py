@@ -116,6 +116,11 @@ def _range(reader: Reader, syntax: Syntax) -> Node:
     raise fault("unsupported", syntax, "An index's range is a declaration.", "Put it in a `given`.")
 
 
+def _conditioned(reader: Reader, syntax: Syntax) -> Node:
+    hint = "It is read in a probability, a moment, a law, and a function that is defined with it."
+    raise fault("unsupported", syntax, 'The bar for "given" has no meaning here.', hint)
+
+
 def _of_numbers(name: str) -> Rule:
     return lambda reader, syntax: call(name, *map(reader.scalar, syntax.args))
 
@@ -142,4 +147,5 @@ RULES: dict[str, Rule] = {
     "dots": _dots,
     "listed": _dots,
     "range": _range,
+    "conditioned": _conditioned,
 }

@@ -2,6 +2,7 @@
 
 from itertools import takewhile
 
+from ..given_bar import mark_in_brackets
 from ..grammar import Grammar
 from ..lexer import Token
 from ..nodes import NOTHING, Syntax, joined
@@ -33,7 +34,10 @@ def braces(parser: Grammar, token: Token) -> Syntax:
 
 def group(parser: Grammar, token: Token) -> Syntax:
     """Round or square brackets. An interval may be closed by the other kind."""
+    mark_in_brackets(parser)
     content = parser.inside(parser.arrows)
+    if parser.accept(r"\mid"):
+        content = joined("conditioned", content, parser.inside(parser.arrows))
     own, other = (")", "]") if token.text == "(" else ("]", ")")
     may_be_interval = len(content.items) == 2
     closer = parser.expect(own, other) if may_be_interval else parser.expect(own)
