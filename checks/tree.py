@@ -212,6 +212,7 @@ PI, E, INFINITY = (Node("const", data=name) for name in ("pi", "e", "inf"))
 TRUE = Node("and")
 
 
+@lru_cache(maxsize=2**15)  # equal trees are then mostly one object, which is quick to compare
 def make(op: str, *args: Node, data: Data = None) -> Node:
     """A node with the shape that its arguments give it. Their shapes must already fit.
 

@@ -133,6 +133,7 @@ def conjuncts(p: Node) -> list[Node]:
     return [part for arg in p.args for part in conjuncts(arg)] if p.op == "and" else [p]
 
 
+@lru_cache(maxsize=1 << 12)
 def at(binder: Node, value: Node) -> tuple[Node, ...]:
     """The arguments in a binder's scope, with the value written for its variable."""
     inside = binder.args[1 : BINDERS[binder.op] + 1]

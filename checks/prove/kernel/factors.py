@@ -99,6 +99,7 @@ def cancel(poly: Poly) -> Poly:
     return Poly.term(factors, coefficient)
 
 
+@lru_cache(maxsize=1 << 12)
 def base(atom: Atom) -> Poly:
     """The atom's value."""
     return Poly.term([(atom, 1)])

@@ -177,7 +177,7 @@ class Goal:
             try:
                 result = compute()
             except NoProof as failure:
-                result = failure
+                result = NoProof(*failure.args)  # without the traceback, which would keep every frame alive
                 del notes[start:]
             except OutOfBudget:
                 del self._memory[key]

@@ -26,17 +26,10 @@ class Atom(str):
     """The `repr` of a tree, so that atoms hash and sort quickly, and alike in every process."""
 
     node: Node
+    kind: str  # the function's name for a call, else the op
+    is_compound: bool
     # (n, p) where atom^n = p, by which higher powers are reduced
     relation: tuple[int, Poly] | None
-
-    @property
-    def kind(self) -> str:
-        """The function's name for a call, else the op."""
-        return str(self.node.data) if self.node.op == "call" else self.node.op
-
-    @property
-    def is_compound(self) -> bool:
-        return self.node.op in ("add", "mul", "num")
 
     @property
     def argument(self) -> Poly:
@@ -51,6 +44,8 @@ Monomial = tuple[tuple[Atom, Rational], ...]
 def atom_of(node: Node) -> Atom:
     atom = Atom(repr(node))
     atom.node = node
+    atom.kind = str(node.data) if node.op == "call" else node.op
+    atom.is_compound = node.op in ("add", "mul", "num")
     atom.relation = _relation(atom)
     return atom
 
@@ -103,19 +98,22 @@ class Poly:
     True
     """
 
-    __slots__ = ("_atoms", "_hash", "_node", "terms")
+    __slots__ = ("_atoms", "_free", "_hash", "_node", "terms")
 
     def __init__(self, terms: dict[Monomial, Rational]) -> None:
         self.terms = terms
         self._node: Node | None = None
         self._hash: int | None = None
         self._atoms: list[Atom] | None = None
+        self._free: frozenset[Symbol] | None = None
 
     @staticmethod
+    @lru_cache(maxsize=1 << 10)
     def number(value: Rational) -> Poly:
         return Poly({(): tidy(value)} if value else {})
 
     @staticmethod
+    @lru_cache(maxsize=1 << 12)
     def atom(node: Node) -> Poly:
         return Poly({((atom_of(node), 1),): 1})
 
@@ -136,7 +134,7 @@ class Poly:
         terms: dict[Monomial, Rational] = {}
         for part in parts:
             for monomial, coefficient in part.terms.items():
-                terms[monomial] = terms.get(monomial, 0) + coefficient
+                terms[monomial] = terms[monomial] + coefficient if monomial in terms else coefficient
         return Poly({monomial: tidy(coefficient) for monomial, coefficient in terms.items() if coefficient})
 
     @staticmethod
@@ -147,26 +145,27 @@ class Poly:
         return result
 
     def __add__(self, other: Poly | Rational) -> Poly:
-        return Poly.sum((self, other if isinstance(other, Poly) else Poly.number(other)))
+        return _plus(self, 1, other if isinstance(other, Poly) else Poly.number(other))
 
     def __neg__(self) -> Poly:
         return self * -1
 
     def __sub__(self, other: Poly | Rational) -> Poly:
-        return self + -other
+        return _plus(self, -1, other if isinstance(other, Poly) else Poly.number(other))
 
     def __rsub__(self, other: Rational) -> Poly:
         return -self + other
 
     def __mul__(self, other: Poly | Rational) -> Poly:
         if not isinstance(other, Poly):
+            other = tidy(other)
             return Poly({monomial: tidy(c * other) for monomial, c in self.terms.items()} if other else {})
         for a, b in ((self, other), (other, self)):
             if (constant := a.constant) is not None:
                 return b if constant == 1 else b * constant
         if len(self.terms) * len(other.terms) > MOST_PRODUCTS:
             raise NoProof("the expansion is too long")
-        return Poly.sum(Poly.term(m + n, c * d) for m, c in self.terms.items() for n, d in other.terms.items())
+        return _product(self, other)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -215,7 +214,9 @@ class Poly:
 
     @property
     def free(self) -> frozenset[Symbol]:
-        return frozenset[Symbol]().union(*(atom.node.free for atom in self.atoms))
+        if self._free is None:
+            self._free = frozenset[Symbol]().union(*(atom.node.free for atom in self.atoms))
+        return self._free
 
     @property
     def node(self) -> Node:
@@ -236,6 +237,17 @@ class Poly:
         groups = self.split(lambda atom: x.symbol in atom.node.free if x.op == "var" else x in atom.node.walk())
         slope, rest = groups.pop(((atom_of(x), 1),), Poly({})), groups.pop((), Poly({}))
         return None if groups else (slope, rest)
+
+
+# A search meets the same few normal forms again and again. A result that is kept also keeps its hash, atoms and tree.
+@lru_cache(maxsize=1 << 12)
+def _plus(a: Poly, sign: int, b: Poly) -> Poly:
+    return Poly.sum((a, b if sign == 1 else -b))
+
+
+@lru_cache(maxsize=1 << 10)
+def _product(a: Poly, b: Poly) -> Poly:
+    return Poly.sum(Poly.term(m + n, c * d) for m, c in a.terms.items() for n, d in b.terms.items())
 
 
 @lru_cache(maxsize=1 << 14)

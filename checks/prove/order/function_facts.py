@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, pairwise
 
 from ...elementary import ELEMENTARY, Bound, Elementary
@@ -183,15 +184,7 @@ def exponent_of(atom: Atom) -> Poly | None:
 
 def points(polys: Iterable[Poly], atoms: Iterable[Atom]) -> list[Point]:
     """The exponentials and logarithms in sight: alone, and in the combinations that normal forms have split."""
-    found: list[Point] = []
-    for poly in polys:
-        powers = list(poly.split(lambda atom: exponent_of(atom) is not None))
-        for monomial in filter(None, powers):
-            found.append((Poly.sum((exponent_of(a) or Poly({})) * k for a, k in monomial), Poly({monomial: 1})))
-        divides_by_log = any(atom.kind == "ln" and k < 0 for monomial in poly.terms for atom, k in monomial)
-        cleared = fraction(poly)[0] if divides_by_log else poly
-        for logs in cleared.split(lambda atom: atom.kind != "ln").values():
-            found += _combined_logarithms(logs)
+    found = [point for poly in polys for point in _points_in(poly)]
     for atom in atoms:
         if atom.kind == "ln":
             found.append((base(atom), atom.argument))
@@ -202,6 +195,20 @@ def points(polys: Iterable[Poly], atoms: Iterable[Atom]) -> list[Point]:
         if u and u not in distinct and -u not in distinct:
             distinct[u] = v
     return list(distinct.items())[:MOST_POINTS]
+
+
+@lru_cache(maxsize=1 << 12)
+def _points_in(poly: Poly) -> tuple[Point, ...]:
+    """The products of exponentials and the sums of logarithms in one normal form."""
+    found: list[Point] = []
+    powers = list(poly.split(lambda atom: exponent_of(atom) is not None))
+    for monomial in filter(None, powers):
+        found.append((Poly.sum((exponent_of(a) or Poly({})) * k for a, k in monomial), Poly({monomial: 1})))
+    divides_by_log = any(atom.kind == "ln" and k < 0 for monomial in poly.terms for atom, k in monomial)
+    cleared = fraction(poly)[0] if divides_by_log else poly
+    for logs in cleared.split(lambda atom: atom.kind != "ln").values():
+        found += _combined_logarithms(logs)
+    return tuple(found)
 
 
 def _combined_logarithms(poly: Poly) -> Iterator[Point]:

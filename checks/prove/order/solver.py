@@ -72,6 +72,7 @@ def _apply(op: str, parts: Iterable[str], unit: str) -> str:
     return listed[0] if listed else unit
 
 
+@lru_cache(maxsize=1 << 12)
 def _one_surd(monomial: Monomial) -> Monomial:
     """sqrt(2) sqrt(3) as sqrt(6): every irrational number slows the solver."""
     surds = [(atom, k) for atom, k in monomial if atom.kind == "num"]
@@ -170,7 +171,8 @@ class Script:
             raise NoProof("a denominator was not cleared")
         if max(exponent.numerator, exponent.denominator) > HIGHEST_DEGREE:
             return [self._unknown(atom, exponent)]
-        return [self._unknown(atom, Fraction(1, exponent.denominator))] * exponent.numerator
+        root = 1 if exponent.denominator == 1 else Fraction(1, exponent.denominator)
+        return [self._unknown(atom, root)] * exponent.numerator
 
     def _unknown(self, atom: Atom, exponent: Rational) -> str:
         """The name of the unknown for a power of an atom, which is declared on first use."""
