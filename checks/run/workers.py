@@ -22,6 +22,7 @@ from typing import Any
 
 # The time limit is on processor time, which load does not change. The wall clock ends only a worker that sleeps.
 _WALL_CLOCK_FACTOR = 1 if sys.platform == "win32" else 20
+_SECONDS_BETWEEN_SWEEPS = 20  # of a worker's processor time; a full collection of garbage takes a few tenths
 
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
@@ -144,15 +145,30 @@ def _serve(pipe: Connection, copied: list[Connection], seconds: float, megabytes
     """A worker's life: answer calls until the pipe closes."""
     for other in copied:
         other.close()
-    gc.freeze()  # spares every collection a walk through SymPy
+    _tune_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     _cap_memory(megabytes)
+    swept = time.process_time()
     with suppress(EOFError, OSError):
         while True:
             function, arguments = pipe.recv()
             _cap_time(seconds)
             pipe.send(_attempt(function, arguments, megabytes))
+            _cap_time(0)  # no limit, or what is left of this call's could end the next
+            gc.collect(generation=0)  # a call's garbage is several times quicker to free at once
+            if time.process_time() > swept + _SECONDS_BETWEEN_SWEEPS:
+                gc.collect()
+                swept = time.process_time()
+
+
+def _tune_memory() -> None:
+    """Spare the collector and the allocator work that would be a tenth of all."""
+    gc.freeze()  # spares every collection a walk through SymPy
+    gc.set_threshold(100_000)
+    # Each z3 query takes 17 MB and frees them. glibc would hand them back to the kernel and fault them in again,
+    # unless it has seen a larger block freed (mallopt(3), on the dynamic threshold).
+    bytes(30 * 2**20)
 
 
 def _attempt(function: Callable[..., Any], arguments: tuple[Any, ...], megabytes: int) -> Any:

@@ -191,7 +191,9 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers and half-written files go too
-    sys.exit(execute(sys.argv[1:]))
+    status = execute(sys.argv[1:])
+    gc.freeze()  # or Python would search all that the engines loaded for garbage as it exits
+    sys.exit(status)
 
 
 def execute(arguments: list[str]) -> int:
