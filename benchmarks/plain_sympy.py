@@ -6,9 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 import sympy
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from stepcheck.checks.core.statement import Statement
-from stepcheck.checks.prove import to_sympy
+from stepcheck.checks.symbolic import expression
 from stepcheck.checks.tree import ONE, ZERO, Node
 
 LIMIT = 10  # seconds a claim
@@ -34,14 +35,25 @@ def _signed(statement: Statement) -> dict[Any, Any]:
     for given in statement.context.givens:
         condition: Node = given.condition
         if condition.op in ("lt", "le") and condition.args[0] in (ZERO, ONE) and condition.args[1].op == "var":
-            symbol = to_sympy(condition.args[1])
+            symbol = expression(condition.args[1])
             sign = "nonnegative" if (condition.op, condition.args[0]) == ("le", ZERO) else "positive"
             signed[symbol] = sympy.Symbol(symbol.name, integer=symbol.is_integer, **{sign: True})
     return signed
 
 
+def _as_typed(side: Node, signed: dict[Any, Any]) -> Any:
+    """The side as one would type it: with signs on its letters, and a family as an IndexedBase."""
+    term = expression(side)
+    members = {}
+    for entry in term.atoms(MatrixElement):
+        if isinstance(entry.parent, sympy.MatrixSymbol):
+            indices = (entry.i + 1,) if entry.parent.cols == 1 else (entry.i + 1, entry.j + 1)
+            members[entry] = sympy.IndexedBase(entry.parent.name, real=True)[indices]
+    return term.xreplace(members).xreplace(signed)
+
+
 def _decide(statement: Statement) -> bool:
-    left, right = (to_sympy(side).xreplace(_signed(statement)) for side in statement.proposition.args)
+    left, right = (_as_typed(side, _signed(statement)) for side in statement.proposition.args)
     gap = sympy.simplify((right - left).doit())
     if statement.proposition.op == "eq":
         return bool(gap == 0 or getattr(gap, "is_ZeroMatrix", False) or gap.equals(0 * gap))

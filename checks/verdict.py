@@ -6,7 +6,8 @@ from dataclasses import replace
 from .core.report import Outcome, Role
 from .core.statement import Fact, Proof, Statement, Trial, Witness
 from .falsify import falsify
-from .prove import prove, sympy_text
+from .prove import prove_encoded
+from .symbolic import code, encode
 from .tree import make
 
 ENOUGH_CASES = 100
@@ -18,13 +19,17 @@ class Disagreement(Exception):
 
 
 def judge(statement: Statement, facts: Sequence[Fact] = (), role: Role = "claim") -> Outcome:
-    """Run both engines on the statement. A tick needs a proof, no counterexample, and values that meet the givens."""
+    """Run both engines on the statement. A tick needs a proof, no counterexample, and values that meet the givens.
+
+    The prover gets the SymPy object and the falsifier the tree, so a fault in the encoding shows as a disagreement.
+    """
     trial = falsify(statement, defined_only=role == "refute")
     effort = CROSS_CHECK if trial.witness else 1
-    proof = None if role == "cite" else prove(statement, facts, effort=effort)
+    encoded = encode(statement, facts)
+    proof = None if role == "cite" else prove_encoded(encoded, effort)
     if proof and trial.witness:
         raise Disagreement(f"It was proved by {proof.method}, yet fails at {dict(trial.witness.values)}.")
-    found = Outcome("undecided", sympy=sympy_text(statement.proposition), cases=trial.cases, sizes=trial.sizes)
+    found = Outcome("undecided", sympy=code(encoded), cases=trial.cases, sizes=trial.sizes)
     if trial.witness:
         return _refuted(found, trial.witness)
     if role == "cite":
@@ -34,7 +39,7 @@ def judge(statement: Statement, facts: Sequence[Fact] = (), role: Role = "claim"
     if proof:
         return _proved(found, proof, statement)
     negation = replace(statement, proposition=make("not", statement.proposition))
-    if trial.cases < ENOUGH_CASES and (disproof := prove(negation)):
+    if trial.cases < ENOUGH_CASES and (disproof := prove_encoded(encode(negation))):
         reason = "Its negation is proved, for every value that the givens allow."
         disproved = _proved(found, disproof, statement)
         return replace(disproved, verdict="refuted", code="false", reason=reason, witness=Witness(()))
@@ -43,9 +48,10 @@ def judge(statement: Statement, facts: Sequence[Fact] = (), role: Role = "claim"
 
 def with_facts(statement: Statement, outcome: Outcome, facts: Sequence[Fact], cited: frozenset[str]) -> Outcome:
     """A second try at a claim that `judge` left open. `cited` are the facts that rest on a citation."""
-    if outcome.code not in ("not-proved", "not-testable") or not (proof := prove(statement, facts)):
+    if outcome.code not in ("not-proved", "not-testable") or not (proof := prove_encoded(encode(statement, facts))):
         return outcome
-    proved = _proved(outcome, proof, statement)
+    used = [fact for fact in facts if fact.id in proof.facts]
+    proved = replace(_proved(outcome, proof, statement), sympy=code(encode(statement, used)))
     if cited.isdisjoint(proof.facts):
         return proved
     return replace(proved, verdict="cited", reason="It follows from a result that is cited, not proved.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..tree import Node
 from .document import Place
 from .report import Note, Outcome, Page, Problem, Role, Site
-from .statement import Context, Statement
+from .statement import Context, Fact, Statement
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Claim:
     mirrored: bool = False  # the tree swaps the sides of what it concludes, as in `a > b` and `0.33 = x`
     # Told how the claim is refuted ("false", "undefined", or "" if it is not), this finds the readings to check.
     rivals: Callable[[str], Iterator[Rival]] | None = field(default=None, compare=False)
+    facts: tuple[Fact, ...] = ()  # earlier results that it is given outright
     has_units: bool = False  # its quantities have units, which the statement has lost
 
 

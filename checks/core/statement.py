@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..tree import Node
+from ..tree import Node, Symbol
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,11 @@ class Law:
     index: Node | None
     latex: str
 
+    @property
+    def free(self) -> frozenset[Symbol]:
+        """The variable, with the letters of its size and of its parameters."""
+        return self.variable.free | self.law.free - (self.index.free if self.index else frozenset())
+
 
 @dataclass(frozen=True)
 class Context:
@@ -46,6 +51,17 @@ class Statement:
 
     proposition: Node
     context: Context
+
+    def within_reach(self) -> "Statement":
+        """Without the givens and laws that share no letter with the proposition, directly or through one another."""
+        context, letters = self.context, self.proposition.free
+        links = [*(given.condition.free for given in context.givens), *(law.free for law in context.laws)]
+        while (wider := letters.union(*(link for link in links if not link.isdisjoint(letters)))) != letters:
+            letters = wider
+        variables = tuple(variable for variable in context.variables if variable.symbol in letters)
+        givens = tuple(given for given in context.givens if given.condition.free <= letters)
+        laws = tuple(law for law in context.laws if law.free <= letters)
+        return Statement(self.proposition, Context(variables, givens, laws))
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,13 @@
 """The prover: normal forms and decision procedures. It never samples, and shows a claim defined as well as true."""
 
-from typing import Any
-
-from ..tree import Node
+from ..core.statement import Proof
+from ..symbolic import Encoded, decode
 from .exact_value import NoValue, value
 from .kernel.attempt import prove
 
-__all__ = ["NoValue", "prove", "sympy_text", "to_sympy", "value"]
+__all__ = ["NoValue", "prove", "prove_encoded", "value"]
 
 
-def to_sympy(node: Node) -> Any:
-    """The unevaluated SymPy object. SymPy is imported only here, for most proofs do without it."""
-    from ..symbolic import encoding
-
-    return encoding.to_sympy(node)
-
-
-def sympy_text(node: Node) -> str:
-    from ..symbolic import encoding
-
-    return encoding.text(encoding.to_sympy(node))
+def prove_encoded(encoded: Encoded, effort: float = 1.0) -> Proof | None:
+    """A proof of a SymPy object from its givens. It is lowered to a tree, which `prove` brings to normal forms."""
+    return prove(*decode(encoded), effort=effort)

@@ -36,7 +36,7 @@ class Judging:
             return
         self._started.add(claim.id)
         if claim.statement:
-            self._jobs.ask(partial(self._judged, claim), judge, claim.statement, (), claim.role)
+            self._jobs.ask(partial(self._judged, claim), judge, claim.statement, claim.facts, claim.role)
         elif claim.unread:
             self._settle(claim, claim.unread)
 

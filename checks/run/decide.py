@@ -8,11 +8,10 @@ from importlib import import_module
 from itertools import islice
 from typing import Any, NamedTuple
 
-from .. import falsify, prove, verdict
+from .. import falsify, verdict
 from ..core.document import Place
 from ..core.reading import Claim, Drawing, Premises, Printing, Quantity, Reading
 from ..core.report import Outcome, Problem, Report, Result, Series, Value
-from ..tree import TRUE
 from . import values
 from .as_printed import PrintedFormulas
 from .claims import Judging
@@ -30,7 +29,6 @@ _NOWHERE = Place("", 0)
 def warm_up() -> None:
     """Load what the engines load only when first used."""
     import_module("z3")
-    prove.to_sympy(TRUE)
     import_module(".generate.engine", falsify.__name__)
 
 

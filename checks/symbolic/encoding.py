@@ -1,246 +1,282 @@
-"""A tree as an unevaluated SymPy object, for the reader and for the API. No proof depends on it."""
+"""A statement as unevaluated SymPy objects, from which `decoding` gets it back.
 
-from collections.abc import Callable
-from typing import Any
+SymPy counts entries from 0, so the tree's `x_i` is `x[i - 1, 0]` of a `MatrixSymbol`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Self
 
 import sympy
-from sympy.printing.precedence import PRECEDENCE
+from sympy.functions.elementary.piecewise import ExprCondPair
+from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ..tree import Node, Symbol
+from ..core.statement import Fact, Law, Statement
+from ..tree import BINDERS, ONE, SETS, ZERO, Node, Symbol, make, random_among
+from .classes import OWN
+from .classes.logic import AtOnePoint, EarlierResult
+from .classes.matrices import WholeMatrixSymbol
 from .functions import SYMPY_FUNCTIONS
+from .letters import plus, sympy_name
+from .solved import defines_function
+from .table import CONSTANTS, FILLED, SAME_ARGUMENTS, WITH_LIMITS, unevaluated
 
-_CONSTANTS = {"pi": sympy.pi, "e": sympy.E, "inf": sympy.oo}
-
-
-class Statement(sympy.logic.boolalg.BooleanFunction):  # type: ignore[misc]
-    """A proposition that SymPy has no class for. Its arguments need not be propositions."""
-
-    def __new__(cls, *args: Any) -> Any:
-        return sympy.Basic.__new__(cls, *args)
+_MINUS_ONE = sympy.S.NegativeOne
 
 
-class MatMul(sympy.MatMul):  # type: ignore[misc]
-    """To choose its brackets SymPy's printer would negate the product, which evaluates every inverse in it."""
+@dataclass(frozen=True)
+class Encoded:
+    """A claim and what it rests on. `labels` has each given as the author wrote it, or an earlier result's id."""
 
-    precedence = PRECEDENCE["Mul"]
-
-
-def _kind(name: str, parent: type = sympy.Expr) -> Callable[..., Any]:
-    """A class for what SymPy lacks. It prints as a call, and never evaluates."""
-    return type(name, (parent,), {"is_commutative": True, "__module__": __name__})
+    statement: Any
+    givens: list[Any]
+    labels: tuple[str, ...] = ()
 
 
-def _raw(kind: type) -> Callable[..., Any]:
-    """Make an object without its constructor, which would simplify it or reject a matrix."""
-    return lambda *args: sympy.Basic.__new__(kind, *args)
+def encode(statement: Statement, facts: Sequence[Fact] = ()) -> Encoded:
+    r"""The proposition, with the givens and laws that bear on it, and then the facts.
+
+    >>> from stepcheck.checks.read import read_statements
+    >>> encode(*read_statements("x/x = 1", [r"x > 0", "y > 0"]))
+    Encoded(statement=Eq(x/x, 1), givens=[0 < x], labels=('x > 0',))
+    """
+    context = statement.context if facts else statement.within_reach().context
+    letters = statement.proposition.free.union(*(given.condition.free for given in context.givens))
+    letters = letters.union(*(law.free for law in context.laws))
+    encoder = _encoder(hidden_letters(letters))
+    givens = [_given(encoder.term(given.condition)) for given in context.givens]
+    givens += [encoder.term(_as_proposition(law)) for law in context.laws]
+    givens += [_earlier(fact.statement) for fact in facts]
+    labels = (*(stated.latex for stated in (*context.givens, *context.laws)), *(fact.id for fact in facts))
+    return Encoded(encoder.term(statement.proposition), givens, labels)
 
 
-def _binder(kind: type) -> Callable[..., Any]:
-    def make(x: Any, body: Any, *limits: Any) -> Any:
-        try:
-            return kind(body, (x, *limits))
-        except (TypeError, ValueError):
-            return _raw(kind)(body, sympy.Tuple(x, *limits))
-
-    return make
+@lru_cache(maxsize=256)
+def _earlier(statement: Statement) -> Any:
+    encoded = encode(statement)
+    return EarlierResult(encoded.statement, *encoded.givens)
 
 
-def _unevaluated(kind: Any) -> Callable[..., Any]:
-    return lambda *args: kind(*args, evaluate=False)
+def expression(node: Node) -> Any:
+    """One term or proposition."""
+    return _encoder(hidden_letters(node.free)).term(node)
 
 
-_OWN_PROPOSITIONS = {
-    "pd": "PositiveDefinite",
-    "psd": "PositiveSemidefinite",
-    "subset": "Subset",
-    "follows": "Follows",
-    "rounds": "RoundsTo",
-    "each": "ForEach",
-    "forall": "ForAll",
-    "exists": "Exists",
-    "unique": "ExistsUnique",
-}
-_OWN_TERMS = {
-    "max": "Maximum",
-    "min": "Minimum",
-    "argmax": "ArgMax",
-    "argmin": "ArgMin",
-    "builder": "SetOf",
-    "kernel": "Kernel",
-    "span": "Span",
-    "shift": "Shifted",
-    "about": "About",
-}
-_SCALAR_OPS: dict[str, Callable[..., Any]] = {
-    "add": _unevaluated(sympy.Add),
-    "mul": _unevaluated(sympy.Mul),
-    "pow": _unevaluated(sympy.Pow),
-    "neg": lambda a: -a if a.is_Number else sympy.Mul(-1, a, evaluate=False),
-    "div": lambda a, b: sympy.Mul(*[a] * (a != 1), sympy.Pow(b, -1, evaluate=False), evaluate=False),
-    "delta": _unevaluated(sympy.KroneckerDelta),
-    "matmul": lambda a, b: sympy.matrices.expressions.matexpr.MatrixElement(MatMul(a, b), 0, 0),
-    "trace": sympy.Trace,
-    "det": sympy.Determinant,
-    "eq": _raw(sympy.Eq),
-    "same": _raw(sympy.Eq),
-    "ne": _raw(sympy.Ne),
-    "lt": _raw(sympy.Lt),
-    "le": _raw(sympy.Le),
-    "member": _raw(sympy.Contains),
-    "whole": lambda a: _raw(sympy.Contains)(a, sympy.S.Integers),
-    "and": lambda *parts: sympy.And(*parts, evaluate=False) if parts else sympy.true,
-    "or": lambda *parts: sympy.Or(*parts, evaluate=False) if parts else sympy.false,
-    "not": _raw(sympy.Not),
-    "implies": _raw(sympy.Implies),
-    "iff": _unevaluated(sympy.Equivalent),
-    **{op: _kind(name, Statement) for op, name in _OWN_PROPOSITIONS.items()},
-}
-_MATRIX_OPS: dict[str, Callable[..., Any]] = {
-    "add": sympy.MatAdd,
-    "mul": MatMul,
-    "matmul": MatMul,
-    "neg": lambda a: MatMul(-1, a),
-    "div": lambda a, b: MatMul(sympy.Pow(b, -1, evaluate=False), a),
-    "transpose": sympy.Transpose,
-    "inverse": sympy.Inverse,
-}
-_ANY_SHAPE: dict[str, Callable[..., Any]] = {
-    "set": lambda *members: sympy.FiniteSet(*members, evaluate=False),
-    **{op: _kind(name) for op, name in _OWN_TERMS.items()},
-}
-_NAMES = {"expect": "E", "cov": "Cov", "prob": "Pr", "diff": "gradient", "cases": "piecewise"}
-_BINDERS = {"sum": _binder(sympy.Sum), "prod": _binder(sympy.Product), "integral": _binder(sympy.Integral)}
+def hidden_letters(letters: frozenset[Symbol]) -> tuple[tuple[Symbol, str], ...]:
+    """A primed name for each letter that a later one of the same spelling hides."""
+    taken: set[str] = set()
+    renamed = []
+    for symbol in sorted(letters, key=lambda symbol: (-symbol.serial, symbol)):
+        name = _unused(sympy_name(symbol.name), taken)
+        taken.add(name)
+        if name != sympy_name(symbol.name):
+            renamed.append((symbol, name))
+    return tuple(renamed)
 
 
-class MatrixTerm(sympy.MatrixExpr):  # type: ignore[misc]
-    """A matrix that SymPy has no class for: a call, and its numbers of rows and columns."""
-
-    @property
-    def shape(self) -> tuple[Any, ...]:
-        return tuple(self.args[1:])
-
-    def _entry(self, i: Any, j: Any, **_: Any) -> Any:
-        return _named("entry", self.args[0], i + 1, j + 1)
-
-    def _sympystr(self, printer: Any) -> str:
-        return str(printer._print(self.args[0]))
-
-    _latex = _sympystr
+def _unused(name: str, taken: set[str]) -> str:
+    while name in taken:
+        name += "'"
+    return name
 
 
-def _name(symbol: Symbol) -> str:
-    plain = symbol.name.removeprefix("\\")
-    return plain if plain.replace("_", "").isalnum() else symbol.name
+@lru_cache(maxsize=64)  # the steps of a derivation share their definitions and givens
+def _encoder(renamed: tuple[tuple[Symbol, str], ...]) -> Encoder:
+    return Encoder(dict(renamed))
 
 
-def _named(name: str, *args: Any) -> Any:
-    return sympy.Basic.__new__(sympy.Function(name, commutative=True), *args)
+def _given(condition: Any) -> Any:
+    return AtOnePoint(condition) if defines_function(condition) else condition
 
 
-def to_sympy(node: Node) -> Any:
-    """Families are `IndexedBase`s, counted from 1. What SymPy has no class for is a function named for it."""
-    try:
-        converted = _converted(node)
-        if any(part.shape and part.op != "var" for part in node.walk()):
-            text(converted)  # some matrix expressions are refused only when they are printed
-    except (NotImplementedError, TypeError, ValueError, AttributeError, IndexError):
-        return _as_calls(node)
-    return converted
+def _as_proposition(law: Law) -> Node:
+    if law.index is None:
+        return make("follows", law.variable, law.law)
+    follows = make("follows", make("entry", law.variable, law.index), law.law)
+    return make("each", law.index, follows, ONE, law.variable.shape[0])
 
 
-def text(converted: Any) -> str:
-    """In the author's order. SymPy's own would evaluate every term, nested sums too, to sort them."""
-    return str(sympy.sstr(converted, order="none"))
+class Encoder:
+    """Encodes terms. `names` has the letters that do not go by their own spelling."""
+
+    def __init__(self, names: Mapping[Symbol, str]) -> None:
+        self.names = names
+        self.term: Callable[[Node], Any] = lru_cache(maxsize=2**14)(self._term)
+
+    def _term(self, node: Node) -> Any:
+        if node.size <= 2 and node in CONSTANTS:
+            return CONSTANTS[node]
+        encoded = getattr(self, f"_{node.op}", self._by_table)(node)
+        return unevaluated(MatrixElement, encoded, *[sympy.S.Zero] * 2) if _is_stray(encoded, node) else encoded
+
+    def make(self, kind: Any, *args: Any, **attributes: Any) -> Any:
+        return unevaluated(kind, *args, **attributes)
+
+    def name(self, symbol: Symbol) -> str:
+        return self.names.get(symbol) or sympy_name(symbol.name)
+
+    def binding(self, symbol: Symbol, name: str) -> Self:
+        """The encoder for a body in which this letter is bound, and has this name."""
+        return self if name == self.name(symbol) else type(self)({**self.names, symbol: name})
+
+    def _args(self, node: Node) -> list[Any]:
+        """The arguments. A bound letter is primed if it would capture another."""
+        reach = BINDERS.get(node.op, -1) + 1
+        if not reach:
+            return list(map(self.term, node.args))
+        letter = node.args[0].symbol
+        inner = self.binding(letter, _unused(sympy_name(letter.name), set(map(self.name, node.free))))
+        return [*map(inner.term, node.args[:reach]), *map(self.term, node.args[reach:])]
+
+    def _by_table(self, node: Node) -> Any:
+        is_matrix = bool(node.shape) and node.op not in SETS
+        args = self._args(node)
+        if node.op in ("add", "eq", "ne") and any(arg.is_Matrix for arg in args):
+            args = list(map(_as_matrix, args))
+        if node.op in ("and", "or") and len(args) < 2:
+            return args[0] if args else sympy.S(node.op == "and")
+        if node.op == "set" and not args:
+            return sympy.EmptySet
+        if kind := SAME_ARGUMENTS.get((node.op, is_matrix)):
+            return self.make(kind, *args)
+        if node.op in WITH_LIMITS and not is_matrix:
+            letter, body, low, high = args
+            return self.make(WITH_LIMITS[node.op], body, sympy.Tuple(letter, low, high, sympify=False))
+        if node.op in FILLED:
+            return FILLED[node.op](*map(self.term, node.shape))
+        return self.make(OWN[node.op, None if node.data is None else str(node.data), is_matrix], *args)
+
+    def _num(self, node: Node) -> Any:
+        return sympy.Rational(node.value.numerator, node.value.denominator)
+
+    def _var(self, node: Node) -> Any:
+        name, shape = self.name(node.symbol), list(map(self.term, node.shape))
+        if node.symbol.is_random:
+            from sympy.stats.rv import RandomMatrixSymbol, RandomSymbol
+
+            letter = sympy.Symbol(name, real=True)
+            return RandomMatrixSymbol(letter, *shape) if shape else RandomSymbol(letter)
+        if shape:
+            kind = WholeMatrixSymbol if node.symbol.is_whole else sympy.MatrixSymbol
+            return unevaluated(kind, sympy.core.symbol.Str(name), *shape)
+        return sympy.Symbol(name, integer=True) if node.symbol.is_whole else sympy.Symbol(name, real=True)
+
+    def _apply(self, node: Node) -> Any:
+        return unevaluated(sympy.Function(self.name(node.symbol), real=True), *self._args(node))
+
+    def _product(self, *factors: Any) -> Any:
+        return self.make(sympy.MatMul if any(factor.is_Matrix for factor in factors) else sympy.Mul, *factors)
+
+    def _mul(self, node: Node) -> Any:
+        return self._product(*self._args(node))
+
+    _matmul = _mul
+
+    def _neg(self, node: Node) -> Any:
+        (term,) = self._args(node)
+        return -term if term.is_Rational else self._product(_MINUS_ONE, term)
+
+    def _div(self, node: Node) -> Any:
+        above, below = self._args(node)
+        return self._product(above, self.make(sympy.Pow, below, _MINUS_ONE))
+
+    def _call(self, node: Node) -> Any:
+        if node.data == "sqrt":
+            return self.make(sympy.Pow, *self._args(node), sympy.S.Half)
+        kind = SYMPY_FUNCTIONS.get(str(node.data))
+        return self.make(kind, *self._args(node)) if kind else self._by_table(node)
+
+    def _cases(self, node: Node) -> Any:
+        if node.shape:
+            return self._by_table(node)
+        args = self._args(node)
+        return self.make(sympy.Piecewise, *(unevaluated(ExprCondPair, *case) for case in zip(args[::2], args[1::2])))
+
+    def _limit(self, node: Node) -> Any:
+        if node.shape:
+            return self._by_table(node)
+        letter, body, point = self._args(node)
+        from_infinity = {sympy.oo: "-", -sympy.oo: "+"}.get(point)
+        return self.make(sympy.Limit, body, letter, point, sympy.Symbol(from_infinity or str(node.data) or "+-"))
+
+    def _diff(self, node: Node) -> Any:
+        """SymPy's `Derivative` is by a letter and at that same letter."""
+        letter, body, point = node.args
+        at = self.term(point)
+        is_plain = type(at) is sympy.Symbol and not at.is_integer and not letter.symbol.is_whole
+        if node.shape or not is_plain or random_among(body.free) or (point != letter and point.symbol in body.free):
+            return self._by_table(node)
+        inner = self.binding(letter.symbol, at.name).term(body)
+        if type(inner) is sympy.Derivative and inner.variables[-1] == at:
+            *earlier, (_, order) = inner.args
+            return self.make(sympy.Derivative, *earlier, sympy.Tuple(at, order + 1))
+        return self.make(sympy.Derivative, inner, sympy.Tuple(at, 1))
+
+    def _matrix(self, node: Node) -> Any:
+        return sympy.ImmutableMatrix(*map(self.term, node.shape), self._args(node))
+
+    def _identity(self, node: Node) -> Any:
+        return sympy.Identity(self.term(node.shape[0]))
+
+    def _diag(self, node: Node) -> Any:
+        return sympy.DiagMatrix(*self._args(node))
+
+    def _inverse(self, node: Node) -> Any:
+        return self.make(sympy.Inverse, *self._args(node), _MINUS_ONE)
+
+    def _entry(self, node: Node) -> Any:
+        matrix, *indices = node.args
+        row, column = (*(plus(index, -1) for index in indices), ZERO)[:2]
+        return self.make(MatrixElement, _as_matrix(self.term(matrix)), self.term(row), self.term(column))
+
+    def _whole(self, node: Node) -> Any:
+        return self.make(sympy.Contains, *self._args(node), sympy.Integers)
+
+    def _same(self, node: Node) -> Any:
+        return self.make(sympy.Eq, *self._args(node))
+
+    def _interval(self, node: Node) -> Any:
+        return self.make(sympy.Interval, *self._args(node), *(sympy.S(end in "()") for end in str(node.data)))
+
+    def _law(self, node: Node) -> Any:
+        from .laws import BY_LAW
+
+        parameters = self._args(node)
+        family = BY_LAW.get((str(node.data), parameters[0].is_Matrix))
+        return unevaluated(family.kind, *family.arguments(*parameters)) if family else self._by_table(node)
+
+    def _expect(self, node: Node) -> Any:
+        from sympy import stats
+
+        (term,) = self._args(node)
+        if node.shape:
+            return self.make(stats.ExpectationMatrix, term, _condition=None, _shape=term.shape)
+        return self.make(stats.Expectation, term, _condition=None)
+
+    def _cov(self, node: Node) -> Any:
+        from sympy import stats
+
+        terms = self._args(node)
+        are_same = node.args[0] == node.args[1]
+        if not any(term.is_Matrix for term in terms):
+            kind = stats.Variance if are_same else stats.Covariance
+            return self.make(kind, *(terms[:1] if are_same else terms), _condition=None)
+        left, right = map(_as_matrix, terms)
+        return stats.VarianceMatrix(left) if are_same else stats.CrossCovarianceMatrix(left, right)
+
+    def _prob(self, node: Node) -> Any:
+        from sympy import stats
+
+        return stats.Probability(*self._args(node))
 
 
-def _as_calls(node: Node) -> Any:
-    """For a tree that SymPy's own classes refuse."""
-    if not node.args:
-        return _converted(node)
-    name = _name(node.symbol) if node.op == "apply" else node.data if node.op in ("call", "law") else node.op
-    return _named(str(name), *map(_as_calls, node.args))
+def _is_stray(encoded: Any, node: Node) -> bool:
+    """Whether SymPy has a 1 by 1 matrix where the tree has a number, as for a row times a column."""
+    return encoded.is_Matrix and not node.shape  # type: ignore[no-any-return]
 
 
-def _converted(node: Node) -> Any:
-    if node.op in _SPECIAL:
-        return _SPECIAL[node.op](node)
-    args = [_converted(arg) for arg in node.args]
-    table = _MATRIX_OPS if node.shape else _SCALAR_OPS | _BINDERS
-    if maker := _ANY_SHAPE.get(node.op) or table.get(node.op):
-        return maker(*args)
-    return _shaped(node, _named(_NAMES.get(node.op, node.op), *args))
-
-
-def _size(node: Node) -> list[Any]:
-    return list(map(_converted, node.shape))
-
-
-def _shaped(node: Node, call: Any) -> Any:
-    return _raw(MatrixTerm)(call, *_size(node)) if node.shape else call
-
-
-def _variable(node: Node) -> Any:
-    if node.shape:
-        return sympy.MatrixSymbol(_name(node.symbol), *_size(node))
-    return sympy.Symbol(_name(node.symbol), **{"integer" if node.symbol.is_whole else "real": True})
-
-
-def _entry(node: Node) -> Any:
-    family, *places = node.args
-    indices = list(map(_converted, places))
-    if family.op == "var":
-        return sympy.IndexedBase(_name(family.symbol), real=True)[tuple(indices)]
-    return _named("entry", _converted(family), *indices)
-
-
-def _call(node: Node) -> Any:
-    args = list(map(_converted, node.args))
-    if node.data == "sqrt":
-        return sympy.Pow(args[0], sympy.S.Half, evaluate=False)
-    if node.data in ("max", "min") or node.data not in SYMPY_FUNCTIONS:
-        return _named(str(node.data), *args)
-    return SYMPY_FUNCTIONS[str(node.data)](*args, evaluate=False)
-
-
-def _derivative(node: Node) -> Any:
-    x, body, point = map(_converted, node.args)
-    if node.shape:
-        return _shaped(node, _named("gradient" if node.args[0].shape else "derivative", x, body, point))
-    derivative = sympy.Expr.__new__(sympy.Derivative, body, sympy.Tuple(x, 1))
-    return derivative if x == point else sympy.Subs(derivative, x, point)
-
-
-def _limit(node: Node) -> Any:
-    x, body, point = map(_converted, node.args)
-    limit = sympy.Expr.__new__(sympy.Limit, body, x, point, sympy.Symbol(str(node.data) or "+-"))
-    return _shaped(node, limit)
-
-
-def _cases(node: Node) -> Any:
-    args = list(map(_converted, node.args))
-    pair = _raw(sympy.functions.elementary.piecewise.ExprCondPair)
-    return _shaped(node, _raw(sympy.Piecewise)(*map(pair, args[::2], args[1::2])))
-
-
-def _interval(node: Node) -> Any:
-    open_ends = (sympy.true if bracket in "()" else sympy.false for bracket in str(node.data))
-    return _raw(sympy.Interval)(*map(_converted, node.args), *open_ends)
-
-
-_SPECIAL: dict[str, Callable[[Node], Any]] = {
-    "num": lambda node: sympy.Rational(node.value.numerator, node.value.denominator),
-    "const": lambda node: _CONSTANTS[str(node.data)],
-    "var": _variable,
-    "entry": _entry,
-    "call": _call,
-    "diff": _derivative,
-    "limit": _limit,
-    "cases": _cases,
-    "interval": _interval,
-    "apply": lambda node: _named(_name(node.symbol), *map(_converted, node.args)),
-    "law": lambda node: _named(str(node.data).capitalize(), *map(_converted, node.args)),
-    "matrix": lambda node: sympy.ImmutableMatrix(*_size(node), list(map(_converted, node.args))),
-    "identity": lambda node: sympy.Identity(_size(node)[0]),
-    "ones": lambda node: sympy.OneMatrix(*_size(node)),
-    "zeros": lambda node: sympy.ZeroMatrix(*_size(node)),
-}
+def _as_matrix(term: Any) -> Any:
+    return term if term.is_Matrix else sympy.ImmutableMatrix([term])

@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 
@@ -46,8 +45,7 @@ def verify(claim: object, given: object = ()) -> Verification:
     """
     from .verify_arguments import as_reading
 
-    givens = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    reading = as_reading(claim, givens)
+    reading = as_reading(claim, given)
     with _shared.lock:
         return Verification.of(reading, _shared.session.decide(reading))
 

@@ -57,12 +57,12 @@ class Verification:
     @cached_property
     def statement(self) -> Any:
         """The claim as it was read: an unevaluated SymPy object, or None if it is unread."""
-        from stepcheck.checks import prove
+        from stepcheck.checks import symbolic
 
         if not self._propositions:
             return None
         first, *others = self._propositions
-        return prove.to_sympy(tree.make("and", first, *others) if others else first)
+        return symbolic.expression(tree.make("and", first, *others) if others else first)
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"

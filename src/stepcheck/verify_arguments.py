@@ -1,6 +1,6 @@
 """The arguments of `verify`, as work for a run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,35 +10,51 @@ from stepcheck.checks.core import document, latex, reading, report, statement
 _FILE = "<verify>"
 
 
-def as_reading(claim: Any, givens: Sequence[Any]) -> reading.Reading:
-    """The claim under its givens, each of which is LaTeX or a SymPy relation."""
+def as_reading(claim: Any, given: Any) -> reading.Reading:
+    """The claim under one given or several, each of which is LaTeX or comes from SymPy."""
+    givens = _listed(given)
     texts = [given for given in givens if isinstance(given, str)]
     if isinstance(claim, str) and len(texts) == len(givens):
         return _read(claim, texts)
-    from .from_sympy import Translator, Unsupported
+    import sympy
 
-    translator = Translator()
+    from stepcheck.checks.symbolic.typed import Unsupported, meaning
+
     try:
-        for given in givens:
-            if not isinstance(given, str):
-                translator.assume(given)
-        stated = claim if isinstance(claim, str) else translator.proposition(claim)
+        objects = [given for given in givens if not isinstance(given, str)]
+        meant = meaning(sympy.true if isinstance(claim, str) else claim, objects)
     except Unsupported as error:
-        return _single(str(claim), None, report.Outcome("unread", reason=f"{error}.", code="unsupported"))
+        return _unread(str(claim), f"{error}.", "unsupported")
     except RecursionError:
-        return _single("", None, report.Outcome("unread", reason="This is nested too deeply.", code="too-large"))
-    context = translator.letters.context()
-    if isinstance(stated, tree.Node) and not texts:
-        return _single(latex.latex(stated), statement.Statement(stated, context))
-    return _read_mixture(stated if isinstance(stated, str) else latex.latex(stated), context, texts)
+        return _unread("", "This is nested too deeply.", "too-large")
+    text = claim if isinstance(claim, str) else latex.latex(meant.statement.proposition)
+    if isinstance(claim, str) or texts:
+        return _read_mixture(text, meant.statement.context, texts)
+    context, place = meant.statement.context, document.Place(_FILE, 1)
+    stated = reading.Claim(_FILE, _site(text), text, "claim", meant.statement, facts=meant.facts, rivals=meant.rivals)
+    false_fact = report.Problem(place, "contradictory-givens", "An earlier result among the givens is false.")
+    return reading.Reading(
+        claims=(stated,),
+        premises=(reading.Premises(context, (place,) * len(context.givens)),),
+        implied=tuple(reading.Implied(fact.statement, false_fact) for fact in meant.facts),
+    )
+
+
+def _listed(given: Any) -> list[Any]:
+    """The dicts in a list from `solve` are alternatives, and so make one given."""
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable) or hasattr(given, "free_symbols"):
+        return [given]
+    givens = list(given)
+    return [givens] if givens and all(isinstance(item, Mapping) for item in givens) else givens
 
 
 def _read_mixture(claim: str, context: statement.Context, texts: Sequence[str]) -> reading.Reading:
     """What came from SymPy is written out, so that the reader matches its letters to those of the LaTeX by spelling."""
     reals = [letter for letter in context.variables if not letter.shape and not letter.symbol.is_whole]
     known = {letter for letter in reals if not _is_assumed(letter, context) and _is_declared(letter, texts)}
-    declared = [_declaration(letter) for letter in context.variables if letter not in known]
-    conditions = [given.latex for given in context.givens]
+    plain = [letter for letter in context.variables if not letter.symbol.is_random]  # a law declares its letter
+    declared = [_declaration(letter) for letter in plain if letter not in known]
+    conditions = [stated.latex for stated in (*context.givens, *context.laws)]
     return _read(claim, [*declared, *conditions, *texts])
 
 
@@ -73,12 +89,11 @@ def _read(claim: str, givens: Sequence[str]) -> reading.Reading:
     return read.read_pages([report.Page(_FILE, "", page)])
 
 
-def _single(text: str, stated: statement.Statement | None, unread: report.Outcome | None = None) -> reading.Reading:
-    """One claim that needs no reading: a statement, or the outcome that says why there is none."""
+def _site(text: str) -> report.Site:
     place = document.Place(_FILE, 1)
-    site = report.Site(place, place, replace(place, column=len(text) + 1), place, (0, len(text)))
-    claim = reading.Claim(_FILE, site, text, "claim", stated, unread)
-    if not stated:
-        return reading.Reading(claims=(claim,))
-    premises = reading.Premises(stated.context, (place,) * len(stated.context.givens))
-    return reading.Reading(claims=(claim,), premises=(premises,))
+    return report.Site(place, place, replace(place, column=len(text) + 1), place, (0, len(text)))
+
+
+def _unread(text: str, reason: str, code: str) -> reading.Reading:
+    outcome = report.Outcome("unread", reason=reason, code=code)
+    return reading.Reading(claims=(reading.Claim(_FILE, _site(text), text, "claim", None, outcome),))

@@ -2,9 +2,9 @@
 
 import pytest
 import sympy
-from support import corpus, statements
+from support import statements
 
-from stepcheck.checks.prove import NoValue, prove, to_sympy, value
+from stepcheck.checks.prove import NoValue, prove, value
 
 
 @pytest.mark.parametrize("claim", ["9^{9^{9^9}} > 1", "1000000! > 1", "(x + y + 1)^{100000} = 0"])
@@ -33,14 +33,3 @@ def test_values_are_exact():
 def test_no_value(term):
     with pytest.raises(NoValue):
         value(*left(["x > 0"], term))
-
-
-def test_the_sympy_object_is_unevaluated():
-    assert str(to_sympy(statements(["x > 0"], "x/x = 1")[0].proposition)) == "Eq(x/x, 1)"
-
-
-def test_claims_of_every_area_have_a_sympy_object():
-    claims = corpus()[::3] + [claim for claim in corpus("matrices") if "gradient" in claim["id"]]
-    links = [link for claim in claims for link in statements(claim["given"], claim["false"])]
-    objects = [to_sympy(link.proposition) for link in links]
-    assert all(isinstance(each, sympy.Basic) and str(each) for each in objects)

@@ -7,7 +7,7 @@ from pathlib import Path
 from stepcheck.checks import run
 from stepcheck.checks.core import latex, reading, report, settings
 
-from ..formats.plain_text import plain, sentence
+from ..formats.plain_text import plain, printable, sentence
 from ..formats.text import Diagnostic, diagnostics, evidence, mends, show
 
 
@@ -61,15 +61,14 @@ def _claim(result: report.Result, claims: dict[str, reading.Claim], source: list
     outcome = result.outcome
     headline = sentence(outcome.reason) or outcome.method
     item = Diagnostic(outcome.code, headline, result.site.start, result.site.end, tuple(_remarks(result, claims)))
-    return show(item, source, outcome.verdict, "green" if result.passed else "red")
+    code = list(map(printable, outcome.sympy.splitlines()))  # not indented, so that it can be pasted
+    return "\n".join([show(item, source, outcome.verdict, "green" if result.passed else "red"), *code])
 
 
 def _remarks(result: report.Result, claims: dict[str, reading.Claim]) -> Iterator[tuple[str, str]]:
     outcome, statement = result.outcome, claims[result.id].statement
     if statement:
         yield "read as", plain(latex.latex(statement.proposition))
-    if outcome.sympy:
-        yield "SymPy", outcome.sympy
     givens = list(outcome.givens)
     if statement and outcome.verdict != "proved":  # no proof has picked out those that matter
         givens = [given.latex for given in statement.context.givens] + [law.latex for law in statement.context.laws]
@@ -81,6 +80,8 @@ def _remarks(result: report.Result, claims: dict[str, reading.Claim]) -> Iterato
         yield f"step {number}", sentence(step)
     yield from evidence(outcome)
     yield from mends(outcome)
+    if outcome.sympy:
+        yield "SymPy", "the code below builds this step"
 
 
 def _value(value: report.Value, source: list[str]) -> str:

@@ -1,21 +1,39 @@
 """The letters of SymPy expressions, and the givens that their assumptions and shapes stand for."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import sympy
 
-from stepcheck.checks import tree
-from stepcheck.checks.core import latex, statement
-from stepcheck.checks.core.sorts import Sort
-
-Node = tree.Node
-make = tree.make
-ZERO, ONE = tree.ZERO, tree.ONE
+from .. import tree
+from ..core.sorts import Sort
+from ..tree import ONE, ZERO, Node, make
+from .classes.matrices import WholeMatrixSymbol
 
 
 class Unsupported(ValueError):
-    pass
+    """A SymPy object that has no exact counterpart in a tree."""
+
+
+@lru_cache(maxsize=1024)
+def spelling(name: str) -> str:
+    r"""The LaTeX of a SymPy letter's name, which may be LaTeX already.
+
+    >>> spelling("sigma_1"), spelling(r"\hat{\mu}")
+    ('\\sigma_{1}', '\\hat{\\mu}')
+    """
+    if "\\" in name or "{" in name:
+        return name
+    stem = name.rstrip("'")
+    return str(sympy.latex(sympy.Symbol(stem))) + name.removeprefix(stem)
+
+
+@lru_cache(maxsize=1024)
+def sympy_name(latex: str) -> str:
+    """The inverse of `spelling`, plain where it can be."""
+    plain = latex.translate(str.maketrans("", "", "\\{}"))
+    return plain if spelling(plain) == latex else latex
 
 
 # Each assumption that can be stated, the stronger first, and the condition that it stands for.
@@ -27,50 +45,53 @@ _SIGNS: dict[str, Callable[[Node], Node]] = {
     "nonpositive": lambda x: make("le", x, ZERO),
     "nonzero": lambda x: make("ne", x, ZERO),
 }
+_REAL = sympy.Symbol("x", real=True).assumptions0
 _PARITIES = {"even": ZERO, "odd": ONE}
 
 
+def is_whole(letter: Any) -> bool:
+    return isinstance(letter, WholeMatrixSymbol) or bool(letter.assumptions0.get("integer"))
+
+
 class Letters:
+    """The free letters met so far. A bound letter has a serial above 0, and so is never one of them."""
+
     def __init__(self) -> None:
         self.variables: dict[Any, Node] = {}
-        self.conditions: list[Node] = []
+        self.functions: dict[Any, tree.Symbol] = {}
+        self.assumptions: list[Node] = []
         self._first_indices: dict[Any, Sequence[int]] = {}
-        self._symbols: list[tree.Symbol] = []
+        self._owners: dict[str, Any] = {}
 
-    def context(self) -> statement.Context:
-        givens = tuple(statement.Given(item, latex.latex(item)) for item in dict.fromkeys(self.conditions))
-        return statement.Context(tuple(self.variables.values()), givens)
+    def _symbol(self, letter: Any, sort: Sort) -> tree.Symbol:
+        name = spelling(str(letter.name))
+        if self._owners.setdefault(name, letter) != letter:
+            raise Unsupported(f"two different SymPy objects are named {letter.name}: check their assumptions")
+        return tree.Symbol(name, sort=sort)
 
-    def fresh(self, name: object, sort: Sort = Sort.REAL, shape: tuple[Node, ...] = ()) -> Node:
-        """A variable that differs from all made so far, however it is spelled."""
-        spelling = sympy.latex(sympy.Symbol(str(name)))
-        self._symbols.append(tree.Symbol(spelling, sum(old.name == spelling for old in self._symbols), sort))
-        return tree.var(self._symbols[-1], shape)
+    def function(self, function: Any) -> tree.Symbol:
+        if function not in self.functions:
+            if not function._kwargs.items() <= _REAL.items():
+                raise Unsupported(f"assumptions on the function {function} are not supported")
+            name = spelling(function.name)
+            serial = sum(other.name == name for other in self.functions.values())
+            self.functions[function] = tree.Symbol(name, serial, Sort.FUNCTION)
+        return self.functions[function]
 
     def declare(self, letter: Any, shape: tuple[Node, ...] = (), sort: Sort = Sort.REAL) -> Node:
-        """The variable for a SymPy letter. The first time, its assumptions become givens."""
+        """The variable for a SymPy letter. The first time, its assumptions are recorded."""
         if letter in self.variables:
             return self.variables[letter]
-        if any(str(other) == str(letter) for other in self.variables):
-            raise Unsupported(f"two different SymPy objects are named {letter}: check their assumptions")
-        self.need_sizes(shape)
-        whole = sort is Sort.WHOLE or bool(letter.assumptions0.get("integer"))
-        variable = self.variables[letter] = self.fresh(letter, Sort.WHOLE if whole else Sort.REAL, shape)
+        if is_whole(letter):
+            sort = Sort.WHOLE
+        variable = self.variables[letter] = tree.var(self._symbol(letter, sort), shape)
         sizes = shape[:1] if shape[1:] == (ONE,) else shape
-        indices = [self.fresh(name, Sort.WHOLE) for name, _ in zip("ij", sizes)]
-        for condition in _assumptions(letter, make("entry", variable, *indices) if indices else variable):
+        indices = [tree.var(tree.Symbol(name, 1, Sort.WHOLE)) for name, _ in zip("ij", sizes)]
+        for condition in assumptions_on(letter, make("entry", variable, *indices) if indices else variable):
             for index, size in zip(indices, sizes):
                 condition = make("each", index, condition, ONE, size)
-            self.conditions.append(condition)
+            self.assumptions.append(condition)
         return variable
-
-    def need_sizes(self, shape: Sequence[Node]) -> None:
-        """Add the givens that each size is at least 1."""
-        for size in shape:
-            if make("le", ZERO, size) in self.conditions:
-                raise Unsupported(f"{latex.latex(size)} is a size, so it cannot be 0: declare it with positive=True")
-            if size.free and make("lt", ZERO, size) not in self.conditions:
-                self.conditions.append(make("le", ONE, size))
 
     def declare_family(self, base: Any, spans: Sequence[tuple[int, Node]]) -> None:
         """`spans` has the first value of each index, and how many it takes."""
@@ -85,7 +106,7 @@ class Letters:
         return make("entry", self.variables[base], *(plus(index, 1 - first) for index, first in zip(indices, firsts)))
 
 
-def _assumptions(letter: Any, node: Node) -> list[Node]:
+def assumptions_on(letter: Any, node: Node) -> list[Node]:
     """The conditions on the node that the letter's assumptions stand for."""
     known = letter.assumptions0
     if known.get("real") is False or (known.get("complex") and not known.get("real")):
@@ -106,11 +127,14 @@ def offset_of(node: Node) -> tuple[Node, int]:
     """The node as something plus a whole number."""
     if node.op == "num" and node.value.denominator == 1:
         return ZERO, int(node.value)
+    if node.op == "neg" and node.args[0].op == "num" and node.args[0].value.denominator == 1:
+        return ZERO, -int(node.args[0].value)
     if node.op == "add" and len(node.args) == 2:
         for rest, number in (node.args, node.args[::-1]):
-            if number.op == "num" and number.value.denominator == 1:
+            remainder, whole = offset_of(number)
+            if remainder == ZERO:
                 inner, more = offset_of(rest)
-                return inner, more + int(number.value)
+                return inner, more + whole
     return node, 0
 
 

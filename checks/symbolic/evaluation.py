@@ -1,0 +1,152 @@
+"""A statement at chosen values, for SymPy to evaluate. Neither engine has a part in this."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any, Self
+
+import sympy
+
+from ..core.statement import Law, Statement
+from ..tree import Node, Symbol
+from .classes import Operation
+from .classes.base import explicit, is_zero, simplified
+from .encoding import Encoder, hidden_letters
+from .table import unevaluated
+
+
+def at(statement: Statement, values: Mapping[Symbol, Any]) -> Any:
+    r"""The proposition with the values written in, unevaluated until its `doit` is called.
+
+    A value is a number, a sequence of numbers or of rows, or a callable for an arbitrary function.
+
+    >>> from stepcheck.checks.read import read_statements
+    >>> (step,) = read_statements(r"\ln(2x) = \ln 2 + \ln x", ["x > 0"])
+    >>> case = at(step, {step.context.variables[0].symbol: 3})
+    >>> case, case.doit()
+    (Eq(log(2*3), log(2) + log(3)), True)
+    """
+    names = dict(hidden_letters(statement.proposition.free))
+    laws = {law.variable.symbol: law for law in statement.context.laws}
+    return _Valuing(names, values, laws).term(statement.proposition)
+
+
+class _Simplifying:
+    """SymPy's relations do not simplify their sides to decide, so that ln 6 = ln 2 + ln 3 would stay open."""
+
+    args: tuple[Any, ...]
+
+    def doit(self, **hints: Any) -> Any:
+        kind = type(self).__bases__[-1]
+        left, right = (side.doit(**hints) for side in self.args)
+        if left.is_Matrix:
+            gap = explicit(left - right)
+            same = None if gap is None else is_zero(gap)
+        elif isinstance(left, sympy.Set):
+            same = _are_same_sets(left, right)
+        elif left.is_infinite or right.is_infinite:
+            return kind(left, right)
+        else:
+            return kind(simplified(left - right), 0)
+        return kind(left, right, evaluate=False) if same is None else sympy.S(same == (kind is sympy.Eq))
+
+
+def _are_same_sets(left: Any, right: Any) -> bool | None:
+    if sympy.Tuple(left, right).has(Operation):
+        return None
+    if not all(isinstance(side, sympy.FiniteSet) for side in (left, right)):
+        return sympy.core.logic.fuzzy_and([left.is_subset(right), right.is_subset(left)])  # type: ignore[no-any-return]
+    equal = _SUBCLASSES[sympy.Eq]
+    matches = [[unevaluated(equal, x, y).doit() for y in right.args] for x in left.args]
+    answer = sympy.And(*(sympy.Or(*row) for row in (*matches, *zip(*matches))))
+    return bool(answer) if answer in (sympy.true, sympy.false) else None
+
+
+class _Guarded:
+    """The conclusion of an implication need not be defined where its premise is false."""
+
+    args: tuple[Any, ...]
+
+    def doit(self, **hints: Any) -> Any:
+        premise = self.args[0].doit(**hints)
+        return sympy.true if premise == sympy.false else sympy.Implies(premise, self.args[1].doit(**hints))
+
+
+class _TermByTerm:
+    """A range that ends before it starts is empty, and what stands in it is never evaluated."""
+
+    args: tuple[Any, ...]
+
+    def doit(self, **hints: Any) -> Any:
+        kind = type(self).__bases__[-1]
+        body, (index, *limits) = self.args
+        low, high = (limit.doit(**hints) for limit in limits)
+        if not (low.is_Integer and high.is_Integer):
+            return kind(body.doit(**hints), (index, low, high)).doit(**hints)
+        terms = [body.subs(index, k).doit(**hints) for k in range(low, high + 1)]
+        return sympy.Add(*terms) if kind is sympy.Sum else sympy.Mul(*terms)
+
+
+def _subclass(kind: Any, behaviour: type) -> Any:
+    return type(kind.__name__, (behaviour, kind), {"__module__": __name__})
+
+
+_SUBCLASSES = {
+    **{kind: _subclass(kind, _Simplifying) for kind in (sympy.Eq, sympy.Ne, sympy.Lt, sympy.Le)},
+    **{kind: _subclass(kind, _TermByTerm) for kind in (sympy.Sum, sympy.Product)},
+    sympy.Implies: _subclass(sympy.Implies, _Guarded),
+}
+
+
+class _Valuing(Encoder):
+    """Under an expectation, a random letter is a variable of `sympy.stats`. Elsewhere it has its value."""
+
+    def __init__(self, names: Mapping[Symbol, str], values: Mapping[Symbol, Any], laws: Mapping[Symbol, Law]) -> None:
+        super().__init__(names)
+        self.values, self.laws = values, laws
+
+    def make(self, kind: Any, *args: Any, **attributes: Any) -> Any:
+        return unevaluated(_SUBCLASSES.get(kind, kind), *args, **attributes)
+
+    def binding(self, symbol: Symbol, name: str) -> Self:
+        if name == self.name(symbol) and symbol not in self.values:
+            return self
+        values = {other: value for other, value in self.values.items() if other != symbol}
+        return type(self)({**self.names, symbol: name}, values, self.laws)
+
+    def _var(self, node: Node) -> Any:
+        if node.symbol in self.values:
+            value = _exact(self.values[node.symbol])
+            return sympy.ImmutableMatrix(value) if node.shape else value
+        if node.symbol in self.laws:
+            from .moments import random_variable
+
+            with suppress(TypeError):  # a size has no value
+                return random_variable(self.laws[node.symbol], self)
+        return super()._var(node)
+
+    def _apply(self, node: Node) -> Any:
+        if node.symbol not in self.values:
+            return super()._apply(node)
+        arguments = [explicit(term.doit()) if term.is_Matrix else term for term in map(self.term, node.args)]
+        return sympy.sympify(self.values[node.symbol](*arguments), strict=True)
+
+    def _random(self, node: Node) -> Any:
+        from .moments import moment
+
+        fixed = {symbol: value for symbol, value in self.values.items() if not symbol.is_random}
+        inner = _Valuing(self.names, fixed, self.laws)
+        return moment(node.op, *map(inner.term, node.args))
+
+    _expect = _cov = _prob = _random
+
+
+def _exact(value: Any) -> Any:
+    """A number as a SymPy number, and a float as the decimal that it prints as. A sequence as a list of these."""
+    if isinstance(value, sympy.Basic | sympy.MatrixBase):
+        return value
+    if hasattr(value, "__len__"):
+        return list(map(_exact, value))
+    return sympy.Rational(Fraction(str(value)))

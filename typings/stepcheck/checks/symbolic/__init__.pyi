@@ -1,0 +1,1 @@
+from checks.symbolic import *  # noqa: F403

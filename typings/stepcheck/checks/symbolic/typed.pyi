@@ -1,0 +1,1 @@
+from checks.symbolic.typed import *  # noqa: F403
