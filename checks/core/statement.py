@@ -44,6 +44,11 @@ class Context:
     givens: tuple[Given, ...] = ()
     laws: tuple[Law, ...] = ()
 
+    @property
+    def as_written(self) -> tuple[str, ...]:
+        """The LaTeX of each given, and then of each law."""
+        return (*(given.latex for given in self.givens), *(law.latex for law in self.laws))
+
 
 @dataclass(frozen=True)
 class Statement:

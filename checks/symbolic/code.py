@@ -166,7 +166,8 @@ class _Program:
         if _is_random(letter):
             name = f"{self.imported('Symbol')}({name}, real=True)"
         sizes = map(self.of, letter.shape) if letter.is_Matrix else ()
-        return f"{self.imported(*_origin(type(letter)))}({', '.join([name, *sizes])})"
+        kind: type = type(letter)
+        return f"{self.imported(*_origin(kind))}({', '.join([name, *sizes])})"
 
 
 def _is_random(letter: Any) -> bool:

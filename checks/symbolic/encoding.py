@@ -50,7 +50,7 @@ def encode(statement: Statement, facts: Sequence[Fact] = ()) -> Encoded:
     givens = [_given(encoder.term(given.condition)) for given in context.givens]
     givens += [encoder.term(_as_proposition(law)) for law in context.laws]
     givens += [_earlier(fact.statement) for fact in facts]
-    labels = (*(stated.latex for stated in (*context.givens, *context.laws)), *(fact.id for fact in facts))
+    labels = (*context.as_written, *(fact.id for fact in facts))
     return Encoded(encoder.term(statement.proposition), givens, labels)
 
 
@@ -275,7 +275,7 @@ class Encoder:
 
 def _is_stray(encoded: Any, node: Node) -> bool:
     """Whether SymPy has a 1 by 1 matrix where the tree has a number, as for a row times a column."""
-    return encoded.is_Matrix and not node.shape  # type: ignore[no-any-return]
+    return encoded.is_Matrix and not node.shape
 
 
 def _as_matrix(term: Any) -> Any:

@@ -63,7 +63,8 @@ def mean_of(term: Any) -> Any:
 
 
 def _raw_moment(variable: Any, power: int) -> Any:
-    return _moment_in_space(type(variable.pspace), variable.pspace.distribution, power) if power else sympy.S.One
+    space: type = type(variable.pspace)
+    return _moment_in_space(space, variable.pspace.distribution, power) if power else sympy.S.One
 
 
 @lru_cache(maxsize=1024)

@@ -54,8 +54,7 @@ def _read_mixture(claim: str, context: statement.Context, texts: Sequence[str]) 
     known = {letter for letter in reals if not _is_assumed(letter, context) and _is_declared(letter, texts)}
     plain = [letter for letter in context.variables if not letter.symbol.is_random]  # a law declares its letter
     declared = [_declaration(letter) for letter in plain if letter not in known]
-    conditions = [stated.latex for stated in (*context.givens, *context.laws)]
-    return _read(claim, [*declared, *conditions, *texts])
+    return _read(claim, [*declared, *context.as_written, *texts])
 
 
 def _is_assumed(letter: tree.Node, context: statement.Context) -> bool:

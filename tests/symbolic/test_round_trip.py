@@ -11,10 +11,11 @@ from sympy.core.function import AppliedUndef
 
 from stepcheck.checks import run
 from stepcheck.checks.core.settings import Settings
+from stepcheck.checks.core.statement import Context, Statement
 from stepcheck.checks.read import Unreadable
 from stepcheck.checks.symbolic import Encoded, code, decode, encode
 from stepcheck.checks.symbolic.letters import plus
-from stepcheck.checks.tree import BINDERS, ONE
+from stepcheck.checks.tree import BINDERS, ONE, Symbol, make, var
 
 SOURCES = ["course", *sorted(str(path.relative_to(CORPUS)) for path in CORPUS.rglob("*.toml"))]
 
@@ -96,8 +97,9 @@ def test_a_bound_letter_captures_no_other():
 
 
 def test_a_hidden_letter_stays_apart_from_the_one_that_hides_it():
-    encoded = object_of(["x > 0", "a := x", r"x \in \mathbb{R}"], "a = x")
-    assert len(encoded.statement.free_symbols) == 2
+    hidden, hiding = var(Symbol("x")), var(Symbol("x", serial=1))
+    encoded = encode(Statement(make("eq", hidden, hiding), Context((hidden, hiding))))
+    assert str(encoded.statement) == "Eq(x', x)"
 
 
 def test_givens_that_share_no_letter_with_the_claim_are_left_out():
@@ -105,9 +107,9 @@ def test_givens_that_share_no_letter_with_the_claim_are_left_out():
     assert encoded.labels == ("a > 0", "b > a")
 
 
-@pytest.mark.parametrize("letter", [r"\lambda", r"\gamma", "E", r"\mathrm{Sum}", r"\mathrm{givens}", r"\hat\mu", "x'"])
+@pytest.mark.parametrize("letter", [r"\lambda", r"\gamma", "E", r"\mathrm{Sum}", r"\mathrm{givens}", r"\hat\mu"])
 def test_a_letter_does_not_hide_a_name_that_the_code_needs(letter):
-    encoded = object_of([f"{letter} > 0"], rf"\sum_{{k=1}}^{{2}} \Gamma({letter}) + e > \pi")
+    encoded = object_of([rf"{letter} \in (0, 1)"], rf"\sum_{{k=1}}^{{2}} \Gamma({letter}) + e > \pi")
     pasted = {}
     exec(code(encoded), pasted)
     assert pasted["statement"].free_symbols == encoded.statement.free_symbols

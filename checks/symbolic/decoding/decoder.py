@@ -39,7 +39,8 @@ class Decoder:
         if known := self._decoded.get(id(expression)):
             return known[1]
         is_bound = getattr(expression, "is_symbol", False) or isinstance(expression, sympy.MatrixSymbol | sympy.Idx)
-        node = (is_bound and self.bound.get(expression)) or _rule(type(expression))(self, expression)
+        kind: type = type(expression)
+        node = (is_bound and self.bound.get(expression)) or _rule(kind)(self, expression)
         self._decoded[id(expression)] = expression, node
         return node
 

@@ -71,7 +71,7 @@ def _remarks(result: report.Result, claims: dict[str, reading.Claim]) -> Iterato
         yield "read as", plain(latex.latex(statement.proposition))
     givens = list(outcome.givens)
     if statement and outcome.verdict != "proved":  # no proof has picked out those that matter
-        givens = [given.latex for given in statement.context.givens] + [law.latex for law in statement.context.laws]
+        givens = list(statement.context.as_written)
     for given in dict.fromkeys(givens):
         yield "given", plain(given)
     for fact in outcome.facts:
