@@ -109,7 +109,7 @@ def test_givens_that_share_no_letter_with_the_claim_are_left_out():
 
 @pytest.mark.parametrize("letter", [r"\lambda", r"\gamma", "E", r"\mathrm{Sum}", r"\mathrm{givens}", r"\hat\mu"])
 def test_a_letter_does_not_hide_a_name_that_the_code_needs(letter):
-    encoded = object_of([rf"{letter} \in (0, 1)"], rf"\sum_{{k=1}}^{{2}} \Gamma({letter}) + e > \pi")
+    encoded = object_of([rf"{letter} \in \mathbb{{R}}"], rf"\sum_{{k=1}}^{{2}} \Gamma({letter}) + e > \pi")
     pasted = {}
     exec(code(encoded), pasted)
     assert pasted["statement"].free_symbols == encoded.statement.free_symbols
