@@ -32,6 +32,12 @@ def _variance(mean: Any, deviation: Any) -> tuple[Any, ...]:
     return mean, deviation.base if is_root else unevaluated(sympy.Pow, deviation, sympy.Integer(2))
 
 
+def _inverted_second(shape: Any, second: Any) -> tuple[Any, ...]:
+    """A rate as a scale, or a scale as a rate."""
+    is_reciprocal = second.is_Pow and second.exp == sympy.S.NegativeOne
+    return shape, second.base if is_reciprocal else unevaluated(sympy.Pow, second, sympy.S.NegativeOne)
+
+
 def _with_outcomes(*parameters: Any) -> tuple[Any, ...]:
     return *parameters, sympy.S.One, sympy.S.Zero
 
@@ -49,6 +55,13 @@ FAMILIES = [
     Family("exponential", crv_types.ExponentialDistribution),
     Family("uniform", crv_types.UniformDistribution),
     Family("chi2", crv_types.ChiSquaredDistribution),
+    Family("gamma", crv_types.GammaDistribution, _inverted_second, _inverted_second),
+    Family("beta", crv_types.BetaDistribution),
+    Family("t", crv_types.StudentTDistribution),
+    Family("geometric", drv_types.GeometricDistribution),
+    Family("negbin", drv_types.NegativeBinomialDistribution),
+    Family("laplace", crv_types.LaplaceDistribution),
+    Family("lognormal", crv_types.LogNormalDistribution, _deviation, _variance),
 ]
 BY_LAW = {(family.law, family.of_vectors): family for family in FAMILIES}
 BY_KIND = {family.kind: family for family in FAMILIES}
