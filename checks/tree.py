@@ -28,6 +28,10 @@ Matrices
     entry(column, i)  entry(matrix, i, j)       undefined out of range
     matmul(a, b)                a row times a column has shape (); other 1x1 matrices arise only from data
     transpose  inverse  pinv  trace  det  rank  norm (Euclidean, or Frobenius)
+    beside(a, b, ...)  above(a, b, ...)         blocks side by side, and one above another; a scalar is 1x1
+    kronecker(a, b)  vec(a)     the Kronecker product; the columns of a, one above another
+    matpow(a, n)                a square matrix to a whole power, which may be negative only if a is invertible
+    eigenvalue(a, i)            the i-th largest, with multiplicity; defined for a symmetric a and an i in range
 Randomness. A random variable is a `var` with a Law in the context; outside these nodes it is any value in its support.
     expect(a)  cov(a, b)  prob(proposition)     cov of columns is the matrix Cov(a_i, b_j); Var(a) is cov(a, a)
     law(parameters)             data: one of LAWS
@@ -50,10 +54,12 @@ Propositions
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from operator import is_
 
 from .core.sorts import Sort
@@ -239,6 +245,61 @@ def _rows(node: Node) -> Node:
     return node.shape[0] if node.shape else ONE
 
 
+def _columns(node: Node) -> Node:
+    return node.shape[1] if node.shape else ONE
+
+
+def as_size(node: Node) -> Node:
+    """A whole number multiplied out, with its terms and factors in order, so that equal sizes are equal trees.
+
+    >>> m, n = var(Symbol("m")), var(Symbol("n"))
+    >>> as_size(make("mul", make("add", ONE, n), m))
+    add(m, mul(m, n))
+    """
+    if not node.args:
+        return node
+    counts = {_joined("mul", factors, ONE): count for factors, count in size_terms(node).items() if count}
+    parts = []
+    for term in sorted(counts, key=lambda term: (term == ONE, repr(term))):
+        multiple = [factor for factor in (num(counts[term]), term) if factor != ONE]
+        parts.append(_joined("mul", multiple, ONE))
+    return _joined("add", parts, ZERO)
+
+
+def _joined(op: str, parts: Sequence[Node], empty: Node) -> Node:
+    return Node(op, tuple(parts)) if len(parts) > 1 else next(iter(parts), empty)
+
+
+def size_terms(node: Node) -> Counter[tuple[Node, ...]]:
+    """The coefficient of each product of letters in a whole number."""
+    terms = Counter[tuple[Node, ...]]()
+    match node:
+        case Node("num") if node.value.denominator == 1:
+            terms[()] = int(node.value)
+        case Node("neg", (operand,)):
+            terms.subtract(size_terms(operand))
+        case Node("add", parts):
+            for part in parts:
+                terms.update(size_terms(part))
+        case Node("pow", (base, exponent)) if exponent == TWO:
+            return size_terms(Node("mul", (base, base)))
+        case Node("mul", (first, *others)):
+            rest = size_terms(_joined("mul", others, ONE))
+            for (u, a), (v, b) in product(size_terms(first).items(), rest.items()):
+                terms[tuple(sorted(u + v, key=repr))] += a * b
+        case _:
+            terms[node,] = 1
+    return terms
+
+
+def _total(sizes: Iterable[Node]) -> Node:
+    return as_size(Node("add", tuple(sizes)))
+
+
+def _times(*sizes: Node) -> Node:
+    return as_size(Node("mul", sizes))
+
+
 _SHAPES: dict[str, Callable[..., tuple[Node, ...]]] = {
     **dict.fromkeys(
         ("add", "neg", "mul", "div", "cases", "inverse", "expect", "set", "shift"),
@@ -253,9 +314,28 @@ _SHAPES: dict[str, Callable[..., tuple[Node, ...]]] = {
     "diag": lambda a: (a.shape[0], a.shape[0]),
     "matmul": lambda a, b: _outer(a.shape[0], b.shape[1]),
     "cov": lambda a, b: _outer(_rows(a), _rows(b)),
+    "beside": lambda *blocks: (_rows(blocks[0]), _total(map(_columns, blocks))),
+    "above": lambda *blocks: (_total(map(_rows, blocks)), _columns(blocks[0])),
+    "kronecker": lambda a, b: (_times(_rows(a), _rows(b)), _times(_columns(a), _columns(b))),
+    "vec": lambda a: (_times(*a.shape), ONE),
+    "matpow": lambda a, _: a.shape,
     "kernel": lambda a: (a.shape[1], ONE),
     "span": lambda a: (a.shape[0], ONE),
 }
+
+
+def block_rows(node: Node) -> list[tuple[Node, ...]]:
+    """The blocks of a `beside` or an `above`, row by row. Rows that are cut in the same places make one grid."""
+    if node.op == "beside":
+        return [node.args]
+    rows = [row.args if row.op == "beside" else (row,) for row in node.args]
+    return rows if len({tuple(map(_columns, row)) for row in rows}) == 1 else [(row,) for row in node.args]
+
+
+def block_matrix(rows: Sequence[Sequence[Node]]) -> Node:
+    """The matrix of these blocks, whose shapes must fit."""
+    lines = [make("beside", *row) if len(row) > 1 else row[0] for row in rows]
+    return make("above", *lines) if len(lines) > 1 else lines[0]
 
 
 def fresh(like: Node, taken: frozenset[Symbol]) -> Node:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import count
 
-from ..tree import BINDERS, ONE, TRUE, Node, Symbol, substitute, var
+from ..tree import BINDERS, ONE, TRUE, Node, Symbol, block_rows, substitute, var
 
 # How tightly a printed form binds. An operator with a body (OPEN) swallows the factors after it.
 ARROW, LOGIC, RELATION, SUM, OPEN, PRODUCT, POWER, ATOM = range(8)
@@ -136,6 +136,17 @@ def _matrix(node: Node) -> Printed:
     return pmatrix([latex(entry) for entry in node.args], int(columns.value)), ATOM
 
 
+def _blocks(node: Node) -> Printed:
+    rows = block_rows(node)
+    return pmatrix([latex(block) for row in rows for block in row], len(rows[0])), ATOM
+
+
+def _eigenvalue(node: Node) -> Printed:
+    matrix, index = node.args
+    subscript = {matrix.shape[0]: r"\min", ONE: r"\max"}.get(index) or latex(index)
+    return rf"\lambda_{{{subscript}}}\left({latex(matrix)}\right)", POWER
+
+
 def _cases(node: Node) -> Printed:
     pairs = zip(node.args[::2], node.args[1::2])
     rows = [f"{latex(value)} & " + (r"\text{otherwise}" if when == TRUE else latex(when)) for value, when in pairs]
@@ -256,6 +267,8 @@ _TEMPLATES = {
     "transpose": (r"{}^\top", POWER, ATOM),
     "inverse": ("{}^{{-1}}", POWER, ATOM),
     "pinv": ("{}^+", POWER, ATOM),
+    "kronecker": (r"\left({} \otimes {}\right)", ATOM, PRODUCT),
+    "vec": (r"\operatorname{{vec}}\left({}\right)", POWER, ARROW),
     "norm": (r"\left\lVert {} \right\rVert", ATOM, ARROW),
     "det": (r"\det\left({}\right)", POWER, ARROW),
     "trace": (r"\operatorname{{tr}}\left({}\right)", POWER, ARROW),
@@ -301,6 +314,10 @@ _RULES: dict[str, Callable[[Node], Printed]] = {
     "unit": _unit,
     "add": _sum,
     "pow": _power,
+    "matpow": _power,
+    "beside": _blocks,
+    "above": _blocks,
+    "eigenvalue": _eigenvalue,
     "call": _call,
     "apply": lambda node: (_listed(node.symbol.name + r"\left(", node), POWER),
     "entry": _entry,

@@ -1,12 +1,13 @@
 """The one table of how each operation of the tree is evaluated."""
 
 from .analysis import derivatives, integrals, limits, optima, series
-from .evaluate import algebra, compiler, logic, quantifiers, sets
+from .evaluate import algebra, compiler, logic, matrices, quantifiers, sets
 from .evaluate.compiler import Rule
 from .probability import moments
 
 RULES: dict[str, Rule] = {
     **algebra.RULES,  # numbers, functions and matrices
+    **matrices.RULES,  # blocks, Kronecker products, powers and eigenvalues
     **logic.RULES,  # relations and connectives
     **sets.RULES,
     **quantifiers.RULES,

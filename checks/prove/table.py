@@ -16,11 +16,16 @@ from .calculus.series import summation
 from .kernel import hypotheses
 from .kernel.rules import Table, by_operation
 from .logic import cases, connectives, earlier_results, existence, rewriting, sets
-from .matrices import cauchy_schwarz, quadratics, ranks, restating, spectral, systems
+from .matrices import blocks as matrix_blocks
+from .matrices import cauchy_schwarz, monotony, quadratics, ranks, restating, spectral, systems
 from .matrices import equations as matrix_equations
 from .matrices import facts as matrix_facts
+from .matrices import induction as matrix_induction
 from .matrices import optima as matrix_optima
 from .matrices import scalars as matrix_scalars
+from .matrices.eigenvalues import bounds as eigenvalue_bounds
+from .matrices.eigenvalues import sums as eigenvalue_sums
+from .matrices.eigenvalues import values as eigenvalues
 from .optima import rules as optima
 from .order import comparisons, enclosures, evident_signs, refinement, rounding, squaring
 from .probability import conditioning, distributions, events, means
@@ -68,6 +73,9 @@ THOROUGH_METHODS = by_operation(
     (connectives.one_unless_the_others, "or"),
     (connectives.suppose, "implies"),
     (optima.same_ranking, "same"),
+    (matrix_blocks.block_by_block, "eq"),
+    (matrix_induction.on_the_exponent, "eq lt le"),
+    (eigenvalue_bounds.by_bounds, "eq ne lt le pd psd"),
     (restating.as_products, "eq ne lt le pd psd"),
     (systems.by_solving, "exists"),
     (systems.by_matrices, "forall"),
@@ -84,6 +92,7 @@ THOROUGH_METHODS = by_operation(
     (restating.by_later_rules, "eq ne lt le"),
     (matrix_equations.by_length, "eq"),
     (cauchy_schwarz.by_cauchy_schwarz, "lt le"),
+    (monotony.by_monotone_determinants, "lt le"),
     (spectral.by_eigenvalues, "lt le pd psd"),
     (existence.by_witness, "exists"),
     (distributions.follows, "follows"),
@@ -118,6 +127,9 @@ THOROUGH_METHODS = by_operation(
 
 RULES = by_operation(
     (differentiability.derivative, "entry diff"),
+    (matrix_scalars.of_det_of_power, "det"),
+    (eigenvalues.of_eigenvalue, "eigenvalue"),
+    (eigenvalue_sums.over_the_spectrum, "sum prod"),
     (concrete.explicit_scalar, "entry matmul trace det rank norm"),
     (concrete.short_written_out, "sum prod"),
     (ranks.of_rank, "rank"),
@@ -187,6 +199,7 @@ FACTS = by_operation(
     (concrete.in_entries, "entry matmul trace det rank norm"),
     (concrete.long_but_closed, "sum prod"),
     (gamma.binomial_signs, "binom"),
+    (eigenvalues.facts, "eigenvalue"),
     (ranks.rank_inequalities, "rank"),
     (matrix_facts.of_determinant, "det"),
     (matrix_facts.of_sources, "entry matmul trace det"),
@@ -204,6 +217,7 @@ READERS = by_operation(
     (hypotheses.name_a_witness, "exists"),
     (hypotheses.unfolded, "eq pd psd member subset same not unique"),
     (matrix_equations.positive_distance, "ne"),
+    (matrix_blocks.signs_of_corners, "pd psd"),
     (systems.for_all_vectors, "forall"),
 )
 

@@ -105,6 +105,9 @@ class _Program:
         if kind is sympy.ImmutableMatrix:
             rows = ", ".join(f"[{', '.join(map(self.of, row))}]" for row in self._rows(term))
             return f"{self.imported('ImmutableMatrix')}([{rows}])", _ATOM
+        if kind is sympy.BlockMatrix:
+            rows = ", ".join(f"[{', '.join(map(self.of, row))}]" for row in self._rows(term.blocks))
+            return f"{self.imported('BlockMatrix')}([{rows}])", _ATOM
         if isinstance(term, sympy.Tuple):
             return f"({', '.join(map(self.of, term.args))})", _ATOM
         if isinstance(term, AppliedUndef):

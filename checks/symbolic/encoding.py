@@ -15,7 +15,7 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..core.statement import Fact, Law, Statement
-from ..tree import BINDERS, ONE, SETS, ZERO, Node, Symbol, make, random_among
+from ..tree import BINDERS, ONE, SETS, ZERO, Node, Symbol, block_rows, make, random_among
 from .classes import OWN
 from .classes.logic import AtOnePoint, EarlierResult
 from .classes.matrices import WholeMatrixSymbol
@@ -217,6 +217,12 @@ class Encoder:
 
     def _matrix(self, node: Node) -> Any:
         return sympy.ImmutableMatrix(*map(self.term, node.shape), self._args(node))
+
+    def _beside(self, node: Node) -> Any:
+        rows = [[_as_matrix(self.term(block)) for block in row] for row in block_rows(node)]
+        return self.make(sympy.BlockMatrix, sympy.ImmutableMatrix(rows, evaluate=False))
+
+    _above = _beside
 
     def _identity(self, node: Node) -> Any:
         return sympy.Identity(self.term(node.shape[0]))

@@ -16,6 +16,8 @@ SAME_ARGUMENTS = {
     ("trace", False): sympy.Trace,
     ("det", False): sympy.Determinant,
     ("transpose", True): sympy.Transpose,
+    ("kronecker", True): sympy.KroneckerProduct,
+    ("matpow", True): sympy.MatPow,
     ("eq", False): sympy.Eq,
     ("ne", False): sympy.Ne,
     ("lt", False): sympy.Lt,

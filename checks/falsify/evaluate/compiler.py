@@ -22,7 +22,7 @@ Code = Callable[[Scope], Any]
 Rule = Callable[[Node], Code]
 LARGEST_SIZE = 1_000_000
 MOST_COMPILED = 100_000
-_COSTLY = frozenset({"sum", "prod", "matmul", "trace", "det", "rank", "norm", "diff"})
+_COSTLY = frozenset({"sum", "prod", "matmul", "trace", "det", "rank", "norm", "eigenvalue", "diff"})
 _rules: dict[str, Rule] = {}
 
 

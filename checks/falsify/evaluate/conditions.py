@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice, product
+from itertools import combinations, islice, product
 
-from ...tree import BINDERS, INFINITY, Node, make
+from ...tree import BINDERS, INFINITY, ZERO, Node, block_rows, make
 from ..numbers.functions import called
 
 PROPOSITIONS = frozenset(
@@ -54,6 +54,8 @@ def conjuncts(node: Node) -> list[Node]:
             return [make("eq", image, Node("zeros", shape=image.shape))]
         case Node("lt" | "le", (Node("call", (Node("var" | "entry", shape=()) as x,), "abs"), limit)):
             return [make(node.op, make("neg", limit), x), make(node.op, x, limit)]
+        case Node("pd" | "psd", (Node("above") as matrix,)):
+            return [*_of_definite_blocks(node.op, block_rows(matrix)), node]
         case Node("not", (Node(op, (left, right)),)) if op in _OPPOSITE:
             return [make(_OPPOSITE[op], right, left)]
         case Node("not", (Node("implies", (premise, conclusion)),)):
@@ -63,6 +65,19 @@ def conjuncts(node: Node) -> list[Node]:
         case Node("not", (Node("not", (inner,)),)):
             return conjuncts(inner)
     return [node]
+
+
+def _of_definite_blocks(op: str, rows: list[tuple[Node, ...]]) -> Iterator[Node]:
+    """What a (semi)definite matrix asks of the variables among its blocks, if its diagonal blocks are square."""
+    diagonal = [row[k] for k, row in enumerate(rows) if len(row) == len(rows)]
+    if not diagonal or any(block.shape != block.shape[::-1] for block in diagonal):
+        return
+    for block in (block for block in diagonal if block.op == "var"):
+        yield make(op, block) if block.shape else make("lt" if op == "pd" else "le", ZERO, block)
+    for i, j in combinations(range(len(rows)), 2):
+        upper, lower = rows[i][j], rows[j][i]
+        if upper.op == lower.op == "var" and upper.shape:
+            yield make("eq", lower, make("transpose", upper))
 
 
 def branches(node: Node) -> list[tuple[Node, ...]]:

@@ -100,6 +100,10 @@ def _making_definite(name: str, condition: Node, scope: Scope, draw: Draw) -> It
     """Values that may turn the matrix in the condition into a (semi)definite one that is drawn."""
     (matrix,) = arguments(condition)
     present, now = scope[name], as_matrix(matrix(scope))
+    if any(part.op == "above" for part in condition.walk()):  # a diagonal block must grow, or another one shrink
+        for factor in (fmpq(base) ** power for power in (1, 2, 4, 8) for base in (4, fmpq(1, 4))):
+            yield shaped_like(present, [entry * factor for entry in entries_of(present)])
+        return
     family = definite if condition.op == "pd" else semidefinite
     goal = family(draw, now.rows, now.rows)
     if len(goal.entries) == len(entries_of(present)):  # the variable is often just a term of the matrix

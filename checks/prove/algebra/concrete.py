@@ -112,6 +112,11 @@ def _grid(goal: Goal, node: Node) -> Grid:
     lowered = None if node.op == "var" else goal.attempt(goal.lower, node)
     if isinstance(lowered, Node) and lowered != node:
         return grid(goal, lowered)
+    return _by_entries(goal, node)
+
+
+def _by_entries(goal: Goal, node: Node) -> Grid:
+    rows, columns = _size(goal, node)
 
     def entry(i: int, j: int) -> Poly:
         place = (i, j) if columns > 1 else (i,)
@@ -159,6 +164,39 @@ def _inverse(goal: Goal, a: Grid) -> Grid:
     return [list(map(cancel, row)) for row in dense.scaled(adjugate, reciprocal(determinant))]
 
 
+def _product(goal: Goal, node: Node) -> Grid:
+    """Factors whose shared size is a letter have no entries to list, though their product has."""
+    left, right = node.args
+    _, shared = left.shape
+    if goal.poly(shared).constant is None:
+        return _by_entries(goal, node)
+    return dense.product(grid(goal, left), grid(goal, right))
+
+
+def _power(goal: Goal, node: Node) -> Grid:
+    """With letters in the exponent, the entries are atoms unless the base is diagonal."""
+    matrix, exponent = node.args
+    goal.require(whole(exponent))
+    a, count = grid(goal, matrix), goal.poly(exponent)
+    if not goal.plainly(le(ZERO, exponent)):
+        inverted = _inverse(goal, a)
+        if goal.plainly(le(exponent, ZERO)):
+            a, count = inverted, -count
+    diagonal = [row[k] for k, row in enumerate(a)]
+    if a == dense.diagonal(diagonal):
+        return dense.diagonal([goal.poly(make("pow", entry.node, count.node)) for entry in diagonal])
+    if isinstance(count.constant, int):
+        goal.spend(count.constant * (1 if dense.rational(a) is not None else 1000))
+        return dense.power(a, count.constant)
+    power = make("matpow", as_tree(a), count.node)
+    places = [num(k + 1) for k in range(len(a))]
+    return [[goal.atom(make("entry", power, i, j)) for j in places] for i in places]
+
+
+def as_tree(a: Grid) -> Node:
+    return Node("matrix", tuple(entry.node for entry in _flat(a)), shape=(num(len(a)), num(len(a[0]))))
+
+
 def _gram_steps(goal: Goal, a: Grid) -> list[tuple[Poly, Grid]]:
     """Leverrier's steps for A^T A, as many as the rank: its e_k is not zero just up to there."""
     steps = dense.leverrier(dense.product(dense.transposed(a), a))
@@ -195,12 +233,17 @@ _GRIDS: dict[str, Callable[[Goal, Node], Grid]] = {
     "neg": lambda goal, node: dense.scaled(grid(goal, node.args[0]), Poly.number(-1)),
     "mul": _multiple,
     "div": _quotient,
-    "matmul": lambda goal, node: dense.product(*(grid(goal, factor) for factor in node.args)),
+    "matmul": _product,
     "transpose": lambda goal, node: dense.transposed(grid(goal, node.args[0])),
     "diag": lambda goal, node: dense.diagonal(_flat(grid(goal, node.args[0]))),
     "inverse": lambda goal, node: _inverse(goal, grid(goal, node.args[0])),
     "pinv": lambda goal, node: _pseudo_inverse(goal, grid(goal, node.args[0])),
     "tabulate": _tabulated,
+    "beside": lambda goal, node: dense.beside([grid(goal, block) for block in node.args]),
+    "above": lambda goal, node: [row for block in node.args for row in grid(goal, block)],
+    "kronecker": lambda goal, node: dense.kronecker(*(grid(goal, factor) for factor in node.args)),
+    "vec": lambda goal, node: [[entry] for entry in _flat(dense.transposed(grid(goal, node.args[0])))],
+    "matpow": _power,
 }
 
 

@@ -36,6 +36,23 @@ def product(a: Grid, b: Grid) -> Grid:
     return [[Poly.sum(x * y for x, y in zip(row, column, strict=True)) for column in zip(*b)] for row in a]
 
 
+def beside(blocks: list[Grid]) -> Grid:
+    return [[entry for row in rows for entry in row] for rows in zip(*blocks, strict=True)]
+
+
+def kronecker(a: Grid, b: Grid) -> Grid:
+    return [[x * y for x in of_a for y in of_b] for of_a in a for of_b in b]
+
+
+def power(a: Grid, count: int) -> Grid:
+    """By repeated squaring."""
+    if count < 2:
+        return a if count else diagonal([Poly.number(1)] * len(a))
+    root = power(a, count // 2)
+    square = product(root, root)
+    return product(square, a) if count % 2 else square
+
+
 def trace(a: Grid) -> Poly:
     return Poly.sum(row[i] for i, row in enumerate(a))
 

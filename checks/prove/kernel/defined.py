@@ -12,6 +12,7 @@ _TOTAL = frozenset(
 )
 _TOTAL_ON_MATRICES = frozenset(
     {"var", "add", "neg", "mul", "matmul", "transpose", "pinv", "matrix", "identity", "ones", "zeros", "diag"}
+    | {"beside", "above", "kronecker", "vec"}
 )
 
 

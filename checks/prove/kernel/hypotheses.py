@@ -59,6 +59,8 @@ def _own_domain(node: Node) -> Iterator[Node]:
             yield from ELEMENTARY[name].domain_at(a)
         case "inverse", (a,) if a.shape:
             yield ne(make("det", a), ZERO)
+        case "eigenvalue", (a, _):
+            yield eq(make("transpose", a), a)
         case "pow", (a, b) if b.op == "num" and not a.shape:
             if b.value < 0:
                 yield ne(a, ZERO)

@@ -11,9 +11,11 @@ from fractions import Fraction
 from ...tree import Node
 from ..kernel.factors import reciprocal
 from ..kernel.normal_form import Poly
+from .normal_form.blocks import corners
 from .normal_form.diagonals import as_diagonal
 from .normal_form.factoring import congruences, transposed_letter
 from .normal_form.inverses import inverse, inverted_by, is_injective, known_inverse, pseudo_inverse
+from .normal_form.kronecker import as_kronecker_of_squares
 from .normal_form.ring import DEFINITE, SEMIDEFINITE, UNKNOWN, Definiteness, Ring
 from .normal_form.words import UNIT, Matrix, Terms, identity
 
@@ -118,6 +120,28 @@ def _inverted(ring: Ring, matrix: Matrix, depth: int) -> Iterator[Definiteness]:
     original = inverted_by(ring, matrix.leading_word)
     if original and definiteness(ring, original, max(depth, 1)):
         yield _of_multiple(ring, matrix.leading_coefficient, DEFINITE)
+
+
+def _powered(ring: Ring, matrix: Matrix, depth: int) -> Iterator[Definiteness]:
+    if matrix.is_monomial and matrix.leading_word in ring.alphabet.powers:
+        base, _ = ring.alphabet.powers[matrix.leading_word]
+        yield _of_multiple(ring, matrix.leading_coefficient, definiteness(ring, base, depth))
+
+
+def _kronecker_product(ring: Ring, matrix: Matrix, depth: int) -> Iterator[Definiteness]:
+    if factors := as_kronecker_of_squares(ring, matrix):
+        for sign in (1, -1):
+            yield min(definiteness(ring, factor * sign, depth) for factor in factors)
+
+
+def _by_blocks(ring: Ring, matrix: Matrix, depth: int) -> Iterator[Definiteness]:
+    """If A Q = B, then [A B; B^T D] is congruent to the matrix with A and D - B^T Q on its diagonal."""
+    for view in corners(ring, matrix):
+        if not (of_pivot := definiteness(ring, view.a, depth)):
+            return
+        quotient = ring.goal.attempt(trial_solution, ring, view.a, view.b)
+        if quotient and ring.vanishes(view.a @ quotient - view.b):
+            yield min(of_pivot, definiteness(ring, view.d - view.c @ quotient, depth))
 
 
 def _congruent(ring: Ring, matrix: Matrix, depth: int) -> Iterator[Definiteness]:
@@ -313,6 +337,9 @@ _DIRECT: dict[Certificate, str] = {
     _multiple_of_given: "A positive multiple of a matrix is as definite as the matrix.",
     _diagonal: "A diagonal matrix has its entries as eigenvalues.",
     _inverted: "The inverse of a definite matrix is definite.",
+    _powered: "A power of a semidefinite matrix is as definite as the matrix.",
+    _kronecker_product: "A Kronecker product of semidefinite matrices is as definite as both of them.",
+    _by_blocks: "A symmetric block matrix is as definite as a diagonal block and its Schur complement are.",
     _congruent: "$B^T K B$ is semidefinite with $K$, and definite with $K$ if $B$ has independent columns.",
     _termwise: "A sum of semidefinite matrices is semidefinite, and definite if one of them is.",
     _projection: "A symmetric $P$ with $P K P = P$, for a definite $K$, is semidefinite.",

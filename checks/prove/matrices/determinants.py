@@ -10,9 +10,11 @@ from ..kernel.build import power
 from ..kernel.factors import reciprocal
 from ..kernel.normal_form import Poly
 from .definite import definiteness
+from .normal_form.blocks import corners, schur_complement
 from .normal_form.diagonals import as_diagonal
 from .normal_form.factoring import left_factors, square_factors
-from .normal_form.inverses import inverted_by, known_inverse
+from .normal_form.inverses import inverse, inverted_by, known_inverse
+from .normal_form.kronecker import as_kronecker_of_squares
 from .normal_form.ring import DEFINITE, Ring
 from .normal_form.words import UNIT, Matrix, identity, order
 
@@ -35,6 +37,8 @@ def is_invertible(ring: Ring, matrix: Matrix) -> bool:
         return True
     if diagonal := as_diagonal(ring, matrix):
         return diagonal.is_invertible()
+    if pair := as_kronecker_of_squares(ring, matrix) or diagonal_after_elimination(ring, matrix):
+        return all(is_invertible(ring, part) for part in pair)
     if matrix.is_monomial and len(factors := square_factors(ring, matrix)) > 1:
         return ring.nonzero(matrix.leading_coefficient) and all(is_invertible(ring, factor) for factor in factors)
     if definiteness(ring, matrix + matrix.T, depth=1) == DEFINITE:  # M x = 0 makes x^T (M + M^T) x zero
@@ -50,11 +54,56 @@ def determinant(ring: Ring, matrix: Matrix) -> Poly:
 def _determinant(ring: Ring, matrix: Matrix) -> Poly:
     if matrix.is_scalar or matrix.is_zero:
         return ring.trace(matrix)
+    if (value := _of_parts(ring, matrix)) is not None:
+        return value
     if matrix.is_monomial:
         of_scale = _raised(ring, matrix.leading_coefficient, matrix.rows)
         return of_scale * _of_factors(ring, square_factors(ring, matrix))
     value = _of_diagonal(ring, matrix)
     return _of_sum(ring, matrix) if value is None else value
+
+
+def _of_parts(ring: Ring, matrix: Matrix) -> Poly | None:
+    """The determinant of a Kronecker product, a power or a block matrix, from those of its parts."""
+    if factors := as_kronecker_of_squares(ring, matrix):
+        a, b = factors
+        return _raised(ring, determinant(ring, a), b.rows) * _raised(ring, determinant(ring, b), a.rows)
+    if matrix.terms == {matrix.leading_word: UNIT} and matrix.leading_word in ring.alphabet.powers:
+        base, exponent = ring.alphabet.powers[matrix.leading_word]
+        return _raised(ring, determinant(ring, base), exponent.node)
+    for sign, form in _block_forms(ring, matrix):
+        if blocks := diagonal_after_elimination(ring, form):
+            return sign * Poly.product(determinant(ring, block) for block in blocks)
+    return None
+
+
+def diagonal_after_elimination(ring: Ring, matrix: Matrix) -> tuple[Matrix, Matrix] | None:
+    """The diagonal blocks of a triangular matrix with this one's determinant."""
+    views = list(corners(ring, matrix))
+    for view in views:
+        if view.is_triangular:
+            return view.a, view.d
+    for view in views:
+        if is_invertible(ring, view.a) and (pivot := ring.goal.attempt(inverse, ring, view.a)):
+            return view.a, schur_complement(ring, view, pivot)
+    return None
+
+
+def _block_forms(ring: Ring, matrix: Matrix) -> Iterator[Form]:
+    """The matrix; and if it has four blocks of one size, with its block columns added, subtracted or exchanged."""
+    view = next(corners(ring, matrix), None)
+    if view is None:
+        return
+    if view.a.shape != view.d.shape:
+        yield Form(UNIT, matrix)
+        return
+    shear, one = view.rest @ view.first.T, identity(matrix.rows)
+    for sign in (1, -1):
+        sheared = ring.times(one - shear * sign, matrix, one + shear * sign)
+        if any(other.is_triangular for other in corners(ring, sheared)):
+            yield Form(UNIT, sheared)
+    yield Form(UNIT, matrix)
+    yield Form(_raised(ring, -UNIT, view.a.rows), ring.times(matrix, shear + shear.T))
 
 
 def _of_sum(ring: Ring, matrix: Matrix) -> Poly:

@@ -6,7 +6,7 @@ from ..kernel.lemma import Lemma
 from ..kernel.terms import Term, equal, families, matrices, operation, wholes
 from .trees import identity_matrix
 
-m, n, p = wholes("m n p")
+i, j, m, n, p = wholes("i j m n p")
 x, y = families("x y", n)
 X, Y = matrices("X Y", n, p)
 [Z] = matrices("Z", p, m)
@@ -64,6 +64,63 @@ RIGHT_INVERSE = _lemma(
     equal(inverse(A), B),
     equal(A @ B, Term(identity_matrix(n.node))),
 )
+POWER_OF_A_DETERMINANT = _lemma(
+    "the determinant of a power",
+    (n, m, A),
+    equal(det(operation("matpow", A, m)), det(A) ** m),
+    m >= 0,
+)
+
+eigenvalue = partial(operation, "eigenvalue")
+_I = Term(identity_matrix(n.node))
+_largest, _smallest = eigenvalue(A, 1), eigenvalue(A, n)
+_is_symmetric = equal(A.T, A)
+_is_an_index = (i >= 1, i <= n)
+
+ORDER_OF_EIGENVALUES = _lemma(
+    "the order of the eigenvalues",
+    (n, A, i, j),
+    eigenvalue(A, j) <= eigenvalue(A, i),
+    _is_symmetric,
+    i >= 1,
+    i <= j,
+    j <= n,
+)
+RAYLEIGH = _lemma(
+    "Rayleigh's bounds",
+    (n, A),
+    semidefinite(_largest * _I - A) & semidefinite(A - _smallest * _I),
+    _is_symmetric,
+)
+CHARACTERISTIC_EQUATION = _lemma(
+    "the characteristic equation",
+    (n, A, i),
+    equal(det(eigenvalue(A, i) * _I - A), 0) & equal(det(A - eigenvalue(A, i) * _I), 0),
+    _is_symmetric,
+    *_is_an_index,
+)
+TRACE_BETWEEN_EIGENVALUES = _lemma(
+    "the trace as the sum of the eigenvalues",
+    (n, A),
+    (_largest + (n - 1) * _smallest <= trace(A)) & (trace(A) <= (n - 1) * _largest + _smallest),
+    _is_symmetric,
+)
+WEYL = _lemma(
+    "Weyl's inequalities",
+    (n, A, B, i),
+    (eigenvalue(B - A, n) <= eigenvalue(B, i) - eigenvalue(A, i))
+    & (eigenvalue(B, i) - eigenvalue(A, i) <= eigenvalue(B - A, 1)),
+    _is_symmetric,
+    equal(B.T, B),
+    *_is_an_index,
+)
+TRACE_OF_A_PRODUCT = _lemma(
+    "the bounds on the trace of a product",
+    (n, A, K),
+    (_smallest * trace(K) <= trace(A @ K)) & (trace(A @ K) <= _largest * trace(K)),
+    _is_symmetric,
+    semidefinite(K),
+)
 
 LEMMAS = (
     CAUCHY_SCHWARZ,
@@ -74,4 +131,11 @@ LEMMAS = (
     *RANK_OF_A_PRODUCT,
     MONOTONE_DETERMINANT,
     RIGHT_INVERSE,
+    POWER_OF_A_DETERMINANT,
+    ORDER_OF_EIGENVALUES,
+    RAYLEIGH,
+    CHARACTERISTIC_EQUATION,
+    TRACE_BETWEEN_EIGENVALUES,
+    WEYL,
+    TRACE_OF_A_PRODUCT,
 )

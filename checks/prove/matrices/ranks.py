@@ -14,8 +14,10 @@ from ..kernel.normal_form import Poly
 from .definite import definiteness
 from .facts import lengths_in_kernel
 from .lemmas import RANK_OF_A_PRODUCT
+from .normal_form.blocks import corners, schur_complement
 from .normal_form.factoring import congruences, left_factors, prefers_transpose
-from .normal_form.inverses import is_injective
+from .normal_form.inverses import is_injective, known_inverse
+from .normal_form.kronecker import as_kronecker
 from .normal_form.ring import DEFINITE, Ring
 from .normal_form.translate import matrix_of, ring_of
 from .normal_form.words import Matrix
@@ -33,6 +35,13 @@ def rank(ring: Ring, matrix: Matrix) -> Poly:
     matrix = ring.normal(matrix)
     if matrix.is_zero:
         return Poly.number(0)
+    if parts := as_kronecker(ring, matrix):
+        return Poly.product(rank(ring, factor) for factor in parts)
+    for view in corners(ring, matrix, square=False):
+        if view.b.is_zero and view.c.is_zero:
+            return rank(ring, view.a) + rank(ring, view.d)
+        if pivot := known_inverse(ring, view.a):
+            return rank(ring, view.a) + rank(ring, schur_complement(ring, view, pivot))
     transposed = ring.normal(matrix.T)
     for side in (matrix, transposed):
         if is_injective(ring, side) or definiteness(ring, side, depth=1) == DEFINITE:

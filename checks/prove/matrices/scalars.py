@@ -9,8 +9,10 @@ from ..algebra.powers import root
 from ..kernel.build import power
 from ..kernel.factors import factor
 from ..kernel.goal import Goal
+from ..kernel.lemma import apply
 from ..kernel.normal_form import Poly, atom_of
 from .determinants import determinant
+from .lemmas import POWER_OF_A_DETERMINANT
 from .normal_form.ring import Ring
 from .normal_form.translate import entry_of, matrix_of, ring_of
 from .normal_form.words import Matrix, flip, identity
@@ -59,6 +61,11 @@ def of_det(goal: Goal, node: Node) -> Poly:
         _record_source(ring, node, value)
     goal.note("matrices", r"Determinants multiply, and $\det(I + AB) = \det(I + BA)$.")
     return value
+
+
+def of_det_of_power(goal: Goal, node: Node) -> Node | None:
+    (matrix,) = node.args
+    return apply(goal, POWER_OF_A_DETERMINANT, to=node) if matrix.op == "matpow" else None
 
 
 def of_entry(goal: Goal, node: Node) -> Poly | None:

@@ -1,7 +1,7 @@
 """Building trees of matrices, in which a 1x1 matrix is a scalar, and telling which trees have to do with matrices."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 
 from ...tree import BINDERS, ONE, ZERO, Node, make
 from ..kernel.build import AVERAGES, sub
@@ -34,6 +34,32 @@ def product(*factors: Node) -> Node:
 
 def _times(left: Node, right: Node) -> Node:
     return make("matmul" if left.shape and right.shape else "mul", left, right)
+
+
+def block_sizes(node: Node) -> tuple[Node, ...]:
+    """The heights of blocks that stand above one another, or the widths of those side by side."""
+    axis = ("above", "beside").index(node.op)
+    return tuple(block.shape[axis] if block.shape else ONE for block in node.args)
+
+
+def injection(sizes: tuple[Node, ...], place: int) -> Node:
+    """The columns of the identity that belong to one part of a partition."""
+    width = sizes[place]
+    blocks = (identity_matrix(width) if k == place else zeros(size, width) for k, size in enumerate(sizes))
+    return make("above", *blocks)
+
+
+def as_sum_of_blocks(node: Node) -> Node:
+    """Each block, moved to its place by an injection."""
+    places = [injection(block_sizes(node), k) for k in range(len(node.args))]
+    if node.op == "above":
+        return make("add", *map(product, places, node.args))
+    return make("add", *map(product, node.args, map(transpose, places)))
+
+
+@lru_cache(maxsize=4096)
+def mentions(node: Node, op: str) -> bool:
+    return node.op == op or any(mentions(arg, op) for arg in node.args)
 
 
 def inner(a: Node, b: Node) -> Node:

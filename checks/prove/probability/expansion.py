@@ -15,6 +15,7 @@ from ...tree import ONE, ZERO, E, Node, call, make, num
 from ..kernel.build import add, at, between, div, le, lt, mul, power, whole
 from ..kernel.rules import NoProof
 from ..matrices.normal_form.translate import matrix_of, ring_of
+from ..matrices.trees import as_sum_of_blocks
 from .space import IndexRange, Space, letter_of
 
 MOST_TERMS = 2000  # the fourth power of a sum of six parts, which is past what notes write out
@@ -266,6 +267,9 @@ class _Expander:
             terms += _times([_constant(unit)], self.terms(entry, space))
         return terms
 
+    def blocks(self, node: Node, space: Space) -> list[Product]:
+        return self.terms(as_sum_of_blocks(node), space)
+
     def tabulate(self, node: Node, space: Space) -> list[Product]:
         """A column of values is the sum of each value times its unit vector."""
         index, body, low, high = node.args
@@ -297,6 +301,8 @@ _RULES: dict[str, Callable[[_Expander, Node, Space], list[Product]]] = {
     "sum": _Expander.sum,
     "entry": _Expander.entry,
     "matmul": _Expander.matmul,
+    "beside": _Expander.blocks,
+    "above": _Expander.blocks,
     "transpose": _Expander.transpose,
     "trace": _Expander.trace,
     "matrix": _Expander.matrix,

@@ -3,10 +3,9 @@ r"""What `\in \mathbb{R}^{n \times p}` and its like declare."""
 from typing import NamedTuple
 
 from ...core.sorts import Sort
-from ...tree import ONE, ZERO, Node, make
+from ...tree import ONE, ZERO, Node, as_size, make
 from ..syntax.nodes import Syntax, fault
 from .reader import Reader
-from .sizes import tidy
 
 _NUMBERS = {r"\mathbb{R}": (Sort.REAL, None), r"\mathbb{Z}": (Sort.WHOLE, None), r"\mathbb{N}": (Sort.WHOLE, ONE)}
 _SIGNS = {"0": ("le", ZERO), r"\ge0": ("le", ZERO), ">0": ("lt", ZERO), "++": ("lt", ZERO)}
@@ -20,7 +19,7 @@ class Type(NamedTuple):
     bound: tuple[str, Node] | None  # from below, such as ("lt", 0)
 
     def shape(self, reader: Reader) -> tuple[Node, ...]:
-        sizes = tuple(tidy(reader.whole(size)) for size in self.sizes)
+        sizes = tuple(as_size(reader.whole(size)) for size in self.sizes)
         return (*sizes, ONE) if len(sizes) == 1 else sizes
 
     def conditions(self, value: Node) -> tuple[Node, ...]:

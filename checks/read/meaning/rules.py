@@ -7,7 +7,7 @@ from .propositions import connectives, quantifiers, relations, sets
 from .reader import Reader, Rule
 from .scope import Scope
 from .shapes import Shapes
-from .terms import arithmetic, calculus, letters, measures, named_functions, products, sums
+from .terms import arithmetic, calculus, letters, matrices, measures, named_functions, products, sums
 
 _BIG_OPERATORS: dict[str, Rule] = {
     **dict.fromkeys(("sum", "prod"), sums.repeated),
@@ -25,6 +25,7 @@ RULES: dict[str, Rule] = {
     **arithmetic.RULES,
     **decimals.RULES,
     **products.RULES,
+    **matrices.RULES,
     **named_functions.RULES,
     **calculus.RULES,
     "big": _big_operator,

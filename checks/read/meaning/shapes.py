@@ -1,16 +1,17 @@
 """Arithmetic that checks shapes, and finds the size of each `I` and `\\mathbf{1}` from its neighbours."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import reduce
 
 from ...core.latex import latex
 from ...core.sorts import Sort
-from ...tree import ONE, SETS, ZERO, Node, Symbol, make, substitute, var
+from ...tree import ONE, SETS, ZERO, Node, Symbol, as_size, make, num, size_terms, substitute, var
 from ..syntax.nodes import Unreadable
 from .scope import Name
-from .sizes import tidy
+from .sizes import is_whole, partition, tidy
 
-MAX_MATRIX_POWER = 64
+MAX_MATRIX_POWER = 64  # that is written out as a product
 _OPEN = "?"
 
 
@@ -30,29 +31,54 @@ class Shapes:
 
     def settled(self, node: Node) -> Node:
         """The node with every size filled in."""
-        node = substitute(node, self.found)
+        node = self.as_found(node)
         if any(symbol.name == _OPEN for symbol in node.free):
             raise Unreadable("shape", "Nothing here fixes the size of `I`, `1` or `0`.", hint="Write it, as in `I_n`.")
         return node
 
+    def as_found(self, node: Node) -> Node:
+        """The node with the sizes that have been found so far."""
+        if node.free.isdisjoint(self.found):
+            return node
+        if node.op == "var" and node.symbol in self.found:
+            return self.found[node.symbol]
+        shape = tuple(as_size(self.as_found(size)) for size in node.shape)
+        return Node(node.op, tuple(map(self.as_found, node.args)), node.data, shape)
+
     def same_size(self, first: Node, second: Node) -> bool:
         """Whether two sizes are equal, if need be on the data, or once an unknown one is set to the other."""
-        first, second = (tidy(substitute(size, self.found)) for size in (first, second))
+        first, second = (as_size(self.as_found(size)) for size in (first, second))
         if first == second:
             return True
         for one, other in ((first, second), (second, first)):
-            if one.op == "var" and one.symbol.name == _OPEN:
-                self.found = {symbol: other if size == one else size for symbol, size in self.found.items()}
-                self.found[one.symbol] = other
-                return True
-        same = tidy(substitute(first, self.fixed)) == tidy(substitute(second, self.fixed))
+            if one.op == "var" and one.symbol.name == _OPEN and one.symbol not in other.free:
+                return self._fill(one, other)
+        if solved := _solved(first, second):
+            return self._fill(*solved)
+        same = as_size(substitute(first, self.fixed)) == as_size(substitute(second, self.fixed))
         self.needed_data |= same
         return same
+
+    def _fill(self, unknown: Node, value: Node) -> bool:
+        filled = {unknown.symbol: value}
+        self.found = {symbol: as_size(substitute(size, filled)) for symbol, size in self.found.items()} | filled
+        return True
+
+    def _same_side(self, first: Node, of_first: int, second: Node, of_second: int) -> bool:
+        """Whether two matrices have equal sizes along these axes. Unknown blocks are cut where the other's are."""
+        sides = first.shape[of_first], second.shape[of_second]
+        unknowns = {symbol for size in sides for symbol in _unknowns(self.as_found(size))}
+        if len(unknowns) > 1:
+            cuts = partition(first, of_first), partition(second, of_second)
+            for sizes in zip(*cuts) if len(cuts[0]) == len(cuts[1]) else ():
+                if any(_unknowns(self.as_found(size)) for size in sizes):
+                    self.same_size(*sizes)
+        return self.same_size(*sides)
 
     def describe(self, node: Node) -> str:
         if node.op in SETS:
             return "a set"
-        rows_by_columns = r" \times ".join(latex(substitute(size, self.found)) for size in node.shape)
+        rows_by_columns = r" \times ".join(latex(as_size(self.as_found(size))) for size in node.shape)
         return f"a ${rows_by_columns}$ matrix" if node.shape else "a number"
 
     def mismatch(self, doing: str, *nodes: Node) -> Unreadable:
@@ -84,7 +110,7 @@ class Shapes:
 
     def square(self, node: Node, doing: str) -> Node:
         node = self.matrix(node, doing)
-        if not self.same_size(*node.shape):
+        if not self._same_side(node, 0, node, 1):
             raise self.mismatch(doing, node)
         return node
 
@@ -99,7 +125,7 @@ class Shapes:
         if plain or not shaped:
             return [self.scalar(node) for node in nodes]
         for other in shaped[1:]:
-            if not all(map(self.same_size, shaped[0].shape, other.shape)):
+            if not all(self._same_side(shaped[0], axis, other, axis) for axis in (0, 1)):
                 raise self.mismatch(doing, shaped[0], other)
         return [node if node.shape else Node("zeros", shape=shaped[0].shape) for node in nodes]
 
@@ -131,8 +157,7 @@ class Shapes:
 
     def _conform(self, left: Node, right: Node) -> bool:
         """Whether the left matrix has as many columns as the right one has rows."""
-        (_, columns), (rows, _) = left.shape, right.shape
-        return self.same_size(columns, rows)
+        return self._same_side(left, 1, right, 0)
 
     def _matrix_product(self, left: Node, right: Node) -> Node:
         if not self._conform(left, right):
@@ -149,11 +174,39 @@ class Shapes:
         if not base.shape:
             return make("pow", self.scalar(base, "take a power of"), exponent)
         base, count = self.square(base, "take a power of"), tidy(exponent)
-        if count.op != "num" or count.value.denominator != 1 or abs(count.value) > MAX_MATRIX_POWER:
-            raise Unreadable("unsupported", f"A matrix's power must be a whole number up to {MAX_MATRIX_POWER}.")
+        if not is_whole(count):
+            hint = r"Declare its letters with `\in \mathbb{N}` or `\in \mathbb{Z}`."
+            raise Unreadable("unsupported", "A matrix's power must be a whole number.", hint=hint)
+        if count.op != "num" or abs(count.value) > MAX_MATRIX_POWER:
+            return make("matpow", base, exponent)
         if count == ZERO:
             return Node("identity", shape=base.shape)
         return self.multiply([make("inverse", base) if count.value < 0 else base] * abs(int(count.value)))
 
     def transpose(self, node: Node) -> Node:
         return make("transpose", self.matrix(node, "transpose")) if node.shape else self.scalar(node, "transpose")
+
+
+def _unknowns(size: Node) -> list[Symbol]:
+    return [symbol for symbol in size.free if symbol.name == _OPEN]
+
+
+def _solved(first: Node, second: Node) -> tuple[Node, Node] | None:
+    """The one unknown in two sizes, with the value that makes them equal, unless that cannot be positive."""
+    gap = as_size(make("add", first, make("neg", second)))
+    if len(unknowns := _unknowns(gap)) != 1:
+        return None
+    unknown, terms = var(unknowns[0]), size_terms(gap)
+    ((factors, slope), *others) = [term for term in terms.items() if any(map(_unknowns, term[0]))]
+    if others or factors.count(unknown) != 1:
+        return None
+    parts = []
+    for product, count in terms.items():
+        if product != factors:
+            rest = Counter((*product, unknown))
+            rest.subtract(factors)
+            if count % slope or min(rest.values()) < 0:
+                return None
+            parts.append(make("mul", num(-count // slope), *rest.elements()))
+    value = as_size(Node("add", tuple(parts)))
+    return (unknown, value) if any(count > 0 for count in size_terms(value).values()) else None

@@ -50,6 +50,20 @@ def position(index: Node, low: Node) -> Node:
     return index if low == ONE else tidy(make("add", index, make("neg", low), ONE))
 
 
+def partition(matrix: Node, axis: int) -> tuple[Node, ...]:
+    """The sizes of the blocks, or Kronecker factors, in which its rows (axis 0) or columns (axis 1) are written."""
+    match matrix.op, matrix.args:
+        case op, parts if op in ("kronecker", ("above", "beside")[axis]):
+            return tuple(part.shape[axis] if part.shape else ONE for part in parts)
+        case "transpose" | "inverse" | "pinv", (inside,):
+            return partition(inside, 1 - axis)
+        case "matmul", factors:
+            return partition(factors[axis], axis)
+        case "above" | "beside" | "add" | "neg" | "mul" | "div" | "matpow", parts:
+            return next(filter(None, (partition(part, axis) for part in parts if part.shape)), ())
+    return ()
+
+
 def is_infinite(node: Node) -> bool:
     return node in (INFINITY, make("neg", INFINITY))
 

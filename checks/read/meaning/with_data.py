@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ...core.statement import Context, Given, Law
-from ...tree import BINDERS, Node, Symbol, fresh, random_among, substitute
+from ...tree import BINDERS, Node, Symbol, as_size, fresh, random_among, substitute
 from ..syntax.nodes import Unreadable
 from ..units import has_units, in_base_units
 from ..units.readings import magnitudes
@@ -11,7 +11,7 @@ from .scope import Scope
 from .sizes import tidy
 
 # Where the limits or indices start among an operation's arguments.
-_FIRST_COUNT = {"sum": 2, "prod": 2, "each": 2, "tabulate": 2, "entry": 1}
+_FIRST_COUNT = {"sum": 2, "prod": 2, "each": 2, "tabulate": 2, "entry": 1, "eigenvalue": 1}
 
 
 def with_data(node: Node, scope: Scope) -> Node:
@@ -57,7 +57,7 @@ def _tidied(node: Node) -> Node:
     args = tuple(map(_tidied, node.args))
     counted = _FIRST_COUNT.get(node.op, len(args))
     args = args[:counted] + tuple(arg if arg.op == "neg" else tidy(arg) for arg in args[counted:])
-    return Node(node.op, args, node.data, tuple(map(tidy, node.shape)))
+    return Node(node.op, args, node.data, tuple(map(as_size, node.shape)))
 
 
 def bare(node: Node) -> Node:

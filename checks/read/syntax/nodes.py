@@ -38,6 +38,7 @@ Statements
     quantifier(head, body)                      forall, exists, nexists or unique
 Made after parsing
     applied(function, brackets)                 two factors, of which the first is known to be a function
+    eigenvalue(head, brackets)                  two factors, of which the first is `\lambda_i` or its like
     range(index, relation, first, …, dots, last)        `i = 1, \dots, N`
     listed(first, chain)    `x_1, \dots, x_n > 0`; the chain is about the last member
     rounded                 a number that may have been rounded: its digits

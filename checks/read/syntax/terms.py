@@ -64,7 +64,7 @@ class TermParser(Grammar):
             if self.peek() in ("|", r"\rvert") and self.peek(1) == "_" and not self.closer:
                 self.take()
                 left = self.node("at", left.start, left, *self.limits())
-            elif self.peek() in ("/", r"\cdot", r"\times", "*") and self.differential.absent:
+            elif self.peek() in ("/", r"\cdot", r"\times", r"\otimes", "*") and self.differential.absent:
                 if self.peek() == r"\cdot" and self.at_differential(1):
                     self.take()
                     return left

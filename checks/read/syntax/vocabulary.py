@@ -16,7 +16,7 @@ LETTERS = commands(_GREEK_NAMES + " varpi varkappa top ast star dagger circ empt
 DECORATIONS = commands("hat bar tilde vec dot ddot check breve underline mathbf mathcal mathbb mathfrak mathscr")
 PROSE = commands("text textrm textnormal textit mbox")
 WORDS = PROSE | commands("mathrm operatorname mathsf mathit mathop si unit")
-FUNCTIONS = commands(" ".join(NAMED) + " det tr rank diag ker col dim E Var Cov Corr SD Pr")
+FUNCTIONS = commands(" ".join(NAMED) + " det tr rank diag ker col dim vecop E Var Cov Corr SD Pr")
 BIG = commands("sum prod lim max min argmax argmin")
 RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | commands(
     "ne le ge approx succ succeq prec preceq in notin subseteq supseteq sim iid ind to"
@@ -65,6 +65,7 @@ _SPELLINGS = {
     "]": r"\rbrack",
     r"\cdot": "· ⋅ ∙",
     r"\times": "×",
+    r"\otimes": "⊗",
     r"\pm": "±",
     r"\approx": "≈",
     r"\in": "∈",
@@ -117,6 +118,7 @@ _MEANINGS = {
     "=": "equals isequalto",
     r"\tr": "Tr trace",
     r"\rank": "rk Rank",
+    r"\vecop": "vec Vec",
     r"\Var": "var",
     r"\Cov": "cov",
     r"\Corr": "corr Cor cor",

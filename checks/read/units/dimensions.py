@@ -19,9 +19,10 @@ Bound = Mapping[Node, Powers]
 _ALIKE = {"add", "eq", "ne", "lt", "le", "rounds", "member", "subset", "same", "set", "interval", "shift"}
 _ALIKE |= {"abs", "max", "min"}
 _KEEPING = {"neg", "transpose", "trace", "norm", "diag", "expect", "about"}  # the first argument's unit
+_KEEPING |= {"vec", "eigenvalue"}
 _OF_QUANTITIES = ("sqrt", "root", "sign", "ln")  # the functions that need no pure number
 _ANY = {"zeros", "kernel", "span"}  # they fit any unit
-_POWERS = ("pow", "sqrt", "root", "inverse", "pinv", "det")  # they raise their argument's unit to a power
+_POWERS = ("pow", "sqrt", "root", "inverse", "pinv", "det", "matpow")  # they raise their argument's unit to a power
 _POWER_OF_VARIABLE = {"diff": -1, "hessian": -2, "integral": 1}
 
 
@@ -82,7 +83,7 @@ class Dimensions:
         units = [self.of(arg, bound) for arg in node.args]
         if operation in _KEEPING:
             return units[0]
-        if node.op in ("mul", "matmul", "cov"):
+        if node.op in ("mul", "matmul", "kronecker", "cov"):
             return product(units)
         if node.op == "div":
             top, bottom = units
@@ -181,7 +182,7 @@ class Dimensions:
 
 
 _RULES: dict[str, Callable[[Dimensions, Node, Bound], Powers]] = {
-    "matrix": Dimensions._matrix,
+    **dict.fromkeys(("matrix", "beside", "above"), Dimensions._matrix),
     "entry": Dimensions._entry,
     "cases": Dimensions._cases,
     "apply": Dimensions._applied,
@@ -191,7 +192,7 @@ _RULES: dict[str, Callable[[Dimensions, Node, Bound], Powers]] = {
 
 def _exponent(node: Node) -> Fraction | None:
     """The power to which this node raises its argument's unit, if that is a known number."""
-    if node.op == "pow":
+    if node.op in ("pow", "matpow"):
         _, exponent = node.args
         return _constant(exponent)
     if node.op == "det":

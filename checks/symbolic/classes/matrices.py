@@ -31,6 +31,35 @@ class Norm(Number):
         return None if entries is None else sympy.sqrt(sympy.Add(*(entry**2 for entry in entries)))
 
 
+class Eigenvalue(Number):
+    """`Eigenvalue(A, i)` is the i-th largest of a symmetric matrix, counted from 1 and with multiplicity."""
+
+    op = "eigenvalue"
+
+    def evaluate(self, matrix: Any, index: Any) -> Any:
+        entries = explicit(matrix)
+        if entries is None or not index.is_Integer or not all(entry.is_Rational for entry in entries):
+            return None
+        if not entries.is_symmetric() or not 1 <= index <= entries.rows:
+            return None
+        return entries.charpoly().real_roots()[-index]
+
+
+class Vec(MatrixValued):
+    """The columns of a matrix, one above another."""
+
+    op = "vec"
+
+    @property
+    def shape(self) -> Any:
+        rows, columns = self.args[0].shape
+        return rows * columns, sympy.S.One
+
+    def evaluate(self, matrix: Any) -> Any:
+        entries = explicit(matrix)
+        return None if entries is None else entries.vec()
+
+
 class PseudoInverse(MatrixValued):
     op = "pinv"
 

@@ -128,6 +128,15 @@ def _explicit(decoder: Decoder, matrix: Any) -> Node:
     return Node("matrix", tuple(map(decoder.scalar, matrix.flat())), shape=decoder.shape(matrix))
 
 
+def _blocks(decoder: Decoder, matrix: Any) -> Node:
+    rows = [list(map(decoder.node, row)) for row in matrix.blocks.tolist()]
+    return tree.block_matrix([[as_number(x) if x.op == "matrix" else x for x in row] for row in rows])
+
+
+def _kronecker_product(decoder: Decoder, product: Any) -> Node:
+    return reduce(partial(make, "kronecker"), map(decoder.matrix, product.args))
+
+
 def _filled(op: str, decoder: Decoder, matrix: Any) -> Node:
     return Node(op, shape=decoder.shape(matrix))
 
@@ -146,7 +155,7 @@ def _matrix_power(decoder: Decoder, power: Any) -> Node:
     if base.shape == (ONE, ONE) and exponent != -1:
         return make("pow", as_number(base), decoder.scalar(exponent))
     if not exponent.is_Integer or not 0 < abs(exponent) <= _HIGHEST_MATRIX_POWER:
-        raise Unsupported(f"the power of a matrix must be a whole number, at most {_HIGHEST_MATRIX_POWER} in size")
+        return make("matpow", base, decoder.scalar(exponent))
     return reduce(_matrix_product, [base if exponent > 0 else make("inverse", base)] * abs(int(exponent)))
 
 
@@ -180,5 +189,7 @@ RULES: dict[str, Rule] = {
     "Trace": partial(_of_matrix, "trace"),
     "Determinant": partial(_of_matrix, "det"),
     "DiagMatrix": _diagonal,
+    "BlockMatrix": _blocks,
+    "KroneckerProduct": _kronecker_product,
     "MatPow": _matrix_power,
 }

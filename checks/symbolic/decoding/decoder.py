@@ -61,7 +61,7 @@ class Decoder:
         node = self.scalar(size)
         if not all(symbol.is_whole for symbol in node.free):
             raise Unsupported(f"the size {size} must be an integer: declare it with integer=True")
-        return node
+        return tree.as_size(node)
 
     def shape(self, matrix: Any) -> tuple[Node, ...]:
         return tuple(map(self.size, matrix.shape))

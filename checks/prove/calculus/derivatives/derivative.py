@@ -340,6 +340,21 @@ def _of_matrix_product(d: _Differential, node: Node) -> Node:
     return add(matmul(d(a), b), matmul(a, d(b)))
 
 
+def _of_kronecker_product(d: _Differential, node: Node) -> Node:
+    a, b = node.args
+    return add(make("kronecker", d(a), b), make("kronecker", a, d(b)))
+
+
+def _of_trace(d: _Differential, node: Node) -> Node:
+    """Under a trace, the n terms of the derivative of A^n are equal."""
+    match node.args:
+        case (Node("matpow", (base, exponent)),) if not d.moves(exponent):
+            d.need(whole(exponent), le(ONE, exponent))
+            lower = make("matpow", base, sub(exponent, ONE))
+            return mul(exponent, make("trace", matmul(lower, d(base))))
+    return _of_linear(d, node)
+
+
 def _of_norm(d: _Differential, node: Node) -> Node:
     (vector,) = node.args
     d.need(ne(node, ZERO))
@@ -359,7 +374,7 @@ def _jacobi_formula(d: _Differential, node: Node) -> Node:
 
 
 _RULES: dict[str, Callable[[_Differential, Node], Node]] = {
-    **dict.fromkeys(("neg", "transpose", "trace", "diag", "matrix"), _of_linear),
+    **dict.fromkeys(("neg", "transpose", "diag", "matrix", "beside", "above", "vec"), _of_linear),
     **dict.fromkeys(("sum", "prod", "tabulate"), _termwise),
     **dict.fromkeys(("diff", "hessian"), _of_derivative),
     "var": _of_variable,
@@ -373,6 +388,8 @@ _RULES: dict[str, Callable[[_Differential, Node], Node]] = {
     "integral": _leibniz_rule,
     "entry": _of_entry,
     "matmul": _of_matrix_product,
+    "kronecker": _of_kronecker_product,
+    "trace": _of_trace,
     "inverse": _of_inverse,
     "det": _jacobi_formula,
     "norm": _of_norm,

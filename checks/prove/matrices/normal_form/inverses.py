@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from ....tree import make
 from ...kernel.factors import reciprocal
 from ...kernel.rules import NoProof
+from .blocks import blocks_of, corners, schur_complement
 from .diagonals import as_diagonal
 from .factoring import congruences, prefers_transpose, rank_one_terms, square_factors
+from .kronecker import as_kronecker_of_squares, kronecker
 from .ring import Invertible, Ring
 from .words import Matrix, identity, is_transposed, untransposed
 
@@ -17,7 +19,14 @@ def known_inverse(ring: Ring, matrix: Matrix) -> Matrix | None:
     """The inverse of a normal form, if it is at hand; the matrix is then invertible."""
     if not matrix.is_square or matrix.is_zero:
         return None
-    return _recorded(ring, matrix) or _of_known_factors(ring, matrix) or _of_orthogonal(ring, matrix)
+    found = _recorded(ring, matrix) or _of_known_factors(ring, matrix) or _of_orthogonal(ring, matrix)
+    return found or _of_known_kronecker_factors(ring, matrix)
+
+
+def _of_known_kronecker_factors(ring: Ring, matrix: Matrix) -> Matrix | None:
+    factors = as_kronecker_of_squares(ring, matrix) or ()
+    inverses = [found for factor in factors if (found := known_inverse(ring, factor))]
+    return kronecker(ring, *inverses) if len(inverses) == 2 else None
 
 
 def _recorded(ring: Ring, matrix: Matrix) -> Matrix | None:
@@ -62,10 +71,15 @@ def inverse(ring: Ring, matrix: Matrix) -> Matrix:
     matrix = ring.normal(matrix)
     if matrix.is_zero:
         raise NoProof("the hypotheses contradict each other")
+    in_blocks = _of_blocks(ring, matrix)
     if found := known_inverse(ring, matrix):
-        return found
+        if in_blocks:
+            ring.relate(*blocks_of(ring, ring.normal(found - in_blocks)))
+        return in_blocks or found
     found = (
-        _of_product(ring, matrix)
+        in_blocks
+        or _of_kronecker_product(ring, matrix)
+        or _of_product(ring, matrix)
         or _of_diagonal(ring, matrix)
         or _of_conjugate(ring, matrix)
         or _by_sherman_morrison(ring, matrix)
@@ -73,6 +87,36 @@ def inverse(ring: Ring, matrix: Matrix) -> Matrix:
     )
     ring.invertible.append(Invertible(matrix, found))
     return found
+
+
+def _of_blocks(ring: Ring, matrix: Matrix) -> Matrix | None:
+    """Elimination at an invertible block A. The Schur complement of A is then invertible, as the whole is."""
+    result = None
+    for view in corners(ring, matrix):
+        pivot = ring.goal.attempt(inverse, ring, view.a) if view.is_triangular else known_inverse(ring, view.a)
+        if not pivot:
+            continue
+        complement = schur_complement(ring, view, pivot)
+        if result:  # the inverse of each Schur complement is a corner of that of the whole
+            _record(ring, complement, ring.times(view.rest.T, result, view.rest))
+        elif corner := ring.goal.attempt(inverse, ring, complement):
+            left = view.rest - ring.times(view.first, pivot, view.b)
+            right = view.rest.T - ring.times(view.c, pivot, view.first.T)
+            result = ring.times(view.first, pivot, view.first.T) + ring.times(left, corner, right)
+    return result
+
+
+def _record(ring: Ring, matrix: Matrix, inverted: Matrix) -> None:
+    if known := known_inverse(ring, matrix):
+        ring.relate(ring.normal(known - inverted))
+    else:
+        ring.invertible.append(Invertible(matrix, inverted))
+
+
+def _of_kronecker_product(ring: Ring, matrix: Matrix) -> Matrix | None:
+    """Each square factor of an invertible Kronecker product is invertible."""
+    factors = as_kronecker_of_squares(ring, matrix)
+    return kronecker(ring, *(inverse(ring, factor) for factor in factors)) if factors else None
 
 
 def _of_product(ring: Ring, matrix: Matrix) -> Matrix | None:
@@ -160,7 +204,13 @@ def is_injective(ring: Ring, matrix: Matrix) -> bool:
     if diagonal := as_diagonal(ring, matrix):
         return diagonal.is_invertible()
     word = matrix.leading_word
-    return _ends_an_invertible_matrix(ring, word) or _has_injective_factors(ring, word)
+    return any(test(ring, word) for test in (_ends_an_invertible_matrix, _has_left_inverse, _has_injective_factors))
+
+
+def _has_left_inverse(ring: Ring, word: str) -> bool:
+    """Whether a rule makes some word times this one a multiple of the identity that is not zero."""
+    rules = list(ring.rules.replacements.items())
+    return any(left.endswith(word) and list(right) == [""] and ring.nonzero(right[""]) for left, right in rules)
 
 
 def _ends_an_invertible_matrix(ring: Ring, word: str) -> bool:

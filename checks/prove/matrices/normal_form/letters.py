@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ....core.statement import Context
 from ....tree import ONE, Node
 from ...kernel.build import add, conjuncts, mul
-from ...kernel.normal_form import Atom
+from ...kernel.normal_form import Atom, Poly
 from ...kernel.rules import NoProof
 from ..trees import identity_matrix, product, transpose, zeros
 from .words import UNIT, Matrix, is_transposed, number_of
@@ -33,6 +33,12 @@ class Alphabet:
         self._nodes: dict[int, Node] = {}
         self._letters: dict[Node, str] = {}
         self.units: dict[str, Node] = {}  # the columns of the identity, each with its index
+        self.injections: dict[str, tuple[Node, ...]] = {}  # each with the sizes of the parts of its partition
+        self.factors: dict[str, tuple[Matrix, ...]] = {}  # of Kronecker products
+        self.stacked: dict[str, Matrix] = {}  # the columns vec(W), each with its W
+        self.powers: dict[str, tuple[Matrix, Poly]] = {}  # each with its base and its exponent
+        # Multiplies out adjacent Kronecker products, for a ring. It is set with the first letter that needs it.
+        self.contract: Callable[[Any, Matrix], Matrix] | None = None
         self.traces: dict[Atom, Trace] = {}
         self.sources: dict[Atom, list[Node]] = {}  # terms of known sign in whose normal form the atom occurred
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...kernel.normal_form import Poly
 from ..definite import definiteness
+from .blocks import blocks_of, corners, has_blocks, schur_complement
 from .factoring import congruences, left_factors
 from .inverses import inverse, known_inverse
 from .ring import DEFINITE, Definiteness, Ring
@@ -11,6 +12,10 @@ from .words import Matrix, constant, identity
 
 
 def learn_zero_matrix(ring: Ring, zero: Matrix) -> None:
+    if has_blocks(ring, zero):
+        for block in blocks_of(ring, zero):
+            learn_zero_matrix(ring, ring.normal(block))
+        return
     if zero.is_square:
         _learn_invertible_factors(ring, zero)
     ring.relate(*_with_definite_factors_cancelled(ring, zero), zero)
@@ -63,9 +68,34 @@ def _zero_by_trace(ring: Ring, matrix: Matrix) -> Iterator[Matrix]:
 
 
 def learn_definite(ring: Ring, matrix: Matrix, given: Definiteness) -> None:
-    ring.relate(matrix - matrix.T)
+    ring.relate(*blocks_of(ring, matrix - matrix.T))
     if matrix.is_sum and definiteness(ring, -matrix, depth=0):  # A >= B and B >= A make A = B
         ring.relate(matrix)
     ring.given_definite.append((ring.normal(matrix), given))
+    _learn_definite_blocks(ring, ring.normal(matrix), given)
     if given == DEFINITE:
         inverse(ring, matrix)
+
+
+def _learn_definite_blocks(ring: Ring, matrix: Matrix, given: Definiteness) -> None:
+    """Each diagonal block is as definite as the whole, and so is its Schur complement if it has one."""
+    for view in corners(ring, matrix):
+        _learn_once(ring, view.a, given)
+        if pivot := known_inverse(ring, view.a):
+            _learn_once(ring, schur_complement(ring, view, pivot), given)
+
+
+def _learn_once(ring: Ring, matrix: Matrix, given: Definiteness) -> None:
+    if not matrix.is_zero and (ring.normal(matrix), given) not in ring.given_definite:
+        ring.goal.attempt(learn_definite, ring, matrix, given)
+
+
+def revisit_blocks(ring: Ring) -> None:
+    """A block that has since become invertible lets earlier hypotheses on the whole matrix say more."""
+    if not ring.alphabet.injections:
+        return
+    for matrix, given in list(ring.given_definite):
+        _learn_definite_blocks(ring, ring.normal(matrix), given)
+    for matrix, _ in list(ring.invertible):
+        if has_blocks(ring, matrix):
+            inverse(ring, matrix)

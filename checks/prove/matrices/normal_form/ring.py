@@ -125,6 +125,8 @@ class Ring:
 
     def normal(self, matrix: Matrix) -> Matrix:
         reduced = self.rules.reduce(matrix.terms)
+        if self.alphabet.contract:
+            reduced = self.alphabet.contract(self, Matrix(reduced, *matrix.shape)).terms
         return matrix.like(self._without_scalars(word, value) for word, value in reduced.items())
 
     def times(self, *factors: Matrix) -> Matrix:
@@ -232,6 +234,9 @@ class Ring:
         for rotation in rotated:
             if self.alphabet.rows(rotation) == ONE:
                 return self.trace(self.alphabet.matrix(rotation))
+        factors = self.alphabet.factors.get(word, ())
+        if factors and all(factor.is_square for factor in factors):
+            return Poly.product(map(self.trace, factors))
         if self.alphabet.is_diagonal(word):
             ones = self.ones(self.alphabet.rows(word))
             return self.trace(ones.T @ self.alphabet.matrix(word) @ ones)

@@ -7,18 +7,21 @@ from itertools import permutations, product
 
 from ....tree import ONE, Node, make, num
 from ...algebra.arithmetic import one_over
-from ...kernel.build import at, between, eq, le, lt, ne, whole
+from ...kernel.build import alike, at, between, eq, le, lt, ne, whole
 from ...kernel.defined import require_defined
 from ...kernel.goal import Goal
 from ...kernel.normal_form import Poly
 from ...kernel.rules import NoProof
 from ...kernel.signs import gap
-from ..definite import general_inverse
+from ..definite import definiteness, general_inverse
 from ..determinants import is_invertible
-from ..trees import SEALED, has_matrices, is_about_matrices
+from ..trees import SEALED, has_matrices, is_about_matrices, mentions
+from .blocks import corners, has_blocks, stacked
 from .diagonals import Summation
 from .inverses import inverse
-from .relations import learn_definite, learn_zero_matrix, learn_zero_scalar
+from .kronecker import kronecker, vec
+from .powers import matrix_power
+from .relations import learn_definite, learn_zero_matrix, learn_zero_scalar, revisit_blocks
 from .ring import DEFINITE, INDEX, SEMIDEFINITE, Ring
 from .words import Matrix, constant, identity, total
 
@@ -33,6 +36,7 @@ def ring_of(goal: Goal) -> Ring:
         if goal.latest.op in _RELATIONS and has_matrices(goal.latest):
             known = Ring(goal.parent, known)
             goal.attempt(_learn, known, goal.latest)
+            goal.attempt(revisit_blocks, known)
         return Ring(goal, known)
 
     return goal.remember("ring", build)
@@ -129,7 +133,26 @@ def _inverse(ring: Ring, node: Node) -> Matrix:
     matrix = matrix_of(ring, square)
     if not is_invertible(ring, matrix):
         raise NoProof("cannot show", ne(make("det", square), 0))
+    for view in corners(ring, matrix):
+        if is_invertible(ring, view.a):
+            ring.goal.attempt(inverse, ring, view.a)
     return inverse(ring, matrix)
+
+
+def _above(ring: Ring, node: Node) -> Matrix:
+    return stacked(ring, [matrix_of(ring, block) for block in node.args])
+
+
+def _beside(ring: Ring, node: Node) -> Matrix:
+    return stacked(ring, [matrix_of(ring, block).T for block in node.args]).T
+
+
+def _power(ring: Ring, node: Node) -> Matrix:
+    base, exponent = node.args
+    ring.goal.require(whole(exponent))
+    if not ring.goal.plainly(le(0, exponent)):
+        matrix_of(ring, make("inverse", base))
+    return matrix_power(ring, matrix_of(ring, base), ring.goal.poly(exponent))
 
 
 def _explicit(ring: Ring, node: Node) -> Matrix:
@@ -151,8 +174,23 @@ def _sum(ring: Ring, node: Node) -> Matrix:
         ring.goal.spend(max(0, last - first))
         terms = (matrix_of(ring, *at(node, num(index))) for index in range(first, last + 1))
         return total(terms, *node.shape)
+    if node.shape and mentions(node, "matpow"):
+        return _sum_of_powers(ring, node)
     summation, body = _under_index(ring, node)
     return _read_again(ring, node, summation.of(body))
+
+
+def _sum_of_powers(ring: Ring, node: Node) -> Matrix:
+    """A letter, of which only an induction can tell more."""
+    index, body, *limits = node.args
+    low, high = map(ring.goal.normal, limits)
+    spelled = make("sum", index, body, low, high)
+    if _is_whole_number(low) and _is_whole_number(high):
+        return _sum(ring, spelled)
+    ring.goal.require(whole(low), whole(high))
+    inner, _, term = ring.goal.under(spelled)
+    matrix_of(ring_of(inner), term)
+    return ring.alphabet.matrix(ring.alphabet.letter(alike(spelled)))
 
 
 def _is_whole_number(node: Node) -> bool:
@@ -216,6 +254,11 @@ _TRANSLATIONS: dict[str, Callable[[Ring, Node], Matrix]] = {
     "sum": _sum,
     "tabulate": _table,
     "diag": _diag,
+    "above": _above,
+    "beside": _beside,
+    "kronecker": lambda ring, node: kronecker(ring, *(matrix_of(ring, factor) for factor in node.args)),
+    "vec": lambda ring, node: vec(ring, matrix_of(ring, *node.args)),
+    "matpow": _power,
 }
 _RELATIONS = ("eq", "ne", "lt", "le", "pd", "psd")
 
@@ -230,6 +273,8 @@ def _learn(ring: Ring, hypothesis: Node) -> None:
         learn_zero_matrix(ring, difference(ring, *hypothesis.args))
     else:
         for matrix in _shown_invertible(ring, hypothesis):
+            if has_blocks(ring, matrix) and definiteness(ring, matrix):
+                learn_definite(ring, matrix, DEFINITE)
             inverse(ring, matrix)
         if hypothesis.op == "eq":
             learn_zero_scalar(ring, gap(ring.goal, hypothesis))
@@ -259,4 +304,7 @@ def _of_full_rank(ring: Ring, matrix: Matrix, least_rank: Node) -> Iterator[Matr
     """The matrix, or if it is not square its Gram matrices, as far as that rank makes them invertible."""
     for tall in [matrix] if matrix.is_square else [matrix, matrix.T]:
         if least_rank == tall.columns or ring.goal.plainly(le(tall.columns, least_rank)):
-            yield tall if tall.is_square else tall.T @ tall
+            square = tall if tall.is_square else ring.times(tall.T, tall)
+            if not tall.is_square and has_blocks(ring, square):
+                learn_definite(ring, square, DEFINITE)
+            yield square

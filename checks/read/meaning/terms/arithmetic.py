@@ -7,6 +7,7 @@ from ....tree import ONE, TRUE, Node, call, make, num
 from ...numbers.decimals import half_last_place
 from ...syntax.nodes import Syntax, fault
 from ..reader import Reader, Rule
+from .matrices import fitted_blocks, kronecker_product, refuse_mixed_products
 
 MAX_DIGITS = 1000
 
@@ -23,6 +24,9 @@ def _rounded(reader: Reader, syntax: Syntax) -> Node:
 
 def _times(reader: Reader, syntax: Syntax) -> Node:
     """A product with its sign written. A dot between two columns is their inner product."""
+    refuse_mixed_products(syntax)
+    if syntax.text == r"\otimes":
+        return kronecker_product(reader, syntax)
     left, right = map(reader.term, syntax.args)
     if syntax.text == r"\cdot" and left.shape[1:] == right.shape[1:] == (ONE,):
         return _dot(reader, left, right)
@@ -58,7 +62,11 @@ def _matrix(reader: Reader, syntax: Syntax) -> Node:
     widths = {len(row.args) for row in syntax.args}
     if len(widths) > 1:
         raise fault("shape", syntax, "The rows of this matrix differ in length.")
-    entries = tuple(reader.scalar(cell) for row in syntax.args for cell in row.args)
+    rows = [[reader.term(cell) for cell in row.args] for row in syntax.args]
+    cells = [cell for row in rows for cell in row]
+    if any(cell.shape not in ((), (ONE, ONE)) for cell in cells):
+        return fitted_blocks(reader.shapes, rows)
+    entries = tuple(map(reader.shapes.scalar, cells))
     return Node("matrix", entries, shape=(num(len(syntax.args)), num(widths.pop())))
 
 

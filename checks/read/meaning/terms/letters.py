@@ -1,7 +1,7 @@
 """The meaning of a letter, and of a subscript, a power or a prime, each of which may be part of a name."""
 
 from ....core.sorts import Sort
-from ....tree import INFINITY, ONE, PI, E, Node, call, make, num
+from ....tree import INFINITY, ONE, PI, E, Node, as_size, call, make, num
 from ...syntax.nodes import Syntax, fault
 from ...units import unit
 from ..reader import Reader, Rule
@@ -68,7 +68,7 @@ def _subscripted(reader: Reader, syntax: Syntax) -> Node:
     if name and (name.indices or name.value.shape):
         return member(reader, name, syntax)
     if not name and base.key in _FILLED:
-        return _filled(reader, base.key, tidy(reader.whole(index)))
+        return _filled(reader, base.key, as_size(reader.whole(index)))
     if not name and base.key == r"\delta" and len(pair := subscripts(index, 2)) == 2:
         return make("delta", *map(reader.whole, pair))
     if base.kind == "norm":

@@ -10,6 +10,7 @@ from ..degenerate import refuse_constant_moment
 from ..reader import Reader, Rule
 from ..scope import Scope
 from ..with_data import with_data
+from .matrices import block_diagonal
 from .products import resolved
 
 _MOMENTS = ("E", "Var", "Cov", "Corr", "SD", "Pr")
@@ -47,6 +48,8 @@ def _value(reader: Reader, name: str, content: Syntax) -> Node:
     if name in ("max", "min") and len(values) > 1:
         return reduce(lambda first, second: call(name, first, second), map(reader.shapes.scalar, values))
     if name == "diag" and len(values) > 1:
+        if any(value.shape not in ((), (ONE, ONE)) for value in values):
+            return block_diagonal(reader.shapes, values)
         values = [Node("matrix", tuple(map(reader.shapes.scalar, values)), shape=(num(len(values)), ONE))]
     if name in ("Cov", "Corr") and len(values) == 2:
         left, right = (_column(reader, value) for value in values)
@@ -113,6 +116,7 @@ _OF_MATRICES_AND_MOMENTS: dict[str, Callable[[Reader, Node], Node]] = {
     "rank": lambda reader, a: make("rank", reader.shapes.matrix(a, "take the rank of")),
     "ker": lambda reader, a: make("kernel", reader.shapes.matrix(a, "take the kernel of")),
     "col": lambda reader, a: make("span", reader.shapes.matrix(a, "take the column space of")),
+    "vecop": lambda reader, a: make("vec", reader.shapes.matrix(a, "stack the columns of")),
     "dim": _dimension,
     "diag": _diagonal,
     "E": lambda reader, a: make("expect", *reader.shapes.alike([a], "take the expectation of")),

@@ -5,6 +5,7 @@ from ...syntax.nodes import NOTHING, Syntax, fault, joined
 from ..reader import Reader, Rule
 from .defined_functions import applied, function
 from .letters import CONSTANTS
+from .matrices import names_an_eigenvalue
 from .measures import denominator, with_units
 
 # What these letters mean before a bracket, unless they are declared.
@@ -36,6 +37,10 @@ def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
         return None
     if (tail.text == "()" or tail.kind == "matrix") and function(reader, head):
         return joined("applied", head, tail)
+    if names_an_eigenvalue(reader, head, tail):
+        return joined("eigenvalue", head, tail)
+    if head.kind == "power" and head.text.isdigit() and names_an_eigenvalue(reader, head.base, tail):
+        return head._replace(args=(joined("eigenvalue", head.base, tail), head.script), end=tail.end)
     if head.key in _STANDARD and not reader.name(head):
         return Syntax("function", (tail, NOTHING, NOTHING), _STANDARD[head.key], head.start, tail.end)
     if head.kind == "power" and tail.text == "()" and function(reader, head.base):

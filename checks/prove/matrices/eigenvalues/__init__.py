@@ -1,0 +1,1 @@
+"""The eigenvalues of a symmetric matrix, the largest first: their normal forms, sums and bounds."""
