@@ -1,7 +1,18 @@
 """From paths to a report: finding pages, the cache, and the workers that run the engines."""
 
 from .cache import CACHE_FOLDER
-from .files import gather, linked_files, site_pages
+from .files import Sources, gather, linked_files, site_pages
 from .session import SITE_LOCK, Session, with_documents
+from .snapshot import Snapshot
 
-__all__ = ["CACHE_FOLDER", "SITE_LOCK", "Session", "gather", "linked_files", "site_pages", "with_documents"]
+__all__ = [
+    "CACHE_FOLDER",
+    "SITE_LOCK",
+    "Session",
+    "Snapshot",
+    "Sources",
+    "gather",
+    "linked_files",
+    "site_pages",
+    "with_documents",
+]

@@ -79,7 +79,7 @@ class _Course(Course):
 def read(sources: Sources, earlier: dict[str, Walked]) -> Reading:
     """Read the pages. `earlier` holds what the last call made of each, and is brought up to date."""
     asked = [parse(file, source) for file, source in sources.asked.items()]
-    pages = _with_references(asked, sources.others)
+    pages = with_references(asked, sources.others)
     if len(pages) > len(asked):
         pages.sort(key=lambda parsed: Path(parsed.page.file).resolve())
     course = _Course([parsed.page for parsed in pages], earlier=earlier)
@@ -98,7 +98,7 @@ def read(sources: Sources, earlier: dict[str, Walked]) -> Reading:
     return replace(reading, problems=(*problems, *reading.problems))
 
 
-def _with_references(asked: list[Parsed], others: Mapping[str, str]) -> list[Parsed]:
+def with_references(asked: list[Parsed], others: Mapping[str, str]) -> list[Parsed]:
     """The pages and, of the other sources, those that they lead to through links and `continues`."""
     pages, others = list(asked), dict(others)
     while others and (missing := _missing(pages)):

@@ -1,3 +1,4 @@
+from checks.core import defined as defined
 from checks.core import document as document
 from checks.core import latex as latex
 from checks.core import reading as reading
