@@ -4,10 +4,11 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import Report, UsageError, check, verify
+    from .api import ArgumentError, Definition, Notes, Report, Step, UsageError, check, load, verify
     from .verification import Verification
 
-__all__ = ["Report", "UsageError", "Verification", "check", "verify"]
+__all__ = ["ArgumentError", "Definition", "Notes", "Report", "Step", "UsageError", "Verification"]
+__all__ += ["check", "load", "verify"]
 
 
 def __getattr__(name: str) -> Any:

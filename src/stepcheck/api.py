@@ -1,28 +1,20 @@
-"""The Python interface: `check` for pages, `verify` for one claim."""
+"""The Python interface: `check` and `load` for pages, `verify` for one claim."""
 
 import os
 import threading
-from dataclasses import fields
 from pathlib import Path
 
 from stepcheck.checks import run
-from stepcheck.checks.core import report, settings
+from stepcheck.checks.core import settings
 
-from . import formats
+from .notes import ArgumentError, Definition, Notes, Step
 from .project import Project
+from .reports import Report
 from .verification import Verification
 
+__all__ = ["ArgumentError", "Definition", "Notes", "Report", "Step", "UsageError", "Verification"]
+
 UsageError = settings.UsageError
-
-
-class Report(report.Report):
-    """A report that shows itself as the command would."""
-
-    def __repr__(self) -> str:
-        return formats.render("text", self).rstrip()
-
-    def __bool__(self) -> bool:
-        return self.passed
 
 
 def check(
@@ -35,7 +27,17 @@ def check(
     project = Project.find(list(map(Path, paths)), allow_tested=allow_tested, jobs=jobs, cache=cache)
     with run.Session(project.settings) as session:
         findings = project.check(session, hints=True)
-    return Report(**{field.name: getattr(findings, field.name) for field in fields(findings)})
+    return Report.of(findings)
+
+
+def load(
+    *paths: str | os.PathLike[str], allow_tested: bool | None = None, jobs: int | None = None, cache: bool | None = None
+) -> Notes:
+    """Check pages or folders as `check` does, and return their steps and definitions for use in Python."""
+    project = Project.find(list(map(Path, paths)), allow_tested=allow_tested, jobs=jobs, cache=cache)
+    with run.Session(project.settings) as session:
+        findings = project.check(session, hints=True, documents=False)
+    return Notes(findings, run.gather(project.paths, project.settings))
 
 
 def verify(claim: object, given: object = ()) -> Verification:
