@@ -16,6 +16,8 @@ from .classes.base import explicit, is_zero, simplified
 from .encoding import Encoder, hidden_letters
 from .table import unevaluated
 
+_UNFINISHED = (Operation, sympy.Integral, sympy.Sum, sympy.Product, sympy.Limit)
+
 
 def at(statement: Statement, values: Mapping[Symbol, Any]) -> Any:
     r"""The proposition with the values written in, unevaluated until its `doit` is called.
@@ -33,15 +35,25 @@ def at(statement: Statement, values: Mapping[Symbol, Any]) -> Any:
     return _Valuing(names, values, laws).term(statement.proposition)
 
 
+def _as_for_base(name: str) -> property:
+    """A property of relations that SymPy looks up by the exact class, so that it would fail on a subclass."""
+    return property(lambda self: getattr(unevaluated(type(self).__bases__[-1], *self.args), name))
+
+
 class _Simplifying:
     """SymPy's relations do not simplify their sides to decide, so that ln 6 = ln 2 + ln 3 would stay open."""
 
     args: tuple[Any, ...]
 
+    negated, reversed, reversedsign = map(_as_for_base, ("negated", "reversed", "reversedsign"))
+    canonical, strict, weak = map(_as_for_base, ("canonical", "strict", "weak"))
+
     def doit(self, **hints: Any) -> Any:
         kind = type(self).__bases__[-1]
         left, right = (side.doit(**hints) for side in self.args)
-        if left.is_Matrix:
+        if any(side.has(*_UNFINISHED) for side in (left, right)):
+            same = None
+        elif left.is_Matrix:
             gap = explicit(left - right)
             same = None if gap is None else is_zero(gap)
         elif isinstance(left, sympy.Set):
@@ -50,12 +62,10 @@ class _Simplifying:
             return kind(left, right)
         else:
             return kind(simplified(left - right), 0)
-        return kind(left, right, evaluate=False) if same is None else sympy.S(same == (kind is sympy.Eq))
+        return unevaluated(type(self), left, right) if same is None else sympy.S(same == (kind is sympy.Eq))
 
 
 def _are_same_sets(left: Any, right: Any) -> bool | None:
-    if sympy.Tuple(left, right).has(Operation):
-        return None
     if not all(isinstance(side, sympy.FiniteSet) for side in (left, right)):
         return sympy.core.logic.fuzzy_and([left.is_subset(right), right.is_subset(left)])  # type: ignore[no-any-return]
     equal = _SUBCLASSES[sympy.Eq]
@@ -89,8 +99,21 @@ class _TermByTerm:
         return sympy.Add(*terms) if kind is sympy.Sum else sympy.Mul(*terms)
 
 
+class _Diagonal(sympy.DiagMatrix):
+    """SymPy's own does not evaluate its column."""
+
+    def doit(self, **hints: Any) -> Any:
+        entries = explicit(self.args[0].doit(**hints))
+        return self if entries is None else sympy.ImmutableMatrix.diag(*entries)
+
+
 def _subclass(kind: Any, behaviour: type) -> Any:
-    return type(kind.__name__, (behaviour, kind), {"__module__": __name__})
+    """It is never evaluated as it is built, where `Eq` would judge an integral by a quadrature that may be far off."""
+    return type(kind.__name__, (behaviour, kind), {"__module__": __name__, "__new__": _held})
+
+
+def _held(kind: Any, *args: Any, **_: Any) -> Any:
+    return unevaluated(kind, *(sympy.sympify(arg, strict=True) for arg in args))
 
 
 _SUBCLASSES = {
@@ -126,6 +149,9 @@ class _Valuing(Encoder):
             with suppress(TypeError):  # a size has no value
                 return random_variable(self.laws[node.symbol], self)
         return super()._var(node)
+
+    def _diag(self, node: Node) -> Any:
+        return _Diagonal(self.term(node.args[0]))
 
     def _apply(self, node: Node) -> Any:
         if node.symbol not in self.values:

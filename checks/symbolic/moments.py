@@ -5,11 +5,12 @@ from typing import Any
 
 import sympy
 from sympy import stats
-from sympy.stats.rv import RandomSymbol, random_symbols
+from sympy.stats.rv import random_symbols
 
 from ..core.statement import Law
 from ..tree import Node, make, num, substitute
 from .classes.base import explicit, simplified
+from .classes.sets import solutions
 from .encoding import Encoder
 from .table import unevaluated
 
@@ -109,7 +110,28 @@ class CrossCovarianceMatrix(Covariance, sympy.MatrixExpr):
 class Probability(stats.Probability):
     def doit(self, **hints: Any) -> Any:
         event = self.args[0].doit(**hints)
-        return stats.P(event) if len(event.atoms(RandomSymbol)) <= 1 else stats.Probability(event)
+        chance = _chance(event)
+        return self.func(event) if chance is None else chance
+
+
+def _chance(event: Any) -> Any:
+    """For a continuous variable `stats.P` may wrongly give 0, so its distribution function is used instead."""
+    variables = random_symbols(event)
+    if len(variables) > 1:
+        return None
+    if not variables or not variables[0].pspace.is_Continuous:
+        return stats.P(event)
+    (variable,), x = variables, sympy.Dummy(real=True)
+    where = solutions(x, event.xreplace({variable: x}))
+    if where is None:
+        return None
+    parts = where.args if where.is_Union else [where]
+    if not all(part.is_Interval or part.is_finite_set for part in parts):
+        return None
+    below = stats.cdf(variable)
+    ends = {sympy.oo: sympy.S.One, -sympy.oo: sympy.S.Zero}
+    intervals = [(part.start, part.end) for part in parts if part.is_Interval]
+    return sympy.Add(*(ends.get(high, below(high)) - ends.get(low, below(low)) for low, high in intervals))
 
 
 def moment(op: str, *terms: Any) -> Any:

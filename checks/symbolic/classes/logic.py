@@ -33,9 +33,12 @@ class ForEach(Proposition):
         return None if parts is None else sympy.And(*parts)
 
 
-def _satisfying(letter: Any, condition: Any) -> Any:
-    written_out = in_entries(letter, condition)
-    return solutions(*written_out) if written_out else None
+def _satisfying(letter: Any, *conditions: Any) -> Any:
+    if not (written_out := in_entries(letter, *conditions)):
+        return None
+    unknown, *parts = written_out
+    stated = [condition for condition in parts if condition != sympy.true]
+    return solutions(unknown, stated[0] if len(stated) == 1 else sympy.And(*stated))
 
 
 class ForAll(Proposition):
@@ -54,7 +57,7 @@ class Exists(Proposition):
     op = "exists"
 
     def evaluate(self, letter: Any, body: Any, condition: Any) -> Any:
-        found = _satisfying(letter, sympy.And(body, condition))
+        found = _satisfying(letter, body, condition)
         if isinstance(found, Flat):
             return sympy.true
         return None if found is None or found.is_empty is None else sympy.S(not found.is_empty)
@@ -64,7 +67,7 @@ class ExistsUnique(Proposition):
     op = "unique"
 
     def evaluate(self, letter: Any, body: Any, condition: Any) -> Any:
-        found = _satisfying(letter, sympy.And(body, condition))
+        found = _satisfying(letter, body, condition)
         if isinstance(found, sympy.FiniteSet):
             return sympy.S(len(found) == 1)
         return sympy.false if isinstance(found, Flat | sympy.Interval) or found == sympy.EmptySet else None

@@ -4,12 +4,13 @@ from contextlib import suppress
 from typing import Any
 
 import sympy
-from sympy.calculus.util import function_range
+from sympy.calculus.util import continuous_domain
 from sympy.solvers.solveset import NonlinearError
 
 from .base import Number, Operation, SetValued, explicit, in_entries, is_zero, simplified
 
 _UNSOLVED = (NotImplementedError, TypeError, ValueError)  # what SymPy's solvers raise when they give up
+_NOT_SMOOTH = (Operation, sympy.Abs, sympy.sign, sympy.floor, sympy.ceiling, sympy.Min, sympy.Max, sympy.Piecewise)
 
 
 class Flat(sympy.Set):
@@ -143,17 +144,29 @@ class SetOf(SetValued):
         return flat(value.subs(dict(zip(unknown, point))), value.jacobian(unknown) * directions)
 
 
+def _least_at(unknown: Any, value: Any, domain: Any) -> Any:
+    """Where a smooth function is least on an interval: among its stationary points and ends, if no limit is less."""
+    if not isinstance(domain, sympy.Interval) or value.has(*_NOT_SMOOTH):
+        return None
+    slope = sympy.simplify(value.diff(unknown))
+    stationary = sympy.solveset(slope, unknown, domain)
+    if continuous_domain(value, unknown, domain) != domain or not stationary.is_finite_set:
+        return None
+    values = {point: value.subs(unknown, point) for point in stationary | (domain.boundary & domain)}
+    limits = [sympy.limit(value, unknown, end, side) for end, side in ((domain.start, "+"), (domain.end, "-"))]
+    least = sympy.Min(*values.values(), *limits)
+    ties = {point: least.is_finite and is_zero(height - least) for point, height in values.items()}
+    return None if None in ties.values() else sympy.FiniteSet(*(point for point, tie in ties.items() if tie))
+
+
 def _minimisers(unknown: Any, value: Any, condition: Any) -> Any:
     """Where the value is least: for a column, if it or its logarithm is quadratic and the column is free."""
     if not unknown.is_Matrix:
-        domain = solutions(unknown, condition)
-        with suppress(*_UNSOLVED, AttributeError):
-            least = function_range(value, unknown, domain).inf
-            found = sympy.solveset(value - least, unknown, domain) if least.is_finite else sympy.EmptySet
-            return None if found.has(sympy.ConditionSet) else found
+        with suppress(*_UNSOLVED):
+            return _least_at(unknown, value, solutions(unknown, condition))
         return None
-    if (-value).is_positive and value.has(sympy.exp):
-        value = -sympy.expand_log(sympy.log(-value))
+    if value.has(sympy.exp) and (-value).is_positive:
+        value = -sympy.log(-value).expand()
     value = sympy.expand(value)
     curvature = sympy.hessian(value, list(unknown))
     if condition != sympy.true or curvature.free_symbols or not value.is_polynomial(*unknown):
