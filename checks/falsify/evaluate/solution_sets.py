@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 
 from flint import fmpq
 
@@ -65,9 +65,8 @@ class Condition:
 
     def drawn(self, scope: Scope, most: int = SAMPLES) -> list[Value]:
         """Some values that certainly meet it."""
-        tiny = islice(drawn(self.plans, (TINY,), scope, 1), TINY_SAMPLES)
-        others = drawn(self.plans, self.styles, scope, 1)
-        cases = islice(chain(tiny, others), SAMPLES * (1 + 2 * meter.effort))
+        tries = SAMPLES * (1 + 2 * meter.effort)
+        cases = drawn(self.plans, [(TINY,)] * TINY_SAMPLES + [self.styles] * (tries - TINY_SAMPLES), scope, 1)
         return list(islice((case[self.name] for case in cases if case is not None), most))
 
     def bounds(self, scope: Scope) -> Range:

@@ -1,6 +1,6 @@
 """Sorts a context into what a claim depends on, and groups of givens that need only be satisfiable."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,6 +23,7 @@ from .smt import models
 from .targets import RANDOM_OPS
 
 TRIES = 60  # at meeting a group of givens, before z3 is asked
+TINY_TRIES = 4  # the first of those, at the smallest values
 GROUP_ALLOWANCE = 300_000
 MOST_ORDERS = 4  # in which the variables of one branch are chosen
 Symbols = frozenset[Symbol]
@@ -175,13 +176,9 @@ def _satisfiable(group: Group, fixed: tuple[tuple[str, Value], ...], laws: tuple
 def _finds_values(group: Group, start: Scope) -> bool:
     if not group.variables:
         return any(plan.everything(start) for plan in group.plans())
-    if any(scope is not None for scope in islice(_tries(group, start), TRIES)):
+    any_style = (*ORDINARY, around_constants(group.conditions), LARGE, EXTREME)
+    styles = [(TINIER,)] * TINY_TRIES + [any_style] * (TRIES - TINY_TRIES)
+    if any(scope is not None for scope in drawn(group.plans(), styles, start)):
         return True
     givens = Plan(group.variables, group.conditions, group.sizes)
     return any(map(givens.admits, models(group.variables, group.conditions, start)))
-
-
-def _tries(group: Group, start: Scope) -> Iterator[Scope | None]:
-    """A few tries at the smallest values, and then any number at others."""
-    yield from islice(drawn(group.plans(), (TINIER,), start), 4)
-    yield from drawn(group.plans(), (*ORDINARY, around_constants(group.conditions), LARGE, EXTREME), start)

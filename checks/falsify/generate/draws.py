@@ -59,6 +59,7 @@ class Style:
     shares: Sequence[Value] = field(default=_SHARES, compare=False, repr=False)
     sizes: Sequence[int] = field(default=_SIZES, compare=False, repr=False)
     degrees: Sequence[int] = field(default=(1, 2, 3, 3, 3, 4), compare=False, repr=False)
+    divisors: Sequence[int] = field(default=(1,), compare=False, repr=False)  # of a real, to have many more of them
 
 
 Styles = tuple[Style, ...]
@@ -74,12 +75,13 @@ def _tiny(*sizes: int) -> Style:
 
 
 TINIEST, TINIER, TINY = _tiny(1), _tiny(1, 2, 2, 2), _tiny(1, 2, 2, 3, 3)
+SPARSE = replace(_tiny(2, 2, 2, 3), name="sparse", reals=tuple(map(fmpq, (0, 1, -1, 0, 0, 0, 0, 1))))
 SMALL = Style("small", _DIGITS)
 SPECIAL = Style("special", _SPECIAL)
 FRACTIONS = Style("fractions")
 SPREAD = _of_magnitudes("spread", _SPREAD)
 EXTREME = _of_magnitudes("extreme", _EXTREME)
-LARGE = Style("large", sizes=(1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 9, 9, 12, 12))
+LARGE = Style("large", sizes=(3, 5, 6, 7, 9, 12))
 MODERATE = (SMALL, SMALL, SPECIAL, FRACTIONS, FRACTIONS, FRACTIONS)
 ORDINARY = (*MODERATE, SPREAD)
 # For a claim that is costly to evaluate. A linear function makes a least-squares problem exactly solvable.
@@ -96,7 +98,8 @@ def around_constants(nodes: Iterable[Node]) -> Style:
     return replace(style, sizes=sorted(_SIZES * (1 + len(sizes) // 3) + tuple(sizes)))
 
 
-_FINE = _table(fmpq(p, q) for q in (100, 125, 20, 25) for p in range(-119 - q % 7, 126, 5) if p)
+_FINE = _table(fmpq(p, 10) for p in range(-120, 121))
+_DIVISORS = (1, 2, 3, 4, 5, 7, 8, 10, 11, 13, 20, 25, 50)
 _FINE_SHARES = _plainest_first(fmpq(p, 250) for p in range(1, 250))
 
 
@@ -110,7 +113,8 @@ def wide(reach: int, cheap: bool) -> Style:
         sizes = range(1, 5 + 2 * (reach // FAR) ** 2)
     wholes = [fmpq(n * sign) for n in range(9 + reach) for sign in (1, 1, -1)]
     usual = CHEAP[0] if cheap else SMALL
-    return Style(f"{usual.name}, widened by {reach}", _FINE, wholes, _DIGITS, _FINE_SHARES, sizes, usual.degrees)
+    name = f"{usual.name}, widened by {reach}"
+    return Style(name, _FINE, wholes, _DIGITS, _FINE_SHARES, sizes, usual.degrees, _DIVISORS)
 
 
 class Draw:
@@ -134,7 +138,8 @@ class Draw:
         return options[self.below(len(options))]
 
     def real(self) -> Value:
-        return self.pick(self.style.reals)
+        x = self.pick(self.style.reals)
+        return x / self.pick(self.style.divisors) if len(self.style.divisors) > 1 else x
 
     def whole(self) -> Value:
         return self.pick(self.style.wholes)

@@ -7,25 +7,29 @@ beneath it, which is not public: pyproject.toml pins its version, and test_hypot
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from hypothesis import HealthCheck, Phase, Verbosity, settings
-from hypothesis.internal.conjecture.data import ConjectureData, DataObserver, Status
+from hypothesis.internal.conjecture.data import ConjectureData, Status
 from hypothesis.internal.conjecture.engine import ConjectureRunner
+from hypothesis.internal.conjecture.junkdrawer import ensure_free_stackframes
 from hypothesis.internal.conjecture.providers import HypothesisProvider
+from hypothesis.internal.conjecture.shrinker import ShrinkPass, StopShrinking
 from hypothesis.internal.escalation import InterestingOrigin
 from hypothesis.strategies import SearchStrategy
 
 from ..budget import meter
 from ..evaluate.scope import Scope
+from .draws import Integers
 
 T = TypeVar("T")
 Strategy = SearchStrategy[Scope | None]
 Choices = tuple[Any, ...]
+Result = Any  # of one case, in the engine's own terms
 
 SHRINKING = 100_000  # the work allowed for shrinking one failure, in visits of a node
 PER_CALL, PER_CHOICE = 400, 40  # the engine's own work on each case that it tries in shrinking
@@ -65,21 +69,29 @@ class _Provider(HypothesisProvider):
 
 
 class _Runner(ConjectureRunner):
-    """The engine, which runs until its test stops it."""
+    """The engine as it runs for a backend: with no tree of past cases. It has no limits, so its test must stop it."""
 
     def __init__(self, test: Callable[[ConjectureData], None], random: Random) -> None:
         super().__init__(test, settings=_SETTINGS, random=random, ignore_limits=True)
+        self._results: dict[Choices, Result] = {}
 
-    def new_conjecture_data(self, *args: Any, **kwargs: Any) -> ConjectureData:
-        data = super().new_conjecture_data(*args, **kwargs)
-        data.provider = _Provider(data)
-        data.max_length = sys.maxsize
-        return data
+    def new_conjecture_data(self, prefix: Any, **_: Any) -> ConjectureData:
+        """If shrinking makes a case need more choices than it had, they are the simplest."""
+        suffix: Literal["simplest", "fresh"] = "simplest" if prefix else "fresh"
+        return ConjectureData(random=self.random, provider=_Provider, prefix=prefix, suffix=suffix)
 
     def generate_new_test_cases(self) -> None:
-        """Generate as Hypothesis does for a backend: with no tree of past cases, and so no state but `random`."""
         while True:
-            self.test_function(self.new_conjecture_data((), observer=DataObserver()))
+            self.test_function(self.new_conjecture_data(()))
+
+    def _known_result(self, choices: Choices, **_: Any) -> Result | None:
+        return self._results.get(choices)
+
+    def _cache(self, data: ConjectureData) -> None:
+        """Remember what the shrinker has tried. Parted from its provider, the data is freed at once."""
+        if data.prefix:
+            self._results[tuple(data.prefix)] = data.as_result()
+        del data.provider
 
 
 def _seeded(strategy: Strategy) -> Random:
@@ -122,7 +134,10 @@ def run(strategy: Strategy, test: Callable[[Example], bool], skip: int = 0) -> N
         if not test(example):
             raise _Stop
 
-    if all(map(test, history.examples[skip:])):
+    known = history.examples[skip:]
+    with ensure_free_stackframes() if known else nullcontext():  # as the engine does, or a deep claim could tell
+        wants_more = all(map(test, known))
+    if wants_more:
         with suppress(_Stop):
             _Runner(draw_and_test, history.random).run()
 
@@ -132,6 +147,13 @@ def examples(strategy: Strategy) -> Iterator[Scope | None]:
     random = _seeded(strategy)
     while True:
         yield ConjectureData(random=random, provider=_Provider).draw(strategy)
+
+
+def integers() -> Integers:
+    """A source of Hypothesis's choices, for sampling within an evaluation, where a run would cost too much."""
+    data = ConjectureData(random=Random(0), provider=_Provider)
+    data.max_length = sys.maxsize
+    return data.draw_integer
 
 
 def shrink(strategy: Strategy, choices: Choices, failure_at: Callable[[Scope], T | None]) -> T | None:
@@ -156,6 +178,8 @@ def shrink(strategy: Strategy, choices: Choices, failure_at: Callable[[Scope], T
     first = runner.cached_test_function(choices)
     if first.status != Status.INTERESTING:
         return None
-    with suppress(_Stop):
-        runner.shrink(first, lambda result: result.status == Status.INTERESTING)  # type: ignore[arg-type]
+    shrinker = runner.new_shrinker(first, lambda result: result.status == Status.INTERESTING)  # type: ignore[arg-type]
+    # Its other passes are for lists, text and recursive data. Here they would treble the time and find little.
+    with suppress(_Stop, StopShrinking):
+        shrinker.fixate_shrink_passes([ShrinkPass(shrinker.minimize_individual_choices)])
     return failures.get(runner.interesting_test_cases[_CLAIM_FAILS].choices)

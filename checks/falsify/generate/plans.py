@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext, suppress
+from functools import cached_property
 
 from flint import fmpq
 
@@ -15,7 +16,7 @@ from ..evaluate.truth import LIKELY, TRUE
 from ..numbers.certainty import Doubt, unwrapped
 from ..numbers.exact import ExactForms
 from ..numbers.matrices import Matrix, as_scalar, entries_of, shaped_like
-from ..numbers.reals import Value, integer, is_integer
+from ..numbers.reals import Value, integer, is_integer, midpoint
 from .arbitrary import ArbitraryFunction
 from .draws import Draw
 from .ranges import Range, narrowing
@@ -68,6 +69,13 @@ class Stage:
             narrow(scope, ranges)
         return ranges
 
+    @cached_property
+    def _fixed_range(self) -> Range | None:
+        """The range of a scalar, if only plain numbers bound it."""
+        bounds = [condition for condition in self.conditions if narrowing(self.variable, condition)]
+        is_plain = all(side == self.variable or side.op == "num" for bound in bounds for side in bound.args)
+        return as_scalar(self.ranges({})) if is_plain else None
+
     def _drawn(self, scope: Scope, draw: Draw, again: bool) -> Value:
         """A value within the plain bounds. `again` if an earlier one failed."""
         if self.variable.op == "apply":
@@ -91,8 +99,9 @@ class Stage:
             raw = draw.whole()
         else:
             raw = draw.real()
-        within = as_scalar(self.ranges(scope))
-        return within.fold(raw + draw.pick((1, 2, 0)) if again else raw, draw)
+        if again:
+            raw += draw.pick((1, 2, 0))
+        return (self._fixed_range or as_scalar(self.ranges(scope))).fold(raw, draw)
 
     def broken(self, scope: Scope) -> Node | None:
         """The first of its conditions that is not certainly met."""
@@ -133,11 +142,18 @@ class Stage:
         """Solve for a value that meets the conditions. A root of an uncertified function solves nothing for sure."""
         trial = tentative(scope)
         with attempt(), suppress(Undefined):
-            for value, equations in solutions(self.variable, self.conditions, broken, trial, draw):
+            for value, equations in solutions(self.variable, self.conditions, broken, trial, draw, self._ends(scope)):
                 is_sure = provenance_of(trial).doubt is Doubt.NONE
                 if self._accepts(scope, value, equations if is_sure else []):
                     return True
         return False
+
+    def _ends(self, scope: Scope) -> list[Value]:
+        """Rationals at the ends of a scalar's range, if it has two. A root between them is then not passed over."""
+        if len(self.narrowings) < 2 or self.variable.shape:
+            return []
+        within = as_scalar(self.ranges(scope))
+        return [] if within.low is None or within.high is None else [midpoint(within.low), midpoint(within.high)]
 
     def options(self, scope: Scope) -> list[Scope] | None:
         """The scope with each value that meets the conditions, if there are few."""

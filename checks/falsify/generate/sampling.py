@@ -1,16 +1,16 @@
 """Sample values for a search that has no claim to test, such as that for a member of a set."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 
 from ..evaluate.scope import Scope
-from .draws import Styles
+from .draws import Draw, Styles
 from .plans import DRAWS, Plan
 
 
-def drawn(plans: Sequence[Plan], styles: Styles, start: Scope, draws: int = DRAWS) -> Iterator[Scope | None]:
-    """Cases from each plan in turn, without end, with None for a try that found none."""
-    from .engine import examples  # plain arithmetic never needs Hypothesis, which is slow to import
-    from .strategies import Meeting
+def drawn(plans: Sequence[Plan], styles: Iterable[Styles], start: Scope, draws: int = DRAWS) -> Iterator[Scope | None]:
+    """A case in each of the styles, from each plan in turn, with None for a try that found none."""
+    from .engine import integers  # plain arithmetic never needs Hypothesis, which is slow to import
 
-    return map(next, cycle([examples(Meeting(plan, styles, start, draws)) for plan in plans]))
+    source = integers()
+    return (plan.build(start, Draw(source, own), draws) for plan, own in zip(cycle(plans), styles))

@@ -58,8 +58,10 @@ def containing_set(x: Node, condition: Node) -> Node | None:
     return other_side(condition, x if condition.op == "member" else make("set", x), x)
 
 
-def solutions(x: Node, conditions: list[Node], broken: Node, scope: Scope, draw: Draw) -> Iterator[Solution]:
-    """Values for x, near its present one, that may mend the broken condition."""
+def solutions(
+    x: Node, conditions: list[Node], broken: Node, scope: Scope, draw: Draw, ends: list[Value]
+) -> Iterator[Solution]:
+    """Values for x, near its present one, that may mend the broken condition. `ends` are those of a scalar's range."""
     name, op = key(x.symbol), within_each(broken).op
     present = scope[name]
     equations = [condition for condition in conditions if within_each(condition).op == "eq"]
@@ -76,7 +78,7 @@ def solutions(x: Node, conditions: list[Node], broken: Node, scope: Scope, draw:
         if len(equations) > 1 and type(present) is Matrix:
             yield from ((value, equations) for value in _along_a_line(name, equations, scope))
     if op in ("eq", "lt", "le"):
-        yield from _at_crossings(name, broken, scope, draw)
+        yield from _at_crossings(name, broken, scope, draw, ends)
 
 
 def _as_function(relations: list[Node], name: str, scope: Scope) -> Residuals:
@@ -125,7 +127,7 @@ def _roots_on_line(residuals_at: Residuals, a: Matrix, b: Matrix) -> Iterator[Va
     return map(point, all_roots(lambda t: residuals_at(point(t))[0]) or ())
 
 
-def _at_crossings(name: str, broken: Node, scope: Scope, draw: Draw) -> Iterator[Solution]:
+def _at_crossings(name: str, broken: Node, scope: Scope, draw: Draw, ends: list[Value]) -> Iterator[Solution]:
     """Values at which the first offending residual vanishes or, for an inequality, just beside those."""
     is_equation = within_each(broken).op == "eq"
     if not (now := residuals(broken, scope)):
@@ -140,7 +142,7 @@ def _at_crossings(name: str, broken: Node, scope: Scope, draw: Draw) -> Iterator
         return found[place]
 
     for path, start in _paths(scope[name], draw):
-        crossings = islice(roots(compose(offending, path), [start]), MOST_ROOTS)
+        crossings = islice(roots(compose(offending, path), [start, *ends]), MOST_ROOTS)
         for root in _rotated(list(crossings), draw):
             if is_equation:
                 yield path(root), [broken] if len(now) == 1 else []

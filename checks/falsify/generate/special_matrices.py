@@ -118,11 +118,15 @@ _FAMILIES: tuple[tuple[Family, set[str]], ...] = (
     (_orthogonal, {"orthogonal"}),
     (_diagonal, {"symmetric"}),
     (_skew, {"square"}),
-    (_nilpotent, {"square"}),
+    (_nilpotent, {"square", "nilpotent"}),
     (_involution, {"square"}),
     (_identity, {"symmetric", "psd", "pd", "idempotent", "orthogonal"}),
-    (_zero, {"symmetric", "psd", "idempotent"}),
+    (_zero, {"symmetric", "psd", "idempotent", "nilpotent"}),
 )
+
+
+def _is_power(node: Node, x: Node) -> bool:
+    return node == x or (node.op == "matmul" and all(_is_power(factor, x) for factor in node.args))
 
 
 def _demand(x: Node, condition: Node) -> str | None:
@@ -136,6 +140,8 @@ def _demand(x: Node, condition: Node) -> str | None:
         return "symmetric"
     if sides == {x, make("matmul", x, x)}:
         return "idempotent"
+    if any(side.op == "zeros" for side in sides) and any(side != x and _is_power(side, x) for side in sides):
+        return "nilpotent"
     grams = {make("matmul", turned, x), make("matmul", x, turned)}
     return "orthogonal" if sides & grams and any(side.op == "identity" for side in sides) else None
 

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from flint import fmpq
 
-from ...tree import E, Node, make, num
+from ...tree import ONE, E, Node, make, num
 from ..budget import meter, working
 from ..errors import Exhausted
 from ..evaluate.conditions import is_estimated
@@ -17,13 +17,14 @@ from ..numbers.functions import FUNCTIONS
 from . import engine
 from .cases import BUILDING, Cases, is_whole_scalar
 from .descent import descend, inequalities, margin
-from .draws import CHEAP, EXTREME, FRACTIONS, LARGE, ORDINARY, SMALL, TINIER, TINIEST, TINY, Styles, wide
+from .draws import CHEAP, EXTREME, FRACTIONS, LARGE, ORDINARY, SMALL, SPARSE, TINIER, TINIEST, TINY, Styles, wide
 from .engine import Example
 from .plans import DRAWS, SKEWS, Plan, met
 from .smt import is_readable
 from .targets import Target, boundaries, just_beyond
 
 SMALLEST = (((TINIEST,), 2), ((TINIER,), 5), ((TINY,), 5))  # the first rounds, so that little is left to shrink
+SPARSE_TRIES = 12  # if there is a matrix: a sparse one is often singular or nilpotent
 MOST_TRIES = 1200
 COUNTING_FROM = 32  # the try from which a lone whole number is counted up, not drawn
 PATIENCE = 8  # how many more failures than successes a plan may have
@@ -97,8 +98,10 @@ class Stages:
     def _rounds(self) -> Iterator[tuple[Styles, int]]:
         """The styles of each round, and its number of tries."""
         yield from SMALLEST
+        if any(ONE not in variable.shape for variable in self.core.variables if variable.shape):
+            yield (SPARSE,), SPARSE_TRIES
         constants = self.cases.constraints.constants
-        for styles, count in cycle([(ORDINARY, 12), ((constants,), 4), ((LARGE,), 2), ((EXTREME,), 2)]):
+        for styles, count in cycle([(ORDINARY, 14), ((constants,), 3), ((LARGE,), 1), ((EXTREME,), 2)]):
             cheap = self._must_be_cheap
             if self._repeats > REPEATS and (cheap or styles is ORDINARY or self._repeats > 4 * REPEATS):
                 yield (wide(self._repeats // REPEATS * REPEATS, cheap),), count
@@ -126,11 +129,14 @@ class Stages:
 
     def _follow(self, plan: Plan, styles: Styles, count: int, is_plain: bool) -> None:
         """One plan's share of a round, which ends early if its cases turn out to be costly."""
-        is_dear = styles is not CHEAP and not self._must_be_cheap and styles[0] not in (TINIEST, TINIER, TINY)
+        is_tiny = styles[0] in (TINIEST, TINIER, TINY, SPARSE)  # then repeats are to be expected
+        is_dear = not (is_tiny or styles is CHEAP or self._must_be_cheap)
 
         def go_on(example: Example, is_new: bool) -> bool:
-            self._credit[plan] += 1 if is_new else -1
-            if is_plain and example.scope is not None and not is_new:
+            is_repeat = example.scope is not None and not is_new
+            if not (is_repeat and is_tiny):
+                self._credit[plan] += 1 if is_new else -1
+            if is_plain and is_repeat:
                 self._repeats += 1
             return self.claim.wants_more and not (is_dear and self._must_be_cheap)
 

@@ -17,31 +17,28 @@ from ..evaluate.scope import LAWS, SKEW, Scope, key
 from ..numbers.matrices import entries_of
 from ..numbers.reals import Value, is_rational, midpoint, rational
 from .draws import PLAINEST, Draw, Styles
-from .plans import DRAWS, SKEWS, Plan
+from .plans import SKEWS, Plan
 from .special_matrices import with_mirrored_entry
 
-Choices = tuple[int, ...]
 ROOT_DIGITS = 6  # of the rationals that may stand in for an irrational number
 
 
 class Meeting(SearchStrategy[Scope | None]):
-    """A start with values that certainly meet a plan's conditions, or None if the choices made lead to none.
+    """Values that certainly meet a plan's conditions, or None if the choices lead to none within the work allowed.
 
-    With an `allowance` a case has that much work to itself. Without, it is part of an evaluation in progress.
+    A variable is drawn up to `draws` times. If `skewed`, a law that is known only by two moments is drawn too.
     """
 
     def __init__(
-        self, plan: Plan, styles: Styles, start: Scope, draws: int = DRAWS, allowance: int = 0, skewed: bool = False
+        self, plan: Plan, styles: Styles, laws: tuple[Law, ...], draws: int, allowance: int, skewed: bool
     ) -> None:
         super().__init__()
-        self.plan, self.styles, self.start = plan, styles, start
+        self.plan, self.styles, self.laws = plan, styles, laws
         self.draws, self.allowance, self.skewed = draws, allowance, skewed
 
     def do_draw(self, data: ConjectureData) -> Scope | None:
         draw = Draw(data.draw_integer, self.styles)
-        start = {**self.start, SKEW: draw.pick(SKEWS)} if self.skewed else self.start
-        if not self.allowance:
-            return self.plan.build(start, draw, self.draws)
+        start = {LAWS: self.laws, SKEW: draw.pick(SKEWS) if self.skewed else SKEWS[0]}
         with suppress(Unknown), working(0, self.allowance):
             return self.plan.build(start, draw, self.draws)
         return None
@@ -50,10 +47,7 @@ class Meeting(SearchStrategy[Scope | None]):
         return f"meeting({self.plan}; {', '.join(style.name for style in self.styles)})"
 
 
-@lru_cache(maxsize=2048)
-def meeting(plan: Plan, styles: Styles, laws: tuple[Law, ...], draws: int, allowance: int, skewed: bool) -> Meeting:
-    """The one strategy that all claims with the same givens share."""
-    return Meeting(plan, styles, {LAWS: laws, SKEW: SKEWS[0]}, draws, allowance, skewed)
+meeting = lru_cache(maxsize=2048)(Meeting)  # claims with the same givens share a strategy, and so its cases
 
 
 class _Number:
@@ -76,8 +70,10 @@ class _Number:
             return None
         if fineness == len(self.denominators):
             return rational(whole + self.fraction)
-        denominator = self.denominators[fineness]
-        return rational(whole + self.fraction.limit_denominator(denominator)) if denominator else fmpq(whole)
+        if not (denominator := self.denominators[fineness]):
+            return fmpq(whole)
+        least = Fraction(1 if self.fraction > 0 else -1, denominator)
+        return rational(whole + (self.fraction.limit_denominator(denominator) or least))
 
 
 class Near(SearchStrategy[Scope | None]):
@@ -90,7 +86,7 @@ class Near(SearchStrategy[Scope | None]):
         super().__init__()
         self.scope = scope
         self.numbers = list(_numbers(variables, scope))
-        self.choices: Choices = tuple(choice for _, _, number in self.numbers for choice in number.choices)
+        self.choices = tuple(choice for _, _, number in self.numbers for choice in number.choices)
 
     def do_draw(self, data: ConjectureData) -> Scope:
         scope = self.scope.copy()
