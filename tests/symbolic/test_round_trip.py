@@ -3,6 +3,7 @@
 import tomllib
 from contextlib import suppress
 from fractions import Fraction
+from math import prod
 
 import pytest
 import sympy
@@ -58,6 +59,36 @@ def meaning(node, bound=()):
 _IDLE = {("and", 1), ("or", 1), ("matrix", 1)}
 
 
+def is_rewritten_as_built(node):
+    """SymPy's constructors take an entry out of an explicit matrix, and move factors into cases."""
+    return node.op == "cases" or (node.op == "entry" and node.args[0].op == "matrix")
+
+
+def regrouped(node):
+    """Without the grouping, order and signs of terms and factors, which Python's operators do not keep."""
+    sign, factors = signed_factors(node)
+    return sign, sorted(factors, key=str)
+
+
+def signed_factors(node):
+    op, args = node.op, node.args
+    if op == "num":
+        return node.value, []
+    if op in ("neg", "mul", "div"):
+        parts = [signed_factors(arg) for arg in (args[:1] if op == "div" else args)]
+        divisors = [("divisor", regrouped(args[1]))] if op == "div" else []
+        number = prod((number for number, _ in parts), start=Fraction(-1 if op == "neg" else 1))
+        return number, [*divisors, *(factor for _, factors in parts for factor in factors)]
+    if op in ("add", "and", "or", "set") or node.data in ("min", "max"):
+        parts = [regrouped(part) for part in flattened(node)]
+        return Fraction(1), [(op, node.data, sorted(parts, key=str))]
+    return Fraction(1), [(op, node.data, list(map(regrouped, args)))]
+
+
+def flattened(node):
+    return [part for arg in node.args for part in (flattened(arg) if arg.op == node.op != "call" else [arg])]
+
+
 def whole_meaning(step):
     laws = [(law, ((law.index.symbol, 0),) if law.index else ()) for law in step.context.laws]
     return (
@@ -81,6 +112,8 @@ def test_each_step_comes_back_from_its_object_and_its_code_runs(source):
         exec(code(encoded), pasted)
         again, _ = decode(Encoded(pasted["statement"], pasted["givens"]))
         assert len(again.context.laws) == len(decoded.context.laws), text
+        if not any(map(is_rewritten_as_built, decoded.proposition.walk())):
+            assert regrouped(again.proposition) == regrouped(decoded.proposition), text
 
 
 def object_of(given, claim):

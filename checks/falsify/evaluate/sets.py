@@ -12,7 +12,7 @@ from ..errors import attempt
 from ..numbers.matrices import Matrix, as_matrix, differences, entries_of, shaped_like
 from ..numbers.reals import HALF, NIL, Value, is_infinite, is_zero, total
 from .compiler import Code, Rule, arguments, dimensions
-from .scope import Scope
+from .scope import Scope, tied
 from .truth import FALSE, LIKELY, TRUE, UNLIKELY, Truth, at_most, certainly, equal, less
 
 Show = Callable[[Value], Shown]
@@ -236,7 +236,14 @@ _RELATIONS: dict[str, Callable[..., Truth]] = {
 def _relation(node: Node) -> Code:
     relation = _RELATIONS[node.op]
     left, right = arguments(node)
-    return lambda scope: relation(left(scope), right(scope))
+    subject, members = node.args
+    equations = [frozenset((subject, x)) for x in members.args] if (node.op, members.op) == ("member", "set") else []
+
+    def run(scope: Scope) -> Truth:
+        truth = relation(left(scope), right(scope))
+        return TRUE if FALSE < truth < TRUE and any(tied(pair, scope) for pair in equations) else truth
+
+    return run
 
 
 RULES: dict[str, Rule] = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext, suppress
 from functools import cached_property
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from ...tree import Node, Symbol
 from ..budget import meter, working
@@ -164,6 +164,8 @@ class Stage:
         low, high = within.wholes()
         if within.options is not None:
             values = within.options
+            if any(type(value) is arb for value in values):  # a ball meets the condition only if it is assigned by it
+                return None
         elif within.whole and low is not None and high is not None and high - low <= MOST_CASES:
             values = [fmpq(n) for n in range(low, high + 1)]
         else:

@@ -48,7 +48,9 @@ class ForAll(Proposition):
 
     def evaluate(self, letter: Any, body: Any, condition: Any) -> Any:
         allowed, holding = _satisfying(letter, condition), _satisfying(letter, body)
-        return None if allowed is None or holding is None else _truth(allowed.is_subset(holding))
+        if allowed is None or holding is None:
+            return None
+        return _truth(allowed.is_subset(holding) if letter.is_Matrix else (allowed - holding).is_empty)
 
 
 class Exists(Proposition):

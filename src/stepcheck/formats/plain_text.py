@@ -18,6 +18,7 @@ _SYMBOLS = {
     **dict.fromkeys(("lvert", "rvert", "vert", "mid"), "|"),
     **dict.fromkeys(("lVert", "rVert", "Vert", "|"), "‖"),
 } | {"\\": ";", "implies": "⇒", "iff": "⇔", "ne": "≠", "le": "≤", "ge": "≥", "succeq": "⪰", "top": "T", "cdot": "·"}
+_SYMBOLS |= {"lor": "∨", "land": "∧", "neg": "¬"}
 _OPERATORS = (r"\sum", r"\prod", r"\int")
 _FONTS = ("text", "mathrm", "mathbf", "mathit", "mathcal", "mathsf", "boldsymbol", "operatorname", "operatorname*")
 
