@@ -25,6 +25,7 @@ from .optima import rules as optima
 from .order import comparisons, enclosures, evident_signs, refinement, rounding, squaring
 from .probability import conditioning, distributions, events, means
 from .probability import inequalities as probability_inequalities
+from .proposals import questions
 from .sums import extremes, induction
 from .sums.inequalities import comparison as sum_comparison
 from .sums.normal_form import finite_sums as sums
@@ -114,6 +115,12 @@ THOROUGH_METHODS = by_operation(
     (cases.by_cases, "eq ne lt le pd psd whole member subset same or exists"),
     (refinement.by_refinement, "eq ne lt le whole and or not implies iff forall exists"),
     (induction.by_induction, "eq lt le"),
+    (induction.by_recurrence, "eq"),
+    (cases.by_factors, "eq or"),
+    (
+        questions.with_proposals,
+        "eq ne lt le member subset same rounds and or not implies iff each forall exists unique",
+    ),
 )
 
 RULES = by_operation(

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...elementary import ELEMENTARY, term_at
-from ...tree import ONE, PI, ZERO, Node, call
+from ...tree import ONE, PI, ZERO, Node, call, num
 from ..kernel.build import add, div, mul, neg, power, sub
-from ..kernel.factors import factor, fraction
+from ..kernel.factors import base, factor, fraction
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Atom, Monomial, Poly, Rational
 from ..kernel.signs import signs
+from ..proposals.questions import proposed
 from .expressions import ZERO_POLY, is_whole_number, kind, lone_atom, parts_with, plainly_defined, terms_of
 
 # Each step undoes one function, and notes do not nest them deeper.
@@ -34,12 +35,21 @@ def zeros(goal: Goal, value: Node, x: Node, depth: int = DEEPEST) -> list[Node]:
     for atom, _ in factors:
         if x.symbol not in atom.node.free:
             continue
-        equations = _simpler_equations(atom.argument, x) if atom.is_compound else _solve_atom(atom, ZERO)
+        equations = list(_simpler_equations(atom.argument, x)) if atom.is_compound else _solve_atom(atom, ZERO)
         for left, right in equations:
             candidates += [right] if left == x else zeros(goal, sub(left, right), x, depth - 1)
+        if not equations:
+            candidates += _by_sympy(goal, base(atom), x)
     solutions = (point for point in candidates if x.symbol not in point.free and plainly_defined(goal, point))
     normal_forms = (goal.attempt(goal.normal, point) for point in solutions)
     return list(dict.fromkeys(filter(None, normal_forms)))
+
+
+def _by_sympy(goal: Goal, value: Poly, x: Node) -> list[Node]:
+    solutions = proposed(goal, "solutions", [value], [x])
+    if solutions:
+        goal.note("calculus", "SymPy proposes zeros of {}, which serve only as points to try.", value.node)
+    return solutions
 
 
 def kinks(goal: Goal, body: Node, x: Node) -> list[Node]:
@@ -143,6 +153,8 @@ def _roots(value: Node, k: Rational) -> list[Node]:
         return [value]
     if k == -1:
         return [div(1, value)]
+    if isinstance(k, int) and k > 1 and k % 2 == 1:
+        return [call("root", value, num(k))]
     mirrored = value if k % 2 == 0 else neg(value)
     exponent = 1 / Fraction(k)
     return [power(value, exponent), neg(power(mirrored, exponent))]

@@ -106,6 +106,13 @@ class Goal:
                 goal = parent
         return goal.assuming(*(p for p in self.hypotheses[len(goal.hypotheses) :] if not p.free & dropped))
 
+    def afresh(self) -> Goal:
+        """This goal with the same hypotheses, and no memory of what was tried in it."""
+        goal = Goal(self.context, self.work)
+        for hypothesis in self.hypotheses:
+            goal = Goal(self.context, self.work, goal, hypothesis)
+        return goal
+
     def fresh(self, like: Node, *beside: Node) -> Node:
         """A variable of that name and type, of which nothing is known and which is not free in `beside`."""
         usual = var(replace(like.symbol, serial=max(like.symbol.serial, 0)), like.shape)

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from ...tree import ZERO, Node, num
 from ..kernel.build import both, eq, le, lt, negation
 from ..kernel.defined import require_defined
+from ..kernel.factors import factor
 from ..kernel.goal import Goal
 from ..kernel.matching import subterms
+from ..kernel.signs import gap, is_comparison
 
 # Each level doubles the work on a claim that is false.
 MOST_NESTED = 4
@@ -82,4 +84,22 @@ def by_cases(goal: Goal, p: Node) -> bool:
         if options is None:
             return False
         goal.note("logic", "Take in turn the cases " + ", ".join(["{}"] * len(options)) + ".", *options)
-        return all(goal.plainly(negation(option)) or goal.assuming(option).holds(p) for option in options)
+        return _in_each_case(goal, p, options)
+
+
+def by_factors(goal: Goal, p: Node) -> bool:
+    """Where a hypothesis makes a product 0, prove the claim for each factor that may be the one that is 0."""
+    for home, hypothesis in goal.links():
+        if hypothesis.op != "eq" or not is_comparison(hypothesis) or hypothesis.free & goal.random:
+            continue
+        _, factors = factor(gap(home, hypothesis))
+        options = [eq(atom.node, ZERO) for atom, exponent in factors if exponent > 0]
+        if len(options) > 1 and hypothesis.free & p.free:
+            goal.note("algebra", "Factor {}, and take each factor that can be zero in turn.", hypothesis)
+            with goal.nested("factors", 1):
+                return _in_each_case(goal, p, options)
+    return False
+
+
+def _in_each_case(goal: Goal, p: Node, options: list[Node]) -> bool:
+    return all(goal.plainly(negation(option)) or goal.assuming(option).holds(p) for option in options)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import chain, combinations, islice
 
-from ...elementary import ELEMENTARY, term_at
 from ...tree import ONE, TWO, ZERO, Node, call, make, num, substitute
+from ..calculus.roots import zeros
 from ..kernel.build import (
     HALF,
     add,
@@ -12,61 +12,22 @@ from ..kernel.build import (
     between,
     both,
     conjuncts,
-    div,
     either,
     eq,
     finite,
     implies,
     le,
     mul,
-    neg,
-    power,
     sub,
     whole,
 )
-from ..kernel.factors import fraction, reciprocal
 from ..kernel.goal import Goal
 from ..kernel.hypotheses import unfolded
 from ..kernel.matching import match, subterms
-from ..kernel.normal_form import Atom, Poly
 from ..kernel.signs import gap, is_comparison
+from ..proposals.questions import proposed
 
 MOST_WITNESSES = 24
-_PREIMAGES = {row.name: row.preimages for row in ELEMENTARY.values() if row.preimages}
-
-
-def roots(goal: Goal, poly: Poly, x: Node) -> Iterator[Node]:
-    """Proposals for x at which a normal form is zero, where x shows in one atom, to one power or as a quadratic."""
-    numerator, _ = fraction(poly)
-    groups = numerator.split(lambda atom: x.symbol in atom.node.free)
-    constant = groups.pop((), Poly({}))
-    if not groups or len({atom for monomial in groups for atom, _ in monomial}) != 1:
-        return
-    [(atom, low)], *higher = sorted(groups)
-    b = groups[((atom, low),)]
-    if not higher:
-        values = [(-constant * reciprocal(b)).node]
-    elif higher == [((atom, 2 * low),)]:
-        a = groups[higher[0]]
-        spread = call("sqrt", (b * b - a * constant * 4).node)
-        values = [div(add((-b).node, side), (a * 2).node) for side in (spread, neg(spread))]
-    else:
-        return
-    for value in values:
-        plain = call("root", value, num(low)) if isinstance(low, int) and low > 1 else power(value, 1 / num(low).value)
-        solutions = [plain, neg(plain)] if low % 2 == 0 else [plain]
-        for solution in solutions:
-            yield from _inside(goal, atom, solution, x)
-
-
-def _inside(goal: Goal, atom: Atom, value: Node, x: Node) -> Iterator[Node]:
-    """Proposals for x at which an atom takes a value."""
-    if atom.node == x:
-        yield value
-    preimages = [term_at(guess, value) for guess in _PREIMAGES.get(atom.kind, ())]
-    for target in [value] if atom.is_compound else preimages:
-        if (known := goal.attempt(goal.poly, target)) is not None:
-            yield from roots(goal, atom.argument - known, x)
 
 
 def _linear_system(goal: Goal, p: Node, x: Node) -> Iterator[Node]:
@@ -126,7 +87,8 @@ def _scalar_guesses(goal: Goal, x: Node, extent: Node, conditions: list[Node]) -
     for p in filter(is_comparison, conditions):
         for home in (inner, inner.assuming(make("lt", ZERO, x))):
             if (difference := home.attempt(gap, home, p)) is not None:
-                (solutions if p.op == "eq" else edges).extend(goal.attempt(list, roots(home, difference, x)) or ())
+                points = goal.attempt(zeros, home, difference.node, x) or []
+                (solutions if p.op == "eq" else edges).extend(sorted(points, key=lambda point: point.size))
                 break
     near = [w for edge in edges for w in (edge, add(edge, 1), sub(edge, 1))]
     near += (mul(HALF, add(a, b)) for a, b in combinations(edges, 2))
@@ -144,10 +106,31 @@ def _fits(binder: Node, witness: Node) -> Node:
 
 
 def _witness(goal: Goal, p: Node) -> Node | None:
-    """The first guess that is proved to be a witness."""
+    """The first guess that is proved to be a witness, or else the first of SymPy's solutions."""
+    solutions = _proposed_solutions(goal, p)  # before the guesses, which may raise many questions of their own
     guesses = witnesses(goal, p)
     plain = next((w for w in guesses if goal.plainly(_fits(p, w))), None)
-    return plain or next((w for w in guesses[:8] if goal.holds(_fits(p, w))), None)
+    if found := plain or next((w for w in guesses[:8] if goal.holds(_fits(p, w))), None):
+        return found
+    if found := next((w for w in solutions if goal.holds(_fits(p, w))), None):
+        goal.note("logic", "SymPy proposes the value {}, which is checked by substituting it.", found)
+    return found
+
+
+def _proposed_solutions(goal: Goal, p: Node) -> list[Node]:
+    """SymPy's values for the letter. Those of the existence claims directly inside are solved for along with it."""
+    inner, body = goal, p
+    unknowns: list[Node] = []
+    while body.op == "exists" or not unknowns:
+        x, body, extent = inner.bind(body).args
+        if x.shape or x in unknowns:
+            return []
+        unknowns.append(x)
+        inner = inner.assuming(extent)  # whatever comes of it is only a guess
+    equations = [part for part in conjuncts(body) if part.op == "eq" and is_comparison(part)]
+    differences = filter(None, (inner.attempt(gap, inner, equation) for equation in equations))
+    solutions = proposed(inner, "solutions", list(differences), unknowns)
+    return [solution for solution in solutions if not goal.captures(p, solution)]
 
 
 def by_witness(goal: Goal, p: Node) -> bool:

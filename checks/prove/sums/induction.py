@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ...core.sorts import Sort
-from ...tree import BINDERS, Node, Symbol, num, substitute, var
-from ..kernel.build import add, le, lt
+from ...tree import BINDERS, Node, Symbol, make, num, substitute, var
+from ..kernel.build import add, at, div, eq, le, lt, mul, sub
 from ..kernel.goal import Goal
 from ..kernel.signs import gap, is_comparison
 from .inequalities.search import SEARCH
@@ -67,9 +67,8 @@ def _is_shifted(node: Node) -> bool:
 
 
 def _induct(goal: Goal, claim: Node, n: Node) -> bool:
-    start = next((num(k) for k in STARTS if goal.plainly(le(k, n))), None)
-    bound_letters = [node.args[0] for node in claim.walk() if node.op in BINDERS]
-    m = goal.fresh(var(COUNTER), claim, *bound_letters)
+    start = _start(goal, n)
+    m = _counter(goal, claim)
     general = _generalised(claim, n, m)
 
     def claim_at(value: Node) -> Node:
@@ -80,6 +79,52 @@ def _induct(goal: Goal, claim: Node, n: Node) -> bool:
     step = goal.assuming(le(start, m), lt(m, n), general)
     goal.note("induction", "By induction from {}: if {}, the same holds one step on.", start, general)
     return step.holds(claim_at(add(m, 1)))
+
+
+def by_recurrence(goal: Goal, claim: Node) -> bool:
+    """Wilf and Zeilberger's induction, for a finite sum whose terms depend on its upper limit."""
+    if goal.work.depth > DEEPEST or not is_comparison(claim):
+        return False
+    for total, value in (claim.args, claim.args[::-1]):
+        if total.op != "sum" or any(visible(value, "sum")):
+            continue
+        _, term, low, high = total.args
+        n = next((part for part in high.walk() if part.op == "var" and part.symbol in term.free - low.free), None)
+        if n is not None and n.symbol.is_whole and not any(part.shape or goal.is_random(part) for part in claim.walk()):
+            with goal.nested(SEARCH, 1):
+                return _recur(goal, eq(total, value), n)
+    return False
+
+
+def _recur(goal: Goal, claim: Node, n: Node) -> bool:
+    """The sides agree at the start, and from each m to m + 1 the sum grows by the same factor as its value."""
+    start = _start(goal, n)
+    m = _counter(goal, claim)
+    now, following = (substitute(claim, {n.symbol: place}) for place in (m, add(m, 1)))
+    (total, value), (next_total, next_value) = now.args, following.args
+    if start is None or not goal.holds(substitute(claim, {n.symbol: start})):
+        return False
+
+    step = goal.assuming(le(start, m), lt(m, n))
+    k, term, low, high = step.bind(total).args
+    *_, next_high = next_total.args
+    (next_term,) = at(next_total, k)
+    step.require(le(low, high), le(high, next_high))
+    growth = step.normal(div(next_value, value))
+    in_common = make("sum", k, sub(next_term, mul(growth, term)), low, high)
+    added = make("sum", k, next_term, add(high, 1), next_high)
+    goal.note("induction", "By induction from {}: at each step {} grows by the factor {}.", start, total, growth)
+    return step.holds(eq(add(in_common, added), 0))
+
+
+def _start(goal: Goal, n: Node) -> Node | None:
+    return next((num(k) for k in STARTS if goal.plainly(le(k, n))), None)
+
+
+def _counter(goal: Goal, claim: Node) -> Node:
+    """A whole letter that is neither free nor bound in the claim."""
+    bound_letters = [node.args[0] for node in claim.walk() if node.op in BINDERS]
+    return goal.fresh(var(COUNTER), claim, *bound_letters)
 
 
 def _generalised(node: Node, n: Node, m: Node) -> Node:

@@ -230,7 +230,7 @@ def test_a_binomial_has_a_positive_constant_and_a_positive_power(givens, product
     "givens, function, reason",
     [
         (["x > 0"], r"\sqrt{x}", "not a rational function"),
-        (["x > 0"], r"\frac{1}{x^3 + 2}", "not quadratic"),
+        (["x > 0"], r"\frac{1}{x^3 + 2}", "no antiderivative"),
         (["x > 0", "a > 0", "b > 0", r"a \le b \le a"], r"\frac{1}{(x + a)(x + b)}", "common factor"),
     ],
 )

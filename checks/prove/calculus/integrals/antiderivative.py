@@ -1,4 +1,4 @@
-"""Antiderivatives: proposed by the rules of a first course, and accepted only once differentiated back."""
+"""Antiderivatives: proposed by the rules of a first course or by SymPy, and accepted only once differentiated back."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from ..expressions import (
     terms_of,
     without,
 )
-from .rational import of_radical, of_rational
+from .rational import by_sympy, of_radical, of_rational
 from .standard_forms import of_standard_form
 
 # Substitutions and integrations by parts within one another.
@@ -45,7 +45,16 @@ class Substitution(NamedTuple):
 
 def antiderivative(goal: Goal, integrand: Poly, x: Node) -> Node:
     """A function whose derivative is the integrand wherever the hypotheses allow x."""
-    proposal = _propose(goal, integrand, x, DEPTH)
+    found = goal.attempt(_by_own_rules, goal, integrand, x)
+    return found or _differentiated_back(goal, by_sympy(goal, integrand, x), integrand, x)
+
+
+def _by_own_rules(goal: Goal, integrand: Poly, x: Node) -> Node:
+    return _differentiated_back(goal, _propose(goal, integrand, x, DEPTH), integrand, x)
+
+
+def _differentiated_back(goal: Goal, proposal: Node, integrand: Poly, x: Node) -> Node:
+    """The normal form of a proposal that is shown to have the integrand as its derivative, so no pole and no jump."""
     found = goal.normal(proposal)
     # The normal form is quicker to differentiate, but writes x^(n + 1) as x x^n, whose second factor may be 0^0.
     derivative = goal.attempt(slope, goal, found, x) or slope(goal, proposal, x)

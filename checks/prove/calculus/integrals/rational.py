@@ -9,6 +9,7 @@ from ...kernel.factors import base, cancel, reciprocal
 from ...kernel.goal import Goal
 from ...kernel.normal_form import Monomial, Poly, Rational, atom_of
 from ...kernel.rules import NoProof
+from ...proposals.questions import proposed
 from ..case_split import vanishes
 from ..expressions import ZERO_POLY, by_powers, terms_of
 
@@ -87,8 +88,17 @@ def _numerator(monomial: Monomial) -> Poly:
     return Poly.term((atom, k) for atom, k in monomial if k > 0)
 
 
+def by_sympy(goal: Goal, integrand: Poly, x: Node) -> Node:
+    """The antiderivative that SymPy proposes."""
+    for proposal in proposed(goal, "antiderivative", [integrand], [x]):
+        sentence = "SymPy proposes an antiderivative of {}, which is checked by differentiating it."
+        goal.note("calculus", sentence, integrand.node)
+        return proposal
+    raise NoProof("no antiderivative")
+
+
 def of_rational(goal: Goal, integrand: Poly, x: Node) -> Node:
-    """An antiderivative of a rational function whose denominator has factors of degree 1 and 2."""
+    """An antiderivative of a rational function. Factors of the denominator above the second degree go to SymPy."""
     parts = []
     for monomial, coefficient in terms_of(partial_fractions(goal, integrand, x), x).items():
         denominators = ((atom, -k) for atom, k in monomial if k < 0)
@@ -115,7 +125,7 @@ def _over_power(goal: Goal, numerator: Poly, q: Poly, n: Rational, x: Node) -> N
     """An antiderivative of a polynomial over q^n."""
     coefficients = _coefficients(q, x)
     if max(coefficients) > 2:
-        raise NoProof("the factor is not quadratic")
+        return by_sympy(goal, numerator * Poly.term([(atom_of(q.node), -n)]), x)
     c, b, a = (coefficients.get(k, ZERO_POLY) for k in range(3))
     quotient, remainder = _long_division(goal, numerator, q, x)
     constant, linear = (_coefficients(remainder, x).get(k, ZERO_POLY) for k in range(2))

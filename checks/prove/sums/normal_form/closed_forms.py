@@ -4,9 +4,10 @@ from fractions import Fraction
 from math import comb
 
 from ....tree import Node, call
-from ...kernel.build import eq, mul, ne, power, sub
+from ...kernel.build import add, eq, lt, mul, ne, power, sub
 from ...kernel.factors import is_zero, reciprocal
 from ...kernel.normal_form import Atom, Monomial, Poly, Rational, atom_of
+from ...proposals.questions import proposed
 from ..ranges import Piece, Range
 
 MOST_DEGREE = 20
@@ -129,3 +130,21 @@ def logarithms(piece: Piece) -> Poly | None:
         return None
     top, bottom = (call("ln", call("factorial", end.node)) for end in (span.high, span.low - 1))
     return span.goal.poly(sub(top, bottom))
+
+
+def by_sympy(span: Range, term: Poly) -> Poly | None:
+    """The sum of a term that SymPy writes as T(k + 1) - T(k).
+
+    That is checked for each k before the last, and the last term is added, so T need not be defined beyond the range.
+    """
+    goal, k = span.goal, span.index
+    for antidifference in proposed(span.inner, "antidifference", [term], [k]):
+        if not span.is_occupied:
+            return goal.poly(span.unless_empty(span.over(term.node)))
+        step = sub(span.at(antidifference, add(k, 1)), antidifference)
+        span.inner.assuming(lt(k, span.high.node)).require(eq(step, term.node))
+        first, last = (span.at(antidifference, end) for end in (span.low, span.high))
+        sentence = "SymPy proposes that {} telescopes; the steps of {} are checked to be its terms."
+        goal.note("sums", sentence, span.over(term.node), antidifference)
+        return goal.poly(add(sub(last, first), span.at(term.node, span.high)))
+    return None

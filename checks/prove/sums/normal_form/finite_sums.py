@@ -6,13 +6,15 @@ from functools import partial
 from ....tree import Node, make
 from ...kernel.build import at, between, both, eq, implies, negation, whole
 from ...kernel.factors import cancel
-from ...kernel.goal import Goal
+from ...kernel.goal import BUDGET, Goal
 from ...kernel.normal_form import Poly
 from ...kernel.rules import NoProof
 from ..ranges import Piece, opened
 from ..relevant_sums import visible
 from . import binomial, closed_forms, givens, order_of_summation, partial_fractions, reindexing, trigonometric
 
+# Counts the sums whose pieces are being simplified. SymPy is asked about a sum, but not about each form of its pieces.
+_IN_A_PIECE = "pieces of sums"
 # The first that gives a result is taken.
 STEPS: tuple[Callable[[Piece], Poly | None], ...] = (
     reindexing.at_delta,
@@ -51,7 +53,12 @@ def finite_sum(goal: Goal, node: Node, reorder: bool = True) -> Poly:
         goal.note("sums", "Sums are split term by term, and what does not depend on the index is pulled out.")
     normalise = goal.poly if reorder else partial(_in_this_order, goal)
     pieces = ((factor, Piece(span, monomial, normalise)) for monomial, factor in factors.items())
-    total = Poly.sum(_multiple(factor, piece, reorder) for factor, piece in pieces)
+    with goal.nested(_IN_A_PIECE, BUDGET):
+        total = Poly.sum(_multiple(factor, piece, reorder) for factor, piece in pieces)
+    is_open = any(atom.kind == "sum" and atom not in term.atoms for atom in total.atoms)
+    is_as_written = not goal.work.shared[_IN_A_PIECE]
+    if is_open and is_as_written and (found := goal.attempt(closed_forms.by_sympy, span, term)) is not None:
+        return found
     if len(factors) > 1:
         sources(goal)[node] = frozenset(visible(total.node, "sum"))
     return total
