@@ -26,6 +26,7 @@ Binders, whose first argument is the bound `var` (BINDERS says where it is in sc
 Matrices
     matrix(entries, row by row)  identity()  ones()  zeros()  diag(column)
     entry(column, i)  entry(matrix, i, j)       undefined out of range
+    ranked(column, k)           its kth smallest entry
     matmul(a, b)                a row times a column has shape (); other 1x1 matrices arise only from data
     transpose  inverse  pinv  trace  det  rank  norm (Euclidean, or Frobenius)
     beside(a, b, ...)  above(a, b, ...)         blocks side by side, and one above another; a scalar is 1x1
@@ -35,6 +36,11 @@ Matrices
 Randomness. A random variable is a `var` with a Law in the context; outside these nodes it is any value in its support.
     expect(a)  cov(a, b)  prob(proposition)     cov of columns is the matrix Cov(a_i, b_j); Var(a) is cov(a, a)
     law(parameters)             data: one of LAWS
+Functions of a law, whose point may be random
+    density(law, x)             for counts, the probability of x. At an end of the support, a finite limit from within
+    cumulative(law, x)          the probability of not exceeding x
+    pdf(u, prob(a <= u), x)     a binder: the density of a, which is the derivative at x, or as above at an end
+    divergence(law, law)        the mean, under the first law, of the logarithm of its density over the other's
 Sets
     set(a, ...)  interval(low, high) (data: "[]", "()", "[)" or "(]")  kernel(matrix)  span(matrix)  shift(b, set)
     builder(x, member, condition)   argmax(x, body, range)   argmin(x, body, range)
@@ -86,10 +92,12 @@ LAWS = {
     "negbin": ("r", "p"),  # the failures before success number r: 0, 1, ...
     "laplace": ("location", "scale"),
     "lognormal": ("mean of the logarithm", "variance of the logarithm"),
+    "multinomial": ("n", "p"),  # p is a column, and so is the variable
 }
+COUNTS = frozenset({"bernoulli", "binomial", "poisson", "geometric", "negbin"})  # their values are among 0, 1, 2, ...
 # How many arguments after the bound variable are in its scope.
 BINDERS = {
-    **dict.fromkeys(("sum", "prod", "integral", "limit", "diff", "hessian", "tabulate", "each"), 1),
+    **dict.fromkeys(("sum", "prod", "integral", "limit", "diff", "hessian", "tabulate", "each", "pdf"), 1),
     **dict.fromkeys(("max", "min", "argmax", "argmin", "builder", "forall", "exists", "unique"), 2),
 }
 SETS = frozenset({"set", "interval", "kernel", "span", "shift", "builder", "argmax", "argmin"})
@@ -336,6 +344,11 @@ def block_matrix(rows: Sequence[Sequence[Node]]) -> Node:
     """The matrix of these blocks, whose shapes must fit."""
     lines = [make("beside", *row) if len(row) > 1 else row[0] for row in rows]
     return make("above", *lines) if len(lines) > 1 else lines[0]
+
+
+def shape_of_values(law: Node) -> tuple[Node, ...]:
+    """The shape of a variable with this law, which is that of its first parameter that has one."""
+    return next((parameter.shape for parameter in law.args if parameter.shape), ())
 
 
 def fresh(like: Node, taken: frozenset[Symbol]) -> Node:

@@ -3,7 +3,7 @@
 from .analysis import derivatives, integrals, limits, optima, series
 from .evaluate import algebra, compiler, logic, matrices, quantifiers, sets
 from .evaluate.compiler import Rule
-from .probability import moments
+from .probability import densities, moments, ranks
 
 RULES: dict[str, Rule] = {
     **algebra.RULES,  # numbers, functions and matrices
@@ -17,6 +17,8 @@ RULES: dict[str, Rule] = {
     **integrals.RULES,
     **optima.RULES,
     **moments.RULES,  # expectations, probabilities and claims about a law
+    **densities.RULES,
+    **ranks.RULES,
 }
 
 

@@ -28,8 +28,9 @@ from .matrices.eigenvalues import sums as eigenvalue_sums
 from .matrices.eigenvalues import values as eigenvalues
 from .optima import rules as optima
 from .order import comparisons, enclosures, evident_signs, refinement, rounding, squaring
-from .probability import conditioning, distributions, events, means
+from .probability import conditioning, densities, derived, distributions, events, means, multinomial
 from .probability import inequalities as probability_inequalities
+from .probability import ranks as order_statistics
 from .proposals import questions
 from .sums import extremes, induction
 from .sums.inequalities import comparison as sum_comparison
@@ -151,6 +152,12 @@ RULES = by_operation(
     (summation.series, "sum prod"),
     (definite_integrals.integral, "integral"),
     (limits.finite_limit, "limit"),
+    (densities.of_density, "density"),
+    (densities.of_cumulative, "cumulative"),
+    (densities.of_divergence, "divergence"),
+    (derived.of_pdf, "pdf"),
+    (order_statistics.of_ranked, "ranked"),
+    (multinomial.of_counts, "prob"),
     (events.probability, "prob"),
     (means.by_linearity, "expect"),
     (means.covariance, "cov"),
@@ -160,6 +167,7 @@ RULES = by_operation(
     (matrix_optima.attained_bound, "max min"),
     (optima.optimal_value, "max min"),
     (limits.by_continuity, "limit"),
+    (derived.by_order_statistic, "expect"),
     (means.by_law, "expect"),
     (conditioning.by_tail, "expect"),
     (conditioning.by_conditioning, "prob expect"),
@@ -212,6 +220,9 @@ FACTS = by_operation(
     (matrix_facts.of_sources, "entry matmul trace det"),
     (matrix_facts.of_word, "entry matmul trace"),
     (means.in_support, "entry var"),
+    (multinomial.in_support, "entry sum"),
+    (densities.is_not_negative, "density"),
+    (order_statistics.between_the_extremes, "ranked"),
     (sum_comparison.by_its_terms, "sum"),
     (extremes.bounds_the_terms, "max min"),
     (sums.by_branch, "cases"),

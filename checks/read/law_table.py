@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..tree import ONE, ZERO, Node, make
+from ..core.sorts import Sort
+from ..tree import ONE, ZERO, Node, Symbol, fresh, make, var
 from .meaning.sizes import is_whole
 
 
@@ -36,6 +37,17 @@ def _probability(p: Node) -> list[Node]:
 def _trials_and_probability(n: Node, p: Node) -> list[Node]:
     whole = [] if is_whole(n) else [make("whole", n)]
     return [make("le", ZERO, n), *_probability(p), *whole]
+
+
+def _trials_and_probabilities(n: Node, p: Node) -> list[Node]:
+    whole = [] if is_whole(n) else [make("whole", n)]
+    if p.op == "matrix":
+        signs, total = [make("le", ZERO, entry) for entry in p.args], make("add", *p.args)
+    else:
+        k, (size, _) = fresh(var(Symbol("k", sort=Sort.WHOLE)), p.free), p.shape
+        signs = [make("each", k, make("le", ZERO, make("entry", p, k)), ONE, size)]
+        total = make("sum", k, make("entry", p, k), ONE, size)
+    return [make("le", ZERO, n), *signs, make("eq", total, ONE), *whole]
 
 
 def _ordered_ends(low: Node, high: Node) -> list[Node]:
@@ -89,6 +101,7 @@ DISTRIBUTIONS = {
         convention=r"The logarithm of a $\operatorname{LogNormal}(m, v)$ variable has the mean $m$ "
         "and the variance $v$.",
     ),
+    "multinomial": Distribution("Multinomial", "Multinomial Mult Multi", _trials_and_probabilities),
     # These two have a notation of their own, and no name.
     "chi2": Distribution(r"`\chi^2_\nu`", "", _positive),
     "moments": Distribution("`(m, v)`", "", _valid_variance, (1, 2), of_vectors=True),

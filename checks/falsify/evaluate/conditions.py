@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations, islice, product
 
-from ...tree import BINDERS, INFINITY, ZERO, Node, block_rows, make
+from ...tree import BINDERS, INFINITY, ONE, ZERO, Node, block_rows, make
 from ..numbers.functions import called
 
 PROPOSITIONS = frozenset(
@@ -14,6 +14,7 @@ PROPOSITIONS = frozenset(
 GRAZING_ROOT = "grazing_root"  # the falsifier's own operation: a square root presumed defined where it grazes zero
 MOST_BRANCHES = 8
 _ANALYTIC = frozenset({"integral", "limit", "expect", "cov", "prob", "max", "min", "argmax", "argmin"})
+_ANALYTIC |= {"pdf", "divergence"}
 _SOMETIMES_UNCERTIFIED = _ANALYTIC | {"diff", "hessian", "follows", GRAZING_ROOT}
 _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "le", "le": "lt"}  # once the sides are swapped
 
@@ -135,6 +136,10 @@ def switches(node: Node) -> Iterator[Node]:
                 yield argument
             case (left, right):
                 yield minus(left, right)
+    if node.op in ("density", "cumulative") and not node.args[1].shape:  # a support ends at 0, at 1 or at a parameter
+        law, x = node.args
+        ends = {"uniform": law.args, "laplace": law.args[:1], "beta": (ZERO, ONE)}.get(str(law.data), (ZERO,))
+        yield from (minus(x, end) for end in ends)
     if node.op not in BINDERS:
         for arg in node.args:
             yield from switches(arg)

@@ -5,12 +5,12 @@ from functools import partial
 
 from flint import arb
 
-from ...tree import Node
+from ...tree import INFINITY, Node
 from ..errors import Undefined, Unknown
 from ..numbers.certainty import Doubt
 from ..numbers.intervals import range_of
 from ..numbers.matrices import entries_of
-from ..numbers.reals import NIL, Value, indices, whole
+from ..numbers.reals import NIL, Value, indices, is_infinite, whole
 from .compiler import Code, Rule, arguments, bound, compiled, cost
 from .conditions import is_estimated
 from .scope import FINITE, Scope, provenance_of, tied
@@ -50,7 +50,7 @@ def _property(node: Node) -> Code:
 
 def _relation(node: Node) -> Code:
     relation = _RELATIONS[node.op]
-    left, right = arguments(node)
+    left, right = (_side(node, side) for side in node.args)
     pair = frozenset(node.args)
 
     def run(scope: Scope) -> Truth:
@@ -62,6 +62,20 @@ def _relation(node: Node) -> Code:
     match [side for side in node.args if is_estimated(side)]:
         case [Node("limit") as side] if node.op == "eq":
             return _presuming_finite(side, run)
+    return run
+
+
+def _side(relation: Node, side: Node) -> Code:
+    """A mean that diverges has no value to set against a number, though it may be compared with infinity."""
+    code = compiled(side)
+    if relation.op == "eq" or side.op not in ("expect", "cov") or any(INFINITY in (s, *s.args) for s in relation.args):
+        return code
+
+    def run(scope: Scope) -> Value:
+        if is_infinite(value := code(scope)):
+            raise Undefined("a mean that is infinite")
+        return value
+
     return run
 
 

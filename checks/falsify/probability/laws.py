@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
 from math import comb, factorial, prod
 from typing import NamedTuple
 
 from flint import arb, fmpq
 
+from ...core.sorts import Sort
 from ...core.statement import Law
-from ...tree import ONE, ZERO, Node, make
+from ...tree import ONE, ZERO, Node, Symbol, fresh, make, var
+from ..budget import meter
+from ..errors import Unknown
 from ..numbers.functions import binomial_coefficient, gamma, normal_cdf, normal_density
 from ..numbers.jets import taylor
 from ..numbers.polynomials import NotPolynomial
@@ -21,11 +25,13 @@ from ..numbers.reals import (
     Value,
     ball,
     indices,
+    integer,
     is_real,
     is_zero,
     monotone,
     sign,
     total,
+    whole,
 )
 from ..numbers.scalars import Elementary, absolute, divide, exp, no_extrema, power, sqrt
 
@@ -268,6 +274,15 @@ def gamma_law(shape: Value, scale: Value) -> Distribution:
             raise NotPolynomial  # the term diverges, but the sum that it is part of may not
         return power(1 - t * scale, -shape)
 
+    def density(z: Value) -> Value:
+        return divide(power(z, shape - 1) * exp(-z), gamma(shape))
+
+    def below(z: Value) -> Value:
+        return arb(0) if z <= 0 else z.gamma_lower(ball(shape), regularized=1)
+
+    def exponential(z: Value) -> Value:
+        return 1 - exp(-z) if sign(z) > 0 else NIL
+
     moments = [UNIT, NIL]
 
     def central(k: int) -> Value:
@@ -282,10 +297,48 @@ def gamma_law(shape: Value, scale: Value) -> Distribution:
         generating,
         central,
         value=lambda z: z * scale,
-        density=lambda z: divide(power(z, shape - 1) * exp(-z), gamma(shape)),
-        cdf=lambda z: ball(z).gamma_lower(ball(shape), regularized=1) if z > 0 else NIL,
+        density=density,
+        cdf=exponential if shape == 1 else _cumulative(below, density),
         shape_and_scale=(shape, scale),
     )
+
+
+def weighted_sum(terms: list[tuple[Value, Distribution]]) -> Distribution | None:
+    """The law of a weighted sum of normal variables, or of gamma variables that then have one scale."""
+    if all(source.is_normal for _, source in terms):
+        mean = total([weight * source.mean for weight, source in terms])
+        variance = total([weight * weight * source.variance for weight, source in terms])
+        return normal_law(mean, variance)
+    shapes, scales = [], []
+    for weight, source in terms:
+        if source.shape_and_scale is None:
+            return None
+        shape, scale = source.shape_and_scale
+        shapes.append(shape)
+        scales.append(weight * scale)
+    common, *others = scales
+    return gamma_law(total(shapes), common) if all(scale == common for scale in others) else None
+
+
+def multinomial_chance(counts: list[Value], n: Value, p: list[Value]) -> Value:
+    """The counts are filled one after another, each from the trials that are left."""
+    if any(whole(count) is None or count < 0 for count in counts) or sign(total(counts) - n):
+        return NIL
+    chance = UNIT
+    for count, own in zip(counts, p):
+        chance, n = chance * binomial_coefficient(n, count) * power(own, count), n - count
+    return chance
+
+
+def multinomial_law(n: Value, p: list[Value]) -> tuple[Distribution, Callable[[Value], list[Value]]]:
+    """A source whose value numbers the ways to share out the trials, and the counts for each number."""
+    trials = integer(n, "a number of trials")
+    meter.charge(comb(trials + len(p) - 1, trials) * 8 * len(p))
+    places = trials + len(p) - 1
+    bars = ((-1, *chosen, places) for chosen in combinations(range(places), len(p) - 1))
+    ways = [[fmpq(right - left - 1) for left, right in pairwise(chosen)] for chosen in bars]
+    outcomes = [(fmpq(k), multinomial_chance(counts, n, p)) for k, counts in enumerate(ways)]
+    return _finite(NIL, UNIT, lambda: outcomes), lambda k: ways[integer(k, "an outcome")]
 
 
 def _uniform(low: Value, high: Value) -> Distribution:
@@ -311,6 +364,17 @@ def _is_count(x: Node) -> list[Node]:
 
 def _successes(x: Node, n: Node, p: Node) -> list[Node]:
     return [*_is_count(x), _positive(p), make("le", x, n), make("lt", p, ONE)]
+
+
+def _shares(x: Node, n: Node, p: Node) -> list[Node]:
+    k = fresh(var(Symbol("k", sort=Sort.WHOLE)), x.free | n.free | p.free)
+    count, (size, _) = make("entry", x, k), x.shape
+    each = [make("each", k, part, ONE, size) for part in (*_is_count(count), _positive(make("entry", p, k)))]
+    return [*each, make("eq", make("sum", k, count, ONE, size), n)]
+
+
+def _of_a_column(*parameters: Value) -> Distribution:
+    raise Unknown("a column of counts is not compared with its law")
 
 
 class NamedLaw(NamedTuple):
@@ -339,6 +403,7 @@ NAMED_LAWS: dict[str, NamedLaw] = {
     "negbin": NamedLaw(_failures, lambda x, r, p: [*_is_count(x), make("lt", p, ONE)]),
     "laplace": NamedLaw(_laplace, lambda x, location, scale: []),
     "lognormal": NamedLaw(_lognormal, lambda x, mean, variance: [_positive(x)]),
+    "multinomial": NamedLaw(_of_a_column, _shares),
 }
 
 

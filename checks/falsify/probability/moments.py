@@ -2,29 +2,32 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from itertools import product
-from math import prod
+from functools import cmp_to_key, partial
+from itertools import pairwise, product
+from math import inf, prod
 
 from flint import fmpq
 
-from ...tree import Node
+from ...tree import BINDERS, ZERO, Node, Symbol, make, random_among, var
 from ..analysis.closed_forms import Subinterval, subintervals
 from ..analysis.integrals import corners_of, integrate
 from ..analysis.series import extended_sum, infinite_series
 from ..budget import meter
 from ..errors import Undefined, Unknown, attempt
-from ..evaluate.compiler import Code, Rule, arguments, compiled, dimensions, fitted
-from ..evaluate.conditions import switches
-from ..evaluate.scope import Scope
-from ..evaluate.truth import FALSE, LIKELY, TRUE, Truth, equal
+from ..evaluate.compiler import Code, Rule, arguments, bound, compiled, dimensions, fitted
+from ..evaluate.conditions import minus, switches
+from ..evaluate.scope import Scope, key, provenance_of
+from ..evaluate.truth import FALSE, LIKELY, TRUE, UNKNOWN, Truth, equal
+from ..generate.targets import RANDOM_OPS
 from ..numbers.certainty import Result
 from ..numbers.matrices import Matrix, as_matrix, entries_of, entrywise
-from ..numbers.reals import NIL, UNIT, Function, Value, compose, hull, is_infinite, is_zero, total
+from ..numbers.reals import HALF, NIL, UNIT, Function, Value, compose, hull, is_infinite, is_zero, sign, total
 from ..numbers.scalars import power
 from .laws import UNSPECIFIED, Distribution, distribution
+from .ranks import with_ranks
 from .separable import Factor, Separable, mean_of_products
 from .subdivision import mean_by_boxes
+from .transformed import chance_below, marginal
 from .variables import RandomVariables
 
 Joint = Callable[[list[Value]], Scope]  # the scope for a value of Z from each source that is not finite
@@ -33,6 +36,8 @@ MOST_OUTCOMES = 5000
 MOMENTS_COMPARED = 4
 LONGEST_COMPARED = 3  # the length of a vector, beyond which only two moments are compared
 DENSITY_WORK = 20
+LEVEL = var(Symbol("level"))
+QUANTITY = var(Symbol("quantity"))  # stands in for a random term
 
 
 def _bends(node: Node) -> list[Code]:
@@ -113,11 +118,38 @@ def _mean(variables: RandomVariables, outcome: Code, node: Node) -> Value:
     return _total_expectation(variables, outcome, over_others, node.size)
 
 
+def _outside_averages(node: Node, old: Node, new: Node) -> Node:
+    if node == old:
+        return new
+    return node if node.op in RANDOM_OPS else node.map(lambda arg: _outside_averages(arg, old, new))
+
+
+def _ranks_in(node: Node) -> set[Node]:
+    """The outermost order statistics, but for those within averages and binders."""
+    if node.op in RANDOM_OPS or node.op in BINDERS:
+        return set()
+    return {node} if node.op == "ranked" else set().union(*map(_ranks_in, node.args))
+
+
+def _through_a_rank(node: Node, variables: RandomVariables, change: Function) -> Value:
+    """The mean of a function of one order statistic, from its density."""
+    ranks = [rank for rank in _ranks_in(node) if random_among(rank.free)]
+    if len(ranks) != 1 or node.shape or random_among((body := _outside_averages(node, ranks[0], QUANTITY)).free):
+        raise Unknown("it is not a function of one order statistic")
+    law = marginal(variables.of_standard(compiled(ranks[0])), variables.sources)
+    function, *bends = (bound(QUANTITY, part)(variables.scope) for part in (body, *switches(body)))
+    bends += [lambda y, knot=knot: y - knot for knot in law.curves.knots]
+    work = node.size * len(variables.sources)
+    return variables.provenance.take(_mean_over(law.source(), compose(change, function), bends, work))
+
+
 def _expectation(node: Node, scope: Scope, change: Function = lambda x: x) -> Value:
     """The mean of a function of each entry of the node: from moments if it is a polynomial, else by integration."""
     variables, code = RandomVariables(node, scope), compiled(node)
     with attempt():
         return entrywise(compose(variables.mean, change), code(variables.symbolic()))
+    with attempt():
+        return _through_a_rank(with_ranks(node), variables, change)
     variables.simplify_for(node)
     if not node.shape:
         return _mean(variables, compose(change, code), node)
@@ -135,6 +167,12 @@ def _covariance(a: Node, b: Node, scope: Scope) -> Matrix:
         xs = entries_of(left(symbolic))
         ys = xs if a == b else entries_of(right(symbolic))
         return Matrix.build(len(xs), len(ys), lambda i, j: variables.covariance(xs[i], ys[j]))
+    if _ranks_in(with_ranks(both)) and not (a.shape or b.shape):
+        with attempt():
+            mean, other, of_product = (
+                _through_a_rank(with_ranks(part), variables, lambda x: x) for part in (a, b, make("mul", a, b))
+            )
+            return as_matrix(of_product - mean * other)
     variables.simplify_for(a, b)
     left_means, right_means = entries_of(_expectation(a, scope)), entries_of(_expectation(b, scope))
 
@@ -164,6 +202,35 @@ def _mass(cdf: Function, piece: Subinterval) -> Value:
     return up_to - below
 
 
+def _as_levels(event: Node) -> tuple[Node, list[Node], Node] | None:
+    """A quantity, the fixed levels that the event compares it with, and the event in terms of QUANTITY."""
+    if event.op in ("lt", "le"):
+        sides = [side for side in event.args if random_among(side.free)]
+        if len(sides) != 1:
+            return minus(*event.args), [ZERO], make(event.op, QUANTITY, ZERO)
+        (level,) = (side for side in event.args if side not in sides)
+        return sides[0], [level], event.map(lambda side: level if side == level else QUANTITY)
+    parts = [_as_levels(part) for part in event.args] if event.op in ("and", "or", "not") else []
+    found = [part for part in parts if part]
+    if len(found) != len(parts) or len({quantity for quantity, _, _ in found}) != 1:
+        return None
+    quantities, levels, events = zip(*found)
+    return quantities[0], [level for own in levels for level in own], make(event.op, *events)
+
+
+def _by_levels(event: Node, scope: Scope, joint: Joint, sources: list[Distribution]) -> Value:
+    """The probability of an event about one quantity, from its distribution function."""
+    if not (found := _as_levels(event)):
+        raise Unknown("the event is not about one quantity")
+    quantity, levels, about_level = found
+    value, happens = compose(compiled(with_ranks(quantity)), joint), bound(QUANTITY, about_level)(scope)
+    cuts = sorted((compiled(level)(scope) for level in dict.fromkeys(levels)), key=cmp_to_key(lambda a, b: sign(a - b)))
+    below = [NIL, *(provenance_of(scope).take(chance_below(value, sources, cut)) for cut in cuts), UNIT]
+    within = [cuts[0] - 1, *((low + high) * HALF for low, high in pairwise(cuts)), cuts[-1] + 1]
+    shares = [{TRUE: UNIT, FALSE: NIL}.get(happens(point), hull(NIL, UNIT)) for point in within]
+    return total([(high - low) * share for (low, high), share in zip(pairwise(below), shares)])
+
+
 def _probability(node: Node) -> Code:
     (event,) = node.args
     happens, bends = compiled(event), _bends(event)
@@ -171,19 +238,21 @@ def _probability(node: Node) -> Code:
     def indicator(scope: Scope) -> Value:
         return {TRUE: UNIT, FALSE: NIL}.get(happens(scope), hull(NIL, UNIT))
 
-    def over_others(joint: Joint, sources: list[Distribution]) -> Value:
+    def over_others(scope: Scope, joint: Joint, sources: list[Distribution]) -> Value:
         source, *others = sources
         if not others and source.cdf is not None:
             with attempt(), suppress(Undefined):
                 corners = corners_of([_of_one_source(bend, joint) for bend in bends])
                 pieces = subintervals(*source.ends, corners)
                 return total([_mass(source.cdf, piece) * indicator(joint([piece.unknown()])) for piece in pieces])
+        with attempt(), suppress(Undefined):
+            return _by_levels(event, scope, joint, sources)
         return mean_by_boxes(compose(indicator, joint), sources, hull(NIL, UNIT), node.size)
 
     def run(scope: Scope) -> Value:
         variables = RandomVariables(node, scope)
         variables.simplify_for(event)
-        return _total_expectation(variables, indicator, over_others, node.size)
+        return _total_expectation(variables, indicator, partial(over_others, scope), node.size)
 
     return run
 
@@ -200,8 +269,29 @@ def _moments_agree(subject: Node, k: int, marginals: list[Distribution], scope: 
     return min(equal(moment, law.raw_moment(k)) for moment, law in zip(found, marginals))
 
 
+def _chances_agree(subject: Node, law: Distribution, cdf: Function, scope: Scope) -> Truth:
+    """Whether the subject has the law's distribution function at a few points."""
+    below = compiled(make("prob", make("le", subject, LEVEL)))
+    low, high = law.ends
+    typical = law.shape_and_scale[0] if law.shape_and_scale else UNIT
+    points = [share * typical for share in (fmpq(2, 7), fmpq(5, 7) if high == 1 else fmpq(9, 7))]
+    points += [fmpq(-4, 5)] if is_infinite(low) else []
+    truth = LIKELY
+    for z in points:
+        if truth != FALSE:
+            truth = min(truth, equal(below(scope | {key(LEVEL.symbol): law.value(z)}), cdf(z)))
+    return truth
+
+
+def _is_polynomial(subject: Node, scope: Scope) -> bool:
+    variables = RandomVariables(subject, scope)
+    with attempt():
+        return variables.degree(compiled(subject)(variables.symbolic())) < inf
+    return False
+
+
 def _follows(node: Node) -> Code:
-    """Moments that differ refute it; moments that agree only make it likely."""
+    """Moments or probabilities that differ refute it; those that agree only make it likely."""
     subject, law = node.args
     name, parameters = str(law.data), arguments(law)
     *_, last_parameter = law.args
@@ -209,11 +299,16 @@ def _follows(node: Node) -> Code:
 
     def run(scope: Scope) -> Truth:
         values = [parameter(scope) for parameter in parameters]
-        if name == "t":
-            distribution(name, values).require_moment(MOMENTS_COMPARED)
+        if not subject.shape and (stated := distribution(name, values)).cdf is not None:
+            if stated.heavy_from is not None:
+                return _chances_agree(subject, stated, stated.cdf, scope)
+            if not _is_polynomial(subject, scope):
+                with attempt():
+                    if (truth := _chances_agree(subject, stated, stated.cdf, scope)) != UNKNOWN:
+                        return truth
         means = entries_of(_expectation(subject, scope))
         marginals = [distribution(name, [_marginal(value, k) for value in values]) for k in range(len(means))]
-        truth = min(LIKELY, equal(Matrix.column(means), Matrix.column([marginal.mean for marginal in marginals])))
+        truth = min(LIKELY, equal(Matrix.column(means), Matrix.column([own.mean for own in marginals])))
         if has_covariance:
             truth = min(truth, equal(_covariance(subject, subject, scope), values[-1]))
         highest = 2 if name == UNSPECIFIED or len(means) > LONGEST_COMPARED else MOMENTS_COMPARED

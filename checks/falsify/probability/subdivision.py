@@ -82,10 +82,13 @@ def _whole_range(source: Distribution) -> _Side:
     return _Side(low, high, ball(cdf(low)), ball(cdf(high)), cdf, is_continuous=source.cdf is not None)
 
 
-def mean_by_boxes(outcome: Function, sources: list[Distribution], bound: Value | None, work: int) -> Value:
+def mean_by_boxes(
+    outcome: Function, sources: list[Distribution], bound: Value | None, work: int, most: float = inf
+) -> Value:
     """The mean of a function of a list with a Z for each source.
 
-    `bound` is a ball that holds every outcome; without one, the sources must be bounded.
+    `bound` is a ball that holds every outcome; without one, the sources must be bounded. There are `most` boxes,
+    if that is fewer than usual.
     """
     unbounded = any(is_infinite(end) for source in sources for end in source.ends)
     if len(sources) > MOST_SOURCES or (bound is None and unbounded):
@@ -103,7 +106,7 @@ def mean_by_boxes(outcome: Function, sources: list[Distribution], bound: Value |
 
     everything = tuple(map(_whole_range, sources))
     heap = [box(everything)]
-    while len(heap) < MOST_BOXES[meter.effort] and -heap[0].minus_error > NEGLIGIBLE[meter.effort]:
+    while len(heap) < min(most, MOST_BOXES[meter.effort]) and -heap[0].minus_error > NEGLIGIBLE[meter.effort]:
         sides = heap[0].sides
         masses = {k: float(side.mass) for k, side in enumerate(sides) if side.is_divisible}
         if not masses:

@@ -14,14 +14,14 @@ from ...core.statement import Law
 from ...tree import BINDERS, Node
 from ..budget import meter
 from ..errors import Undefined, Unknown, attempt
-from ..evaluate.compiler import arguments, compiled, dimensions
+from ..evaluate.compiler import Code, arguments, compiled, dimensions
 from ..evaluate.scope import LAWS, SKEW, Scope, key, provenance_of
 from ..numbers.certainty import Doubt
 from ..numbers.matrices import Matrix, as_matrix, as_scalar, entries_of
 from ..numbers.polynomials import NotPolynomial, Polynomial, exponential_terms, exponents, hessian, linear_parts
 from ..numbers.reals import HALF, NIL, UNIT, Value, is_rational, is_zero, total
 from ..numbers.scalars import divide, exp, sqrt
-from .laws import UNSPECIFIED, Distribution, distribution, gamma_law, normal_law, point_mass
+from .laws import UNSPECIFIED, Distribution, distribution, gamma_law, multinomial_law, point_mass, weighted_sum
 
 _POLYNOMIAL_OPS = frozenset({"var", "entry", "add", "neg", "mul", "div", "pow", "sum", "matmul"})
 
@@ -68,6 +68,10 @@ class RandomVariables:
         """The scope in which the sources have these values."""
         return self.scope | {name: value(values[sources]) for name, sources, value in self._variables}
 
+    def of_standard(self, code: Code) -> Callable[[list[Value]], Value]:
+        """The code as a function of the Z of each source."""
+        return lambda zs: code(self.at([source.value(z) for source, z in zip(self.sources, zs)]))
+
     def symbolic(self) -> Scope:
         """The scope in which each source is its mean plus an unknown."""
         return self.at([x if is_zero(s.mean) else x + s.mean for x, s in zip(self._unknowns, self.sources)])
@@ -97,7 +101,7 @@ class RandomVariables:
         meter.charge(2 * len(polynomial))
         if is_zero(exponent):
             return total([c * moment for m, c in polynomial.items() if not is_zero(moment := self._moment(m))])
-        if self._degree(exponent) > 1:
+        if self.degree(exponent) > 1:
             raise NotPolynomial
         self._needs_whole_laws()
         tilts, constant = linear_parts(self._unknowns, exponent)
@@ -111,7 +115,7 @@ class RandomVariables:
     def covariance(self, a: Value, b: Value) -> Value:
         """The covariance of two values computed in the symbolic scope."""
         has_heavy_tails = any(source.heavy_from is not None for source in self.sources)
-        if has_heavy_tails or self._degree(a) > 1 or self._degree(b) > 1:
+        if has_heavy_tails or self.degree(a) > 1 or self.degree(b) > 1:
             return self.mean(a * b) - self.mean(a) * self.mean(b)
         meter.charge(len(self.sources))
         return total([x * y * source.variance for x, y, source in zip(self._slopes(a), self._slopes(b), self.sources)])
@@ -120,7 +124,7 @@ class RandomVariables:
         slopes, _ = linear_parts(self._unknowns, value)
         return slopes
 
-    def _degree(self, value: Value) -> float:
+    def degree(self, value: Value) -> float:
         """The degree in the unknowns, which is infinite for what is no polynomial."""
         if getattr(value, "level", 0) != self._unknowns[0].level:
             return 0
@@ -147,7 +151,7 @@ class RandomVariables:
         if len(used) > 1 and _are_proportional(forms):
             first = used[0]
             form = next(form for form in forms if not is_zero(form[first]))
-            carrier = _weighted_sum([(divide(form[k], form[first]), sources[k]) for k in used])
+            carrier = weighted_sum([(divide(form[k], form[first]), sources[k]) for k in used])
             if carrier is not None:
                 for k in used:
                     sources[k] = carrier if k == first else point_mass(NIL)
@@ -184,7 +188,7 @@ class RandomVariables:
         if node.op in _POLYNOMIAL_OPS:
             with attempt(), suppress(Undefined):
                 values = entries_of(compiled(node)(scope))
-                if all(self._degree(value) <= degree for value in values):
+                if all(self.degree(value) <= degree for value in values):
                     return values
         if node.op in BINDERS:
             raise NotPolynomial
@@ -199,6 +203,10 @@ def _sources_of(law: Law, scope: Scope) -> tuple[list[Distribution], Callable[[l
         return [with_parameters([as_scalar(code(scope)) for code in parameters])], lambda values: values[0]
     size, _ = dimensions(law.variable, scope)
     meter.charge(size * (4 + law.law.size))
+    if law.law.data == "multinomial":
+        trials, chances = (code(scope) for code in parameters)
+        source, counts = multinomial_law(trials, entries_of(chances))
+        return [source], lambda values: Matrix.column(counts(*values))
     if law.index is not None:
         scopes = ({**scope, key(law.index.symbol): fmpq(i)} for i in range(1, size + 1))
         return [with_parameters([code(inner) for code in parameters]) for inner in scopes], Matrix.column
@@ -211,23 +219,6 @@ def _sources_of(law: Law, scope: Scope) -> tuple[list[Distribution], Callable[[l
         return centre + (noise if lower is None else lower @ noise)
 
     return [with_parameters([NIL, variance]) for variance in variances], vector
-
-
-def _weighted_sum(terms: list[tuple[Value, Distribution]]) -> Distribution | None:
-    """The law of a weighted sum of normal variables, or of gamma variables that then have one scale."""
-    if all(source.is_normal for _, source in terms):
-        mean = total([weight * source.mean for weight, source in terms])
-        variance = total([weight * weight * source.variance for weight, source in terms])
-        return normal_law(mean, variance)
-    shapes, scales = [], []
-    for weight, source in terms:
-        if source.shape_and_scale is None:
-            return None
-        shape, scale = source.shape_and_scale
-        shapes.append(shape)
-        scales.append(weight * scale)
-    common, *others = scales
-    return gamma_law(total(shapes), common) if all(scale == common for scale in others) else None
 
 
 def _are_proportional(forms: list[list[Value]]) -> bool:

@@ -1,18 +1,21 @@
 """The law of a function of random variables."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...core.terms import as_node
-from ...tree import ONE, Node, call, make
-from ..kernel.build import both, div, either, eq, le, lt, mul
+from ...tree import ONE, ZERO, Node, call, make
+from ..kernel.build import both, div, either, eq, le, lt, mul, ne, power
 from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
 from ..kernel.terms import Term
 from .expansion import degree_in_normals, expand
-from .laws import LAWS, Distribution, Moment
+from .laws import LAWS, STANDARD_NORMAL, Distribution, Moment
 from .lemmas import ANY_LAW_WITH_A_MEAN
+from .multinomial import pooled_law
 from .quadratic_forms import is_chi_squared
-from .space import VALUE, Space, mean_of, variance_of
+from .space import VALUE, Space, letter_like, mean_of, variance_of
+from .transformations import density_of
 
 # Proposing a law and proving it by its generating function each call the other: once is enough.
 _SEARCH = "a search for a law", 2
@@ -24,6 +27,8 @@ def identify(quantity: Node, space: Space) -> tuple[Node, Node]:
         space.require_defined(quantity)
         return space.law(quantity), ONE
     goal = space.goal
+    if law := pooled_law(quantity, space) or _of_own_distribution_function(quantity, space):
+        return law, ONE
     mean = goal.normal(mean_of(quantity))
     variance = goal.normal(variance_of(quantity))
     if _is_normal(quantity, space):
@@ -33,6 +38,21 @@ def identify(quantity: Node, space: Space) -> tuple[Node, Node]:
             if goal.plainly(lt(0, scale)) and goal.holds(make("follows", div(quantity, scale), law)):
                 return law, scale
     raise NoProof("the law is not one that has a name here")
+
+
+def _of_own_distribution_function(quantity: Node, space: Space) -> Node | None:
+    """A continuous variable, put into its own distribution function, is uniform."""
+    match quantity:
+        case Node("cumulative", (law, inner)):
+            pass
+        case Node("call", (inner,), "Phi"):
+            law = STANDARD_NORMAL.node
+        case _:
+            return None
+    if not Distribution(law).has_density(space.goal) or not space.goal.holds(make("follows", inner, law)):
+        return None
+    space.goal.note("moments", "A continuous variable in its own distribution function is uniform: so is {}.", quantity)
+    return make("law", ZERO, ONE, data="uniform")
 
 
 def _fitted_laws(goal: Goal, mean: Node, variance: Node) -> Iterator[tuple[Node, Node]]:
@@ -73,13 +93,34 @@ def follows(goal: Goal, claim: Node) -> bool:
         return False
     if law.data == "moments":
         return _has_mean_and_variance(quantity, law, space)
-    if law.data == "normal":
+    if law.data == "normal" and _is_normal(quantity, space):
         goal.note("moments", "A linear function of normal variables is normal.")
-        return _is_normal(quantity, space) and _has_mean_and_variance(quantity, law, space)
-    if quantity.shape or goal.attempt(_mean_differs, quantity, law, space) is True:
+        return _has_mean_and_variance(quantity, law, space)
+    if quantity.shape or law.data == "multinomial":
         return False
-    ways = (_by_values, is_chi_squared, _by_generating_function, _by_distribution_function)
-    return any(goal.attempt(way, quantity, law, space) for way in ways)
+    if goal.attempt(_is_declared_so, quantity, law, space):
+        return True
+    if _is_polynomial(quantity, space) and goal.attempt(_mean_differs, quantity, law, space) is True:
+        return False
+    by_moments = (_by_values, is_chi_squared, _by_generating_function)
+    by_density = (_by_density, _by_distribution_function)
+    first, second = (by_moments, by_density) if _is_polynomial(quantity, space) else (by_density, by_moments)
+    return any(goal.attempt(way, quantity, law, space) for way in (*first, *second, _by_powers))
+
+
+def _is_polynomial(quantity: Node, space: Space) -> bool:
+    terms = space.goal.attempt(expand, quantity, space)
+    return terms is not None and all(space.is_draw(factor) for term in terms for factor in term.factors)
+
+
+def _is_declared_so(quantity: Node, law: Node, space: Space) -> bool:
+    """Whether its law is known without any work, and has the stated name and parameters."""
+    if space.is_draw(quantity):
+        space.require_defined(quantity)
+        known: Node | None = space.law(quantity)
+    else:
+        known = pooled_law(quantity, space) or _of_own_distribution_function(quantity, space)
+    return known is not None and known.data == law.data and space.goal.holds(both(*map(eq, known.args, law.args)))
 
 
 def _has_mean_and_variance(quantity: Node, law: Node, space: Space) -> bool:
@@ -108,17 +149,48 @@ def _by_values(quantity: Node, law: Node, space: Space) -> bool:
 def _by_generating_function(quantity: Node, law: Node, space: Space) -> bool:
     """A moment generating function on an interval determines the law."""
     t = space.fresh(VALUE)
-    goal = space.goal.assuming(lt(t, 0))
+    goal = space.goal.assuming(lt(t, 0), *([lt(-1, mul(t, law.args[1]))] if law.data == "laplace" else []))
     expected = Distribution(law).moment(goal, Moment(linear=t))
     goal.note("moments", "{} has the moment generating function of its stated law.", quantity)
     with goal.nested(*_SEARCH):
         return goal.plainly(eq(mean_of(call("exp", mul(t, quantity))), expected))
 
 
+def _by_powers(quantity: Node, law: Node, space: Space) -> bool:
+    """The means of the powers of a positive quantity are the generating function of its logarithm."""
+    distribution, t = Distribution(law), space.fresh(VALUE)
+    if distribution.is_discrete or distribution.low != ZERO or not space.goal.plainly(lt(0, quantity)):
+        return False
+    goal = space.goal.assuming(lt(0, t))
+    expected = distribution.moment(goal, Moment(degree=t))
+    goal.note("moments", "Each power of {} has the mean that its stated law gives it.", quantity)
+    with goal.nested(*_SEARCH):
+        return goal.plainly(eq(mean_of(power(quantity, t)), expected))
+
+
+def _by_density(quantity: Node, law: Node, space: Space) -> bool:
+    """With the stated density on the stated support, it has no probability left to be anywhere else."""
+    distribution, y = Distribution(law), space.fresh(VALUE)
+    if not distribution.has_density(space.goal):
+        return False
+    inner = replace(space, goal=space.goal.assuming(distribution.interior(y)))
+    with inner.goal.nested(*_SEARCH):
+        found = density_of(quantity, y, inner, identify)
+    inner.goal.note("moments", "{} has the density of its stated law.", quantity)
+    return inner.goal.assuming(ne(y, 0)).holds(eq(found, distribution.density(y)))
+
+
 def _by_distribution_function(quantity: Node, law: Node, space: Space) -> bool:
+    """For a law of counts, by the probability of each."""
     distribution = Distribution(law)
-    x = space.fresh(VALUE)
+    x = space.fresh(letter_like(distribution))
     goal = space.goal.assuming(distribution.interior(x))
-    expected = distribution.distribution_function(goal, x)
+    if distribution.is_discrete:
+        event, expected = eq(quantity, x), distribution.density(x)
+    elif formula := distribution.distribution_function(goal, x):
+        event, expected = le(quantity, x), formula
+    else:
+        return False
     goal.note("moments", "{} has the distribution function of its stated law.", quantity)
-    return expected is not None and goal.holds(eq(make("prob", le(quantity, x)), expected))
+    with goal.nested(*_SEARCH):
+        return goal.holds(eq(make("prob", event), expected))

@@ -5,15 +5,16 @@ from functools import partial, reduce
 from itertools import combinations, product
 from typing import NamedTuple
 
-from ...tree import INFINITY, ONE, TRUE, TWO, E, Node, call, make
-from ..kernel.build import MINUS_INFINITY, add, at, both, div, either, eq, le, lt, mul, ne, neg, negation, power, sub
+from ...tree import ONE, TRUE, TWO, E, Node, call, make
+from ..kernel.build import add, at, both, div, either, eq, le, lt, mul, ne, neg, negation, power, sub
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
 from ..kernel.rules import NoProof
 from ..sums.extremes import limits_of
 from .distributions import identify
 from .laws import Distribution
-from .space import Space, index_of, letter_like
+from .ranks import OrderStatistic
+from .space import VALUE, Space, index_of
 
 MOST_TERMS = 256
 
@@ -122,6 +123,12 @@ def _inverted(threshold: Threshold, space: Space) -> Node | None:
             return either(*(below(part, bound) for part in parts))
         case Node("max" | "min") if limits := limits_of(quantity):
             return _about_each_term(threshold, limits, space)
+        case Node("ranked") if (extreme := goal.attempt(goal.lower, quantity)) and isinstance(extreme, Node):
+            return below(extreme, bound)
+        case Node("call", (u,), "floor"):
+            return lt(u, add(call("floor", bound), 1) if op == "le" else call("ceil", bound))
+        case Node("call", (u,), "ceil"):
+            return le(u, call("floor", bound) if op == "le" else sub(call("ceil", bound), 1))
         case Node("call", (u,), "abs"):
             return both(below(u, bound), below(neg(u), bound))
         case Node("pow", (u, exponent)) if exponent == TWO:
@@ -169,22 +176,14 @@ def _chance_below(quantity: Node, thresholds: list[Threshold], space: Space) -> 
     """The chance that one quantity is below all its thresholds."""
     if quantity.op == "each":
         return _chance_of_each(quantity, space)
-    goal = space.goal
+    if (statistic := OrderStatistic.of(quantity, space)) and len(thresholds) == 1:
+        x = space.fresh(VALUE)
+        each = _chance_below(x, thresholds, space.with_variable(x, statistic.law))
+        return statistic.chance(each, space.fresh())
     law, scale = identify(quantity, space)
     distribution = Distribution(law)
-    x = space.fresh(letter_like(distribution))
-    density = distribution.density(x)
-
     bounds = [_last_value(threshold, scale, distribution) for threshold in thresholds]
-    if distribution.high != INFINITY:
-        bounds.append(distribution.high)
-    last = reduce(partial(call, "min"), bounds)
-    if distribution.is_discrete:
-        return make("sum", x, density, distribution.low, goal.normal(last))
-    if distribution.low != MINUS_INFINITY:
-        last = call("max", distribution.low, last)
-    last = goal.normal(last)
-    return distribution.distribution_function(goal, last) or make("integral", x, density, distribution.low, last)
+    return distribution.chance_up_to(space.goal, reduce(partial(call, "min"), bounds))
 
 
 def _last_value(threshold: Threshold, scale: Node, distribution: Distribution) -> Node:

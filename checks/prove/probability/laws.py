@@ -7,8 +7,9 @@ from math import comb, factorial, prod
 from typing import NamedTuple
 
 from ... import tree
+from ...core.sorts import Sort
 from ...core.terms import as_node
-from ...tree import ONE, TRUE, ZERO, Node, num
+from ...tree import ONE, TRUE, ZERO, Node, Symbol, call, make, num, var
 from ..kernel.build import HALF, MINUS_INFINITY, between, both, either, eq, lt, whole
 from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
@@ -325,6 +326,7 @@ LAWS = {
         density=lambda k, r, p: gamma(k + r) / (gamma(r) * gamma(k + 1)) * p**r * (1 - p) ** k,
         has_all_moments=True,
         moment=_negative_binomial_moment,
+        fit=lambda mean, variance: (1, mean * mean / (variance - mean), mean / variance),
     ),
     "laplace": Row(
         conditions=lambda centre, scale: scale > 0,
@@ -343,6 +345,7 @@ LAWS = {
         moment=_lognormal_moment,
         standardised=lambda z, mean, variance: (STANDARD_NORMAL, exp(mean + sqrt(variance) * z)),
     ),
+    "multinomial": Row(),  # of a column: see `multinomial.py`
 }
 
 
@@ -350,6 +353,7 @@ class Distribution:
     """A law's row, at the parameters of a `law` node."""
 
     def __init__(self, law: Node) -> None:
+        self.law = law
         self.row = LAWS[str(law.data)]
         self.parameters = [Term(parameter) for parameter in law.args]
         self.is_discrete = self.row.is_discrete
@@ -391,6 +395,25 @@ class Distribution:
         parameters = (Term(goal.normal(parameter.node)) for parameter in self.parameters)
         formula = self.row.distribution_function(Term(x), *parameters)
         return None if formula is None else formula.node
+
+    def chance_up_to(self, goal: Goal, last: Node) -> Node:
+        """The probability of not exceeding a point, which is whole if the law is discrete."""
+        x = goal.fresh(var(Symbol("j", sort=Sort.WHOLE) if self.is_discrete else Symbol("u")), last, self.law)
+        density = self.density(x)
+        if self.high != tree.INFINITY:
+            last = call("min", last, self.high)
+        if self.is_discrete:
+            return make("sum", x, density, self.low, goal.normal(last))
+        if self.low != MINUS_INFINITY:
+            last = call("max", self.low, last)
+        last = goal.normal(last)
+        return self.distribution_function(goal, last) or make("integral", x, density, self.low, last)
+
+    def has_density(self, goal: Goal) -> bool:
+        """Whether it is shown to be continuous, as a normal law is if its variance is not 0."""
+        if self.is_discrete or not self.row.density:
+            return False
+        return self.law.data != "normal" or goal.holds(lt(0, self.law.args[1]))
 
     def moment(self, goal: Goal, moment: Moment) -> Node:
         """Its formula, once it is shown to exist; else NoProof."""

@@ -91,13 +91,13 @@ def _from_density(goal: Goal, x: Node, law: Node, function: Node) -> Poly:
         op = "sum" if distribution.is_discrete else "integral"
         return make(op, x, mul(value, density), distribution.low, distribution.high)
 
-    if not _converges_only_absolutely(goal, x, distribution, function):
+    if not converges_only_absolutely(goal, x, distribution, function):
         goal.poly(weighted(call("abs", function)))
     goal.note("moments", "A mean is found from the density, as {}.", weighted(function))
     return goal.poly(weighted(function))
 
 
-def _converges_only_absolutely(goal: Goal, x: Node, distribution: Distribution, function: Node) -> bool:
+def converges_only_absolutely(goal: Goal, x: Node, distribution: Distribution, function: Node) -> bool:
     """Whether the sum or integral against the density cannot converge without converging absolutely."""
     if distribution.is_discrete and distribution.high != INFINITY:
         return True

@@ -19,6 +19,12 @@ MOST_SOCKETS = 8  # 764 ways to pair
 def mean_and_covariance(goal: Goal, declared: Law) -> tuple[Node, Node]:
     """Of a random column, be it a vector or a family of independent entries."""
     index = declared.index
+    if declared.law.data == "multinomial":
+        n, p = declared.law.args
+        outer = make("matmul", p, make("transpose", p))
+        if not outer.shape:
+            raise NoProof("a multinomial law with one category")
+        return mul(n, p), mul(n, sub(make("diag", p), outer))
     if not index:
         mean, covariance = declared.law.args
         return mean, covariance

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...core.sorts import Sort
 from ...core.statement import Law
-from ...tree import Node, make, num, random_among, substitute
+from ...tree import Node, make, num, random_among, shape_of_values, substitute
 from ..law_table import DISTRIBUTIONS
 from ..meaning.degenerate import uncertain_value, uncertainty_fault
 from ..meaning.number_sets import Type, type_of
@@ -134,7 +134,7 @@ class Assumer(Fixer):
         letter, sign, right = syntax.args
         distribution = self._distribution(letter, sign, right)
         refuse_tied_law(self.scope, letter)
-        name = self.declare(letter, REAL._replace(sort=Sort.RANDOM), shape=_shape_of_values(distribution))
+        name = self.declare(letter, REAL._replace(sort=Sort.RANDOM), shape=shape_of_values(distribution))
         for condition in DISTRIBUTIONS[str(distribution.data)].conditions(*distribution.args):
             self.add(condition, syntax)
         counter = None
@@ -159,15 +159,10 @@ class Assumer(Fixer):
         found = reader.shapes.settled(law(reader, right, _vector_declared_here(self.scope, letter.key)))
         may_vary = [] if sign.text == r"\iid" else [self.scope.names[index.key or ""].value for index in indices]
         varies = any(index.variable not in may_vary for index in reader.free_indices(found))
-        if random_among(found.free) or varies or (indices and _shape_of_values(found)):
+        if random_among(found.free) or varies or (indices and shape_of_values(found)):
             message = "A law's parameters must not be random, and may vary only with the index of an `ind` family."
             raise fault("unsupported", right, message)
         return found
-
-
-def _shape_of_values(distribution: Node) -> tuple[Node, ...]:
-    """The shape of a law's values, which is that of its first parameter."""
-    return distribution.args[0].shape
 
 
 def _vector_declared_here(scope: Scope, key: str) -> Node | None:

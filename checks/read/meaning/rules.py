@@ -7,7 +7,7 @@ from .propositions import connectives, quantifiers, relations, sets
 from .reader import Reader, Rule
 from .scope import Scope
 from .shapes import Shapes
-from .terms import arithmetic, calculus, letters, matrices, measures, named_functions, products, sums
+from .terms import arithmetic, calculus, law_functions, letters, matrices, measures, named_functions, products, sums
 
 _BIG_OPERATORS: dict[str, Rule] = {
     **dict.fromkeys(("sum", "prod"), sums.repeated),
@@ -28,6 +28,7 @@ RULES: dict[str, Rule] = {
     **matrices.RULES,
     **named_functions.RULES,
     **calculus.RULES,
+    **law_functions.RULES,
     "big": _big_operator,
     **relations.RULES,
     **sets.RULES,

@@ -27,6 +27,7 @@ Terms
     derivative(body, variable, …)               `d` or `\partial`
     nabla(body, variable)                       "2" for the Hessian
     matrix(row, …)  cases(row, …)  row(cell, …)
+    divergence(p, q)                            that of Kullback and Leibler
     val(content)  plug(content)                 the option in square brackets
 Statements
     chain(a, relation, b, …)                    "apart" if a wide space parts it from the item before it in a list
@@ -39,6 +40,7 @@ Statements
 Made after parsing
     applied(function, brackets)                 two factors, of which the first is known to be a function
     eigenvalue(head, brackets)                  two factors, of which the first is `\lambda_i` or its like
+    density(point, law)     `\mathcal{N}(x \mid m, V)`
     range(index, relation, first, …, dots, last)        `i = 1, \dots, N`
     listed(first, chain)    `x_1, \dots, x_n > 0`; the chain is about the last member
     rounded                 a number that may have been rounded: its digits

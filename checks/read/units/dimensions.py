@@ -19,11 +19,11 @@ Bound = Mapping[Node, Powers]
 _ALIKE = {"add", "eq", "ne", "lt", "le", "rounds", "member", "subset", "same", "set", "interval", "shift"}
 _ALIKE |= {"abs", "max", "min"}
 _KEEPING = {"neg", "transpose", "trace", "norm", "diag", "expect", "about"}  # the first argument's unit
-_KEEPING |= {"vec", "eigenvalue"}
+_KEEPING |= {"vec", "eigenvalue", "ranked"}
 _OF_QUANTITIES = ("sqrt", "root", "sign", "ln")  # the functions that need no pure number
 _ANY = {"zeros", "kernel", "span"}  # they fit any unit
 _POWERS = ("pow", "sqrt", "root", "inverse", "pinv", "det", "matpow")  # they raise their argument's unit to a power
-_POWER_OF_VARIABLE = {"diff": -1, "hessian": -2, "integral": 1}
+_POWER_OF_VARIABLE = {"diff": -1, "pdf": -1, "hessian": -2, "integral": 1}
 
 
 def unit_of(node: Node) -> Unit:
@@ -160,6 +160,18 @@ class Dimensions:
         self._follows(self.of(value, bound), law, bound)
         return {}
 
+    def _of_law_at(self, node: Node, bound: Bound) -> Powers:
+        law, point = node.args
+        own = self.of(point, bound)
+        self._follows(own, law, bound)
+        return power(own, -1) if node.op == "density" else {}
+
+    def _between_laws(self, node: Node, bound: Bound) -> Powers:
+        own = self._unknown()
+        for law in node.args:
+            self._follows(own, law, bound)
+        return {}
+
     def _follows(self, own: Powers, law: Node, bound: Bound) -> None:
         exponents = DISTRIBUTIONS[str(law.data)].unit_powers
         if not exponents:
@@ -187,6 +199,9 @@ _RULES: dict[str, Callable[[Dimensions, Node, Bound], Powers]] = {
     "cases": Dimensions._cases,
     "apply": Dimensions._applied,
     "follows": Dimensions._distributed,
+    "density": Dimensions._of_law_at,
+    "cumulative": Dimensions._of_law_at,
+    "divergence": Dimensions._between_laws,
 }
 
 

@@ -1,6 +1,6 @@
 r"""The meaning of a distribution, which follows `\sim`."""
 
-from ....tree import LAWS, ONE, Node, make
+from ....tree import LAWS, ONE, Node, make, num
 from ...law_table import BY_SPELLING, DISTRIBUTIONS
 from ...syntax.nodes import Syntax, fault
 from ..reader import Reader
@@ -10,6 +10,8 @@ def law(reader: Reader, syntax: Syntax, value: Node | None = None) -> Node:
     """The `law` node of a distribution. `value` is what follows the law, where that has a shape already."""
     name, written = _name_and_parameters(syntax)
     parameters = [reader.term(item) for item in written]
+    if name == "multinomial" and len(parameters) > 1:
+        return _multinomial(reader, parameters, value)
     if len(parameters) != len(LAWS[name]):
         raise fault("shape", syntax.factors[-1], f"This distribution takes: {', '.join(LAWS[name])}.")
     shaped = [node for node in (value, *parameters) if node is not None and node.shape]
@@ -23,6 +25,26 @@ def law(reader: Reader, syntax: Syntax, value: Node | None = None) -> Node:
     if value is not None:
         reader.shapes.alike([value, column], "match the law to its variable,")
     return make("law", mean, covariance, data=name)
+
+
+def _multinomial(reader: Reader, parameters: list[Node], value: Node | None) -> Node:
+    """The probabilities are one column, or are listed."""
+    trials, p, *others = parameters
+    if others:
+        p = Node("matrix", tuple(map(reader.shapes.scalar, (p, *others))), shape=(num(1 + len(others)), ONE))
+    if p.shape[1:] != (ONE,):
+        raise reader.shapes.mismatch("take the probabilities of a multinomial law from", p)
+    if value is not None:
+        reader.shapes.alike([value, p], "match the law to its variable,")
+    return make("law", reader.shapes.scalar(trials), p, data="multinomial")
+
+
+def names_a_law(syntax: Syntax) -> bool:
+    """Whether it starts as a law with a name does."""
+    head = syntax.factors[0]
+    while head.kind in ("sub", "power"):
+        head = head.base
+    return head.text in (*BY_SPELLING, r"\chi") and syntax.kind not in ("name", "word")
 
 
 def _name_and_parameters(syntax: Syntax) -> tuple[str, tuple[Syntax, ...]]:

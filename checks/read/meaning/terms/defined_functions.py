@@ -9,12 +9,14 @@ from ...syntax.nodes import Syntax, fault
 from ..reader import Reader
 from ..sizes import counts_with, is_whole
 from .families import as_a_whole, member
+from .law_functions import law_function
 from .undeclared import DOTTED
 
 
 class Function(NamedTuple):
     parameters: tuple[Node, ...]
     body: Node
+    is_built_in: bool = False  # its spelling has this meaning only before a bracket
 
 
 def function(reader: Reader, syntax: Syntax) -> Function | None:
@@ -29,6 +31,9 @@ def function(reader: Reader, syntax: Syntax) -> Function | None:
         return function(reader, primed)
     if syntax.kind == "sub":
         name = reader.name(syntax.base)
+        if of_a_law := law_function(reader, syntax):
+            x, body = of_a_law
+            return Function((x,), body, is_built_in=True)
         return Function(name.parameters, member(reader, name, syntax)) if name and name.parameters else None
     if syntax.kind == "group":
         return function(reader, syntax.content)
@@ -52,7 +57,7 @@ def _derivative(reader: Reader, syntax: Syntax) -> Function | None:
     body = inner.body
     for by in [parameters[letter] for letter in reversed(letters)] or inner.parameters:
         body = differentiated(reader, body, by, syntax, derivative_op(syntax))
-    return Function(inner.parameters, body)
+    return inner._replace(body=body)
 
 
 def derivative_op(syntax: Syntax) -> str:

@@ -24,7 +24,7 @@ _TRANSPOSES = ("T", r"\top", r"\mathrm{T}", r"\mathrm{\top}")
 
 def _known(reader: Reader, syntax: Syntax) -> Node | None:
     """The value of the whole of this, scripts and all, if it is a name in scope."""
-    if found := function(reader, syntax):
+    if (found := function(reader, syntax)) and not found.is_built_in:
         return at_own_parameters(reader, found, syntax)
     name = reader.name(syntax)
     if name and name.component:
@@ -59,6 +59,8 @@ def _subscripted(reader: Reader, syntax: Syntax) -> Node:
     if known := _known(reader, syntax):
         _refuse_number_as_family(reader, syntax, known)
         return known
+    if index.kind == "group" and index.content.kind != "list" and (sample := _sample(reader, base)):
+        return make("ranked", sample, reader.whole(index.content))
     if reader.name(base) and (standard := _standard_subscript(index)):
         raise fault("unsupported", syntax, f"This is {standard} to a reader, which is not read.", _OWN_NAME)
     nought = index._replace(kind="number", args=(), text="0")
@@ -86,6 +88,14 @@ def _refuse_number_as_family(reader: Reader, syntax: Syntax, known: Node) -> Non
     if is_one_number and counters and all(is_whole(counter.value) for counter in counters):
         hint = rf"To make it a family, declare the index first, as in `{letters[0].key} = 1, \dots, N`."
         raise fault("ambiguous", syntax, f"`{syntax.key}` was declared as one number, before its index.", hint)
+
+
+def _sample(reader: Reader, letter: Syntax) -> Node | None:
+    """The column of a declared family, or of a defined one with a plain capital. Others may be fits or residuals."""
+    name = reader.name(letter)
+    if not name or len(name.indices) != 1 or name.value.shape or name.parameters or name.indices[0].high == INFINITY:
+        return None
+    return as_a_whole(name) if name.variable or (len(letter.text) == 1 and letter.text.isupper()) else None
 
 
 def _standard_subscript(index: Syntax) -> str:

@@ -4,6 +4,7 @@ from ....tree import Node, make
 from ...syntax.nodes import NOTHING, Syntax, fault, joined
 from ..reader import Reader, Rule
 from .defined_functions import applied, function
+from .law_functions import named_density
 from .letters import CONSTANTS
 from .matrices import names_an_eigenvalue
 from .measures import denominator, with_units
@@ -41,6 +42,8 @@ def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
         return joined("eigenvalue", head, tail)
     if head.kind == "power" and head.text.isdigit() and names_an_eigenvalue(reader, head.base, tail):
         return head._replace(args=(joined("eigenvalue", head.base, tail), head.script), end=tail.end)
+    if density := named_density(reader, head, tail):
+        return density
     if head.key in _STANDARD and not reader.name(head):
         return Syntax("function", (tail, NOTHING, NOTHING), _STANDARD[head.key], head.start, tail.end)
     if head.kind == "power" and tail.text == "()" and function(reader, head.base):

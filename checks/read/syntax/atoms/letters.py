@@ -7,6 +7,7 @@ from ..grammar import Grammar
 from ..lexer import Token
 from ..nodes import Syntax, Unreadable, fault
 from .calculus import slashed_derivative
+from .divergence import divergence
 from .functions import applied
 
 _OPERATORS = {r"\mathbb{E}": "E", r"\mathbb{P}": "Pr", r"\mathbb{V}": "Var"}
@@ -36,6 +37,8 @@ def name(parser: Grammar, token: Token) -> Syntax:
     r"""A letter or a word, unless it starts a derivative such as `dy/dx` or an increment such as `\Delta x`."""
     if token.text in ("d", r"\partial") and (derivative := slashed_derivative(parser, token)):
         return derivative
+    if token.text in ("D", "KL") and (between_laws := divergence(parser, token)):
+        return between_laws
     doubt = doubts.INCREMENTS.get(token.text)
     if doubt and _name_follows_closely(parser) and not parser.takes_other(doubt):
         return _increment(parser, token)
