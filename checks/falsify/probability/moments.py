@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cmp_to_key, partial
+from functools import partial
 from itertools import pairwise, product
 from math import inf, prod
 
@@ -21,10 +21,10 @@ from ..evaluate.truth import FALSE, LIKELY, TRUE, UNKNOWN, Truth, equal
 from ..generate.targets import RANDOM_OPS
 from ..numbers.certainty import Result
 from ..numbers.matrices import Matrix, as_matrix, entries_of, entrywise
-from ..numbers.reals import HALF, NIL, UNIT, Function, Value, compose, hull, is_infinite, is_zero, sign, total
+from ..numbers.reals import HALF, NIL, UNIT, Function, Value, compose, hull, is_infinite, is_zero, total
 from ..numbers.scalars import power
 from .laws import UNSPECIFIED, Distribution, distribution
-from .ranks import with_ranks
+from .ranks import in_order, with_ranks
 from .separable import Factor, Separable, mean_of_products
 from .subdivision import mean_by_boxes
 from .transformed import chance_below, marginal
@@ -224,7 +224,7 @@ def _by_levels(event: Node, scope: Scope, joint: Joint, sources: list[Distributi
         raise Unknown("the event is not about one quantity")
     quantity, levels, about_level = found
     value, happens = compose(compiled(with_ranks(quantity)), joint), bound(QUANTITY, about_level)(scope)
-    cuts = sorted((compiled(level)(scope) for level in dict.fromkeys(levels)), key=cmp_to_key(lambda a, b: sign(a - b)))
+    cuts = in_order([compiled(level)(scope) for level in dict.fromkeys(levels)])
     below = [NIL, *(provenance_of(scope).take(chance_below(value, sources, cut)) for cut in cuts), UNIT]
     within = [cuts[0] - 1, *((low + high) * HALF for low, high in pairwise(cuts)), cuts[-1] + 1]
     shares = [{TRUE: UNIT, FALSE: NIL}.get(happens(point), hull(NIL, UNIT)) for point in within]

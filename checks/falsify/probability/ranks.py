@@ -15,6 +15,15 @@ from ..numbers.reals import Value, ball, hull, integer, is_real, sign
 from .marginals import Marginal, order_statistic
 
 
+def in_order(values: list[Value]) -> list[Value]:
+    """From the least to the greatest. Raises Unknown unless that order is certain."""
+
+    def compared(a: Value, b: Value) -> int:
+        return sign(a - b)
+
+    return sorted(values, key=cmp_to_key(compared))
+
+
 def _ranked(node: Node) -> Code:
     column, place = arguments(node)
 
@@ -28,7 +37,7 @@ def _ranked(node: Node) -> Code:
             return order_statistic(members, k)
         if all(map(is_real, members)) and arb in map(type, members):  # it rises with each member
             return hull(*(sorted(end(ball(member)) for member in members)[k - 1] for end in (arb.lower, arb.upper)))
-        return sorted(members, key=cmp_to_key(lambda a, b: sign(a - b)))[k - 1]
+        return in_order(members)[k - 1]
 
     return run
 
