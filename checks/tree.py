@@ -35,12 +35,18 @@ Matrices
     eigenvalue(a, i)            the i-th largest, with multiplicity; defined for a symmetric a and an i in range
 Randomness. A random variable is a `var` with a Law in the context; outside these nodes it is any value in its support.
     expect(a)  cov(a, b)  prob(proposition)     cov of columns is the matrix Cov(a_i, b_j); Var(a) is cov(a, a)
-    law(parameters)             data: one of LAWS
+    law(parameters)             data: one of LAWS, or of ARBITRARY
 Functions of a law, whose point may be random
     density(law, x)             for counts, the probability of x. At an end of the support, a finite limit from within
     cumulative(law, x)          the probability of not exceeding x
     pdf(u, prob(a <= u), x)     a binder: the density of a, which is the derivative at x, or as above at an end
     divergence(law, law)        the mean, under the first law, of the logarithm of its density over the other's
+    conditional(a, x, ...)      the mean of a given the random terms x, .... It is random, and defined almost surely
+    occurs(a)                   a proposition: the event a happens. Its letter, or family, has the law of an event
+    independent(a, b, c, ...)   a proposition: a and b are independent, given the terms c, ... or the one event c
+    What is given an event is a quotient, and an indicator is cases(1, event, 0, and()). A claim in which a `conditional`
+    or an arbitrary variable stands outside every mean holds almost surely; a given says so, as prob(p) = 1.
+    A random sequence is a column of the size `inf`. A sum may have a random upper limit.
 Sets
     set(a, ...)  interval(low, high) (data: "[]", "()", "[)" or "(]")  kernel(matrix)  span(matrix)  shift(b, set)
     builder(x, member, condition)   argmax(x, body, range)   argmin(x, body, range)
@@ -95,6 +101,9 @@ LAWS = {
     "multinomial": ("n", "p"),  # p is a column, and so is the variable
 }
 COUNTS = frozenset({"bernoulli", "binomial", "poisson", "geometric", "negbin"})  # their values are among 0, 1, 2, ...
+# Laws that say nothing of how their letters depend on each other, or on those declared earlier: any real variable with
+# all its moments, an event, and a family of events of which exactly one happens.
+ARBITRARY = frozenset({"any", "event", "partition"})
 # How many arguments after the bound variable are in its scope.
 BINDERS = {
     **dict.fromkeys(("sum", "prod", "integral", "limit", "diff", "hessian", "tabulate", "each", "pdf"), 1),
@@ -316,6 +325,7 @@ _SHAPES: dict[str, Callable[..., tuple[Node, ...]]] = {
     **dict.fromkeys(("sum", "integral", "limit", "builder"), lambda _, body, *rest: body.shape),
     **dict.fromkeys(("argmax", "argmin"), lambda x, *rest: x.shape),
     **dict.fromkeys(("transpose", "pinv"), lambda a: a.shape[::-1]),
+    "conditional": lambda a, *given: a.shape,
     "diff": lambda x, body, _: x.shape or body.shape,
     "hessian": lambda x, *rest: (x.shape[0], x.shape[0]),
     "tabulate": lambda _, body, low, high: (high, _rows(body)),

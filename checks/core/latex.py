@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import count
 
-from ..tree import BINDERS, ONE, TRUE, Node, Symbol, block_rows, substitute, var
+from ..tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, random_among, block_rows, substitute, var
 
 # How tightly a printed form binds. An operator with a body (OPEN) swallows the factors after it.
 ARROW, LOGIC, RELATION, SUM, OPEN, PRODUCT, POWER, ATOM = range(8)
@@ -148,6 +148,10 @@ def _eigenvalue(node: Node) -> Printed:
 
 
 def _cases(node: Node) -> Printed:
+    match node.args:
+        case value, event, otherwise, _ if otherwise == ZERO and node.args[-1] == TRUE and random_among(event.free):
+            factor = "" if value == ONE else _bracketed(value, PRODUCT) + r" \, "
+            return rf"{factor}\mathbf{{1}}\left\{{{latex(event)}\right\}}", PRODUCT
     pairs = zip(node.args[::2], node.args[1::2])
     rows = [f"{latex(value)} & " + (r"\text{otherwise}" if when == TRUE else latex(when)) for value, when in pairs]
     return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", ATOM
@@ -206,6 +210,16 @@ def _covariance(node: Node) -> Printed:
     if first == second:
         return rf"\operatorname{{Var}}\left({latex(first)}\right)", POWER
     return _listed(r"\operatorname{Cov}\left(", node), POWER
+
+
+def _conditional(node: Node) -> Printed:
+    value, *given = map(latex, node.args)
+    return rf"\operatorname{{E}}\left[{value} \mid {', '.join(given)}\right]", POWER
+
+
+def _independent(node: Node) -> Printed:
+    first, second, *given = (_bracketed(arg, SUM) for arg in node.args)
+    return rf"{first} \perp {second}" + (rf" \mid {', '.join(given)}" if given else ""), RELATION
 
 
 def _law(node: Node) -> Printed:
@@ -329,6 +343,9 @@ _RULES: dict[str, Callable[[Node], Printed]] = {
     "matrix": _matrix,
     "cases": _cases,
     "cov": _covariance,
+    "conditional": _conditional,
+    "independent": _independent,
+    "occurs": lambda node: _printed(node.args[0]),
     "law": _law,
     "set": lambda node: (_listed(r"\left\{", node, r"\right\}") if node.args else r"\emptyset", ATOM),
     "interval": _interval,

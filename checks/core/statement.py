@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..tree import Node, Symbol
+from ..tree import ARBITRARY, INFINITY, Node, Symbol, random_among
 
 
 @dataclass(frozen=True)
@@ -15,16 +15,25 @@ class Given:
 
 @dataclass(frozen=True)
 class Law:
-    """The law of a random variable, which is independent of every other one. Its parameters are not random.
+    """The law of a random variable, given all those declared before it, which may stand in its parameters.
 
-    With an `index`, the variable is a column of independent scalars, and `law` is that of entry `index`.
-    The conditions that a law needs (a variance that is not negative, say) are among the context's givens.
+    With an `index`, the variable is a column of scalars, independent given the parameters, and `law` is that of
+    entry `index`. The conditions that a law needs (a variance that is not negative, say) are among the context's givens.
     """
 
     variable: Node
     law: Node
     index: Node | None
     latex: str
+
+    @property
+    def is_arbitrary(self) -> bool:
+        return self.law.data in ARBITRARY
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a named law with fixed parameters, and not that of an infinite sequence."""
+        return not (self.is_arbitrary or random_among(self.law.free) or INFINITY in self.variable.shape)
 
     @property
     def free(self) -> frozenset[Symbol]:

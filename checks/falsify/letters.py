@@ -24,4 +24,6 @@ def cases(node: Node, context: Context, *, modest: bool = False) -> "SearchStrat
     """
     from .generate.exported import Exported  # plain arithmetic never needs Hypothesis, which is slow to import
 
+    if any(not law.is_plain and law.variable.symbol in node.free for law in context.laws):
+        raise ValueError("no values are made for events, or for variables that depend on each other")
     return Exported(node, context, modest)

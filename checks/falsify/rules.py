@@ -1,6 +1,7 @@
 """The one table of how each operation of the tree is evaluated."""
 
 from .analysis import derivatives, integrals, limits, optima, series
+from .dependence import operations
 from .evaluate import algebra, compiler, logic, matrices, quantifiers, sets
 from .evaluate.compiler import Rule
 from .probability import densities, moments, ranks
@@ -19,6 +20,7 @@ RULES: dict[str, Rule] = {
     **moments.RULES,  # expectations, probabilities and claims about a law
     **densities.RULES,
     **ranks.RULES,
+    **operations.RULES,  # finite spaces, and laws with random parameters
 }
 
 

@@ -10,6 +10,7 @@ from ..core.statement import Context, Given, Statement, Trial, Witness
 from ..tree import Node
 from .budget import meter
 from .certify import Examiner, Failure
+from .dependence.translation import translated
 from .errors import Unknown
 from .evaluate.compiler import tidy_up
 from .evaluate.scope import Scope, key
@@ -210,7 +211,7 @@ def falsify(statement: Statement, *, defined_only: bool = False, hints: Sequence
     (('x', '0'),)
     """
     tidy_up()
-    return Search(statement, defined_only).run(hints)
+    return Search(translated(statement), defined_only).run(hints)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from types import MappingProxyType
 
 from flint import arb
 
-from ..core.statement import Context
+from ..core.statement import Context, Statement
 from ..tree import Node, Symbol
 from .budget import working
+from .dependence.translation import translated
 from .errors import Exhausted, Unknown, attempt
 from .evaluate.compiler import for_data, result_of, tidy_up
 from .evaluate.scope import LAWS, Scope, key
@@ -33,7 +34,8 @@ def evaluate(
     `values` may be ints, Fractions, or results of this function. Raises Undefined or Unknown.
     """
     scope = {key(symbol): entrywise(_number, value) for symbol, value in values.items()}
-    return _certified(node, {**scope, LAWS: context.laws})
+    term = translated(Statement(node, context))
+    return _certified(term.proposition, {**scope, LAWS: term.context.laws})
 
 
 def enclose(node: Node) -> tuple[Value, Value]:

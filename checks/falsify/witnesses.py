@@ -7,6 +7,7 @@ from math import prod
 from ..core.statement import Shown, Witness
 from ..tree import Node
 from .analysis.searched_optima import OneSidedBound
+from .dependence.finite_spaces import AXIS, OUTCOMES
 from .errors import Undefined, Unknown
 from .evaluate.compiler import arguments, compiled, dimensions, instances
 from .evaluate.conditions import asserted_parts, minus
@@ -122,7 +123,14 @@ def _show_variable(variable: Node, scope: Scope) -> Shown:
 def describe(constraints: Constraints, proposition: Node, scope: Scope, undefined: str) -> Witness:
     """The witness for a case at which the proposition is known to fail."""
     scope = tentative(scope)
-    values = [(v.symbol.name, _show_variable(v, scope)) for v in constraints.core.variables]
+    listed = [law for law in constraints.laws if law.law.data == OUTCOMES]
+    own = {key(law.variable.symbol) for law in listed}
+    shown = (v for v in constraints.core.variables if key(v.symbol) not in own and v.symbol.name != AXIS)
+    values = [(v.symbol.name, _show_variable(v, scope)) for v in shown]
+    for law in listed:
+        with suppress(Unknown):
+            (table,) = arguments(law.law)
+            values.append((rf"{law.variable.symbol.name}(\omega)", show(table(scope), 12)))
     if constraints.unspecified:
         names = ", ".join(law.variable.symbol.name for law in constraints.unspecified)
         values.append((rf"\text{{law of }} {names}", f"two values, one of them {show(scope[SKEW])} above the mean"))

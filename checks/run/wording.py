@@ -8,7 +8,7 @@ from ..core.reading import Claim
 from ..core.report import Outcome
 from ..core.statement import Statement
 from ..read.law_table import DISTRIBUTIONS
-from ..tree import Node
+from ..tree import Node, random_among
 
 _LOG_WITHOUT_BASE = re.compile(r"\\log(?![a-zA-Z]|\s*_)")
 
@@ -45,12 +45,15 @@ def _conventions(statement: Statement) -> list[str]:
     """What the parameters mean, for each law in the step on which books disagree."""
     declared = [law.law for law in statement.context.laws if law.variable.symbol in statement.proposition.free]
     named = [node for node in statement.proposition.walk() if node.op == "law"]
-    sentences = (DISTRIBUTIONS[str(law.data)].convention for law in (*declared, *named))
+    sentences = (DISTRIBUTIONS[str(law.data)].convention for law in (*declared, *named) if law.args)
     return list(dict.fromkeys(filter(None, sentences)))
 
 
 def _independence(statement: Statement) -> Iterator[str]:
     laws = [law for law in statement.context.laws if law.variable.symbol in statement.proposition.free]
+    if any(law.is_arbitrary for law in laws) and not all(law.is_arbitrary for law in laws):
+        yield "Given its parameters, a letter with a law is taken as independent of those declared before it."
+    laws = [law for law in laws if not law.is_arbitrary and not random_among(law.law.free)]
     names = [f"${law.variable.symbol.name}$" for law in laws]
     if len(names) > 1:
         yield f"{', '.join(names[:-1])} and {names[-1]} are declared separately, and so are taken as independent."

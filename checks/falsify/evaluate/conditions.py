@@ -9,7 +9,7 @@ from ..numbers.functions import called
 
 PROPOSITIONS = frozenset(
     {"eq", "ne", "lt", "le", "pd", "psd", "whole", "member", "subset", "same", "follows", "rounds"}
-    | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique"}
+    | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique", "at_most_likely"}
 )
 GRAZING_ROOT = "grazing_root"  # the falsifier's own operation: a square root presumed defined where it grazes zero
 MOST_BRANCHES = 8

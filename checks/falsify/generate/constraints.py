@@ -9,6 +9,7 @@ from itertools import islice
 from ...core.statement import Context, Given, Law
 from ...tree import Node, Symbol, make
 from ..budget import meter, working
+from ..dependence.operations import POOLED, UNDER, held_fixed
 from ..errors import Unknown
 from ..evaluate.compiler import for_data
 from ..evaluate.conditions import branches, conjuncts, within_each
@@ -129,6 +130,8 @@ class Constraints:
 
 def _outside_expectations(node: Node) -> Symbols:
     """The variables that stand outside every expectation, where a random one is any value in its support."""
+    if node.op in (UNDER, POOLED):
+        return held_fixed(node)
     if node.op in RANDOM_OPS:
         return frozenset()
     if node.op == "var":
@@ -140,6 +143,8 @@ def _givens_and_variables(proposition: Node, context: Context) -> tuple[list[Nod
     """The conditions to meet and the variables to give values, among which are the random ones that need one."""
     givens = [part for given in context.givens for part in conjuncts(given.condition)]
     valued = Symbols().union(*map(_outside_expectations, (proposition, *givens)))
+    for law in reversed(context.laws):
+        valued |= law.law.free if law.variable.symbol in valued else frozenset()
     givens += [condition for law in context.laws if law.variable.symbol in valued for condition in support(law)]
     unvalued = {law.variable.symbol for law in context.laws} - valued
     return givens, [v for v in context.variables if v.symbol not in unvalued]

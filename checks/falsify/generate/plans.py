@@ -8,6 +8,8 @@ from flint import arb, fmpq
 
 from ...tree import Node, Symbol
 from ..budget import meter, working
+from ..dependence.finite_spaces import WEIGHTS
+from ..dependence.weights import drawn_weights
 from ..errors import Undefined, Unknown, attempt
 from ..evaluate.compiler import compiled, cost, dimensions, fitted, for_data, result_of
 from ..evaluate.conditions import conjuncts, is_estimated
@@ -80,6 +82,8 @@ class Stage:
         """A value within the plain bounds. `again` if an earlier one failed."""
         if self.variable.op == "apply":
             return ArbitraryFunction(tuple(int(draw.digit()) for _ in range(11)), draw.degree())
+        if self.variable.symbol.name == WEIGHTS:
+            return drawn_weights(self.variable, self.conditions, scope, draw)
         if self._matrices is None:
             return self._drawn_scalar(scope, draw, again)
         rows, columns = dimensions(self.variable, scope)

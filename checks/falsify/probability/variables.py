@@ -13,6 +13,7 @@ from flint import fmpq
 from ...core.statement import Law
 from ...tree import BINDERS, Node
 from ..budget import meter
+from ..dependence.operations import UNDER
 from ..errors import Undefined, Unknown, attempt
 from ..evaluate.compiler import Code, arguments, compiled, dimensions
 from ..evaluate.scope import LAWS, SKEW, Scope, key, provenance_of
@@ -190,7 +191,7 @@ class RandomVariables:
                 values = entries_of(compiled(node)(scope))
                 if all(self.degree(value) <= degree for value in values):
                     return values
-        if node.op in BINDERS:
+        if node.op in BINDERS or node.op == UNDER:
             raise NotPolynomial
         return [part for arg in dict.fromkeys(node.args) for part in self._polynomial_parts(arg, scope, degree)]
 

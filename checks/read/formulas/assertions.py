@@ -8,6 +8,8 @@ from ..syntax.nodes import Syntax, Unreadable, fault
 from ..syntax.parser import Parsed, parse_tokens
 from ..syntax.reach import free_letters
 from ..syntax.stated import has_relation
+from .forms import without_events
+from .random_letters import with_declarations
 
 _STATEMENTS = ("chain", "arrows", "quantifier")
 
@@ -40,6 +42,8 @@ def parsed_as(source: str, given: bool, other: frozenset[Doubt]) -> Parsed | Non
         if has_relation(tokens) or _has_stating_brace(tokens) or (given and error.code == "unknown-latex"):
             raise
         return None
+    if given:
+        found = found._replace(syntax=with_declarations(found.syntax))
     if asserts(found.syntax) or any(map(annotation_claims, found.syntax.walk())):
         return found
     if has_relation([token for token in tokens if token.kind == "word"]):
@@ -61,8 +65,10 @@ def asserts(syntax: Syntax) -> bool:
     if syntax.kind == "builder" or is_probability:
         return False
     match syntax.kind, syntax.args:
-        case ("product" | "function", parts) if any(part.unbracketed.kind == "conditioned" for part in parts):
-            return any(asserts(part) for part in parts if part.unbracketed.kind != "conditioned")
+        case "product" | "function", parts:
+            return any(map(asserts, without_events(parts)))
+        case "events", _:
+            return False
         case "cases", rows:
             return any(asserts(row.left) or _is_labelled_statement(row) for row in rows)
         case ("big", (_, _, body)) | ("at" | "sub", (body, *_)):

@@ -9,7 +9,7 @@ from ..meaning.scope import Scope
 from ..syntax.doubts import EVERY_ROW, TRAILING, Doubt
 from ..syntax.nodes import NOTHING, Syntax, joined, joined_if_several
 from ..syntax.reach import free_letters
-from .forms import bracketed_items, has_definition
+from .forms import bracketed_items, has_definition, takes_event
 
 Item = TypeVar("Item")
 _BOUNDS = {"<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\notin"}
@@ -50,27 +50,27 @@ def qualified(scope: Scope, formula: Syntax, given: bool, takes_other: Callable[
     for row in _rows(formula):
         run: list[Qualified] = []  # the statements of this row that a condition would qualify
         closed = False  # they have one, so the next statement starts a new run
-        for word, item in _items(row):
+        for word, item in _items(scope, row):
             is_range_of_claim = item.kind == "range" and not given
             if (run and trails(item, run)) or word or (is_range_of_claim and (run or above)):
                 reaches_up = item.kind == "range" or not run or (above and takes_other(EVERY_ROW))
                 for owner in run + above if reaches_up else run:
                     owner.qualify(item, word)
                 closed = True
-            elif is_range_of_claim and item != formula and _has_statement(formula):
+            elif is_range_of_claim and item != formula and _has_statement(scope, formula):
                 leading.append(item)
             else:
                 if closed:
                     run, above, closed = [], [], False
-                statements = [Qualified(statement, list(leading)) for _, statement in _items(item)]
+                statements = [Qualified(statement, list(leading)) for _, statement in _items(scope, item)]
                 run += statements
                 found += statements
         above = [] if closed else above + run
     return found
 
 
-def _has_statement(formula: Syntax) -> bool:
-    return any(item.kind != "range" for row in _rows(formula) for _, item in _items(row))
+def _has_statement(scope: Scope, formula: Syntax) -> bool:
+    return any(item.kind != "range" for row in _rows(formula) for _, item in _items(scope, row))
 
 
 def _rows(formula: Syntax) -> list[Syntax]:
@@ -82,21 +82,21 @@ def _rows(formula: Syntax) -> list[Syntax]:
     return [formula]
 
 
-def _items(row: Syntax) -> Iterator[tuple[str, Syntax]]:
+def _items(scope: Scope, row: Syntax) -> Iterator[tuple[str, Syntax]]:
     """What stands side by side in a row, each with "if" or "all" where a word made it a condition."""
     if row.kind == "provided":
         statement, conditions = row.args
-        yield from _items(statement)
+        yield from _items(scope, statement)
         yield from _after_word(row.text, conditions)
     elif row.kind == "list":
         for item in shared(row.items):
-            yield from [("", item)] if item.kind == "group" else _items(item)
+            yield from [("", item)] if item.kind == "group" else _items(scope, item)
     elif row.kind in ("statements", "cases") and _rows(row) != [row]:
         for part in _rows(row):
-            yield from _items(part)
+            yield from _items(scope, part)
     elif row.kind == "group" and row.content.kind in ("chain", "arrows", "list"):
-        yield from _items(row.content)
-    elif split := _split_off_brackets(row):
+        yield from _items(scope, row.content)
+    elif split := _split_off_brackets(scope, row):
         yield from (("", part) for part in split)
     elif row.kind == "arrows" and row.members[-1].kind == "list":
         yield from _implication_and_conditions(row)
@@ -126,14 +126,16 @@ def _implication_and_conditions(arrows: Syntax) -> Iterator[tuple[str, Syntax]]:
     yield "", arrows
 
 
-def _split_off_brackets(syntax: Syntax) -> tuple[Syntax, Syntax] | None:
+def _split_off_brackets(scope: Scope, syntax: Syntax) -> tuple[Syntax, Syntax] | None:
     r"""The statement and the condition of `|x| = x \; (x > 0)`, which is parsed with the brackets as a last factor."""
     if syntax.kind not in ("chain", "arrows", "add", "neg", "times", "slash", "product"):
         return None
     *earlier, last = syntax.args
     if syntax.kind == "product" and _is_bracketed(last):
+        if takes_event(earlier[-1]) and earlier[-1].key not in scope.names and last.start == earlier[-1].end:
+            return None
         return joined_if_several("product", earlier), last
-    if not (split := _split_off_brackets(last)):
+    if not (split := _split_off_brackets(scope, last)):
         return None
     shortened, brackets = split
     return syntax._replace(args=(*earlier, shortened), end=shortened.end), brackets

@@ -6,9 +6,11 @@ from itertools import pairwise
 from ...core.document import Place
 from ...core.latex import latex
 from ...core.sorts import Sort
-from ...tree import ONE, Node, make, random_among
+from ...tree import INFINITY, ONE, Node, make, random_among
 from ..meaning.degenerate import refuse_joint_law
+from ..meaning.lists import conjoined
 from ..meaning.number_sets import Type, type_of
+from ..meaning.probability.events import surely
 from ..meaning.propositions.sets import steps
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
@@ -101,6 +103,8 @@ class Declarer:
 
     def _family_shape(self, letter: Syntax, indices: tuple[Index, ...], shape: tuple[Node, ...]) -> tuple[Node, ...]:
         """The shape of the matrix that holds a family whose members have this shape. Vectors are its rows."""
+        if any(is_infinite(index.high) for index in indices):
+            return INFINITY, ONE
         counts = tuple(self._nonempty(position(index.high, index.low), letter) for index in indices)
         match counts, shape:
             case (rows,), ():
@@ -152,8 +156,13 @@ class Declarer:
         self.declare_new_letters(syntax)
         reader = self.reader
         condition = reader.shapes.settled(reader.proposition(syntax))
-        refuse_joint_law(condition, syntax)
-        if random_among(outside_moments(condition)):
+        arbitrary = self.scope.arbitrary & condition.free
+        if not arbitrary:
+            refuse_joint_law(condition, syntax)
+        if arbitrary and random_among(outside_moments(condition, "conditional")) <= arbitrary:
+            parts = condition.args if condition.op == "and" else (condition,)
+            condition = conjoined([surely(part) if random_among(outside_moments(part)) else part for part in parts])
+        elif random_among(outside_moments(condition)):
             hint = r"State it as the left side of `\implies`."
             raise fault("unsupported", syntax, "A condition on a random value would change its law.", hint)
         before = len(self.scope.givens)

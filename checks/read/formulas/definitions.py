@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from ...core.sorts import Sort
 from ...tree import INFINITY, ONE, Node
+from ..meaning.probability.events import event, is_event
 from ..meaning.reader import Binding, Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Index, Name, Scope
 from ..meaning.sizes import is_whole
+from ..meaning.terms.densities import namesakes, own_signature, signature_of
 from ..meaning.terms.families import subscripts
 from ..syntax.nodes import Syntax, Undeclared, Unreadable, fault
 from .forms import split_call
@@ -64,6 +66,9 @@ def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
         raise fault("ambiguous", head, "This already has a value.", "Claim it with `=`, or define a new letter.")
     key = letter.key or ""
     old = scope.names.get(key)
+    if parameters and not indices and (signature := signature_of(head.factors[-1].content)):
+        if signature.after or (old and old.parameters and namesakes(scope, key) and own_signature(old) != signature):
+            return scope.declared(signature.key(key), _likeliest_definition(scope, [], parameters, body))
     if old and is_arbitrary(old) and len(parameters) == len(old.parameters) and not indices:
         return fix_function(scope, old, parameters, body)
     if old and old.parameters and parameters and any(part.key == key for part in body.walk()):
@@ -122,7 +127,7 @@ def _is_sequence(scope: Scope, letter: Syntax, body: Syntax) -> bool:
     if counter := scope.names.get(letter.text):
         return is_whole(counter.value) and any(part.key == letter.text for part in body.walk())
     try:
-        reader_in(scope).term(body)
+        reader_in(scope).read(body)
     except Undeclared as error:
         return error.letter.key == letter.text
     return False
@@ -141,7 +146,8 @@ def _definition(reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tupl
         if letter in indices:
             low, high = (old.runs.low, old.runs.high) if old and old.runs else (ONE, INFINITY)
             ranges.append(Index(binding.variable, low, high))
-    value = reader.term(body)
+    names_event = is_event(reader, body) and body.unbracketed.kind != "chain"
+    value = event(reader, body) if names_event else reader.term(body)
     for binding in bindings:
         value = binding.capture(value)
     if loose := reader.free_indices(value):

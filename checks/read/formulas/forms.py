@@ -1,6 +1,8 @@
 """Forms of syntax that givens, definitions and conditions all look for."""
 
+from ..meaning.terms.densities import arguments_of
 from ..syntax.nodes import Syntax
+from ..syntax.vocabulary import INDICATORS
 
 DEFINING = (":=", "=:")
 
@@ -20,8 +22,19 @@ def split_call(term: Syntax) -> tuple[Syntax, tuple[Syntax, ...]]:
     """
     match term.factors:
         case (name, brackets):
-            return name, bracketed_items(brackets)
+            return name, arguments_of(brackets.content) if brackets.kind == "group" else ()
     return term.factors[0], ()
+
+
+def takes_event(head: Syntax) -> bool:
+    """Whether, unless it is declared, a relation in brackets after it is an event."""
+    return head.key in (*INDICATORS, "P", r"\mathrm{P}", r"\mathbf{P}")
+
+
+def without_events(factors: tuple[Syntax, ...]) -> list[Syntax]:
+    """The factors, but for the brackets that hold an event or a condition."""
+    events = [factor for head, factor in zip(factors, factors[1:]) if takes_event(head)]
+    return [factor for factor in factors if factor not in events and factor.unbracketed.kind != "conditioned"]
 
 
 def bracketed_items(syntax: Syntax) -> tuple[Syntax, ...]:

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from ...core.sorts import Sort
 from ...core.statement import Law
-from ...tree import Node, make, num, random_among, shape_of_values, substitute
+from ...tree import INFINITY, Node, make, num, random_among, shape_of_values, substitute
 from ..law_table import DISTRIBUTIONS
 from ..meaning.degenerate import uncertain_value, uncertainty_fault
 from ..meaning.number_sets import Type, type_of
+from ..meaning.probability.events import require_random
 from ..meaning.propositions.laws import law
-from ..meaning.scope import Name, Scope
+from ..meaning.scope import Index, Name, Scope
 from ..meaning.sizes import is_whole, tidy
 from ..meaning.terms.letters import CONSTANTS
 from ..syntax.nodes import Syntax, Unreadable, fault
@@ -18,6 +19,7 @@ from .conditions import subject_of
 from .data import Fixer
 from .declarations import REAL, is_member
 from .definitions import family_indices
+from .random_letters import DECLARES, kind_of, on_parameter, ties
 from .tied_laws import refuse_tied_law
 
 _UNNAMED = r"\jmath"  # the index of `x_1, \dots, x_n`
@@ -98,6 +100,8 @@ class Assumer(Fixer):
                 self.declare_index(left, right.content.items)
             case [sign] if sign in _HAS_LAW:
                 self._random(chain)
+            case [sign] if sign == DECLARES:
+                self._arbitrary(chain)
             case ["="] if self.take_as_data(left, right, chain):
                 pass
             case _:
@@ -115,7 +119,8 @@ class Assumer(Fixer):
     def _typed(self, letter: Syntax, kind: Type, syntax: Syntax) -> None:
         """Declare a letter to be in a set of numbers, vectors or matrices."""
         old = self.scope.names.get(letter.key or "")
-        if letter.key is None or (not old and is_member(self.scope, letter)):
+        is_random = old and old.depth == self.scope.depth and old.value.free & self.scope.arbitrary
+        if letter.key is None or is_random or (not old and is_member(self.scope, letter)):
             self.condition(syntax)
         elif old and old.implicit and old.variable == old.value and old.depth == self.scope.depth and not kind.sizes:
             # `n \ge 2, n \in \mathbb{N}` speaks of one n.
@@ -129,14 +134,54 @@ class Assumer(Fixer):
                 self.declare_sizes(size)
             self.declare(letter, kind, syntax)
 
+    def _arbitrary(self, syntax: Syntax) -> None:
+        """Declare an event or a variable without a named law. The last of a list brings the tie between them all."""
+        letter, _, said = syntax.args
+        kind, tie = kind_of(said.text)
+        indices = family_indices(self.scope, letter)
+        if len(indices) > 1 or (indices and tie not in ("", "partition")):
+            raise fault("unsupported", syntax, "This is not read of a family.", "List its members, or give it a law.")
+        if kind:
+            refuse_tied_law(self.scope, letter)
+            name = self.declare(letter, REAL._replace(sort=Sort.RANDOM))
+            variable = name.variable or name.value
+            if kind == "event":
+                self.scope = self.scope.named(variable.symbol.name, replace(name, value=make("occurs", name.value)))
+            law = make("law", data=tie if indices and tie else kind)
+            entry = Law(variable, law, name.indices[0].variable if indices else None, self.written(syntax))
+            self.scope = replace(self.scope, laws=(*self.scope.laws, entry))
+        if tie and not indices and letter.key == said.args[-1].key:
+            members = [self.reader.read(member) for member in said.args]
+            for member in members:
+                require_random(member, syntax)
+                if tie != "independent" and member.op != "occurs":
+                    raise fault("unsupported", syntax, "Only events can be disjoint.")
+            for condition in ties(tie, members):
+                self.add(condition, syntax._replace(start=said.args[0].start))
+
     def _random(self, syntax: Syntax) -> None:
-        """Declare a random letter or family, with its law and the conditions on that law's parameters."""
+        """Declare a random letter, family or sequence, with its law."""
+        letter, sign, _ = syntax.args
+        counter = self.reader.name(letter.script) if letter.kind == "sub" and sign.text != r"\sim" else None
+        if not (counter and not counter.runs and (low := _first_natural(counter))):
+            self._with_law(syntax)
+            return
+        key = letter.script.key or ""
+        scope, variable = self.scope.fresh(key, sort=Sort.WHOLE)
+        index = Index(variable, low, INFINITY)
+        self.scope = replace(scope, indices=(*scope.indices, index)).named(key, Name(variable, (), (), variable, index))
+        self._with_law(syntax)
+        self.scope = replace(self.scope, indices=scope.indices).named(key, counter)
+
+    def _with_law(self, syntax: Syntax) -> None:
+        """Declare the letter, with its law and the conditions on that law's parameters."""
         letter, sign, right = syntax.args
         distribution = self._distribution(letter, sign, right)
         refuse_tied_law(self.scope, letter)
         name = self.declare(letter, REAL._replace(sort=Sort.RANDOM), shape=shape_of_values(distribution))
         for condition in DISTRIBUTIONS[str(distribution.data)].conditions(*distribution.args):
-            self.add(condition, syntax)
+            for assumed in on_parameter(self.scope, distribution, condition):
+                self.add(assumed, syntax)
         counter = None
         if name.indices:  # a law counts its members from 1, wherever the page's index starts
             ((counter, low, _),) = name.indices
@@ -152,17 +197,55 @@ class Assumer(Fixer):
         if indices and sign.text == r"\sim":
             hint = r"Write `\overset{\text{ind}}{\sim}` if they are."
             raise fault("ambiguous", sign, "Nothing says that the members of this family are independent.", hint)
+        outer, given = self.scope, []
+        if right.kind == "conditioned":
+            right, conditions = right.args
+            given = [self._conditioning_term(item) for item in conditions.items]
         for factor in right.factors:
             if factor.kind == "group":
                 self.declare_new_letters(factor)
         reader = self.reader
+        for key, name in self.scope.names.items():
+            if name.bound:  # the x of `X = x`
+                self.scope = self.scope.named(key, outer.names[key]) if key in outer.names else self.scope.without(key)
         found = reader.shapes.settled(law(reader, right, _vector_declared_here(self.scope, letter.key)))
         may_vary = [] if sign.text == r"\iid" else [self.scope.names[index.key or ""].value for index in indices]
         varies = any(index.variable not in may_vary for index in reader.free_indices(found))
-        if random_among(found.free) or varies or (indices and shape_of_values(found)):
-            message = "A law's parameters must not be random, and may vary only with the index of an `ind` family."
-            raise fault("unsupported", right, message)
+        if varies or (indices and shape_of_values(found)):
+            raise fault("unsupported", right, "A law's parameters may vary only with the index of an `ind` family.")
+        if _is_random_beside(found, given):
+            hint = r"Put it after a bar, as in `Y \mid X \sim \mathcal{N}(X, 1)`."
+            raise fault("unsupported", right, "A law's parameter is random only through what it is given.", hint)
         return found
+
+    def _conditioning_term(self, item: Syntax) -> Node:
+        """A term after the bar of a conditional law. After `X = x`, the letter x stands for X."""
+        self.declare_new_letters(item.subject)
+        value = self.reader.term(item.subject)
+        if item.kind == "chain":
+            own = self.reader.name(item.right)
+            if not item.is_link("=") or not item.right.key or (own and (own.variable is None or own.runs)):
+                hint = r"Give it for every value, as in `Y \mid X \sim …`."
+                raise fault("unsupported", item, "A law on one event does not declare its letter.", hint)
+            self.scope = self.scope.named(item.right.key, Name(value, bound=True))
+        return value
+
+
+def _is_random_beside(node: Node, given: list[Node]) -> bool:
+    """Whether it is random in any other way than through the given terms."""
+    if node in given or not random_among(node.free):
+        return False
+    return node.op in ("var", "expect", "cov", "prob", "conditional") or any(
+        _is_random_beside(arg, given) for arg in node.args
+    )
+
+
+def _first_natural(letter: Name) -> Node | None:
+    """The least value of a letter that was declared in ℕ or ℕ₀."""
+    match letter.kind:
+        case [Node("le", (low, value))] if value == letter.value and is_whole(value) and low.op == "num":
+            return low
+    return None
 
 
 def _vector_declared_here(scope: Scope, key: str) -> Node | None:

@@ -39,7 +39,7 @@ def _as_parameter(scope: Scope, letter: Syntax, laws: list[Law]) -> tuple[str, s
     name = scope.names.get(letter.key or "") or scope.names.get(key)
     for law in laws:
         if name and name.variable and name.variable.symbol in law.law.free:
-            mend = r"A parameter cannot be random: give the noise a law, and define the rest, as in `y := \theta + Z`."
+            mend = r"State its law first, and then the other as in `y \mid \theta \sim …`."
             return f"`{key}` is a parameter of ${law.latex}$", mend
     return None
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ...core.sorts import Sort
-from ...tree import SETS, ZERO, Node, Symbol, make, random_among, substitute
+from ...tree import COUNTS, SETS, ZERO, Node, Symbol, make, random_among, substitute, var
 from ..syntax.nodes import NOTHING, Syntax, Unreadable, fault
 from .scope import Index, Name, Scope
 from .shapes import Shapes
@@ -16,11 +16,11 @@ from .with_data import with_functions
 MAX_NODES = 200_000  # with definitions expanded; the largest step of the course has a few thousand
 MAX_LEVELS = 100  # likewise; the engines recurse once for each, and the course needs 25
 PROPOSITIONS = frozenset(
-    {"eq", "ne", "lt", "le", "pd", "psd", "whole", "member", "subset", "same", "follows"}
+    {"eq", "ne", "lt", "le", "pd", "psd", "whole", "member", "subset", "same", "follows", "occurs", "independent"}
     | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique"}
 )
 _TOTAL = ("num", "var", "add", "neg", "mul", "entry")
-_MOMENTS = ("expect", "cov", "prob")
+_MOMENTS = ("expect", "cov", "prob", "conditional", "independent")
 Rule = Callable[["Reader", Syntax], Node]
 
 
@@ -78,6 +78,13 @@ class Reader:
             hint = r"Declare its letters with `\in \mathbb{N}` or `\in \mathbb{Z}`."
             raise fault("not-whole", syntax, "This must be a whole number.", hint)
         return node
+
+    def count(self, syntax: Syntax) -> Node:
+        """Like `whole`, but it may be random."""
+        node = self.scalar(syntax)
+        counts = [law for law in self.scope.laws if law.is_arbitrary or law.law.data in COUNTS]
+        as_whole = {law.variable.symbol: var(Symbol("n", sort=Sort.WHOLE), law.variable.shape) for law in counts}
+        return node if counts and is_whole(substitute(node, as_whole)) else self.whole(syntax)
 
     def name(self, syntax: Syntax) -> Name | None:
         """What the scope knows by this spelling. Raises if that cannot be used here."""
@@ -204,7 +211,7 @@ class Reader:
         symbol = old.symbol
         if symbol not in body.free and not self.scope.laws:
             return body
-        laws = [law for law in self.scope.laws if law.variable.symbol in body.free]
+        laws = self.scope.laws_behind(body)
         shapes_a_law = any(symbol in law.law.free | law.variable.free for law in laws)
         if shapes_a_law and any(node.op in _MOMENTS for node in body.walk()):
             message = f"`{symbol.name}` cannot vary here, because a distribution is declared in terms of it."

@@ -3,6 +3,7 @@
 from ...tree import Node
 from ..numbers import decimals
 from ..syntax.nodes import Syntax
+from .probability import events
 from .propositions import connectives, quantifiers, relations, sets
 from .reader import Reader, Rule
 from .scope import Scope
@@ -10,7 +11,7 @@ from .shapes import Shapes
 from .terms import arithmetic, calculus, law_functions, letters, matrices, measures, named_functions, products, sums
 
 _BIG_OPERATORS: dict[str, Rule] = {
-    **dict.fromkeys(("sum", "prod"), sums.repeated),
+    **dict.fromkeys(("sum", "prod", "bigcap", "bigcup"), sums.repeated),
     **dict.fromkeys(("max", "min", "argmax", "argmin"), quantifiers.optimum),
     "lim": calculus.limit,
 }
@@ -32,6 +33,7 @@ RULES: dict[str, Rule] = {
     "big": _big_operator,
     **relations.RULES,
     **sets.RULES,
+    **events.RULES,
     **connectives.RULES,
     **quantifiers.RULES,
 }

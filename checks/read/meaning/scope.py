@@ -78,6 +78,20 @@ class Scope:
         content = tuple(tuple(value.items()) if isinstance(value, Mapping) else value for value in values)
         return _interned(_Keyed(content, placeless))
 
+    @property
+    def arbitrary(self) -> frozenset[Symbol]:
+        """The events, and the random letters that have no named law."""
+        return frozenset(law.variable.symbol for law in self.laws if law.is_arbitrary)
+
+    def laws_behind(self, node: Node) -> list[Law]:
+        """The laws of its letters, of the letters in their parameters, and so on."""
+        letters, found = node.free, []
+        for law in reversed(self.laws):
+            if law.variable.symbol in letters:
+                letters |= law.law.free
+                found.append(law)
+        return found
+
     def inner(self) -> Scope:
         return replace(self, depth=self.depth + 1)
 

@@ -79,15 +79,16 @@ def is_closed(node: Node, scope: Scope) -> bool:
     laws = {law.variable.symbol: law for law in scope.laws}
     if not node.free <= laws.keys() or random_among(outside_moments(node)):
         return False
-    used = [laws[symbol] for symbol in node.free]
-    return all(with_data(law.law, scope).free <= (law.index.free if law.index else frozenset()) for law in used)
+    used = scope.laws_behind(node)
+    return all(with_data(law.law, scope).free <= laws.keys() | (law.index.free if law.index else ()) for law in used)
 
 
-def outside_moments(node: Node) -> frozenset[Symbol]:
-    """Its free letters that also stand outside every expectation, probability and law."""
-    if node.op in ("expect", "cov", "prob", "follows"):
+def outside_moments(node: Node, *others: str) -> frozenset[Symbol]:
+    """Its free letters that also stand outside every expectation, probability and law, and any other operations."""
+    if node.op in ("expect", "cov", "prob", "follows", "independent", *others):
         return frozenset()
-    return node.free & frozenset[Symbol]().union(*map(outside_moments, node.args)) if node.args else node.free
+    outside = (outside_moments(arg, *others) for arg in node.args)
+    return node.free & frozenset[Symbol]().union(*outside) if node.args else node.free
 
 
 @lru_cache(maxsize=256)

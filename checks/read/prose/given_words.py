@@ -106,7 +106,7 @@ def against_words(
 
 def _dependence_in_words(given: Element, laws: list[Law], scope: Scope) -> Iterator[Problem]:
     """Words that tie together variables which their separate laws make independent."""
-    if len(laws) > 1 and (said := _dependence(_text(given), laws, scope)):
+    if len(laws) > 1 and all(law.is_plain for law in scope.laws) and (said := _dependence(_text(given), laws, scope)):
         message = f"Variables with laws of their own are independent, but the words say “{said}”."
         hint = "Define one from the other with `:=`, or give them one law as a vector."
         yield Problem(given.place, "degenerate", message, hint)
@@ -148,7 +148,8 @@ def _laws_spoken_of(given: Element, outer: Scope, scope: Scope) -> list[Law]:
     if not scope.laws:
         return []
     keys = {part.key for formula in _formulas(given) for item in items_in(formula) for part in item.walk()}
-    return [law for law in laws_in_force(scope) if law not in outer.laws or law.variable.symbol.name in keys]
+    named = (law for law in laws_in_force(scope) if not law.is_arbitrary)
+    return [law for law in named if law not in outer.laws or law.variable.symbol.name in keys]
 
 
 def _other_parameters(given: Element, around: tuple[str, str], laws: list[Law], scope: Scope) -> dict[Law, Problem]:

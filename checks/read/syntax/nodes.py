@@ -21,6 +21,7 @@ Terms
     abs  norm  floor  ceil  inner  set          each has one argument, its content, which may be a list
     builder(member, condition)
     conditioned(content, condition)             the two sides of the bar that means "given"; either may be a list
+    events(a, b, …)                             `\cap`, `\cup` or `\setminus`
     function(argument, exponent, base)          its name. The argument is a group or stands bare
     big(below, above, body)                     sum, prod, lim, max, min, argmax or argmin
     integral(low, high, body, variable)  at(body, below, above)
@@ -41,6 +42,7 @@ Made after parsing
     applied(function, brackets)                 two factors, of which the first is known to be a function
     eigenvalue(head, brackets)                  two factors, of which the first is `\lambda_i` or its like
     density(point, law)     `\mathcal{N}(x \mid m, V)`
+    indicator(event)        declared(letter, …)         the words of `A, B \text{ events}`
     range(index, relation, first, …, dots, last)        `i = 1, \dots, N`
     listed(first, chain)    `x_1, \dots, x_n > 0`; the chain is about the last member
     rounded                 a number that may have been rounded: its digits

@@ -11,16 +11,18 @@ from typing import NamedTuple
 
 from .atoms.labels import refuse_decimals
 from .braces import bare_braces, with_a_sign, without_braces, without_labelled_braces
-from .doubts import BRACES, UNDERBRACE, Doubt
+from .doubts import ADD_BRACKETS, BRACES, UNDERBRACE, Doubt
+from .given_bar import mark_after_independence, mark_before_law
 from .layout import BREAK, WIDE, flatten
 from .lexer import Token, spelled, tokenize
 from .nodes import Syntax, fault, joined, joined_if_several
 from .reach import free_letters
 from .stated import has_relation
 from .terms import TermParser
-from .vocabulary import ARROWS, QUANTIFIERS, RELATIONS
+from .vocabulary import ARROWS, QUANTIFIERS, RELATIONS, SET_OPERATORS
 
 _PROVISOS = (r"\provided", r"\forany", r"\forall")
+_HAS_LAW = (r"\sim", r"\iid", r"\ind")
 # Labels over a relation that change what it means, such as the d of "equal in distribution".
 _OTHER_MEANINGS = ("?", "!", "d", "p", "P", "as", "ae", "D", "mathcalD", "law", "dist", "cdot", "circ", "approx", "not")
 
@@ -107,10 +109,61 @@ class Parser(TermParser):
             return self.nested(self._quantifier)
         if self.accept(r"\neg"):
             return self.node("not", start, self.nested(self.chain))
-        parts = [self.expression()]
+        if not self.depth and mark_before_law(self):
+            return self._conditional_law()
+        parts = [self._member()]
         while self.peek() in RELATIONS or self.peek() == r"\overset" or self._is_signature(parts):
-            parts += [self._relation(), self.expression()]
+            sign = self._relation()
+            parts += [sign, self._independent_of() if sign.text == r"\perp" else self._member()]
+        match parts:
+            case [Syntax("group", [Syntax("conditioned", [subject, given])]), sign, law] if sign.text in _HAS_LAW:
+                return self.node("chain", start, subject, sign, law._replace(kind="conditioned", args=(law, given)))
         return joined_if_several("chain", parts)
+
+    def _member(self) -> Syntax:
+        """An expression, or several with one operator on sets between them."""
+        first = self.expression()
+        if (operator := self.peek()) not in SET_OPERATORS:
+            return first
+        self.take()
+        others = self.separated("", self.expression, operator)
+        found = joined("events", first, *((others,) if others.kind else others.args), text=operator)
+        if self.peek() in SET_OPERATORS:
+            raise fault("ambiguous", found, "Readers would disagree on the order of these operations.", ADD_BRACKETS)
+        return found
+
+    def _condition(self) -> Syntax:
+        """A variable or an event that follows the bar outside brackets, such as `X` or `X = x`."""
+        given = self._member()
+        if self.peek() not in ("=", "<", ">", r"\le", r"\ge"):
+            return given
+        return joined("chain", given, self._relation(), self.expression())
+
+    def _conditional_law(self) -> Syntax:
+        r"""`Y \mid X \sim L`, as the chain of `Y` and `L \mid X`."""
+        subject = self.expression()
+        self.expect(r"\mid")
+        given = self.separated("list", self._condition, ",")
+        sign, law = self._relation(), self.expression()
+        return joined("chain", subject, sign, law._replace(kind="conditioned", args=(law, given), text=""))
+
+    def _independent_of(self) -> Syntax:
+        r"""What follows `\perp`, with its conditions. After a comma, a relation starts another statement."""
+        self.accept(r"\perp")  # as in `\perp\!\!\!\perp`
+        mark_after_independence(self)
+        other = self._member()
+        if not self.accept(r"\mid"):
+            return other
+        given = [self._condition()]
+        while self.peek() == "," and self.tokens[self.index + 1].kind != "stop":
+            resume = self.index
+            self.take()
+            item = self._member()
+            if self.peek() in RELATIONS or item.factors[-1].kind == "word":
+                self.index = resume
+                break
+            given.append(item)
+        return joined("conditioned", other, joined_if_several("list", given))
 
     def _is_signature(self, parts: list[Syntax]) -> bool:
         r"""Whether the colon of `f : A \to B` comes next."""

@@ -17,9 +17,11 @@ DECORATIONS = commands("hat bar tilde vec dot ddot check breve underline mathbf 
 PROSE = commands("text textrm textnormal textit mbox")
 WORDS = PROSE | commands("mathrm operatorname mathsf mathit mathop si unit")
 FUNCTIONS = commands(" ".join(NAMED) + " det tr rank diag ker col dim vecop E Var Cov Corr SD Pr")
-BIG = commands("sum prod lim max min argmax argmin")
+BIG = commands("sum prod lim max min argmax argmin bigcap bigcup")
+SET_OPERATORS = commands("cap cup setminus")
+INDICATORS = frozenset({r"\mathbf{1}", r"\mathbb{1}", r"\mathbb{I}", r"\mathbf{I}", "I"})
 RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | commands(
-    "ne le ge approx succ succeq prec preceq in notin subseteq supseteq sim iid ind to"
+    "ne le ge approx succ succeq prec preceq in notin subseteq supseteq sim iid ind to perp"
 )
 ARROWS = commands("implies iff impliedby")
 QUANTIFIERS = commands("forall exists nexists")
@@ -58,6 +60,11 @@ _SPELLINGS = {
     "'": "′ ’",
     "|": r"\vert",
     r"\mid": "∣",
+    r"\perp": r"\bot ⊥ ⟂ ⫫",
+    r"\cap": "∩",
+    r"\cup": "∪",
+    r"\setminus": r"\backslash ∖",
+    r"\mathbb": r"\mathbbm \mathds",
     r"\|": r"\Vert ‖",
     r"\{": r"\lbrace",
     r"\}": r"\rbrace",

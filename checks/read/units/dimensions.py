@@ -18,7 +18,7 @@ Bound = Mapping[Node, Powers]
 # Their arguments must all have one unit, which they keep.
 _ALIKE = {"add", "eq", "ne", "lt", "le", "rounds", "member", "subset", "same", "set", "interval", "shift"}
 _ALIKE |= {"abs", "max", "min"}
-_KEEPING = {"neg", "transpose", "trace", "norm", "diag", "expect", "about"}  # the first argument's unit
+_KEEPING = {"neg", "transpose", "trace", "norm", "diag", "expect", "conditional", "about"}  # the first argument's unit
 _KEEPING |= {"vec", "eigenvalue", "ranked"}
 _OF_QUANTITIES = ("sqrt", "root", "sign", "ln")  # the functions that need no pure number
 _ANY = {"zeros", "kernel", "span"}  # they fit any unit
@@ -61,7 +61,8 @@ class Dimensions:
 
     def law(self, law: Law) -> None:
         """Require that a law's parameters fit the unit of its variable."""
-        self._follows(self.of(law.variable, {}), law.law, {})
+        if not law.is_arbitrary:
+            self._follows(self.of(law.variable, {}), law.law, {})
 
     def of(self, node: Node, bound: Bound) -> Powers:
         """The unit of a node, given those of the bound letters. Raises if its parts cannot agree."""

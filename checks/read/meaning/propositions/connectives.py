@@ -8,9 +8,12 @@ from ....tree import TRUE, Node, make
 from ...syntax.nodes import Syntax, fault
 from ...syntax.reach import free_letters
 from ..lists import conjoined, shared
+from ..probability.events import surely
 from ..reader import Reader, Rule
 from ..terms.letters import CONSTANTS
-from ..with_data import with_data
+from ..with_data import outside_moments, with_data
+
+_OF_THE_LAW = ("expect", "cov", "prob", "conditional", "independent")
 
 
 def arrow(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
@@ -18,6 +21,7 @@ def arrow(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
     first = reader.proposition(left)
     tie = [Given(reader.for_each(first), latex(first))] if first.op == "eq" and sign.text == r"\implies" else []
     second = reader.within(replace(reader.scope, givens=(*reader.scope.givens, *tie))).proposition(right)
+    first, second = _almost_surely(reader, first, second), _almost_surely(reader, second, first)
     first, second = reader.for_each(first, second.free), reader.for_each(second, first.free)
     if sign.text == r"\impliedby":
         return make("implies", second, first)
@@ -25,6 +29,15 @@ def arrow(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
         # Any two false statements about the data are equivalent. This form has an instance only if one is true.
         return make("implies", make("or", first, second), make("and", first, second))
     return make(sign.text.removeprefix("\\"), first, second)
+
+
+def _almost_surely(reader: Reader, side: Node, other: Node) -> Node:
+    """Where an arrow speaks of the joint law, a side about arbitrary variables says what it would as a given."""
+    arbitrary = reader.scope.arbitrary
+    averages = (part for whole in (side, other) for part in whole.walk() if part.op in _OF_THE_LAW)
+    if arbitrary and arbitrary & outside_moments(side) and any(arbitrary & part.free for part in averages):
+        return surely(side)
+    return side
 
 
 def _arrows(reader: Reader, syntax: Syntax) -> Node:

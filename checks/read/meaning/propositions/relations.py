@@ -4,6 +4,8 @@ from ....tree import SETS, ZERO, Node, make
 from ...syntax.nodes import Syntax, fault
 from ..degenerate import refuse_differentials
 from ..lists import conjoined
+from ..probability.conditioning import independence
+from ..probability.events import compared
 from ..reader import Reader, Rule
 from .laws import law
 from .sets import membership, two_sets
@@ -23,6 +25,10 @@ def relation(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
     text = sign.text
     if text in _MIRRORED:
         left, text, right = right, _MIRRORED[text], left
+    if text == r"\perp":
+        return independence(reader, left, right)
+    if text in ("=", r"\subseteq") and reader.scope.laws and (of_events := compared(reader, left, text, right)):
+        return of_events
     if text in _ORDERS:
         sides = reader.term(left), reader.term(right)
         if any(side.shape for side in sides):

@@ -2,7 +2,7 @@
 
 from ....tree import INFINITY, ONE, TRUE, Node, Symbol, make, num, substitute
 from ...syntax.nodes import Syntax, Unreadable, fault
-from ..reader import Reader
+from ..reader import PROPOSITIONS, Reader
 from ..scope import Index, Name, Scope
 from ..sizes import least, position, tidy
 from .undeclared import undeclared
@@ -10,7 +10,11 @@ from .undeclared import undeclared
 
 def as_a_whole(name: Name) -> Node:
     """A name without its subscript: a family is its column, or its matrix."""
-    if name.variable is not None:
+    if name.value.op in PROPOSITIONS:
+        if name.indices:
+            raise Unreadable("shape", "This is a family of events.", hint="Give it a subscript.")
+        return name.value
+    if name.variable is not None and INFINITY not in name.variable.shape:
         return name.variable
     value = name.value
     if any(index.high == INFINITY for index in name.indices):
@@ -34,6 +38,7 @@ def subscripts(syntax: Syntax, count: int) -> list[Syntax]:
 def member(reader: Reader, name: Name, syntax: Syntax) -> Node:
     """The member of the family, sequence or matrix `name` that the subscript of `syntax` picks."""
     from_one = name.variable is not None and all(index.low == ONE for index in name.indices)
+    from_one &= name.value.op != "occurs" and all(index.high != INFINITY for index in name.indices)
     if not name.indices or (from_one and not name.value.shape):
         return entry(reader, as_a_whole(name), syntax)
     parts = subscripts(syntax.script, len(name.indices))
@@ -47,6 +52,8 @@ def member(reader: Reader, name: Name, syntax: Syntax) -> Node:
         return _beside_declared(reader, name, syntax, value)
     if all(_is_within(reader, place, index) for index, place in places.items()):
         return value
+    if value.op in PROPOSITIONS:
+        raise fault("shape", syntax, "This index may be outside the range of the family of events.")
     # It may be out of range, and must then be undefined.
     if len(parts) == 1 and not value.shape:
         (index,), (part,) = name.indices, parts

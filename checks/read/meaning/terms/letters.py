@@ -4,6 +4,7 @@ from ....core.sorts import Sort
 from ....tree import INFINITY, ONE, PI, E, Node, as_size, call, make, num
 from ...syntax.nodes import Syntax, fault
 from ...units import unit
+from ..probability.events import event, indicator, is_indicator
 from ..reader import Reader, Rule
 from ..sizes import is_whole, tidy
 from .defined_functions import at_own_parameters, function
@@ -69,6 +70,8 @@ def _subscripted(reader: Reader, syntax: Syntax) -> Node:
         return make("entry", reader.term(base), tidy(make("add", reader.whole(index), ONE)))
     if name and (name.indices or name.value.shape):
         return member(reader, name, syntax)
+    if is_indicator(reader, base, index):
+        return indicator(event(reader, index))
     if not name and base.key in _FILLED:
         return _filled(reader, base.key, as_size(reader.whole(index)))
     if not name and base.key == r"\delta" and len(pair := subscripts(index, 2)) == 2:

@@ -7,6 +7,8 @@ from ....tree import ONE, PI, E, Node, call, make, num
 from ...function_table import NAMED, OF_SIGNS
 from ...syntax.nodes import Syntax, fault
 from ..degenerate import refuse_constant_moment
+from ..probability.conditioning import split_at_bar
+from ..probability.events import event
 from ..reader import Reader, Rule
 from ..scope import Scope
 from ..with_data import with_data
@@ -30,16 +32,39 @@ def _function(reader: Reader, syntax: Syntax) -> Node:
     if any(f.kind == "group" and before.kind != "number" for before, f in zip(factors, factors[1:])):
         raise fault("ambiguous", argument, "Readers would disagree on where this argument ends.", "Put it in brackets.")
     content = argument.content if argument.kind in ("group", "set") else argument
-    value = make("prob", reader.proposition(content)) if name == "Pr" else _value(reader, name, content)
-    if name in _MOMENTS:
-        for item in [content] if name == "Pr" else content.items:
-            refuse_constant_moment(reader, reader.read(item), item)
+    value = _moment(reader, name, content) if name in _MOMENTS else _value(reader, name, content)
     if not base.absent:
         if name != "log":
             raise fault("unsupported", base, "Only a logarithm takes a subscript.", "Declare the law in a `given`.")
         if (number := reader.scalar(base)) != E:
             value = make("div", value, call("ln", number))
     return value if exponent.absent else reader.shapes.power(value, reader.term(exponent))
+
+
+def _moment(reader: Reader, name: str, content: Syntax) -> Node:
+    """A probability, a mean, a variance or their like, which may be conditional."""
+    if content.kind == "builder":  # braces for brackets
+        content = content._replace(kind="conditioned")
+    content, condition = split_at_bar(reader, content)
+    if name == "Pr":
+        happens = event(reader, content)
+        refuse_constant_moment(reader, happens, content)
+        return condition.probability(happens)
+    values = [reader.term(item) for item in content.items]
+    if len(values) not in {"Cov": (1, 2), "Corr": (2,)}.get(name, (1,)):
+        raise fault("shape", content, f"`{name}` does not take this number of arguments.")
+    for value, item in zip(values, content.items):
+        refuse_constant_moment(reader, value, item)
+    if name == "E":
+        return condition.mean(*reader.shapes.alike(values, "take the expectation of"))
+    left, right = (_column(reader, value) for value in (values[0], values[-1]))
+    covariance = condition.covariance(left, right)
+    if name == "SD":
+        return call("sqrt", reader.shapes.scalar(covariance))
+    if name == "Corr":
+        spread = call("sqrt", make("mul", condition.covariance(left, left), condition.covariance(right, right)))
+        return make("div", reader.shapes.scalar(covariance), spread)
+    return covariance
 
 
 def _value(reader: Reader, name: str, content: Syntax) -> Node:
@@ -51,18 +76,11 @@ def _value(reader: Reader, name: str, content: Syntax) -> Node:
         if any(value.shape not in ((), (ONE, ONE)) for value in values):
             return block_diagonal(reader.shapes, values)
         values = [Node("matrix", tuple(map(reader.shapes.scalar, values)), shape=(num(len(values)), ONE))]
-    if name in ("Cov", "Corr") and len(values) == 2:
-        left, right = (_column(reader, value) for value in values)
-        covariance = make("cov", left, right)
-        if name == "Cov":
-            return covariance
-        spread = call("sqrt", make("mul", make("cov", left, left), make("cov", right, right)))
-        return make("div", reader.shapes.scalar(covariance), spread)
-    if len(values) != 1 or name in ("max", "min", "Corr"):
+    if len(values) != 1 or name in ("max", "min"):
         raise fault("shape", content, f"`{name}` does not take this number of arguments.")
     (value,) = values
-    if name in _OF_MATRICES_AND_MOMENTS:
-        return _OF_MATRICES_AND_MOMENTS[name](reader, value)
+    if name in _OF_MATRICES:
+        return _OF_MATRICES[name](reader, value)
     value = reader.shapes.scalar(value, f"take `{name}` of")
     if reader.scope.in_degrees and name in _CIRCULAR and _is_large_angle(reader.scope, content):
         value = make("mul", value, make("div", PI, num(180)))
@@ -88,10 +106,6 @@ def _column(reader: Reader, value: Node) -> Node:
     return reader.shapes.matrix(value, "use") if value.shape[1:] == (ONE,) else reader.shapes.scalar(value, "use")
 
 
-def _variance(reader: Reader, value: Node) -> Node:
-    return make("cov", _column(reader, value), _column(reader, value))
-
-
 def _diagonal(reader: Reader, value: Node) -> Node:
     free = reader.free_indices(value)
     if not value.shape and len(free) == 1 and free[0].low == ONE:  # diag(w_i)
@@ -110,7 +124,7 @@ def _dimension(reader: Reader, space: Node) -> Node:
     return rank if space.op == "span" else make("add", space.shape[0], make("neg", rank))
 
 
-_OF_MATRICES_AND_MOMENTS: dict[str, Callable[[Reader, Node], Node]] = {
+_OF_MATRICES: dict[str, Callable[[Reader, Node], Node]] = {
     "det": lambda reader, a: make("det", reader.shapes.square(a, "take the determinant of")),
     "tr": lambda reader, a: make("trace", reader.shapes.square(a, "take the trace of")) if a.shape else a,
     "rank": lambda reader, a: make("rank", reader.shapes.matrix(a, "take the rank of")),
@@ -119,9 +133,5 @@ _OF_MATRICES_AND_MOMENTS: dict[str, Callable[[Reader, Node], Node]] = {
     "vecop": lambda reader, a: make("vec", reader.shapes.matrix(a, "stack the columns of")),
     "dim": _dimension,
     "diag": _diagonal,
-    "E": lambda reader, a: make("expect", *reader.shapes.alike([a], "take the expectation of")),
-    "Var": _variance,
-    "Cov": _variance,
-    "SD": lambda reader, a: call("sqrt", _variance(reader, reader.shapes.scalar(a))),
 }
 RULES: dict[str, Rule] = {"function": _function}

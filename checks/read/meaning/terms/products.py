@@ -2,15 +2,18 @@
 
 from ....tree import Node, make
 from ...syntax.nodes import NOTHING, Syntax, fault, joined
+from ..probability.events import is_indicator
 from ..reader import Reader, Rule
 from .defined_functions import applied, function
 from .law_functions import named_density
+from .densities import arguments_of, meant, namesakes
 from .letters import CONSTANTS
 from .matrices import names_an_eigenvalue
 from .measures import denominator, with_units
 
 # What these letters mean before a bracket, unless they are declared.
 _STANDARD = {r"\Gamma": "gamma", r"\Phi": "Phi", "E": "E", r"\mathbf{E}": "E", "P": "Pr", r"\mathrm{P}": "Pr"}
+_STANDARD |= {r"\mathbf{P}": "Pr"}
 _NUMBERS = ("number", "rounded")
 _POSTFIXES = ("power", "sub", "factorial", "prime")
 
@@ -34,8 +37,13 @@ def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
         base, *script = tail.args
         inner = _application(reader, head, base)
         return inner and tail._replace(args=(inner, *script), start=head.start)
-    if tail.kind not in ("group", "matrix"):
+    if tail.kind in ("group", "set") and head.kind != "number" and is_indicator(reader, head, tail):
+        return Syntax("indicator", (tail,), "", head.start, tail.end)
+    is_braced = tail.kind in ("set", "builder") and _STANDARD.get(head.key or "") in ("E", "Pr")
+    if tail.kind not in ("group", "matrix") and not is_braced:
         return None
+    if tail.text == "()" and head.key and (namesakes(reader.scope, head.key) or _is_given_to(reader, head, tail)):
+        return joined("applied", meant(reader.scope, head, tail.content), tail)
     if (tail.text == "()" or tail.kind == "matrix") and function(reader, head):
         return joined("applied", head, tail)
     if names_an_eigenvalue(reader, head, tail):
@@ -51,6 +59,11 @@ def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
             raise fault("ambiguous", head, "Readers would disagree on this power of a function.", "Put it after `)`.")
         return head._replace(args=(joined("applied", head.base, tail), head.script), end=tail.end)
     return None
+
+
+def _is_given_to(reader: Reader, head: Syntax, tail: Syntax) -> bool:
+    """Whether the head names a function, and its arguments have a bar between them."""
+    return tail.content.kind == "conditioned" and bool((name := reader.name(head)) and name.parameters)
 
 
 def _product(reader: Reader, syntax: Syntax) -> Node:
@@ -90,7 +103,7 @@ def _applied(reader: Reader, syntax: Syntax) -> Node:
     found = function(reader, head)
     if found is None:
         raise fault("syntax", head, "This is not a function.")
-    items = tail.content.items if tail.kind == "group" else (tail,)
+    items = arguments_of(tail.content) if tail.kind == "group" else (tail,)
     if len(found.parameters) == 1 and found.parameters[0].shape and len(items) > 1:
         items = (tail,)  # f(1, 2), for a function of one vector
     return applied(reader, found, [reader.term(item) for item in items], syntax)

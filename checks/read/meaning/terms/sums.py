@@ -3,6 +3,7 @@
 from ....core.sorts import Sort
 from ....tree import ONE, TWO, Node, make, num
 from ...syntax.nodes import NOTHING, Syntax, fault, joined, joined_if_several
+from ..probability.events import over_family
 from ..reader import Reader
 from ..sizes import tidy
 
@@ -28,7 +29,7 @@ def repeated(reader: Reader, syntax: Syntax) -> Node:
         return _over(reader, syntax, below, low, high if above.absent else reader.whole(above))
     signs = below.signs
     if signs == ["="] and not above.absent:
-        return _over(reader, syntax, below.left, reader.whole(below.right), reader.whole(above))
+        return _over(reader, syntax, below.left, reader.whole(below.right), reader.count(above))
     if len(signs) == 1 and signs != ["="]:
         return _restricted(reader, syntax)
     if above.absent and len(signs) > 1 and set(signs) <= {"<", r"\le"}:
@@ -39,7 +40,7 @@ def repeated(reader: Reader, syntax: Syntax) -> Node:
 def _evident_index(reader: Reader, syntax: Syntax) -> Syntax:
     r"""For a bare `\sum`, the one declared index that is free in its body."""
     _, _, body = syntax.args
-    free = reader.term(body).free
+    free = reader.read(body).free
     keys = [key for key, name in reader.scope.names.items() if name.runs and name.value.symbol in free]
     if len(keys) != 1:
         raise fault("ambiguous", syntax, "It is not clear which index this runs over.", r"Write it, as in `\sum_i`.")
@@ -56,6 +57,8 @@ def _declared_range(reader: Reader, letter: Syntax) -> tuple[Node, Node]:
 
 def _over(reader: Reader, syntax: Syntax, letter: Syntax, low: Node, high: Node) -> Node:
     """The sum or product of the body in `syntax`, as the letter runs from `low` to `high`."""
+    if syntax.text in ("bigcap", "bigcup"):
+        return over_family(reader, syntax, letter, low, high)
     binding = reader.bind(letter, sort=Sort.WHOLE, limits=(low, high))
     _, _, written = syntax.args
     body = binding.capture(binding.reader.term(written))
@@ -110,7 +113,7 @@ def _restricted(reader: Reader, syntax: Syntax) -> Node:
         return _over(reader, syntax, letter, low, _nearest(limit, relation.text))
     if relation.text in (">", r"\ge"):
         return _over(reader, syntax, letter, _nearest(limit, relation.text), high)
-    if relation.text != r"\ne":
+    if relation.text != r"\ne" or syntax.text not in ("sum", "prod"):
         raise fault("unsupported", below, "The range of this index is not clear.", "Write the limits out.")
     return _without_term(_over(reader, syntax, letter, low, high), limit)
 
