@@ -13,6 +13,9 @@ from .calculus.integrals import numerical
 from .calculus.limits import infinite, limits
 from .calculus.series import comparison as series_comparison
 from .calculus.series import summation
+from .dependence import claims, indicators, joint, named
+from .dependence import inequalities as joint_inequalities
+from .dependence import means as joint_means
 from .kernel import hypotheses
 from .kernel.rules import Table, by_operation
 from .logic import cases, connectives, earlier_results, existence, rewriting, sets
@@ -43,7 +46,7 @@ QUICK_METHODS = by_operation(
     (connectives.each_part_plainly, "and"),
     (
         rewriting.by_hypothesis,
-        "eq ne lt le pd psd member subset same rounds follows or not implies iff each forall exists unique",
+        "eq ne lt le pd psd member subset same rounds follows or not implies iff each forall exists unique occurs independent",
     ),
     (events.certain, "eq"),
     (equality.by_normal_form, "eq ne lt le"),
@@ -59,7 +62,7 @@ QUICK_METHODS = by_operation(
     (matrix_equations.by_normal_form, "eq"),
     (trigonometry.on_the_circle, "ne lt le"),
     (sum_comparison.by_source, "ne lt le"),
-    (comparisons.by_solver, "eq ne lt le whole and or not implies iff forall exists"),
+    (comparisons.by_solver, "eq ne lt le whole occurs and or not implies iff forall exists"),
 )
 
 # Tried once the quick ones have failed. Those that take a claim apart come first, and blind searches last.
@@ -74,6 +77,9 @@ THOROUGH_METHODS = by_operation(
     (connectives.in_plainer_terms, "member subset same not unique"),
     (connectives.one_unless_the_others, "or"),
     (connectives.suppose, "implies"),
+    (joint_inequalities.by_monotonicity, "eq lt le"),
+    (joint_inequalities.by_general_inequalities, "eq ne lt le"),
+    (joint_inequalities.by_zero_mean_square, "eq"),
     (optima.same_ranking, "same"),
     (matrix_blocks.block_by_block, "eq"),
     (matrix_induction.on_the_exponent, "eq lt le"),
@@ -98,6 +104,8 @@ THOROUGH_METHODS = by_operation(
     (spectral.by_eigenvalues, "lt le pd psd"),
     (existence.by_witness, "exists"),
     (distributions.follows, "follows"),
+    (claims.follows, "follows"),
+    (claims.independent, "independent"),
     (rounding.by_rounding, "rounds"),
     (equations.by_substitution, "eq ne lt le pd psd whole member same rounds or"),
     (matrix_optima.extreme_eigenvalue, "eq"),
@@ -140,6 +148,7 @@ RULES = by_operation(
     (eigenvalue_sums.over_the_spectrum, "sum prod"),
     (concrete.explicit_scalar, "entry matmul trace det rank norm"),
     (concrete.short_written_out, "sum prod"),
+    (indicators.over_partition, "sum"),
     (ranks.of_rank, "rank"),
     (matrix_scalars.of_det, "det"),
     (matrix_scalars.of_norm, "norm"),
@@ -158,6 +167,7 @@ RULES = by_operation(
     (derived.of_pdf, "pdf"),
     (order_statistics.of_ranked, "ranked"),
     (multinomial.of_counts, "prob"),
+    (joint_means.of_mean, "expect prob conditional"),
     (events.probability, "prob"),
     (means.by_linearity, "expect"),
     (means.covariance, "cov"),
@@ -180,6 +190,7 @@ RULES = by_operation(
     (limits.by_sign_of_rate, "limit"),
     (arithmetic.of_add, "add"),
     (arithmetic.of_apply, "apply"),
+    (indicators.of_cases, "cases"),
     (arithmetic.of_cases, "cases"),
     (arithmetic.of_div, "div"),
     (arithmetic.of_letter, "var const"),
@@ -223,6 +234,9 @@ FACTS = by_operation(
     (multinomial.in_support, "entry sum"),
     (densities.is_not_negative, "density"),
     (order_statistics.between_the_extremes, "ranked"),
+    (named.in_support, "entry var"),
+    (indicators.about_probability, "prob conditional"),
+    (joint_means.about_mean, "expect conditional"),
     (sum_comparison.by_its_terms, "sum"),
     (extremes.bounds_the_terms, "max min"),
     (sums.by_branch, "cases"),
@@ -232,8 +246,9 @@ FACTS = by_operation(
 READERS = by_operation(
     (concrete.each_spelled_out, "each"),
     (hypotheses.distribute, "each"),
+    (joint.almost_surely, "eq each"),
     (hypotheses.name_a_witness, "exists"),
-    (hypotheses.unfolded, "eq pd psd member subset same not unique"),
+    (hypotheses.unfolded, "eq pd psd member subset same not unique occurs"),
     (matrix_equations.positive_distance, "ne"),
     (matrix_blocks.signs_of_corners, "pd psd"),
     (systems.for_all_vectors, "forall"),
@@ -247,6 +262,7 @@ UNFOLDINGS = by_operation(
     (optima.optimisers, "member subset same"),
     (existence.one_and_no_other, "unique"),
     (connectives.push_negation, "not"),
+    (indicators.as_equation, "occurs"),
     (systems.membership, "member"),
     (sets.of_member, "member"),
     (sets.of_same, "same"),

@@ -251,7 +251,7 @@ class Encoder:
         from .laws import BY_LAW
 
         parameters = self._args(node)
-        family = BY_LAW.get((str(node.data), parameters[0].is_Matrix))
+        family = BY_LAW.get((str(node.data), any(parameter.is_Matrix for parameter in parameters)))
         return unevaluated(family.kind, *family.arguments(*parameters)) if family else self._by_table(node)
 
     def _expect(self, node: Node) -> Any:

@@ -10,7 +10,8 @@ FALSE = Node("or")
 MINUS_INFINITY = make("neg", INFINITY)
 HALF = Fraction(1, 2)
 # These speak of laws: their own value is not random, and what is known of a random letter's value stops at them.
-AVERAGES = frozenset({"expect", "cov", "prob", "follows"})
+# A conditional mean alone is random all the same.
+AVERAGES = frozenset({"expect", "cov", "prob", "follows", "independent", "conditional"})
 _number = lru_cache(maxsize=1 << 10)(num)
 
 

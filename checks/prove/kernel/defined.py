@@ -8,7 +8,7 @@ from .rules import NoProof
 # Defined whenever their arguments are.
 _TOTAL = frozenset(
     {"eq", "ne", "lt", "le", "pd", "psd", "whole", "member", "subset", "same", "and", "or", "not", "iff"}
-    | {"set", "interval", "kernel", "span", "shift"}
+    | {"occurs", "set", "interval", "kernel", "span", "shift"}
 )
 _TOTAL_ON_MATRICES = frozenset(
     {"var", "add", "neg", "mul", "matmul", "transpose", "pinv", "matrix", "identity", "ones", "zeros", "diag"}

@@ -62,7 +62,7 @@ class Goal:
     def is_random(self, node: Node) -> bool:
         """Whether a random letter occurs in it outside every mean and probability."""
         if node.op in AVERAGES or node.free.isdisjoint(self.random):
-            return False
+            return node.op == "conditional"
         return node.op == "var" or any(map(self.is_random, node.args))
 
     def captures(self, binder: Node, *values: Node) -> bool:

@@ -11,6 +11,8 @@ from .goal import Goal
 MOST_INSTANCES = 64
 # Terms that may be beyond every rule. That one is defined is recorded as the hypothesis that it equals itself.
 OPAQUE = ("integral", "limit", "sum", "prod", "max", "min", "expect", "cov", "prob", "diff")
+# The atoms in which to look for the indices at which a quantified hypothesis may serve.
+INDEXED = ("entry", "apply", "prob", "expect", "conditional", "cases")
 
 
 def with_givens(goal: Goal) -> Goal:

@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import floor
 
-from ...tree import ONE, Node, Symbol, call, num
+from ...tree import ONE, ZERO, Node, Symbol, call, num
 from .build import add, mul, power
 from .rules import NoProof
 
@@ -60,6 +60,8 @@ def _relation(atom: Atom) -> tuple[int, Poly] | None:
         case "cos":
             return 2, 1 - Poly.atom(call("sin", *atom.node.args)) ** 2
         case "delta":
+            return 2, Poly({((atom, 1),): 1})
+        case "cases" if atom.node.args[::2] == (ONE, ZERO):
             return 2, Poly({((atom, 1),): 1})
         case "sign":
             return 3, Poly({((atom, 1),): 1})

@@ -11,7 +11,7 @@ from .build import le, lt
 from .factors import base, factor
 from .function_terms import polynomial_at
 from .goal import Goal
-from .hypotheses import instances
+from .hypotheses import INDEXED, instances
 from .normal_form import Atom, Monomial, Poly, Rational
 
 Signs = frozenset[int]
@@ -80,7 +80,7 @@ def _clues(goal: Goal, poly: Poly) -> Iterator[Signs]:
     else:
         yield reduce(plus, (_of_term(goal, monomial, c) for monomial, c in poly))
     yield from _compared(poly, goal.links())
-    if any(atom.kind in ("entry", "apply") for atom in poly.atoms):
+    if any(atom.kind in INDEXED for atom in poly.atoms):
         yield from _compared(poly, instances(goal, [poly.node]))
     if alone:
         yield from _compared(poly, ((goal, fact) for fact in facts_of(goal, atom)))

@@ -1,7 +1,7 @@
 """Earlier results as hypotheses. A fact serves at any values that meet every given and law of its own context."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import combinations, islice
 
 from ...core.statement import Context, Law, Statement
 from ...tree import ONE, TWO, ZERO, Node, Symbol, make, num, substitute
@@ -159,6 +159,8 @@ def _same_laws(goal: Goal, fact: Statement, values: Values) -> bool:
     """
     stated = [fact.proposition, *_givens(fact)]
     mentioned = frozenset[Symbol]().union(*(p.free for p in stated))
+    for law in reversed(fact.context.laws):
+        mentioned |= law.law.free if law.variable.symbol in mentioned else frozenset()
     laws = [law for law in fact.context.laws if law.variable.symbol in mentioned]
     if not laws and not any(node.op in AVERAGES for p in stated for node in p.walk()):
         return True
@@ -170,4 +172,10 @@ def _same_laws(goal: Goal, fact: Statement, values: Values) -> bool:
         own_law = unused.pop(values[law.variable.symbol], None)
         if own_law != alike(substitute(_whole_law(law), values)):
             return False
-    return True
+    # A named law is independent of the arbitrary letters before it, but not of those after it.
+    places = {law.variable: at for at, law in enumerate(goal.context.laws)}
+    return all(
+        places[values[first.variable.symbol]] < places[values[second.variable.symbol]]
+        for first, second in combinations(laws, 2)
+        if first.is_arbitrary and not second.is_arbitrary
+    )

@@ -7,7 +7,7 @@ from ..algebra.powers import logarithm
 from ..kernel.build import MINUS_INFINITY, eq, is_infinite
 from ..kernel.factors import base
 from ..kernel.goal import Goal
-from ..kernel.hypotheses import instances, unfolded
+from ..kernel.hypotheses import INDEXED, instances, unfolded
 from ..kernel.normal_form import Atom, Poly
 from ..kernel.rules import NoProof
 from ..kernel.signs import POSITIVE, facts_of, gap, is_comparison, signs
@@ -119,8 +119,8 @@ class Query:
             new = list(self.atoms.items())[done:MOST_ATOMS]
             done += len(new)
             self._assume((home, fact) for atom, home in new for fact in facts_of(home, atom))
-            if any(atom.kind in ("entry", "apply") for atom, _ in new):
-                self._assume(instances(self.goal, [a.node for a in self.atoms if a.kind in ("entry", "apply")]))
+            if any(atom.kind in INDEXED for atom, _ in new):
+                self._assume(instances(self.goal, [a.node for a in self.atoms if a.kind in INDEXED]))
             if len(self.atoms) == done:
                 break
 

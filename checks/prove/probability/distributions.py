@@ -85,10 +85,10 @@ def _is_affine_in_normals(quantity: Node, space: Space) -> bool:
 def follows(goal: Goal, claim: Node) -> bool:
     """Prove that a quantity has a stated law."""
     quantity, law = claim.args
-    space = Space.of(goal, claim)
     if law == ANY_LAW_WITH_A_MEAN:
-        space.require_defined(mean_of(quantity))
+        Space.of_any_law(goal, claim).require_defined(mean_of(quantity))
         return True
+    space = Space.of(goal, claim)
     if any(map(space.is_random, law.args)) or not space.goal.holds(Distribution(law).conditions):
         return False
     if law.data == "moments":

@@ -22,7 +22,7 @@ def by_inequalities(goal: Goal, claim: Node) -> bool:
     averages = list(dict.fromkeys(visible(claim, "expect", "prob")))
     if not 0 < len(averages) <= MOST_AVERAGES or any(average.shape for average in averages):
         return False
-    space = Space.of(goal, claim)
+    space = Space.of_any_law(goal, claim)
     found = chain(*(_about(average, claim, space) for average in averages), _ordered(averages, space))
     # A formula for a mean, with Gamma functions say, can only hinder the solver: so it is tried as a letter too.
     letters = {average: space.fresh(VALUE) for average in averages}

@@ -14,6 +14,7 @@ from ...core.statement import Law
 from ...tree import BINDERS, ONE, ZERO, Node, Symbol, make, substitute, var
 from ..kernel.build import AVERAGES, between, eq, is_infinite
 from ..kernel.goal import Goal
+from ..kernel.rules import NoProof
 from .laws import Distribution
 
 INDEX = var(Symbol("j", sort=Sort.WHOLE))
@@ -36,9 +37,18 @@ class Space:
 
     @staticmethod
     def of(goal: Goal, node: Node) -> Space:
+        """For a node whose letters are independent, each with a named law. Any other is NoProof."""
+        if not is_plain(goal, node):
+            raise NoProof("the letters may depend on each other")
+        return Space.of_any_law(goal, node)
+
+    @staticmethod
+    def of_any_law(goal: Goal, node: Node) -> Space:
+        """For a method that looks at no law, and assumes no independence."""
         laws = {law.variable.symbol: law for law in goal.context.laws}
         bound = [part.args[0] for part in node.walk() if part.op in BINDERS]
-        return Space(goal.without(goal.random), laws, [node, *bound, *goal.hypotheses])
+        inner = goal.without(goal.random) if is_plain(goal, node) else laws_only(goal)
+        return Space(inner, laws, [node, *bound, *goal.hypotheses])
 
     def within(self, *ranges: IndexRange) -> Space:
         """With each index known to lie in its range."""
@@ -61,9 +71,9 @@ class Space:
 
     def occurrences(self, node: Node) -> Iterator[Node]:
         """The draws and the random vectors in a tree, outside its means."""
-        if node.op in AVERAGES or node.free.isdisjoint(self.laws):
+        if (node.op in AVERAGES and node.op != "conditional") or node.free.isdisjoint(self.laws):
             return
-        if node.op == "var" or self.is_draw(node):
+        if node.op in ("var", "conditional") or self.is_draw(node):
             yield node
         else:
             for arg in node.args:
@@ -139,6 +149,20 @@ class Space:
         core = self.core(node)
         at_zero, at_one = (self.goal.poly(self.swap(node, core, value)) for value in (ZERO, ONE))
         return (at_one - at_zero).node, at_zero.node
+
+
+def is_plain(goal: Goal, node: Node) -> bool:
+    """Whether its random letters have named laws with fixed parameters, and nothing in it is given a variable."""
+    laws = [law for law in goal.context.laws if law.variable.symbol in node.free]
+    return not laws or (all(law.is_plain for law in laws) and all(part.op != "conditional" for part in node.walk()))
+
+
+def laws_only(goal: Goal) -> Goal:
+    """The goal without what it knows of the present values of random letters. What holds almost surely comes back."""
+    root = goal
+    while root.parent:
+        root = root.parent
+    return root.assuming(*(hypothesis for hypothesis in goal.hypotheses if not goal.is_random(hypothesis)))
 
 
 def letter_of(occurrence: Node) -> Node:

@@ -1,8 +1,8 @@
 """A SymPy class for each operation of the tree that SymPy lacks. Each `doit` evaluates by SymPy's own means."""
 
-from . import analysis, laws, logic, matrices, sets
+from . import analysis, laws, logic, matrices, probability, sets
 from .base import OWN, Operation
 
 CLASSES = (*OWN.values(), matrices.WholeMatrixSymbol, logic.AtOnePoint, logic.EarlierResult)
 
-__all__ = ["CLASSES", "OWN", "Operation", "analysis", "laws", "logic", "matrices", "sets"]
+__all__ = ["CLASSES", "OWN", "Operation", "analysis", "laws", "logic", "matrices", "probability", "sets"]

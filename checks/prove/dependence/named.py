@@ -1,0 +1,136 @@
+"""Averaging over one letter with a named law, while the letters that come before it are held fixed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...core.sorts import Sort
+from ...core.statement import Law
+from ...tree import BINDERS, COUNTS, INFINITY, ONE, Node, Symbol, make, substitute, var
+from ..kernel.build import AVERAGES, both, le, ne
+from ..kernel.goal import Goal
+from ..kernel.rules import NoProof
+from ..probability import events, means
+from ..probability.laws import Distribution
+from ..probability.space import INDEX
+from .indicators import event_of
+from .joint import Joint
+
+
+def last_letters(joint: Joint, factors: list[Node]) -> Iterator[Law]:
+    """The named laws in a product on whose letters nothing else in it, and nothing given, may depend."""
+    letters, given = joint.letters(*factors), joint.letters(*joint.given)
+    parts = [part for factor in factors for part in joint.random_parts(factor)]
+    sealed = joint.letters(*(part for part in parts if part.op == "conditional"))
+    counting = joint.letters(*(limit for part in parts if part.op in ("sum", "prod") for limit in part.args[2:]))
+    for symbol, law in sorted(reversed(joint.laws.items()), key=lambda item: item[0] in counting):
+        if symbol not in letters or law.is_arbitrary or symbol in sealed | joint.ancestors((letters | given) - {symbol}):
+            continue
+        if symbol not in given or _are_other_entries(joint, law, parts):
+            yield law
+
+
+def _are_other_entries(joint: Joint, law: Law, parts: list[Node]) -> bool:
+    """Whether the given terms speak of other entries of the family than the parts do."""
+
+    def places(nodes: list[Node]) -> list[Node] | None:
+        entries = [node for node in nodes if node.op == "entry" and node.args[0] == law.variable]
+        is_bound = any(node.op in BINDERS or node.op == "conditional" for node in nodes)
+        return None if is_bound or len(entries) != nodes.count(law.variable) else [entry.args[1] for entry in entries]
+
+    own, given = places(parts), places([part for term in joint.given for part in joint.random_parts(term)])
+    if not law.index or own is None or given is None or any(map(joint.goal.is_random, own + given)):
+        return False
+    return all(joint.goal.plainly(ne(i, j)) for i in own for j in given)
+
+
+def averaged(joint: Joint, law: Law, body: Node) -> Node:
+    """The mean of the body given every random letter in it but that of the law, and given the law's parameters."""
+    goal, letter = joint.goal, law.variable
+    if any(part.op == "conditional" for node in (body, law.law) for part in joint.random_parts(node)):
+        raise NoProof("a conditional mean is not held fixed")
+    others = [joint.laws[symbol] for symbol in sorted(joint.letters(body, law.law) - {letter.symbol})]
+    if law.is_plain and not others:
+        return _by_plain_rules(goal, body)
+
+    taken = [body, law.law, *goal.hypotheses, *(own.variable for own in joint.laws.values())]
+
+    def fresh(like: Node, sort: Sort) -> Node:
+        taken.append(goal.fresh(var(replace(like.symbol, sort=sort), like.shape), *taken))
+        return taken[-1]
+
+    fixed = {own.variable.symbol: fresh(own.variable, Sort(own.law.data in COUNTS)) for own in others}
+    copy, long_enough = fresh(letter, Sort.RANDOM), []
+    if INFINITY in letter.shape:
+        length = fresh(INDEX, Sort.WHOLE)
+        copy = var(copy.symbol, (length, ONE))
+        long_enough = [le(place, length) for place in (ONE, *_places(body, letter))]
+
+    def frozen(node: Node) -> Node:
+        return _outside_means(node, {**fixed, letter.symbol: copy})
+
+    held = [frozen(known) for known in (*_known_of(joint, others), *long_enough)]
+    own = replace(law, variable=copy, law=frozen(law.law))
+    context = replace(goal.context, laws=(*goal.context.laws, own), variables=(*goal.context.variables, copy))
+    inner = Goal(context, goal.work).assuming(*(p for p in goal.hypotheses if not goal.is_random(p)), *held)
+    if others and not own.index:
+        inner.require(Distribution(own.law).conditions)
+    value = _by_plain_rules(inner, frozen(body))
+    stand_ins = {stand_in.symbol: joint.laws[symbol].variable for symbol, stand_in in fixed.items()}
+    is_unfinished = any(part.op in AVERAGES and part.free & stand_ins.keys() for part in value.walk())
+    if is_unfinished or value.free & (copy.free - letter.free):
+        raise NoProof("the mean has no formula")
+    return substitute(value, stand_ins)
+
+
+def _by_plain_rules(goal: Goal, body: Node) -> Node:
+    """The mean of a function of one letter whose law has fixed parameters."""
+    happening = list(map(event_of, body.args if body.op == "mul" else (body,)))
+    if body.shape:
+        value = means.by_linearity(goal, make("expect", body))
+        return value if isinstance(value, Node) else value.node
+    if all(happening):
+        return goal.normal(events.probability(goal, make("prob", both(*filter(None, happening)))))
+    return goal.normal(make("expect", body))
+
+
+def _outside_means(node: Node, letters: dict[Symbol, Node]) -> Node:
+    """Write other letters for the random ones, except where those are averaged over."""
+    if node.op in AVERAGES or node.free.isdisjoint(letters):
+        return node
+    if node.op == "var":
+        return letters.get(node.symbol, node)
+    return node.map(lambda arg: _outside_means(arg, letters))
+
+
+def _places(body: Node, sequence: Node) -> list[Node]:
+    """The upper limits of sums and the indices of entries, which say how much of a sequence is used."""
+    parts = [part for part in body.walk() if sequence.symbol in part.free]
+    places = [part.args[-1] for part in parts if part.op in ("sum", "prod", "each", "entry")]
+    return [place for place in places if place.free <= body.free and place != INFINITY and sequence.symbol not in place.free]
+
+
+def _known_of(joint: Joint, laws: list[Law]) -> Iterator[Node]:
+    """What holds almost surely of these letters alone."""
+    goal, letters = joint.goal, {law.variable.symbol for law in laws}
+    for hypothesis in filter(goal.is_random, goal.hypotheses):
+        if joint.letters(hypothesis) <= letters and all(part.op != "conditional" for part in hypothesis.walk()):
+            yield hypothesis
+    for law in laws:
+        if law.index:
+            known = support(goal, make("entry", law.variable, law.index), law.law)
+            yield from (make("each", law.index, part, ONE, law.variable.shape[0]) for part in known)
+        elif not law.variable.shape:
+            yield from support(goal, law.variable, law.law)
+
+
+def support(goal: Goal, draw: Node, law: Node) -> list[Node]:
+    """What a law says of a value. Of a binomial count that includes `≤ n`, for a random n too."""
+    return [Distribution(law).interior(draw)] if law.args else []
+
+
+def in_support(goal: Goal, node: Node) -> list[Node]:
+    """Outside a mean, a letter whose law has random parameters lies in the support that they give it."""
+    law = Joint(goal).law_of(node) if goal.random else None
+    if not law or law.is_plain or node.shape or (node.op == "entry" and not law.index):
+        return []
+    return support(goal, node, substitute(law.law, {law.index.symbol: node.args[1]}) if law.index else law.law)
