@@ -10,6 +10,7 @@ from ..core.statement import Context, Given, Statement, Trial, Witness
 from ..tree import Node
 from .budget import meter
 from .certify import Examiner, Failure
+from .dependence.finite_spaces import AXIS
 from .dependence.translation import translated
 from .errors import Unknown
 from .evaluate.compiler import tidy_up
@@ -184,7 +185,8 @@ class Search:
         """The name of each whole variable, with its least and greatest value in the cases that passed."""
         for variable in filter(is_whole_scalar, self.constraints.core.variables):
             values = [int(scope[key(variable.symbol)].p) for scope in self.passed]
-            yield variable.symbol.name, min(values), max(values)
+            if variable.symbol.name != AXIS:
+                yield variable.symbol.name, min(values), max(values)
 
     def _hindrance(self) -> str:
         """Why it could not be tested enough."""

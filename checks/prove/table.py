@@ -78,6 +78,7 @@ THOROUGH_METHODS = by_operation(
     (connectives.one_unless_the_others, "or"),
     (connectives.suppose, "implies"),
     (joint_inequalities.by_monotonicity, "eq lt le"),
+    (joint_inequalities.by_booles_inequality, "lt le"),
     (joint_inequalities.by_general_inequalities, "eq ne lt le"),
     (joint_inequalities.by_zero_mean_square, "eq"),
     (optima.same_ranking, "same"),

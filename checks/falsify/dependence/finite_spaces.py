@@ -13,16 +13,19 @@ from ...tree import ONE, TWO, ZERO, Node, Symbol, make, num, var
 from .operations import DEPENDENCE, POOLED
 
 WEIGHTS = r"P(\omega)"
-AXIS = r"\text{outcomes}"  # the length of the axis that no letter has to itself
+AXIS = r"\text{outcomes}"  # the name of the variables that decide the form of a space
 OUTCOMES = "outcomes"  # the name of a law that lists a letter's value at each outcome, for a witness to show
 MOST_CELLS = 64
 LONGEST_AXIS = 6
 
 
 class FiniteSpace:
-    """`values` has each letter's value at the `outcome`; for a family, that of its member at the law's index."""
+    """`values` has each letter's value at the `outcome`; for a family, that of its member at the law's index.
 
-    def __init__(self, laws: Sequence[Law], conditioning: set[Symbol], serial: int) -> None:
+    With `may_repeat`, some cases have the same values in every cell of the grid, so that conditional moments can agree.
+    """
+
+    def __init__(self, laws: Sequence[Law], conditioning: set[Symbol], serial: int, may_repeat: bool) -> None:
         self.laws = {law.variable.symbol: law for law in laws}
         self.outcome = var(Symbol(r"\omega", -1 - serial, Sort.WHOLE))
         self.values: dict[Symbol, Node] = {}
@@ -35,12 +38,14 @@ class FiniteSpace:
         for law in laws:
             self._give_axis(law, radix if law in given else 0)
         tabled = [law for law in laws if law.variable.symbol not in self.values]
+        cells = self._stride
         if tabled:
-            length = var(Symbol(AXIS, serial, Sort.WHOLE))
-            self._radices.append(length)
-            self.variables.append(length)
-            self.conditions += [make("le", ONE, length), make("le", length, num(LONGEST_AXIS))]
+            self._radices.append(self._choice(serial, 1, LONGEST_AXIS))
         self.size = self._stride
+        self._row = self.outcome  # of a table
+        if tabled and may_repeat:
+            stride = make("pow", cells, self._choice(-1 - serial, 0, 1))
+            self._row = make("add", Node("digit", (self.outcome, stride, self.size)), ONE)
         for law in tabled:
             self._give_table(law)
         self.weights = var(Symbol(WEIGHTS, serial), (self.size, ONE))
@@ -62,6 +67,13 @@ class FiniteSpace:
     @property
     def weight(self) -> Node:
         return make("entry", self.weights, self.outcome)
+
+    def _choice(self, serial: int, low: int, high: int) -> Node:
+        """A new whole variable, which decides the form of the space."""
+        letter = var(Symbol(AXIS, serial, Sort.WHOLE))
+        self.variables.append(letter)
+        self.conditions += [make("le", num(low), letter), make("le", letter, num(high))]
+        return letter
 
     def _axis(self, radix: Node) -> Node:
         digit = Node("digit", (self.outcome, self._stride, radix))
@@ -87,7 +99,7 @@ class FiniteSpace:
         letter, is_event = law.variable, law.law.data == "event"
         count, *_ = letter.shape or (ONE,)
         table = var(replace(letter.symbol, sort=Sort.REAL), (self.size, count))
-        value = make("entry", table, self.outcome, *([law.index] if law.index and count != ONE else []))
+        value = make("entry", table, self._row, *([law.index] if law.index and count != ONE else []))
         self.variables.append(table)
         self.values[letter.symbol] = value
         if is_event:

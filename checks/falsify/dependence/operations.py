@@ -24,7 +24,7 @@ from ..evaluate.compiler import Code, Rule, arguments, bound, compiled, cost
 from ..evaluate.scope import LAWS, Scope
 from ..evaluate.truth import LIKELY
 from ..numbers.matrices import Matrix, entries_of
-from ..numbers.reals import NIL, Value, is_rational, is_zero, total
+from ..numbers.reals import NIL, Value, integer, is_rational, is_zero, total
 
 POOLED, DEPENDENCE, UNDER = "pooled", "dependence", "under"
 Key = tuple[Value, ...]
@@ -116,8 +116,15 @@ def _dependence(node: Node) -> Code:
 
 
 def _digit(node: Node) -> Code:
-    outcome, stride, radix = arguments(node)
-    return lambda scope: fmpq((outcome(scope).p - 1) // stride(scope).p % radix(scope).p)
+    codes = arguments(node)
+
+    def run(scope: Scope) -> Value:
+        outcome, stride, radix = (integer(code(scope), "an index") for code in codes)
+        if min(stride, radix) < 1:
+            raise Unknown("a size is out of range")
+        return fmpq((outcome - 1) // stride % radix)
+
+    return run
 
 
 def _under(node: Node) -> Code:

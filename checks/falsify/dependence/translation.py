@@ -48,7 +48,8 @@ def _spaces(stated: list[Node], laws: tuple[Law, ...]) -> Iterator[FiniteSpace]:
     conditioning = {letter for term in terms for letter in term.free}
     for serial, group in enumerate(groups):
         if own := [law for law in laws if law.is_arbitrary and law.variable.symbol in group]:
-            yield FiniteSpace(own, conditioning, serial)
+            givens = [node for node in stated[1:] if _has_conditions(node) and not node.free.isdisjoint(group)]
+            yield FiniteSpace(own, conditioning, serial, may_repeat=len(givens) > 1)
 
 
 class _Translator:

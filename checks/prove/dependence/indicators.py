@@ -194,17 +194,23 @@ def about_probability(goal: Goal, node: Node) -> Iterator[Node]:
     if node.op != "prob" and len(events) != len(node.args[0].args if node.args[0].op == "mul" else node.args[:1]):
         return
     yield from cells(joint, events)
-    if len(events) == 1 and events[0].op == "each":
+    if len(events) == 1 and events[0].op == "each" and not goal.is_random(both(*events[0].args[2:])):
         yield from _about_each(joint, events[0])
+
+
+def booles_bound(joint: Joint, event: Node) -> Node:
+    """1 less the sum of the members' chances of failing."""
+    index, body, low, high = joint.goal.bind(event).args
+    if joint.goal.is_random(both(low, high)):
+        raise NoProof("a random range")
+    return sub(1, make("sum", index, joint.mean(indicator(make("not", body))), low, high))
 
 
 def _about_each(joint: Joint, event: Node) -> Iterator[Node]:
     """Boole's inequality; and all the members together are no likelier than any one."""
     goal, chance = joint.goal, joint.mean(indicator(event))
-    index, body, low, high = goal.bind(event).args
-    if goal.is_random(both(low, high)):
-        return
-    yield le(sub(1, chance), make("sum", index, joint.mean(indicator(make("not", body))), low, high))
+    _, _, low, high = event.args
+    yield le(booles_bound(joint, event), chance)
     letters = (Node("var", data=symbol) for symbol in sorted(goal.symbols) if symbol.is_whole)
     scalars = [letter for letter in letters if any(letter in hypothesis.args for hypothesis in goal.hypotheses)]
     for place in dict.fromkeys([low, high, *scalars]):

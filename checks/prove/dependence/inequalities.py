@@ -11,7 +11,7 @@ from ..order.comparisons import by_solver_thoroughly, formula
 from ..probability.space import VALUE, is_plain, mean_of
 from ..sums.inequalities.search import Instance, closes, usable
 from ..sums.relevant_sums import visible
-from .indicators import cells, events_in, indicator
+from .indicators import booles_bound, cells, events_in, indicator
 from .joint import Joint, sources
 
 MOST_QUANTITIES = 6
@@ -60,6 +60,20 @@ def _integrand(joint: Joint, node: Node) -> Node:
                 if (integrand := _integrand(joint, factor)) != factor:
                     return make("mul", *factors[:at], integrand, *factors[at + 1 :])
     return node
+
+
+def by_booles_inequality(goal: Goal, claim: Node) -> bool:
+    """Bound the chance that all of a family happen from below, so that the methods for sums can go on."""
+    if is_plain(goal, claim) or not any(part.op == "each" for part in claim.walk()):
+        return False
+    difference = gap(goal, claim)
+    for chance in (atom.node for atom in difference.atoms if atom.kind == "prob" and atom.node.args[0].op == "each"):
+        slope, rest = difference.linear(chance) or (None, None)
+        if slope and rest is not None and goal.plainly(le(0, slope.node)):
+            bound = booles_bound(Joint.of(goal), *chance.args)
+            goal.note("probability", "By Boole's inequality, {} is at least {}.", chance, bound)
+            return goal.holds(make(claim.op, ZERO, add(mul(slope.node, bound), rest.node)))
+    return False
 
 
 def by_general_inequalities(goal: Goal, claim: Node) -> bool:

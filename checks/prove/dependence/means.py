@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from ...tree import ONE, ZERO, Node, make
-from ..kernel.build import add, at, both, implies, is_infinite, le, mul, power, replace
+from ...tree import COUNTS, ONE, ZERO, Node, call, make
+from ..kernel.build import EVENTS, add, at, both, implies, is_infinite, le, mul, power, replace, sub
 from ..kernel.factors import reciprocal
 from ..kernel.goal import Goal
 from ..kernel.hypotheses import instances
 from ..kernel.normal_form import Monomial, Poly, read
 from ..kernel.rules import NoProof
 from ..kernel.signs import gap, is_comparison
-from ..probability.space import is_plain, mean_of
+from ..probability.laws import Distribution
+from ..probability.space import INDEX, is_plain, mean_of
 from . import named, regression
 from .indicators import event_of, indicator, is_in_partition
 from .integrability import has_all_moments
@@ -238,9 +239,8 @@ def _by_independence(product: Product) -> Node | None:
     for _, hypothesis in [*goal.links(), *instances(goal, [product.node])]:
         if hypothesis.op != "independent" or not _has_moments(product):
             continue
-        sides = hypothesis.args[:2]
-        given = hypothesis.args[2:]
-        if given and not goal.attempt(goal.poly, given[0]) and not given[0].shape:
+        sides, given = hypothesis.args[:2], hypothesis.args[2:]
+        if any(condition.op in EVENTS for condition in given):
             if found := _independent_on_event(product, *hypothesis.args):
                 return found
             continue
@@ -266,6 +266,26 @@ def _independent_on_event(product: Product, first: Node, second: Node, event: No
     if not (left and right and Joint.of(goal, members(second)).knows_all(right)):
         return None
     return make("div", mul(*(mean_of(mul(within.node, *side)) for side in (left, right))), make("prob", event))
+
+
+def _of_cut_count(product: Product) -> Node | None:
+    """Up to a threshold, the mean of a function of one count is a finite sum. Above it is what remains."""
+    goal, joint = product.goal, product.joint
+    for event in (event for event in product.events if event.op == "le" and len(product.factors) > 1):
+        low, high = event.args
+        count, rest = low if goal.is_random(low) else high, mul(*product.without(indicator(event)) or ())
+        law = joint.law_of(count)
+        if joint.given or not law or law.index or not law.is_plain or law.law.data not in COUNTS:
+            continue
+        value, distribution = goal.fresh(INDEX, product.node), Distribution(law.law)
+        term = _outside_means(joint, rest, count, value)
+        if len(product.events) > 1 or goal.is_random(term):
+            continue
+        last = call("floor", high) if count == low else add(call("ceil", low), -1)
+        last = last if is_infinite(distribution.high) else call("min", last, distribution.high)
+        below = make("sum", value, mul(term, distribution.density(value)), distribution.low, goal.normal(last))
+        return below if count == low else sub(mean_of(rest), below)
+    return None
 
 
 def _with_fewer_conditions(product: Product) -> Node | None:
@@ -320,6 +340,7 @@ STEPS: tuple[Callable[[Product], Node | None], ...] = (
     _of_partition,
     _of_tied_events,
     _at_known_value,
+    _of_cut_count,
     _by_equation,
     _by_tower,
     _by_independence,

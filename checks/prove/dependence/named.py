@@ -11,7 +11,7 @@ from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
 from ..probability import events, means
 from ..probability.laws import Distribution
-from ..probability.space import INDEX
+from ..probability.space import INDEX, Space
 from .indicators import event_of
 from .joint import Joint
 
@@ -88,6 +88,12 @@ def _by_plain_rules(goal: Goal, body: Node) -> Node:
     if body.shape:
         value = means.by_linearity(goal, make("expect", body))
         return value if isinstance(value, Node) else value.node
+    match happening:
+        case [Node("eq", (count, value))] if (own := Joint(goal).law_of(count)) and own.law.data in COUNTS:
+            distribution = Distribution(Space.of(goal, body).law(count))
+            goal.poly(count)
+            if not goal.is_random(value) and goal.plainly(distribution.support(value)):
+                return goal.normal(distribution.density(value))
     if all(happening):
         return goal.normal(events.probability(goal, make("prob", both(*filter(None, happening)))))
     return goal.normal(make("expect", body))

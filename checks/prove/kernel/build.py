@@ -12,6 +12,7 @@ HALF = Fraction(1, 2)
 # These speak of laws: their own value is not random, and what is known of a random letter's value stops at them.
 # A conditional mean alone is random all the same.
 AVERAGES = frozenset({"expect", "cov", "prob", "follows", "independent", "conditional"})
+EVENTS = frozenset({"occurs", "eq", "ne", "lt", "le", "whole", "member", "and", "or", "not", "implies", "iff", "each"})
 _number = lru_cache(maxsize=1 << 10)(num)
 
 

@@ -1,7 +1,7 @@
 """Showing that a term, a set or a proposition is defined, whatever its value."""
 
 from ...tree import SETS, Node, make
-from .build import is_infinite, whole
+from .build import EVENTS, is_infinite, lt, whole
 from .goal import Goal
 from .rules import NoProof
 
@@ -42,6 +42,10 @@ def _check(goal: Goal, node: Node) -> None:
         condition, consequence = node.args
         require_defined(goal, condition)
         require_defined(goal.assuming(condition), consequence)
+    elif node.op == "independent":
+        for term in node.args:
+            require_defined(goal.without(goal.random), term)
+        goal.require(*(lt(0, make("prob", event)) for event in node.args[2:] if event.op in EVENTS))
     elif node.op in ("each", "tabulate"):
         require_whole_limits(goal, node)
         inner, _, body = goal.under(node)
