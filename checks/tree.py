@@ -44,8 +44,8 @@ Functions of a law, whose point may be random
     conditional(a, x, ...)      the mean of a given the random terms x, .... It is random, and defined almost surely
     occurs(a)                   a proposition: the event a happens. Its letter, or family, has the law of an event
     independent(a, b, c, ...)   a proposition: a and b are independent, given the terms c, ... or the one event c
-    What is given an event is a quotient, and an indicator is cases(1, event, 0, and()). A claim in which a `conditional`
-    or an arbitrary variable stands outside every mean holds almost surely; a given says so, as prob(p) = 1.
+    What is given an event is a quotient, and an indicator is cases(1, event, 0, and()). A claim in which an arbitrary
+    variable or a `conditional` stands outside every mean holds almost surely; a given says so, as prob(p) = 1.
     A random sequence is a column of the size `inf`. A sum may have a random upper limit.
 Sets
     set(a, ...)  interval(low, high) (data: "[]", "()", "[)" or "(]")  kernel(matrix)  span(matrix)  shift(b, set)

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import count
 
-from ..tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, random_among, block_rows, substitute, var
+from ..tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, block_rows, random_among, substitute, var
 
 # How tightly a printed form binds. An operator with a body (OPEN) swallows the factors after it.
 ARROW, LOGIC, RELATION, SUM, OPEN, PRODUCT, POWER, ATOM = range(8)

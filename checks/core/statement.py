@@ -18,7 +18,7 @@ class Law:
     """The law of a random variable, given all those declared before it, which may stand in its parameters.
 
     With an `index`, the variable is a column of scalars, independent given the parameters, and `law` is that of
-    entry `index`. The conditions that a law needs (a variance that is not negative, say) are among the context's givens.
+    entry `index`. The conditions that a law needs (a variance that is not negative, say) are among the givens.
     """
 
     variable: Node

@@ -85,7 +85,7 @@ class FiniteSpace:
         count, *_ = letter.shape or (ONE,)
         if kind == "partition" and law.index:
             self.values[letter.symbol] = make("delta", law.index, make("add", self._axis(count), ONE))
-        elif kind == "event" and count.op == "num" and self._cells * 2 ** min(count.value, 9) <= MOST_CELLS:
+        elif kind == "event" and count.op == "num" and count.value < (MOST_CELLS // self._cells).bit_length():
             digits = tuple(self._axis(TWO) for _ in range(int(count.value)))
             column = Node("matrix", digits, shape=(count, ONE))
             self.values[letter.symbol] = make("entry", column, law.index) if law.index else digits[0]

@@ -174,7 +174,9 @@ class Hierarchy:
         moved = {}
         for letter in self.letters(term):
             variable = self.laws[letter].variable
-            shift = _times(_as_matrix(self.covariance(variable if variable.shape else _column([variable]), seen)), scaled)
+            shift = _times(
+                _as_matrix(self.covariance(variable if variable.shape else _column([variable]), seen)), scaled
+            )
             moved[letter] = make("add", copies[letter], shift if variable.shape else make("entry", shift, ONE))
         return self.mean(_held_replaced(term, moved), originals)
 
@@ -220,7 +222,9 @@ def _is_stationary(summed: Node, families: set[Node]) -> bool:
     def is_local(node: Node) -> bool:
         if node.op == "entry" and node.args[0] in families and node.args[1] == index:
             return True
-        is_other = node == index or node in families or node.op == UNDER or (node.op == "sum" and random_among(node.free))
+        is_other = (
+            node == index or node in families or node.op == UNDER or (node.op == "sum" and random_among(node.free))
+        )
         return not is_other and all(map(is_local, node.args))
 
     return is_local(term)

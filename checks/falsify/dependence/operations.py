@@ -130,7 +130,9 @@ def _digit(node: Node) -> Code:
 def _under(node: Node) -> Code:
     term, *declarations = node.args
     code = compiled(term)
-    laws = tuple(Law(letter, law, next(iter(index), None), "") for letter, law, *index in (d.args for d in declarations))
+    laws = tuple(
+        Law(letter, law, next(iter(index), None), "") for letter, law, *index in (d.args for d in declarations)
+    )
 
     def run(scope: Scope) -> Value:
         try:

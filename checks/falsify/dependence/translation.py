@@ -42,7 +42,9 @@ def _spaces(stated: list[Node], laws: tuple[Law, ...]) -> Iterator[FiniteSpace]:
         letters = random_among(node.free)
         for law in reversed(laws):
             letters |= random_among(law.law.free) if law.variable.symbol in letters else set()
-        groups = [group for group in groups if not group & letters] + [letters.union(*(g for g in groups if g & letters))]
+        groups = [group for group in groups if not group & letters] + [
+            letters.union(*(g for g in groups if g & letters))
+        ]
     parts = [part for node in stated for part in node.walk() if part.op in _OF_CONDITIONS]
     terms = [term for part in parts for term in part.args[part.op == "conditional" :]]
     conditioning = {letter for term in terms for letter in term.free}

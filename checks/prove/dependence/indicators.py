@@ -129,7 +129,7 @@ def _of_each(goal: Goal, event: Node) -> Poly:
 
 def as_equation(goal: Goal, event: Node) -> Node:
     """For the solver, a named event is a condition on its letter that nothing else decides."""
-    return eq(*event.args, 1)
+    return eq(event.args[0], 1)
 
 
 def over_partition(goal: Goal, node: Node) -> Poly | None:
@@ -181,7 +181,9 @@ def cells(joint: Joint, events: list[Node]) -> Iterator[Node]:
     """No way for the events to happen or fail has a negative probability, and an impossible one has none."""
     if len(events) > MOST_EVENTS:
         return
-    may_be_tied = sum(event.op != "occurs" for event in events) > 1 or any(map(joint.goal.is_random, joint.goal.hypotheses))
+    may_be_tied = sum(event.op != "occurs" for event in events) > 1 or any(
+        map(joint.goal.is_random, joint.goal.hypotheses)
+    )
     for cell in product(*((event, make("not", event)) for event in events)):
         chance = joint.mean(indicator(both(*cell)))
         yield eq(0, chance) if may_be_tied and joint.goal.plainly(make("not", both(*cell))) else le(0, chance)

@@ -82,7 +82,10 @@ def by_general_inequalities(goal: Goal, claim: Node) -> bool:
         return False
     formula(goal, claim)
     joint = _joint_of(goal, claim)
-    stated = [claim, *(p for p in goal.hypotheses if is_comparison(p) and not goal.is_random(p) and p.free & claim.free)]
+    stated = [
+        claim,
+        *(p for p in goal.hypotheses if is_comparison(p) and not goal.is_random(p) and p.free & claim.free),
+    ]
     found: list[Instance] = []
     with goal.nested("general inequalities", 1):
         for source in (_about_events, _about_signs, _about_squares, _about_products):

@@ -50,13 +50,19 @@ def has_all_moments(joint: Joint, node: Node) -> bool:
         return True
     if name in _AT_MOST_LINEAR | _OF_MATRICES:
         return node.op not in ("max", "min") and all_have(*node.args)
-    return node.op == "call" and all_have(*node.args) and goal.plainly(le(call("abs", node), add(1, power(node.args[0], 2))))
+    return (
+        node.op == "call"
+        and all_have(*node.args)
+        and goal.plainly(le(call("abs", node), add(1, power(node.args[0], 2))))
+    )
 
 
 def _fixed_bounds(joint: Joint) -> list[Node]:
     """The terms that are not random, and that a hypothesis compares with a random one."""
     goal = joint.goal
-    orders = (hypothesis for hypothesis in goal.hypotheses if hypothesis.op in ("lt", "le") and goal.is_random(hypothesis))
+    orders = (
+        hypothesis for hypothesis in goal.hypotheses if hypothesis.op in ("lt", "le") and goal.is_random(hypothesis)
+    )
     return [side for order in orders for side in order.args if not goal.is_random(side)]
 
 

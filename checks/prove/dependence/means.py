@@ -139,7 +139,9 @@ def _term_by_term(product: Product) -> Node | None:
 
 def _of_partition(product: Product) -> Node | None:
     """Two events of a partition are the same or disjoint."""
-    entries = [event.args[0] for event in product.events if event.op == "occurs" and is_in_partition(product.goal, *event.args)]
+    entries = [
+        event.args[0] for event in product.events if event.op == "occurs" and is_in_partition(product.goal, *event.args)
+    ]
     for first, second in combinations(entries, 2):
         (family, i), (other_family, j) = first.args, second.args
         if family == other_family and not product.goal.is_random(both(i, j)):
@@ -175,9 +177,15 @@ def _at_known_value(product: Product) -> Node | None:
 
 def _outside_means(joint: Joint, node: Node, old: Node, new: Node) -> Node:
     """Write `new` for `old` where that is not averaged over, nor given."""
-    if not joint.goal.is_random(node) or node.op == "conditional" or any(part.op == "conditional" for part in node.args):
+    if (
+        not joint.goal.is_random(node)
+        or node.op == "conditional"
+        or any(part.op == "conditional" for part in node.args)
+    ):
         return node
-    is_sealed = any(part.op in ("expect", "prob", "cov", "conditional") and old.free <= part.free for part in node.walk())
+    is_sealed = any(
+        part.op in ("expect", "prob", "cov", "conditional") and old.free <= part.free for part in node.walk()
+    )
     return node.map(lambda arg: _outside_means(joint, arg, old, new)) if is_sealed else replace(node, old, new)
 
 
@@ -225,7 +233,9 @@ def _by_tower(product: Product) -> Node | None:
         finer = Joint(goal, sources(conditional))
         if not finer.knows_all([*joint.given, *conditionals]) or not _has_moments(product):
             continue
-        goal.note("probability", "By the tower property, a mean may first be taken given {}.", make("set", *finer.given))
+        goal.note(
+            "probability", "By the tower property, a mean may first be taken given {}.", make("set", *finer.given)
+        )
         if unknown := [factor for factor in product.factors if not finer.knows(factor)]:
             return product.mean_with(finer.mean(mul(*unknown)), *unknown)
         if sum(Joint(goal, sources(other)).knows_all(finer.given) for other in conditionals) == 1:

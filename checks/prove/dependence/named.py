@@ -22,8 +22,12 @@ def last_letters(joint: Joint, factors: list[Node]) -> Iterator[Law]:
     parts = [part for factor in factors for part in joint.random_parts(factor)]
     sealed = joint.letters(*(part for part in parts if part.op == "conditional"))
     counting = joint.letters(*(limit for part in parts if part.op in ("sum", "prod") for limit in part.args[2:]))
-    for symbol, law in sorted(reversed(joint.laws.items()), key=lambda item: item[0] in counting):
-        if symbol not in letters or law.is_arbitrary or symbol in sealed | joint.ancestors((letters | given) - {symbol}):
+    for symbol, law in sorted(list(joint.laws.items())[::-1], key=lambda item: item[0] in counting):
+        if (
+            symbol not in letters
+            or law.is_arbitrary
+            or symbol in sealed | joint.ancestors((letters | given) - {symbol})
+        ):
             continue
         if symbol not in given or _are_other_entries(joint, law, parts):
             yield law
@@ -112,7 +116,9 @@ def _places(body: Node, sequence: Node) -> list[Node]:
     """The upper limits of sums and the indices of entries, which say how much of a sequence is used."""
     parts = [part for part in body.walk() if sequence.symbol in part.free]
     places = [part.args[-1] for part in parts if part.op in ("sum", "prod", "each", "entry")]
-    return [place for place in places if place.free <= body.free and place != INFINITY and sequence.symbol not in place.free]
+    return [
+        place for place in places if place.free <= body.free and place != INFINITY and sequence.symbol not in place.free
+    ]
 
 
 def _known_of(joint: Joint, laws: list[Law]) -> Iterator[Node]:
@@ -132,6 +138,13 @@ def _known_of(joint: Joint, laws: list[Law]) -> Iterator[Node]:
 def support(goal: Goal, draw: Node, law: Node) -> list[Node]:
     """What a law says of a value. Of a binomial count that includes `≤ n`, for a random n too."""
     return [Distribution(law).interior(draw)] if law.args else []
+
+
+def is_count(goal: Goal, claim: Node) -> bool:
+    """A draw from a law on 0, 1, 2, ... is whole."""
+    (draw,) = claim.args
+    law = Joint(goal).law_of(draw) if goal.random else None
+    return law is not None and law.law.data in COUNTS and not draw.shape and bool(goal.poly(draw))
 
 
 def in_support(goal: Goal, node: Node) -> list[Node]:

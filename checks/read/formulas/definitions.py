@@ -66,7 +66,8 @@ def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
         raise fault("ambiguous", head, "This already has a value.", "Claim it with `=`, or define a new letter.")
     key = letter.key or ""
     old = scope.names.get(key)
-    if parameters and not indices and (signature := signature_of(head.factors[-1].content)):
+    if parameters and not indices:
+        signature = signature_of(head.factors[-1].content)
         if signature.after or (old and old.parameters and namesakes(scope, key) and own_signature(old) != signature):
             return scope.declared(signature.key(key), _likeliest_definition(scope, [], parameters, body))
     if old and is_arbitrary(old) and len(parameters) == len(old.parameters) and not indices:

@@ -80,7 +80,9 @@ def _refuse_value_of_density(reader: Reader, happens: Node, at: Syntax) -> None:
     laws = [law.law.data for law in reader.scope.laws if law.variable.symbol in happens.free and law.law.args]
     if happens.op == "eq" and not COUNTS.issuperset(laws):
         message = "A continuous variable takes any one value with probability 0, so this condition is not read."
-        raise fault("unsupported", at, message, r"Condition on the variable itself, as in `\operatorname{E}[Y \mid X]`.")
+        raise fault(
+            "unsupported", at, message, r"Condition on the variable itself, as in `\operatorname{E}[Y \mid X]`."
+        )
 
 
 def independence(reader: Reader, left: Syntax, right: Syntax) -> Node:

@@ -57,7 +57,9 @@ def meant(scope: Scope, head: Syntax, content: Syntax) -> Syntax:
         fitting = [written]
     if len(fitting) != 1:
         hint = "Define it with `:=` for these letters, or give each function a letter of its own."
-        raise fault("ambiguous", head, f"It is not clear which function `{letter}` is meant with these arguments.", hint)
+        raise fault(
+            "ambiguous", head, f"It is not clear which function `{letter}` is meant with these arguments.", hint
+        )
     return head._replace(kind="name", args=(), text=known[fitting[0]])
 
 
