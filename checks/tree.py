@@ -36,17 +36,17 @@ Matrices
 Randomness. A random variable is a `var` with a Law in the context; outside these nodes it is any value in its support.
     expect(a)  cov(a, b)  prob(proposition)     cov of columns is the matrix Cov(a_i, b_j); Var(a) is cov(a, a)
     law(parameters)             data: one of LAWS, or of ARBITRARY
-Functions of a law, whose point may be random
-    density(law, x)             for counts, the probability of x. At an end of the support, a finite limit from within
-    cumulative(law, x)          the probability of not exceeding x
-    pdf(u, prob(a <= u), x)     a binder: the density of a, which is the derivative at x, or as above at an end
-    divergence(law, law)        the mean, under the first law, of the logarithm of its density over the other's
     conditional(a, x, ...)      the mean of a given the random terms x, .... It is random, and defined almost surely
     occurs(a)                   a proposition: the event a happens. Its letter, or family, has the law of an event
     independent(a, b, c, ...)   a proposition: a and b are independent, given the terms c, ... or the one event c
     What is given an event is a quotient, and an indicator is cases(1, event, 0, and()). A claim in which an arbitrary
     variable or a `conditional` stands outside every mean holds almost surely; a given says so, as prob(p) = 1.
     A random sequence is a column of the size `inf`. A sum may have a random upper limit.
+Functions of a law, whose point may be random
+    density(law, x)             for counts, the probability of x. At an end of the support, a finite limit from within
+    cumulative(law, x)          the probability of not exceeding x
+    pdf(u, prob(a <= u), x)     a binder: the density of a, which is the derivative at x, or as above at an end
+    divergence(law, law)        the mean, under the first law, of the logarithm of its density over the other's
 Sets
     set(a, ...)  interval(low, high) (data: "[]", "()", "[)" or "(]")  kernel(matrix)  span(matrix)  shift(b, set)
     builder(x, member, condition)   argmax(x, body, range)   argmin(x, body, range)

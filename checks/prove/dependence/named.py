@@ -22,7 +22,8 @@ def last_letters(joint: Joint, factors: list[Node]) -> Iterator[Law]:
     parts = [part for factor in factors for part in joint.random_parts(factor)]
     sealed = joint.letters(*(part for part in parts if part.op == "conditional"))
     counting = joint.letters(*(limit for part in parts if part.op in ("sum", "prod") for limit in part.args[2:]))
-    for symbol, law in sorted(list(joint.laws.items())[::-1], key=lambda item: item[0] in counting):
+    latest_first = list(reversed(joint.laws.items()))
+    for symbol, law in sorted(latest_first, key=lambda item: item[0] in counting):
         if (
             symbol not in letters
             or law.is_arbitrary

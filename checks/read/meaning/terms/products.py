@@ -5,8 +5,8 @@ from ...syntax.nodes import NOTHING, Syntax, fault, joined
 from ..probability.events import is_indicator
 from ..reader import Reader, Rule
 from .defined_functions import applied, function
-from .law_functions import named_density
 from .densities import arguments_of, meant, namesakes
+from .law_functions import named_density
 from .letters import CONSTANTS
 from .matrices import names_an_eigenvalue
 from .measures import denominator, with_units
