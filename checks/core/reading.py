@@ -69,6 +69,7 @@ class Quantity:
     figures: int | None = None
     decimal_data: bool = False
     plug: bool = False
+    is_propagated: bool = False  # the error comes from those of the data
 
 
 @dataclass(frozen=True)

@@ -101,6 +101,7 @@ class Value:
     exact: str
     before: str = ""  # the bracket or dot that it needs in its place
     after: str = ""
+    is_propagated: bool = False  # its uncertainty comes from those of the data
 
     @property
     def is_rounded(self) -> bool:

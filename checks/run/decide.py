@@ -121,7 +121,7 @@ def with_hints(report: Report, reading: Reading, jobs: Jobs) -> Report:
 
 def _value(printing: Printing, texts: tuple[str, str]) -> Value:
     printed, exact = texts
-    return Value(printing.site, printing.source, printed, exact)
+    return Value(printing.site, printing.source, printed, exact, is_propagated=printing.quantity.is_propagated)
 
 
 def _if_false(problem: Problem, false: bool) -> Problem | None:

@@ -9,6 +9,8 @@ from ..meaning.scope import Name, Scope
 from ..meaning.sizes import is_infinite, is_whole, tidy
 from ..meaning.terms.letters import CONSTANTS
 from ..meaning.terms.undeclared import averaged_family, undeclared
+from ..meaning.uncertainty import contributions, is_typed_measurement, value_and_error
+from ..meaning.unit_checks import check_dimensions
 from ..meaning.with_data import with_data
 from ..syntax.nodes import Syntax, Unreadable, fault, joined
 from .declarations import REAL, Declarer
@@ -54,10 +56,34 @@ class Fixer(Declarer):
             return False
         if not self.fix(letter, value, equation):
             return False
+        self._give_uncertainty(letter, contributions(written, self.scope))
         if written.free:  # `y = 2x` must still hold when other data replace those for x
             with suppress(Unreadable):
                 self.condition(equation)
         return True
+
+    def take_as_measurement(self, equation: Syntax) -> bool:
+        r"""Take `m = 5.39 \pm 0.03` as a datum with an uncertainty. False if it has not that form."""
+        letter = equation.left
+        if equation.signs != ["="] or letter.key is None or not is_typed_measurement(equation.right):
+            return False
+        value, error = map(self.reader.scalar, value_and_error(equation.right) or ())
+        check_dimensions(make("eq", value, make("add", value, error)), self.scope)
+        name = self.reader.name(letter) if self.fix(letter, value, equation) else None
+        if not name or name.value.op != "var" or name.value.shape or name.value.symbol.is_whole:
+            hint = "For a column of errors, give them a family of their own."
+            raise fault("unsupported", letter, "Only a real letter that has no value yet can be measured.", hint)
+        self._give_uncertainty(letter, {name.value: error})
+        return True
+
+    def _give_uncertainty(self, letter: Syntax, parts: dict[Node, Node]) -> None:
+        if not parts:
+            return
+        name = self.reader.name(letter)
+        if not name or name.value.op != "var" or name.value.shape:
+            raise fault("unsupported", letter, "An uncertainty is not carried into a family.", "Define it with `:=`.")
+        datum = replace(self.scope.data[name.value.symbol], contributions=tuple(parts.items()))
+        self.scope = replace(self.scope, data={**self.scope.data, name.value.symbol: datum})
 
     def fix_for_all(self, equation: Syntax, letters: list[Syntax]) -> bool:
         r"""Take `f(x) = x^2 \text{ for all } x` as data, if f is an arbitrary function of just those letters."""

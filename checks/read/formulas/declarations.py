@@ -16,6 +16,7 @@ from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Index, Name, Scope
 from ..meaning.sizes import is_infinite, least, position, tidy
+from ..meaning.terms.kindred import square_of
 from ..meaning.terms.letters import CONSTANTS
 from ..meaning.terms.undeclared import standard_meaning
 from ..meaning.with_data import outside_moments, with_data
@@ -139,6 +140,8 @@ class Declarer:
 
     def declare_new_letters(self, syntax: Syntax) -> None:
         """Declare as real each letter that the reader does not know."""
+        if syntax.sign and square_of(self.reader, syntax.left):  # `s > 0` starts a new s, whatever s² was
+            self.declare_real(syntax.left)
         while True:
             try:
                 reader = replace(self.reader, claim=syntax)

@@ -184,8 +184,11 @@ class Formula:
         outer = self.scope
         head, body, claimed = _split_definition(chain)
         self.scope = define(outer, head, body)
-        assumer = Assumer(outer.inner(), self.text, self.place)
-        for letter in split_head(outer, head).parameters:
+        defined, _, parameters = split_head(outer, head)
+        hides_nothing = self.scope.names.keys() > outer.names.keys()
+        is_new = hides_nothing and not any(part.key == defined.key for part in body.walk())  # then B and C may use it
+        assumer = Assumer((self.scope if is_new else outer).inner(), self.text, self.place)
+        for letter in parameters:
             if letter.key not in outer.names:
                 assumer.declare_real(letter)
         if len(claimed) > 1:

@@ -72,6 +72,8 @@ class Assumer(Fixer):
             case "chain":
                 _refuse_known_constant(self.scope, syntax)
                 _refuse_run_of_capitals(self.scope, syntax)
+                if self.take_as_measurement(syntax):
+                    return
                 if measured := uncertain_value(syntax):
                     raise uncertainty_fault(measured)
                 self._declare_signed_i(syntax)

@@ -12,6 +12,7 @@ from ..meaning.propositions.connectives import arrow
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Scope
+from ..meaning.uncertainty import is_typed_measurement, value_and_error
 from ..meaning.unit_checks import check_dimensions, refuse_change_as_temperature
 from ..meaning.with_data import bare, context_of, with_data
 from ..numbers.chains import Comparison, comparisons
@@ -51,7 +52,11 @@ def _links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
     if syntax.kind == "arrows" and (measured := uncertain_value(syntax.left)) and not free_letters(measured):
         yield Link(syntax.start, syntax.right.start, syntax.end, uncertainty_fault(measured))
         return
-    steps = _arrows(syntax) if syntax.kind == "arrows" else comparisons(scope, syntax.args)
+    try:
+        steps = _arrows(syntax) if syntax.kind == "arrows" else _comparisons(scope, syntax)
+    except Unreadable as error:
+        yield Link(syntax.start, syntax.right.start, syntax.end, error)
+        return
     for left, sign, right, meaning in steps:
         link = _link(scope, joined("", left, right), right, meaning)
         yield _oriented(link, joined(syntax.kind, left, sign, right))
@@ -61,6 +66,16 @@ def _oriented(link: Link, written: Syntax) -> Link:
     if isinstance(link.statement, Unreadable):
         return link
     return replace(link, mirrored=is_mirrored(written, link.statement.proposition))
+
+
+def _comparisons(scope: Scope, chain: Syntax) -> list[Comparison]:
+    r"""`m/V = 2.70 \pm 0.02` claims the value, and then the uncertainty that the data give the first member."""
+    *before, sign, last = chain.args
+    if not set(chain.signs) <= {"=", r"\approx"} or not is_typed_measurement(last):
+        return list(comparisons(scope, chain.args))
+    value, error = value_and_error(last) or (last, last)
+    uncertainty = joined("uncertainty", chain.left)
+    return [*comparisons(scope, (*before, sign, value)), *comparisons(scope, (uncertainty, sign, error))]
 
 
 def _arrows(implication: Syntax) -> Iterator[Comparison]:

@@ -131,5 +131,5 @@ def uncertain_value(assumption: Syntax) -> Syntax | None:
 
 
 def uncertainty_fault(value: Syntax) -> Unreadable:
-    hint = r"Give the value and its error a letter each, and print them with `\val{m \pm s}`."
-    return fault("unsupported", value, "A value with its uncertainty is not read.", hint)
+    hint = r"Write it as a datum of its own in a `given`, as in `m = 5.39 \pm 0.03`."
+    return fault("unsupported", value, "A value with its uncertainty is not read in this form or place.", hint)

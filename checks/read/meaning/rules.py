@@ -3,6 +3,7 @@
 from ...tree import Node
 from ..numbers import decimals
 from ..syntax.nodes import Syntax
+from . import uncertainty
 from .probability import events
 from .propositions import connectives, quantifiers, relations, sets
 from .reader import Reader, Rule
@@ -36,6 +37,7 @@ RULES: dict[str, Rule] = {
     **events.RULES,
     **connectives.RULES,
     **quantifiers.RULES,
+    **uncertainty.RULES,
 }
 RULES |= {kind: measures.joining_units(RULES[kind]) for kind in ("word", "power", "slash", "times")}
 

@@ -41,6 +41,7 @@ class Name:
     uses: frozenset[str] = frozenset()  # the defined letters that are written out in a definition
     counter: str = ""  # for a sequence, the letter with which it was defined
     implicit: bool = False  # it was first met in a condition
+    contributions: tuple[tuple[Node, Node], ...] = ()  # for a datum, its uncertainty from each measured letter
 
 
 @dataclass(frozen=True, eq=False)

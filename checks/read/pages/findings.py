@@ -11,7 +11,7 @@ from ...core.report import Note, Outcome, Problem, Role, Site
 from ..formulas.links import Link
 from ..syntax.layout import rows
 from ..syntax.lexer import tokenize
-from ..syntax.nodes import Syntax, Unreadable
+from ..syntax.nodes import Syntax, Undeclared, Unreadable
 from .drawings import Axes
 from .facts import Section
 from .quantities import quantity, requests
@@ -61,8 +61,10 @@ class Findings:
                 case Implied():
                     self.implied.append(item)
 
-    def add_fault(self, formula: Element, error: Unreadable) -> None:
-        if error.code != "blocked":  # its cause has been reported
+    def add_fault(self, formula: Element, error: Unreadable, role: Role = "claim") -> None:
+        if role == "cite" and _is_beyond_notation(error):  # whatever rests on it is cited, not read
+            self.add([Note("mention", formula.place, formula.text)])
+        elif error.code != "blocked":  # its cause has been reported
             start, end = _span_of(error, formula, (0, len(formula.text)))
             self.add([Problem(formula.locate(start), error.code, error.message, error.hint, formula.locate(end))])
 
@@ -115,8 +117,15 @@ def _claim(name: str, formula: Element, link: Link, readings: Readings, setting:
     )
 
 
+def _is_beyond_notation(error: Unreadable) -> bool:
+    """A plain letter that is not declared, or sizes that do not fit, are slips that the author can mend."""
+    if isinstance(error, Undeclared):
+        return error.letter.kind != "name" or error.letter.text.startswith((r"\mathcal", r"\mathscr", r"\mathbb"))
+    return error.code in ("syntax", "unsupported", "unknown-latex", "blocked")
+
+
 def _unread(error: Unreadable, role: Role) -> Outcome:
-    if role == "cite" and error.code in ("unsupported", "unknown-latex"):
+    if role == "cite" and _is_beyond_notation(error):
         return Outcome("cited", "cited, not read", "Cited, not read: nothing rests on it.")
     return Outcome("unread", reason=error.message, code=error.code, hints=(error.hint,) if error.hint else ())
 

@@ -12,6 +12,7 @@ from ...tree import ONE, SETS, ZERO, Node, make
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Scope
+from ..meaning.uncertainty import propagated
 from ..meaning.with_data import context_of, is_closed, with_data
 from ..numbers.estimates import holds
 from ..numbers.prose_units import unit_after
@@ -48,6 +49,7 @@ def quantity(scope: Scope, syntax: Syntax, after: str = "") -> Quantity:
     reader, content = reader_in(scope), syntax.content
     parts = [_closed(reader, part) for part in (content.args if content.kind == "pm" else [content])]
     value, *errors = parts
+    is_propagated = not (errors or plug) and bool(errors := _propagated(reader, content))
     if errors and (plug or any(part.shape for part in parts)):
         raise fault("unsupported", syntax, r"`\pm` can be printed only by `\val`, between two numbers.")
     unit, shown = _shown_in(make("add", *parts), syntax, after)
@@ -61,6 +63,7 @@ def quantity(scope: Scope, syntax: Syntax, after: str = "") -> Quantity:
         figures=figures,
         decimal_data=any(number.denominator > 1 for number in numbers),
         plug=plug,
+        is_propagated=is_propagated,
     )
 
 
@@ -81,13 +84,18 @@ def _precision(request: Syntax) -> tuple[int | None, int | None]:
     raise fault("syntax", request, f"Write `[3]` for decimals or `[2sf]` for significant figures, up to {MAX_DIGITS}.")
 
 
-def _closed(reader: Reader, syntax: Syntax) -> Node:
-    """The one value that the data give a term. A term with a free index is the column of its values."""
-    value, scope = reader.term(syntax), reader.scope
+def _whole_term(reader: Reader, syntax: Syntax) -> Node:
+    """A term with a free index is the column of its values."""
+    value = reader.term(syntax)
     match reader.free_indices(value):
         case [index] if index.low == ONE and not value.shape:
             value = make("tabulate", index.variable, value, ONE, index.high)
-    value = reader.shapes.settled(value)
+    return reader.shapes.settled(value)
+
+
+def _closed(reader: Reader, syntax: Syntax) -> Node:
+    """The one value that the data give a term."""
+    value, scope = _whole_term(reader, syntax), reader.scope
     if value.op in SETS:
         raise fault("unsupported", syntax, "A set cannot be printed.", "Print the expression that it equals.")
     if is_closed(value, scope):
@@ -98,6 +106,15 @@ def _closed(reader: Reader, syntax: Syntax) -> Node:
             raise fault("blocked", syntax, scope.spoiled[symbol])
     letters = ", ".join(f"${symbol.name}$" for symbol in symbols)
     raise fault("no-value", syntax, f"This has no single value: it depends on {letters}.", "Give data in a `given`.")
+
+
+def _propagated(reader: Reader, syntax: Syntax) -> list[Node]:
+    """The uncertainty that measured data give a term, if they give it one."""
+    if not any(datum.contributions for datum in reader.scope.data.values()):
+        return []
+    with _placed(syntax):
+        error = propagated(_whole_term(reader, syntax), reader.scope)
+    return [error] if error else []
 
 
 def one_unit(value: Node, at: Syntax) -> Unit:

@@ -10,6 +10,7 @@ from ..formulas.formula import Formula, Proviso
 from ..formulas.links import Link
 from ..formulas.sameness import canonical
 from ..meaning.scope import Scope
+from ..meaning.uncertainty import within_errors
 from ..numbers.decimals import is_result
 from ..prose import words
 from ..prose.sentences import Sentences
@@ -77,10 +78,21 @@ class Readings:
             if _is_open(link):
                 yield from self._not_meant_for_all_values(link)
             return
+        yield from self._within_errors(link)
         if link.general and self._says_for_all():
             yield Rival(link.general, _SAID_IN_GENERAL, _SAY_WHICH)
         if self._backdrop and not self._is_worked_out(link):
             yield from self._in_general(link, self._backdrop)
+
+    def _within_errors(self, link: Link) -> Iterator[Rival]:
+        """An inequality between measured values is taken to hold whatever their errors."""
+        scope = self._unread.scope
+        if not any(datum.contributions for datum in scope.data.values()):
+            return
+        is_inequality = any(part.op in ("lt", "le", "ne") for part in _proposition(link).walk())
+        if is_inequality and (statement := self._counterpart(link, self.again(scope=within_errors(scope)))):
+            message = "This holds for the measured values, but not for all values within their uncertainties."
+            yield Rival(statement, message, "Weaken it, or write the measured value as a number.")
 
     def _is_worked_out(self, link: Link) -> bool:
         """Whether it plainly puts the data in: it prints a value, rounds one, or follows a formula with its result."""

@@ -276,7 +276,7 @@ class Walk:
             extent.scope = with_letters_called(extent.scope, element.text, wording.called)
 
         for error in readings.usual.faults:
-            self.found.add_fault(element, error)
+            self.found.add_fault(element, error, setting.role)
         self.found.add_claims(element, readings, setting)
         computed = self.found.add_values(element, readings, setting)
         if wording.worded and mode == setting.role == "claim":

@@ -47,6 +47,7 @@ Made after parsing
     listed(first, chain)    `x_1, \dots, x_n > 0`; the chain is about the last member
     rounded                 a number that may have been rounded: its digits
     truncated(number)       `3.141\ldots`: its digits
+    uncertainty(term)       the uncertainty that measured data give a term
     concluded(chain)        the last equation of an implication, whose result may be rounded
     ""(a, b, …)             only a stretch of the source, for a fault to point at
 """

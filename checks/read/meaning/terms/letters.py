@@ -9,6 +9,7 @@ from ..reader import Reader, Rule
 from ..sizes import is_whole, tidy
 from .defined_functions import at_own_parameters, function
 from .families import as_a_whole, entry, member, subscripts
+from .kindred import entry_of_bold, root_of_variance
 from .undeclared import undeclared
 
 CONSTANTS = {"e": E, r"\pi": PI, r"\infty": INFINITY, r"\emptyset": Node("set")}
@@ -37,6 +38,8 @@ def _known(reader: Reader, syntax: Syntax) -> Node | None:
 def _letter(reader: Reader, syntax: Syntax) -> Node:
     if known := _known(reader, syntax):
         return known
+    if root := root_of_variance(reader, syntax):
+        return root
     if syntax.kind == "word":
         if found := unit(syntax.text):
             return found
@@ -76,6 +79,8 @@ def _subscripted(reader: Reader, syntax: Syntax) -> Node:
         return _filled(reader, base.key, as_size(reader.whole(index)))
     if not name and base.key == r"\delta" and len(pair := subscripts(index, 2)) == 2:
         return make("delta", *map(reader.whole, pair))
+    if base.key and (kindred := root_of_variance(reader, syntax) or entry_of_bold(reader, syntax)):
+        return kindred
     if base.kind == "norm":
         return _norm(reader, syntax)
     if base.key is None or (base.kind == "power" and not name):
