@@ -65,7 +65,7 @@ class Fixer(Declarer):
     def take_as_measurement(self, equation: Syntax) -> bool:
         r"""Take `m = 5.39 \pm 0.03` as a datum with an uncertainty. False if it has not that form."""
         letter = equation.left
-        if equation.signs != ["="] or letter.key is None or not is_typed_measurement(equation.right):
+        if equation.signs != ["="] or letter.key is None or not is_typed_measurement(equation.right, self.scope):
             return False
         value, error = map(self.reader.scalar, value_and_error(equation.right) or ())
         check_dimensions(make("eq", value, make("add", value, error)), self.scope)

@@ -71,7 +71,7 @@ def _oriented(link: Link, written: Syntax) -> Link:
 def _comparisons(scope: Scope, chain: Syntax) -> list[Comparison]:
     r"""`m/V = 2.70 \pm 0.02` claims the value, and then the uncertainty that the data give the first member."""
     *before, sign, last = chain.args
-    if not set(chain.signs) <= {"=", r"\approx"} or not is_typed_measurement(last):
+    if not set(chain.signs) <= {"=", r"\approx"} or not is_typed_measurement(last, scope):
         return list(comparisons(scope, chain.args))
     value, error = value_and_error(last) or (last, last)
     uncertainty = joined("uncertainty", chain.left)

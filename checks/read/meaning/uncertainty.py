@@ -57,8 +57,10 @@ def _count_of_numbers(term: Syntax) -> int:
     return 1 if term.kind == "number" else sum(map(_count_of_numbers, parts))
 
 
-def is_typed_measurement(syntax: Syntax) -> bool:
-    return syntax.contains("pm") and not free_letters(syntax) - {r"\Omega", r"\mu"} and bool(value_and_error(syntax))
+def is_typed_measurement(syntax: Syntax, scope: Scope) -> bool:
+    """Whether it is a value with its error, in numbers and units alone."""
+    of_units = {r"\Omega", r"\mu", r"\circ"} - scope.names.keys()
+    return syntax.contains("pm") and free_letters(syntax) <= of_units and bool(value_and_error(syntax))
 
 
 def contributions(term: Node, scope: Scope) -> dict[Node, Node]:
