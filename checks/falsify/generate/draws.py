@@ -3,9 +3,10 @@
 Every table has its plainest entries first, because Hypothesis shrinks a choice towards the start of its table.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from operator import truediv
+from typing import Protocol, TypeVar
 
 from flint import fmpq
 
@@ -13,10 +14,10 @@ from ...tree import Node
 from ..numbers.reals import Value, is_integer, rational
 
 T = TypeVar("T")
-Integers = Callable[[int, int], int]  # has Hypothesis choose an integer, given the least and the greatest
 
 MOST_CONSTANTS = 12
 MOST_CHOICES = 499  # for one case; a prime, so that a large matrix that repeats them has no equal rows
+MANY = 4  # entries, from which it is faster to draw them together
 FAR = 128  # the reach at which even a modest case needs greater sizes
 PLAINEST = (fmpq(0), fmpq(1), fmpq(-1), fmpq(2), fmpq(1, 2))
 
@@ -59,7 +60,8 @@ class Style:
     shares: Sequence[Value] = field(default=_SHARES, compare=False, repr=False)
     sizes: Sequence[int] = field(default=_SIZES, compare=False, repr=False)
     degrees: Sequence[int] = field(default=(1, 2, 3, 3, 3, 4), compare=False, repr=False)
-    divisors: Sequence[int] = field(default=(1,), compare=False, repr=False)  # of a real, to have many more of them
+    divisors: Sequence[int] = field(default=(), compare=False, repr=False)  # of a real, to have many more of them
+    is_tiny: bool = False  # it has so few values that cases often repeat
 
 
 Styles = tuple[Style, ...]
@@ -71,10 +73,11 @@ def _of_magnitudes(name: str, reals: Sequence[Value], shares: Sequence[Value] = 
 
 
 def _tiny(*sizes: int) -> Style:
-    return Style(f"tiny, of sizes {sizes}", _TINY, _TINY, _TINY, _QUARTERS, sizes, degrees=(1, 2, 2))
+    return Style(f"tiny, of sizes {sizes}", _TINY, _TINY, _TINY, _QUARTERS, sizes, degrees=(1, 2, 2), is_tiny=True)
 
 
 TINIEST, TINIER, TINY = _tiny(1), _tiny(1, 2, 2, 2), _tiny(1, 2, 2, 3, 3)
+PLANAR = _tiny(2)
 SPARSE = replace(_tiny(2, 2, 2, 3), name="sparse", reals=tuple(map(fmpq, (0, 1, -1, 0, 0, 0, 0, 1))))
 SMALL = Style("small", _DIGITS)
 SPECIAL = Style("special", _SPECIAL)
@@ -117,11 +120,19 @@ def wide(reach: int, cheap: bool) -> Style:
     return Style(name, _FINE, wholes, _DIGITS, _FINE_SHARES, sizes, usual.degrees, _DIVISORS)
 
 
-class Draw:
-    """The choices of one case. Each is an integer that Hypothesis draws, and the first is the style."""
+class Source(Protocol):
+    """Where Hypothesis makes and records its choices."""
 
-    def __init__(self, integers: Integers, styles: Styles) -> None:
-        self._integers = integers
+    def draw_integer(self, min_value: int, max_value: int) -> int: ...
+
+    def draw_bytes(self, min_size: int, max_size: int) -> bytes: ...
+
+
+class Draw:
+    """The choices of one case. Hypothesis makes each of them, and the first is the style."""
+
+    def __init__(self, source: Source, styles: Styles) -> None:
+        self._source = source
         self._made: list[int] = []
         self.style = self.pick(styles)
 
@@ -130,16 +141,31 @@ class Draw:
         if count <= 1:
             return 0
         is_vast = len(self._made) >= MOST_CHOICES
-        choice = self._made[-MOST_CHOICES] if is_vast else self._integers(0, count - 1)
+        choice = self._made[-MOST_CHOICES] if is_vast else self._source.draw_integer(0, count - 1)
         self._made.append(choice)
         return choice % count
 
     def pick(self, options: Sequence[T]) -> T:
         return options[self.below(len(options))]
 
+    def picks(self, options: Sequence[T], count: int) -> list[T]:
+        """Several picks. Many are drawn as a byte each, which is five times as fast but shrinks more slowly."""
+        if count < MANY or self.style.is_tiny or not 1 < len(options) <= 256 or len(self._made) + count > MOST_CHOICES:
+            return [self.pick(options) for _ in range(count)]
+        choices = self._source.draw_bytes(count, count)
+        self._made += choices
+        return [options[choice % len(options)] for choice in choices]
+
+    def reals(self, count: int) -> list[Value]:
+        numbers = self.picks(self.style.reals, count)
+        return list(map(truediv, numbers, self.picks(self.style.divisors, count))) if self.style.divisors else numbers
+
+    def digits(self, count: int) -> list[Value]:
+        return self.picks(self.style.digits, count)
+
     def real(self) -> Value:
         x = self.pick(self.style.reals)
-        return x / self.pick(self.style.divisors) if len(self.style.divisors) > 1 else x
+        return x / self.pick(self.style.divisors) if self.style.divisors else x
 
     def whole(self) -> Value:
         return self.pick(self.style.wholes)

@@ -24,7 +24,7 @@ from hypothesis.strategies import SearchStrategy
 
 from ..budget import meter
 from ..evaluate.scope import Scope
-from .draws import Integers
+from .draws import Source
 
 T = TypeVar("T")
 Strategy = SearchStrategy[Scope | None]
@@ -149,11 +149,11 @@ def examples(strategy: Strategy) -> Iterator[Scope | None]:
         yield ConjectureData(random=random, provider=_Provider).draw(strategy)
 
 
-def integers() -> Integers:
+def source() -> Source:
     """A source of Hypothesis's choices, for sampling within an evaluation, where a run would cost too much."""
     data = ConjectureData(random=Random(0), provider=_Provider)
     data.max_length = sys.maxsize
-    return data.draw_integer
+    return data
 
 
 def shrink(strategy: Strategy, choices: Choices, failure_at: Callable[[Scope], T | None]) -> T | None:

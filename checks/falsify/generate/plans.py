@@ -79,7 +79,7 @@ class Stage:
     def _drawn(self, scope: Scope, draw: Draw, again: bool) -> Value:
         """A value within the plain bounds. `again` if an earlier one failed."""
         if self.variable.op == "apply":
-            return ArbitraryFunction(tuple(int(draw.digit()) for _ in range(11)), draw.degree())
+            return ArbitraryFunction(tuple(map(int, draw.digits(11))), draw.degree())
         if self._matrices is None:
             return self._drawn_scalar(scope, draw, again)
         rows, columns = dimensions(self.variable, scope)

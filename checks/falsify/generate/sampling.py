@@ -10,7 +10,7 @@ from .plans import DRAWS, Plan
 
 def drawn(plans: Sequence[Plan], styles: Iterable[Styles], start: Scope, draws: int = DRAWS) -> Iterator[Scope | None]:
     """A case in each of the styles, from each plan in turn, with None for a try that found none."""
-    from .engine import integers  # plain arithmetic never needs Hypothesis, which is slow to import
+    from .engine import source  # plain arithmetic never needs Hypothesis, which is slow to import
 
-    source = integers()
-    return (plan.build(start, Draw(source, own), draws) for plan, own in zip(cycle(plans), styles))
+    choices = source()
+    return (plan.build(start, Draw(choices, own), draws) for plan, own in zip(cycle(plans), styles))

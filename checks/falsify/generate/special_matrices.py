@@ -13,11 +13,11 @@ Family = Callable[[Draw, int, int], Matrix]
 
 
 def general(draw: Draw, rows: int, columns: int) -> Matrix:
-    return Matrix(rows, columns, [draw.real() for _ in range(rows * columns)])
+    return Matrix(rows, columns, draw.reals(rows * columns))
 
 
 def _digits(draw: Draw, rows: int, columns: int) -> Matrix:
-    return Matrix(rows, columns, [draw.digit() for _ in range(rows * columns)])
+    return Matrix(rows, columns, draw.digits(rows * columns))
 
 
 def of_rank(draw: Draw, rows: int, columns: int, rank: int) -> Matrix:

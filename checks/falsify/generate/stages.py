@@ -14,10 +14,26 @@ from ..errors import Exhausted
 from ..evaluate.conditions import is_estimated
 from ..evaluate.scope import SKEW, Scope, key
 from ..numbers.functions import FUNCTIONS
+from ..numbers.matrices import entries_of
+from ..numbers.reals import is_zero
 from . import engine
 from .cases import BUILDING, Cases, is_whole_scalar
 from .descent import descend, inequalities, margin
-from .draws import CHEAP, EXTREME, FRACTIONS, LARGE, ORDINARY, SMALL, SPARSE, TINIER, TINIEST, TINY, Styles, wide
+from .draws import (
+    CHEAP,
+    EXTREME,
+    FRACTIONS,
+    LARGE,
+    ORDINARY,
+    PLANAR,
+    SMALL,
+    SPARSE,
+    TINIER,
+    TINIEST,
+    TINY,
+    Styles,
+    wide,
+)
 from .engine import Example
 from .plans import DRAWS, SKEWS, Plan, met
 from .smt import is_readable
@@ -30,10 +46,12 @@ COUNTING_FROM = 32  # the try from which a lone whole number is counted up, not 
 PATIENCE = 8  # how many more failures than successes a plan may have
 REPEATS = 12  # how many cases may repeat before ranges widen, and the step by which they do
 MOST_BOUNDARIES = 24
+MOST_PLANAR = 160  # tries at a coincidence
 MOST_COUNTED = 200
 # Work, in visits of a node.
 AT_BOUNDARIES = 15_000
 DESCENT = 6_000
+COINCIDENCES = 200_000
 
 Recipe = tuple[Plan, Styles, int, int]  # the arguments of `Cases.strategy`
 
@@ -77,6 +95,7 @@ class Stages:
         self._at_large_numbers()
         for scope in chain(self._by_descent(), self._at_special_points(), self._from_z3()):
             self.claim.test(scope)
+        self._by_coincidence()
 
     def _generate(self, recipe: Recipe, count: int, go_on: Callable[[Example, bool], bool] | None = None) -> None:
         """Have Hypothesis test the claim on a strategy's next cases. `go_on` hears of each, and if it was new."""
@@ -129,7 +148,7 @@ class Stages:
 
     def _follow(self, plan: Plan, styles: Styles, count: int, is_plain: bool) -> None:
         """One plan's share of a round, which ends early if its cases turn out to be costly."""
-        is_tiny = styles[0] in (TINIEST, TINIER, TINY, SPARSE)  # then repeats are to be expected
+        is_tiny = styles[0].is_tiny
         is_dear = not (is_tiny or styles is CHEAP or self._must_be_cheap)
 
         def go_on(example: Example, is_new: bool) -> bool:
@@ -170,6 +189,19 @@ class Stages:
         targets = [Target((make("le", num(10**e), v),)) for v in wholes for e in (2, 3, 6, 15)]
         for plan in self.cases.plans(targets):
             self._generate((plan, (TINY,), DRAWS, BUILDING), 1)
+
+    def _by_coincidence(self) -> None:
+        """More tiny cases in two dimensions, if solving the givens mostly made some vector zero.
+
+        Tiny numbers often meet an equation by chance, and so reach its other solutions.
+        """
+        names = [key(v.symbol) for v in self.core.variables if v.op == "var" and v.shape]
+        with_zero = sum(any(all(map(is_zero, entries_of(case[name]))) for name in names) for case in self.claim.passed)
+        if 2 * with_zero > len(self.claim.passed):
+            stop = meter.spent + COINCIDENCES
+            for plan in islice(cycle(self.core.plans()), MOST_PLANAR):
+                if meter.spent < stop:
+                    self._generate((plan, (PLANAR,), 2, BUILDING), 1)
 
     def _at_special_points(self) -> Iterator[Scope]:
         """Numbers such as e and pi / 2, at which alone a strict inequality may fail."""

@@ -37,7 +37,7 @@ class Meeting(SearchStrategy[Scope | None]):
         self.draws, self.allowance, self.skewed = draws, allowance, skewed
 
     def do_draw(self, data: ConjectureData) -> Scope | None:
-        draw = Draw(data.draw_integer, self.styles)
+        draw = Draw(data, self.styles)
         start = {LAWS: self.laws, SKEW: draw.pick(SKEWS) if self.skewed else SKEWS[0]}
         with suppress(Unknown), working(0, self.allowance):
             return self.plan.build(start, draw, self.draws)

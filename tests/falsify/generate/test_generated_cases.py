@@ -31,3 +31,16 @@ def test_givens_that_the_claim_does_not_touch_still_limit_its_sizes():
     found = trial([*FAMILY, r"\sum_i x_i = 0", r"\sum_i x_i^2 > 0"], r"N \ge 2")
     assert found.instance
     assert found.witness is None
+
+
+SQUARE = [r"n \in \mathbb{N}", r"A \in \mathbb{R}^{n \times n}"]
+
+
+def test_a_matrix_whose_power_vanishes_is_built():
+    assert trial([*SQUARE, "A^3 = 0"], "(I - A)^{-1} = I + A + A^2").cases >= 100
+    assert trial([*SQUARE, "A^3 = 0"], "(I - A)^{-1} = I + A").witness
+
+
+def test_a_case_that_is_refused_as_too_vast_does_not_end_the_search():
+    found = trial([r"N \in \mathbb{N}", r"N \ge 2"], r"\prod_{k=2}^N (1 - 1/k^2) = \frac{N + 1}{2N}")
+    assert found.cases >= 100

@@ -33,7 +33,10 @@ CLAIMS = [
 def afresh(givens, claim):
     """A trial for which no case has been generated before."""
     engine._history.cache_clear()
-    return trial(givens, claim)
+    try:
+        return trial(givens, claim)
+    finally:
+        engine._history.cache_clear()
 
 
 def all_trials():
@@ -59,6 +62,7 @@ def test_the_claim_is_judged_inside_hypothesis_on_each_case(monkeypatch):
 def test_every_choice_is_drawn_by_hypothesis(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(providers.HypothesisProvider, "draw_integer", lambda self, min_value, **_: min_value)
+        patch.setattr(providers.HypothesisProvider, "draw_bytes", lambda self, min_size, **_: bytes(min_size))
         found = afresh(SQUARE, r"\operatorname{tr}(A) = 0")
     assert found.witness is None  # it saw only zero matrices
     assert afresh(SQUARE, r"\operatorname{tr}(A) = 0").witness
@@ -79,8 +83,8 @@ def test_only_hypothesis_shrinks(monkeypatch, givens, claim, plainest):
 
 def test_replayed_cases_give_what_fresh_ones_do():
     fresh = all_trials()
-    assert [trial(*claim) for claim in CLAIMS[::-1]] == fresh[::-1]
     assert [trial(*claim) for claim in CLAIMS] == fresh
+    assert [trial(*claim) for claim in CLAIMS[::-1]] == fresh[::-1]
 
 
 def test_constants_are_never_sought_in_imported_modules(monkeypatch):
