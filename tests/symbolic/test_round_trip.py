@@ -1,4 +1,4 @@
-"""The encoding loses nothing, and its code builds it again: on the course and on every corpus of claims."""
+"""The encoding loses nothing, and its code builds it again: on the course and on every corpus."""
 
 import tomllib
 from contextlib import suppress
@@ -10,23 +10,31 @@ import sympy
 from support import CORPUS, ROOT, statements
 from sympy.core.function import AppliedUndef
 
-from stepcheck.checks import run
-from stepcheck.checks.core.settings import Settings
 from stepcheck.checks.core.statement import Context, Statement
-from stepcheck.checks.read import Unreadable
+from stepcheck.checks.read import Unreadable, read_pages
+from stepcheck.checks.run.pages import parse
 from stepcheck.checks.symbolic import Encoded, code, decode, encode
 from stepcheck.checks.symbolic.letters import plus
-from stepcheck.checks.tree import BINDERS, ONE, Symbol, make, var
+from stepcheck.checks.tree import BINDERS, ONE, Symbol, make, random_among, var
 
 SOURCES = ["course", *sorted(str(path.relative_to(CORPUS)) for path in CORPUS.rglob("*.toml"))]
 
 
+def steps_of_pages(pages):
+    for claim in read_pages([parse(name, text).page for name, text in pages.items()]).claims:
+        if claim.statement:
+            yield claim.latex, claim.statement
+
+
 def steps(source):
     if source == "course":
-        reading = run.Session(Settings(cache=False)).read([ROOT / "derivations"])
-        yield from ((claim.latex, claim.statement) for claim in reading.claims if claim.statement)
+        files = sorted(ROOT.glob("derivations/*.md"))
+        yield from steps_of_pages({path.name: path.read_text(encoding="utf-8") for path in files})
         return
-    for entry in tomllib.loads((CORPUS / source).read_text(encoding="utf-8")).get("claim", []):
+    corpus = tomllib.loads((CORPUS / source).read_text(encoding="utf-8"))
+    for page in corpus.get("page", []):
+        yield from steps_of_pages({"page.md": page["text"]})
+    for entry in corpus.get("claim", []):
         for claim in (entry[side] for side in ("true", "false") if side in entry):
             with suppress(Unreadable):
                 yield from ((claim, step) for step in statements(entry.get("given", []), claim))
@@ -60,8 +68,9 @@ _IDLE = {("and", 1), ("or", 1), ("matrix", 1)}
 
 
 def is_rewritten_as_built(node):
-    """SymPy's constructors take an entry out of an explicit matrix, and move factors into cases."""
-    return node.op == "cases" or (node.op == "entry" and node.args[0].op == "matrix")
+    """SymPy's constructors take an entry out of an explicit matrix, a constant out of a mean, a factor into cases."""
+    is_constant_mean = node.op == "expect" and not random_among(node.free)
+    return is_constant_mean or node.op == "cases" or (node.op == "entry" and node.args[0].op == "matrix")
 
 
 def regrouped(node):
@@ -118,6 +127,11 @@ def test_each_step_comes_back_from_its_object_and_its_code_runs(source):
 
 def object_of(given, claim):
     return encode(*statements(given, claim))
+
+
+def test_a_decimal_that_ends_in_dots_is_told_from_a_rounded_one():
+    (step,) = statements([], r"\pi = 3.1415\ldots")
+    assert meaning(decode(encode(step))[0].proposition) == meaning(step.proposition)
 
 
 def test_nothing_is_simplified():

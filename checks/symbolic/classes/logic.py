@@ -88,6 +88,12 @@ class About(Number):
     op = "about"
 
 
+class Truncated(About):
+    """A decimal that ends in dots. Its digits are the lower end of its range."""
+
+    data = "dots"
+
+
 class RoundsTo(Proposition):
     """`RoundsTo(exact, printed)`: some numbers that the decimals stand for make the two equal."""
 
