@@ -81,7 +81,7 @@ class Stage:
     def _drawn(self, scope: Scope, draw: Draw, again: bool) -> Value:
         """A value within the plain bounds. `again` if an earlier one failed."""
         if self.variable.op == "apply":
-            return ArbitraryFunction(tuple(int(draw.digit()) for _ in range(11)), draw.degree())
+            return ArbitraryFunction(tuple(map(int, draw.digits(11))), draw.degree())
         if self.variable.symbol.name == WEIGHTS:
             return drawn_weights(self.variable, self.conditions, scope, draw)
         if self._matrices is None:
