@@ -12,6 +12,8 @@ Scalars
     pow(a, b)                   defined for a > 0; for a = 0 and b >= 0 (0^0 is 1); for a < 0 and whole b
     call(a, ...)                data names one of FUNCTIONS
     apply(a, ...)               data is the Symbol of an arbitrary smooth function; arguments may be vectors
+    antiderivative(f, u)        the indefinite integral of f du. It has no one value, so an equation that has one is
+                                stated by the derivatives of its sides, and the engines never see it
     delta(i, j)                 Kronecker's
     cases(value, condition, ...)  the first value whose condition holds; undefined if none does
 Binders, whose first argument is the bound `var` (BINDERS says where it is in scope)
@@ -60,6 +62,7 @@ Propositions
     rounds(exact, printed)      `printed` is closed and holds nodes about(value, allowance); some values
                                 within those allowances, ends included, make it equal to `exact` (entry by entry)
     and(...)  or(...)  not(p)  implies(p, q)  iff(p, q)     and() is true; p may be assumed for q to be defined
+    bounded(x, body, point)     the body is defined and bounded near the point, which x approaches as in a limit
     each(i, p, low, high)       for every whole i in the range
     forall(x, p, range)  exists(x, p, range)  unique(x, p, range)
 """
@@ -106,7 +109,7 @@ COUNTS = frozenset({"bernoulli", "binomial", "poisson", "geometric", "negbin"}) 
 ARBITRARY = frozenset({"any", "event", "partition"})
 # How many arguments after the bound variable are in its scope.
 BINDERS = {
-    **dict.fromkeys(("sum", "prod", "integral", "limit", "diff", "hessian", "tabulate", "each", "pdf"), 1),
+    **dict.fromkeys(("sum", "prod", "integral", "limit", "diff", "hessian", "tabulate", "each", "pdf", "bounded"), 1),
     **dict.fromkeys(("max", "min", "argmax", "argmin", "builder", "forall", "exists", "unique"), 2),
 }
 SETS = frozenset({"set", "interval", "kernel", "span", "shift", "builder", "argmax", "argmin"})

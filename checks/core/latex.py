@@ -258,9 +258,20 @@ def _integral(node: Node) -> Printed:
 
 
 def _limit(node: Node) -> Printed:
-    variable, body, point = node.args
+    _, body, _ = node.args
+    return rf"\lim_{{{_approach(node)}}} {_bracketed(body, OPEN)}", OPEN
+
+
+def _bounded(node: Node) -> Printed:
+    _, body, _ = node.args
+    term, size = body.args if body.op == "div" else (body, ONE)
+    return rf"{latex(term)} = O\left({latex(size)}\right) \text{{ as }} {_approach(node)}", ARROW
+
+
+def _approach(node: Node) -> str:
+    variable, _, point = node.args
     target = f"{_bracketed(point, ATOM)}^{node.data}" if node.data else latex(point)
-    return rf"\lim_{{{latex(variable)} \to {target}}} {_bracketed(body, OPEN)}", OPEN
+    return rf"{latex(variable)} \to {target}"
 
 
 _TEX_FUNCTIONS = "exp ln sin cos tan arcsin arccos arctan sinh cosh tanh max min Phi"
@@ -277,6 +288,7 @@ _CALLS = {
 _TEMPLATES = {
     "neg": ("-{}", SUM, OPEN),
     "div": (r"\frac{{{}}}{{{}}}", POWER, ARROW),
+    "antiderivative": (r"\int {} \, d {}", OPEN, ATOM),
     "delta": (r"\delta_{{{}, {}}}", ATOM, SUM),
     "transpose": (r"{}^\top", POWER, ATOM),
     "inverse": ("{}^{{-1}}", POWER, ATOM),
@@ -351,6 +363,7 @@ _RULES: dict[str, Callable[[Node], Printed]] = {
     "interval": _interval,
     "integral": _integral,
     "limit": _limit,
+    "bounded": _bounded,
     "and": _joined(r" \land ", r"\text{true}"),
     "or": _joined(r" \lor ", r"\text{false}"),
 }

@@ -39,6 +39,7 @@ class Claim:
     rivals: Callable[[str], Iterator[Rival]] | None = field(default=None, compare=False)
     facts: tuple[Fact, ...] = ()  # earlier results that it is given outright
     has_units: bool = False  # its quantities have units, which the statement has lost
+    remark: str = ""  # what the statement compares, if that is not the sides as they are written
 
 
 @dataclass(frozen=True)

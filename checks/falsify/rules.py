@@ -1,6 +1,6 @@
 """The one table of how each operation of the tree is evaluated."""
 
-from .analysis import derivatives, integrals, limits, optima, series
+from .analysis import derivatives, integrals, limits, optima, orders, series
 from .dependence import operations
 from .evaluate import algebra, compiler, logic, matrices, quantifiers, sets
 from .evaluate.compiler import Rule
@@ -14,6 +14,7 @@ RULES: dict[str, Rule] = {
     **quantifiers.RULES,
     **series.RULES,  # sums, products and tables
     **limits.RULES,
+    **orders.RULES,
     **derivatives.RULES,
     **integrals.RULES,
     **optima.RULES,

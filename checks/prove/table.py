@@ -9,8 +9,8 @@ from .calculus.derivatives import differentiability
 from .calculus.derivatives import inequalities as calculus_inequalities
 from .calculus.integrals import comparison as integral_comparison
 from .calculus.integrals import definite as definite_integrals
-from .calculus.integrals import numerical
-from .calculus.limits import infinite, limits
+from .calculus.integrals import double, numerical
+from .calculus.limits import infinite, limits, orders
 from .calculus.series import comparison as series_comparison
 from .calculus.series import summation
 from .dependence import claims, indicators, joint, named
@@ -71,6 +71,7 @@ QUICK_METHODS = by_operation(
 THOROUGH_METHODS = by_operation(
     (existence.only_the_witness, "unique"),
     (restating.as_sums_plainly, "eq ne lt le"),
+    (orders.bounded, "bounded"),
     (rounding.some_reading, "or"),
     (connectives.each_part, "and"),
     (connectives.any_index, "each"),
@@ -117,7 +118,9 @@ THOROUGH_METHODS = by_operation(
     (probability_inequalities.by_inequalities, "ne lt le"),
     (optima.proposed_optimiser, "member"),
     (optima.proposed_optimisers, "same"),
+    (trigonometry.by_quadrant, "ne lt"),
     (trigonometry.equal_angles, "eq"),
+    (double.same_region, "eq"),
     (integral_comparison.additivity, "eq"),
     (series_comparison.shifted_series, "eq"),
     (extremes.by_averaging, "exists"),
@@ -162,6 +165,7 @@ RULES = by_operation(
     (matrix_scalars.of_entry, "entry"),
     (arithmetic.of_entry, "entry"),
     (summation.series, "sum prod"),
+    (double.double_integral, "integral"),
     (definite_integrals.integral, "integral"),
     (limits.finite_limit, "limit"),
     (densities.of_density, "density"),

@@ -105,6 +105,8 @@ def _answer(question: _Question, reply: Any) -> Problem | Value | Series | None:
 def with_hints(report: Report, reading: Reading, jobs: Jobs) -> Report:
     """The report with mends for the first false steps."""
     statements = {claim.id: claim.statement for claim in reading.claims}
+    # An edit of the inequality that an approximation stands for would mean nothing to its author.
+    unhinted = {c.id for c in reading.claims if c.remark and c.statement and c.statement.proposition.op == "le"}
     claims = list(report.claims)
 
     def add(number: int, found: tuple[str, ...] | Failure) -> None:
@@ -113,7 +115,7 @@ def with_hints(report: Report, reading: Reading, jobs: Jobs) -> Report:
             claims[number] = replace(claims[number], outcome=replace(outcome, hints=outcome.hints + found))
 
     false = (n for n, claim in enumerate(claims) if claim.verdict == "refuted" and claim.role != "refute")
-    for number in islice(false, _HINTED):
+    for number in islice((n for n in false if claims[n].id not in unhinted), _HINTED):
         jobs.ask(partial(add, number), hints, statements[claims[number].id], claims[number].outcome)
     jobs.finish()
     return replace(report, claims=tuple(claims))

@@ -24,7 +24,9 @@ def as_written(claim: Claim, outcome: Outcome) -> Outcome:
         if part.op == "and":  # it would be unclear which relation they belong to
             sides = ()
         outcome = replace(outcome, witness=replace(outcome.witness, sides=sides), in_conclusion=in_conclusion)
-    assumptions = [*_conventions(claim.statement), *_independence(claim.statement)]
+    if claim.remark and outcome.code == "false":
+        outcome = replace(outcome, reason=f"{outcome.reason} {claim.remark}")
+    assumptions = [*filter(None, [claim.remark]), *_conventions(claim.statement), *_independence(claim.statement)]
     if any(map(_LOG_WITHOUT_BASE.search, (claim.latex, *outcome.givens))):
         assumptions.append(r"$\log$ is taken as the natural logarithm.")
     if claim.has_units and (outcome.witness or not proposition.free):

@@ -22,7 +22,7 @@ from ..numbers.scalars import power
 FAR = fmpq(2**200)  # where a limit's expansion starts: past any constant that a page is likely to hold
 DEPTHS = (3, 6, 10)  # the numbers of terms that are tried
 SHARES = (fmpq(1, 7), fmpq(4, 11), fmpq(9, 13))  # of a period, with no symmetry between them
-_SIDES = {"+": (1,), "-": (-1,), "": (1, -1)}
+SIDES = {"+": (1,), "-": (-1,), "": (1, -1)}
 
 
 def approach(point: Value, side: int) -> Function:
@@ -171,7 +171,7 @@ def _limit(node: Node) -> Code:
         function, point = close(scope), where(scope)
         is_sequence = x.symbol.is_whole and is_infinite(point)
         limit = Limit(provenance_of(scope), whole=is_sequence, finite=scope.get(FINITE) == node, pointwise=pointwise)
-        sides = (1,) if is_infinite(point) else _SIDES[str(node.data or "")]
+        sides = (1,) if is_infinite(point) else SIDES[str(node.data or "")]
         paths = [compose(function, approach(point, side)) for side in sides]
         if not is_sequence:
             return limit.along(paths)

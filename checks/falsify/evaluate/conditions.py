@@ -9,13 +9,13 @@ from ..numbers.functions import called
 
 PROPOSITIONS = frozenset(
     {"eq", "ne", "lt", "le", "pd", "psd", "whole", "member", "subset", "same", "follows", "rounds"}
-    | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique", "at_most_likely"}
+    | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique", "at_most_likely", "bounded"}
 )
 GRAZING_ROOT = "grazing_root"  # the falsifier's own operation: a square root presumed defined where it grazes zero
 MOST_BRANCHES = 8
 _ANALYTIC = frozenset({"integral", "limit", "expect", "cov", "prob", "max", "min", "argmax", "argmin"})
 _ANALYTIC |= {"pdf", "divergence"}
-_SOMETIMES_UNCERTIFIED = _ANALYTIC | {"diff", "hessian", "follows", GRAZING_ROOT}
+_SOMETIMES_UNCERTIFIED = _ANALYTIC | {"bounded", "diff", "hessian", "follows", GRAZING_ROOT}
 _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "le", "le": "lt"}  # once the sides are swapped
 
 

@@ -6,7 +6,7 @@ from math import lcm, prod
 
 from ...tree import PI, ZERO, Node, Symbol, call, num, var
 from ..kernel.build import HALF, add, between, both, eq, lt, mul, neg, power, replace, sub
-from ..kernel.factors import base, cancel, is_zero
+from ..kernel.factors import base, cancel, fraction, is_zero
 from ..kernel.goal import Goal
 from ..kernel.matching import subterms
 from ..kernel.normal_form import Atom, Monomial, Poly, Rational, atom_of, size_of
@@ -150,9 +150,24 @@ def _circular(poly: Poly) -> list[Atom]:
 def common_angles(goal: Goal, p: Node) -> bool:
     """Prove a comparison once related angles are written as multiples of one."""
     rewritten = is_comparison(p) and in_common_angles(goal, gap(goal, p))
-    if rewritten:
-        goal.note("algebra", "Write every angle as a multiple of the smallest.")
-    return bool(rewritten and goal.plainly(Node(p.op, (ZERO, rewritten))))
+    if not rewritten:
+        return False
+    goal.note("algebra", "Write every angle as a multiple of the smallest.")
+    if goal.plainly(Node(p.op, (ZERO, rewritten))):
+        return True
+    # An equation needs only its numerator, as the denominator is already known not to vanish.
+    numerator = p.op == "eq" and in_common_angles(goal, fraction(gap(goal, p))[0])
+    return bool(numerator and numerator != rewritten and goal.plainly(eq(ZERO, numerator)))
+
+
+def by_quadrant(goal: Goal, p: Node) -> bool:
+    """The sign of a sine, cosine or tangent from the range of its angle, which the addition formulas would hide."""
+    match p.args if p.op == "lt" else sorted(p.args, key=ZERO.__ne__):
+        case zero, Node("call", (angle,), "sin" | "cos" | "tan" as name) if zero == ZERO:
+            quarter = mul(Fraction(1, 2), PI)
+            low, high = {"sin": (ZERO, PI), "cos": (neg(quarter), quarter), "tan": (ZERO, quarter)}[str(name)]
+            return goal.plainly(both(lt(low, angle), lt(angle, high)))
+    return False
 
 
 def on_the_circle(goal: Goal, p: Node) -> bool:

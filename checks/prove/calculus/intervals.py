@@ -91,6 +91,8 @@ def _inequalities(propositions: Iterable[Node], x: Node) -> Iterator[Node]:
             case Node("member", (member, Node("interval", (low, high), str(brackets)))):
                 interval = Interval(low, high, brackets.startswith("["), brackets.endswith("]"))
                 yield from conjuncts(interval.contains(member))
+            case Node("lt" | "le" as op, (Node("call", (inside,), "abs"), radius)) if not is_infinite(radius):
+                yield from _inequalities([make(op, inside, radius), make(op, make("neg", radius), inside)], x)
             case Node("lt" | "le", sides) if x.free <= proposition.free and not any(map(is_infinite, sides)):
                 yield proposition
 

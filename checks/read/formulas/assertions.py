@@ -71,7 +71,7 @@ def asserts(syntax: Syntax) -> bool:
             return False
         case "cases", rows:
             return any(asserts(row.left) or _is_labelled_statement(row) for row in rows)
-        case ("big", (_, _, body)) | ("at" | "sub", (body, *_)):
+        case ("big" | "integral", (_, _, body, *_)) | ("region", (_, body, *_)) | ("at" | "sub", (body, *_)):
             return asserts(body)
     return any(map(asserts, syntax.args))
 

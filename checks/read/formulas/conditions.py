@@ -8,6 +8,7 @@ from ..meaning.lists import shared
 from ..meaning.scope import Scope
 from ..syntax.doubts import EVERY_ROW, TRAILING, Doubt
 from ..syntax.nodes import NOTHING, Syntax, joined, joined_if_several
+from ..syntax.qualifiers import is_limit
 from ..syntax.reach import free_letters
 from .forms import bracketed_items, has_definition, takes_event
 
@@ -161,6 +162,8 @@ def _is_condition(scope: Scope, item: Syntax, run: list[Qualified], takes_other:
     """Whether it qualifies the statements before it. What the data settle, or a definition, is a claim instead."""
     if item.kind == "range" or any(has_definition(owner.statement) for owner in run):
         return False
+    if is_limit(item.unbracketed):
+        return True
     if _is_bracketed(item):
         has_range = any(part.kind == "range" for part in shared(item.content.items))
         return not has_definition(item) and (has_range or any(_varies(scope, key) for key in free_letters(item)))

@@ -15,6 +15,7 @@ from ..meaning.propositions.sets import steps
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Index, Name, Scope
+from ..meaning.shorthand.antiderivatives import refuse_outside_equations
 from ..meaning.sizes import is_infinite, least, position, tidy
 from ..meaning.terms.kindred import square_of
 from ..meaning.terms.letters import CONSTANTS
@@ -159,6 +160,7 @@ class Declarer:
         self.declare_new_letters(syntax)
         reader = self.reader
         condition = reader.shapes.settled(reader.proposition(syntax))
+        refuse_outside_equations(condition)
         arbitrary = self.scope.arbitrary & condition.free
         if not arbitrary:
             refuse_joint_law(condition, syntax)

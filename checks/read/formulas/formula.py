@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...core.document import Place
 from ...tree import Symbol
 from ..meaning.scope import Scope
+from ..meaning.shorthand.chains import undeclared_variables
 from ..meaning.terms.named_functions import has_large_angle
 from ..numbers.prose_units import with_unit_from_prose
 from ..syntax.doubts import AFRESH, DEGREES, INCREMENTS, ONE_POINT, Doubt
@@ -22,6 +23,7 @@ from .definitions import define, split_head
 from .forms import DEFINING
 from .givens import Assumer
 from .links import Link, links
+from .qualifiers import with_qualified_relations
 
 
 class Proviso(NamedTuple):
@@ -124,6 +126,8 @@ class Formula:
         if given or any(part.kind == "relation" and part.text in DEFINING for part in statement.args):
             self._lasting(item, given)
             return
+        item = with_qualified_relations(item, self.takes_other)
+        statement = item.statement
         try:
             scope = self._under(item)
         except Unreadable as error:
@@ -149,6 +153,10 @@ class Formula:
         if statement.kind == "group" and asserts(statement.content):
             statement = statement.content
         annotations = [part for part in statement.walk() if part.kind == "annotation"]
+        for letter in undeclared_variables(scope, statement):
+            assumer = Assumer(scope.inner(), self.text, self.place)
+            assumer.declare_real(letter)
+            scope = assumer.scope
         if asserts(statement) or not annotations:
             self.links += links(scope, statement)
         for annotation in annotations:

@@ -12,6 +12,8 @@ from ..meaning.propositions.connectives import arrow
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Scope
+from ..meaning.shorthand.antiderivatives import refuse_outside_equations
+from ..meaning.shorthand.chains import with_integrals_in_view
 from ..meaning.uncertainty import is_typed_measurement, value_and_error
 from ..meaning.unit_checks import check_dimensions, refuse_change_as_temperature
 from ..meaning.with_data import bare, context_of, with_data
@@ -19,7 +21,7 @@ from ..numbers.chains import Comparison, comparisons
 from ..syntax.nodes import Syntax, Unreadable, joined
 from ..syntax.reach import free_letters
 from ..units import has_units
-from .written import involves_units, is_mirrored
+from .written import involves_units, is_mirrored, what_is_compared
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Link:
     general: Statement | None = None  # the same claim without the data
     mirrored: bool = False  # the tree has its sides the other way round
     has_units: bool = False
+    remark: str = ""  # what is compared, if that is not the sides as they are written
 
 
 def links(scope: Scope, syntax: Syntax) -> tuple[Link, ...]:
@@ -42,7 +45,7 @@ def links(scope: Scope, syntax: Syntax) -> tuple[Link, ...]:
 
 @lru_cache(maxsize=4096)
 def _remembered_links(scope: Scope, syntax: Syntax) -> tuple[Link, ...]:
-    return tuple(_links(scope, syntax))
+    return tuple(_links(scope, with_integrals_in_view(scope, syntax)))
 
 
 def _links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
@@ -65,7 +68,8 @@ def _links(scope: Scope, syntax: Syntax) -> Iterator[Link]:
 def _oriented(link: Link, written: Syntax) -> Link:
     if isinstance(link.statement, Unreadable):
         return link
-    return replace(link, mirrored=is_mirrored(written, link.statement.proposition))
+    proposition = link.statement.proposition
+    return replace(link, mirrored=is_mirrored(written, proposition), remark=what_is_compared(written, proposition))
 
 
 def _comparisons(scope: Scope, chain: Syntax) -> list[Comparison]:
@@ -111,6 +115,7 @@ def _proposition(reader: Reader, node: Node) -> Node:
         node = make("implies", conjoined(conditions), node)
     node = reader.shapes.settled(reader.for_each(node))
     reader.refuse_stale_chance(node)
+    refuse_outside_equations(node)
     for symbol in sorted(node.free):
         if symbol in reader.scope.spoiled:
             raise Unreadable("blocked", reader.scope.spoiled[symbol])

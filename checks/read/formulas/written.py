@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from ...tree import Node
 from ..meaning.scope import Scope
+from ..meaning.shorthand.chains import is_indefinite
 from ..meaning.with_data import with_data
 from ..syntax.nodes import Syntax
 
@@ -20,6 +21,23 @@ def is_mirrored(written: Syntax, proposition: Node) -> bool:
     if not rounded or sign.text not in ("=", r"\approx"):
         return False
     return bool(rounded & _numbers(left)) and rounded.isdisjoint(_numbers(right))
+
+
+def what_is_compared(written: Syntax, proposition: Node) -> str:
+    """A sentence for a link whose shorthand is checked by comparing other things than its two sides."""
+    if written.kind != "chain" or len(written.args) != 3:
+        return ""
+    _, sign, _ = written.args
+    if any(part.kind == "constant" or is_indefinite(part) for part in written.walk()):
+        return "What is compared is the derivatives of the two sides." if sign.text == "=" else ""
+    if proposition.op == "bounded":
+        return "The difference of the sides, over what the O-term holds, must stay bounded."
+    if sign.text == r"\approx" and sign.args and proposition.op == "le":
+        return "What is compared is the difference of the two sides, and the tolerance."
+    is_to_order = sign.text == r"\approx" or any(qualifier.kind == "accuracy" for qualifier in sign.args)
+    if sign.args and is_to_order and proposition.op == "eq":
+        return "The difference of the sides, over the last power that is kept, must tend to 0."
+    return ""
 
 
 def _conclusion(syntax: Syntax) -> Syntax:

@@ -17,7 +17,7 @@ MAX_NODES = 200_000  # with definitions expanded; the largest step of the course
 MAX_LEVELS = 100  # likewise; the engines recurse once for each, and the course needs 25
 PROPOSITIONS = frozenset(
     {"eq", "ne", "lt", "le", "pd", "psd", "whole", "member", "subset", "same", "follows", "occurs", "independent"}
-    | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique"}
+    | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique", "bounded"}
 )
 _TOTAL = ("num", "var", "add", "neg", "mul", "entry")
 _MOMENTS = ("expect", "cov", "prob", "conditional", "independent")

@@ -9,6 +9,9 @@ from .propositions import connectives, quantifiers, relations, sets
 from .reader import Reader, Rule
 from .scope import Scope
 from .shapes import Shapes
+from .shorthand import antiderivatives, differentials, orders
+from .shorthand.dots.reading import with_dots
+from .shorthand.regions import reading as regions
 from .terms import arithmetic, calculus, law_functions, letters, matrices, measures, named_functions, products, sums
 
 _BIG_OPERATORS: dict[str, Rule] = {
@@ -31,6 +34,10 @@ RULES: dict[str, Rule] = {
     **named_functions.RULES,
     **calculus.RULES,
     **law_functions.RULES,
+    **antiderivatives.RULES,
+    **differentials.RULES,
+    **orders.RULES,
+    **regions.RULES,
     "big": _big_operator,
     **relations.RULES,
     **sets.RULES,
@@ -39,6 +46,7 @@ RULES: dict[str, Rule] = {
     **quantifiers.RULES,
     **uncertainty.RULES,
 }
+RULES |= {kind: with_dots(RULES[kind]) for kind in ("add", "times", "product")}
 RULES |= {kind: measures.joining_units(RULES[kind]) for kind in ("word", "power", "slash", "times")}
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from ...core.antiderivatives import has_antiderivative
 from ...tree import SETS, Node, make, num
 from ..meaning.propositions.relations import relation
 from ..meaning.reader import Reader
@@ -41,7 +42,7 @@ def comparisons(scope: Scope, parts: tuple[Syntax, ...]) -> Iterator[Comparison]
             meaning = partial(equality, run=run, link=before)
         elif sign.text in _EQUAL and left.text.startswith("arg") and is_result(right):
             meaning = partial(_optimiser, left=left, sign=sign, right=right)
-        elif sign.text not in _EQUAL:
+        elif sign.text not in _EQUAL and not sign.args:
             exact = _exact_member(scope, links, at), _exact_member(scope, links, at + 1)
             meaning = partial(_ordered, printed=(left, right), sign=sign, exact=exact)
         yield Comparison(left, sign, right, meaning)
@@ -62,6 +63,8 @@ def _run(scope: Scope, links: Sequence[_Link], position: int) -> tuple[Run, int]
 
 def _is_numerical(scope: Scope, left: Syntax, sign: Syntax, right: Syntax) -> bool:
     r"""Whether the link is an `=` or `\approx` between numbers."""
+    if any(qualifier.kind != "extent" for qualifier in sign.args):
+        return False
     if sign.text == r"\approx" and is_result(right) and not left.text.startswith("arg"):
         return True  # its letters may cancel
     return sign.text in _EQUAL and _is_number(scope, left) and _is_number(scope, right)
@@ -73,7 +76,7 @@ def _is_number(scope: Scope, member: Syntax) -> bool:
     reader = reader_in(scope)
     try:
         value = reader.term(marked(member))
-        return value.op not in SETS and is_closed(reader.shapes.settled(value), scope)
+        return value.op not in SETS and not has_antiderivative(value) and is_closed(reader.shapes.settled(value), scope)
     except Unreadable:
         return False
 

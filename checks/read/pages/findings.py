@@ -114,6 +114,7 @@ def _claim(name: str, formula: Element, link: Link, readings: Readings, setting:
         mirrored=link.mirrored,
         rivals=partial(readings.rivals, link),
         has_units=link.has_units,
+        remark=link.remark,
     )
 
 

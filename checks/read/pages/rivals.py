@@ -8,13 +8,15 @@ from ...core.statement import Given, Statement
 from ...tree import Node, Symbol
 from ..formulas.formula import Formula, Proviso
 from ..formulas.links import Link
+from ..formulas.qualifiers import is_qualifier
 from ..formulas.sameness import canonical
 from ..meaning.scope import Scope
+from ..meaning.shorthand.chains import undeclared_variables
 from ..meaning.uncertainty import within_errors
 from ..numbers.decimals import is_result
 from ..prose import words
 from ..prose.sentences import Sentences
-from ..syntax.doubts import DEGREES, TRAILING, Doubt, Usage
+from ..syntax.doubts import DEGREES, LOOSER, TRAILING, Doubt, Usage
 from ..syntax.nodes import Syntax, Unreadable
 from .generality import Backdrop, examples_among, families_named, measured_constants, without_data
 
@@ -188,8 +190,13 @@ class Readings:
         if failure == "undefined" and any(map(_is_evaluated_between_ends, written)):
             message = "This is undefined at an end of the evaluation, where a limit may be meant."
             yield Rival(None, message, r"Write that end as a `\lim`.")
+        if failure == "undefined" and (letters := undeclared_variables(self._unread.scope, self.usual.syntax)):
+            message = f"This is undefined for some real `{letters[0].key}`, and nothing says which values are meant."
+            yield Rival(None, message, rf"Add them, as in `\text{{ for }} {letters[0].key} > 0`.")
         is_approximate = any(part.text == r"\approx" for part in written)
-        if is_approximate and (self._wording.estimate or not _ends_in_result(written, link)):
+        is_qualified = LOOSER in self.usual.doubts or any(map(is_qualifier, self.usual.syntax.walk()))
+        says_how_close = is_qualified and _proposition(link).op in ("eq", "le")
+        if is_approximate and not says_how_close and (self._wording.estimate or not _ends_in_result(written, link)):
             message = (
                 r"`\approx` is read as rounding, but an estimate may be meant, and nothing says how close that is."
             )
@@ -246,7 +253,7 @@ def _ends_in_result(written: list[Syntax], link: Link) -> bool:
 
 def _sets_free_letter(link: Link) -> bool:
     """Whether it equates a letter, which no given relates to others, to something without that letter."""
-    if not isinstance(link.statement, Statement) or link.statement.proposition.op != "eq":
+    if not isinstance(link.statement, Statement) or link.statement.proposition.op != "eq" or link.remark:
         return False
     letter, value = link.statement.proposition.args
     context = link.statement.context

@@ -15,8 +15,10 @@ from ..meaning.lists import shared
 from ..numbers.prose_units import unit_after
 from ..syntax.nodes import Syntax, Unreadable
 from ..syntax.parser import parse
+from ..syntax.qualifiers import is_limit
 from ..syntax.reach import free_letters, subscript_letters
 from . import words
+from .approximations import qualifiers_in_words
 
 _FLOWING = ("paragraph", "span", "emphasis", "strong", "link")
 _DECLARING = (r"\in", r"\sim", r"\iid", r"\ind")
@@ -105,6 +107,7 @@ class Sentences:
         self._find_trailing_conditions(spots, given)
         if not given:
             self._find_leading_conditions(spots)
+            self._find_orders(spots)
         self._find_names(spots)
         for at in range(len(spots)):
             self._read_sentence(spots, at)
@@ -121,11 +124,14 @@ class Sentences:
                 self._assumptions += _formulas(formula)
 
             opening = words.TRAILS.fullmatch(before) if previous and _states(previous.element) else None
-            if previous and opening and not earlier.trails and (given or not earlier.supposed):
+            if previous and words.AS.fullmatch(before) and _states(previous.element) and _is_limit(formula):
+                owner, word = previous.element, "if"
+            elif previous and opening and not earlier.trails and (given or not earlier.supposed):
                 owner, word = previous.element, opening.lastgroup or "if"
             elif not (earlier.trails and words.JOINS.fullmatch(before) and not words.TRAILS.fullmatch(after)):
                 owner = None
-            if owner and words.ENDS_CLAUSE.match(after) and _qualifies(formula, owner, word if opening else "", given):
+            first_word = word if opening or (owner and _is_limit(formula)) else ""
+            if owner and words.ENDS_CLAUSE.match(after) and _qualifies(formula, owner, first_word, given):
                 wording.trails = True
                 if not (given and _has_dots(formula)):  # there, a range declares its index
                     wording.is_proviso = formula.kind == "math"
@@ -142,11 +148,25 @@ class Sentences:
             joined = previous is not None and bool(words.JOINS.fullmatch(before))
             leads = (joined and listing) or bool(words.LEADS_FOR_ALL.search(_tail(before)))
             listing = leads and not wording.trails and _can_follow_for_all(formula, joined)
+            if not wording.trails and words.LEADS_AS.search(_tail(before)) and _is_limit(formula):
+                wording.is_proviso, listing = True, False
+                leading += _provisos(formula, "if")
+                continue
             if listing:
                 wording.is_proviso = formula.kind == "math"
                 leading += _provisos(formula, "all" if wording.is_proviso else "data")
             elif not wording.trails and ":=" not in formula.text:
                 wording.provisos = leading + wording.provisos
+
+    def _find_orders(self, spots: list[_Spot]) -> None:
+        """Note what the words next to an approximation say of its order, or of which letter is small."""
+        for at, (before, formula, after) in enumerate(spots):
+            if formula.kind != "math" or (r"\approx" not in formula.text and "≈" not in formula.text):
+                continue
+            earlier = "".join(f"{spot.before}▪{spot.element.text}▪" for spot in spots[max(at - 1, 0) : at])
+            later = "".join(f"▪{spot.element.text}▪" for spot in spots[at + 1 : at + 2])
+            said = qualifiers_in_words(_tail(earlier + before), after + later)
+            self[formula.place].provisos += [Proviso("if", source) for source in said]
 
     def _find_names(self, spots: list[_Spot]) -> None:
         """What "constants $a$ and $b$" or "$a$ and $b$ are constants" calls one formula, it calls both."""
@@ -338,6 +358,12 @@ def _states(formula: Element) -> bool:
         return formula.kind == "math" and parsed(formula.text) is not None
     except Unreadable:
         return False
+
+
+def _is_limit(formula: Element) -> bool:
+    r"""Whether it is like `x \to 0`."""
+    items = items_in(formula)
+    return formula.kind == "math" and len(items) == 1 and is_limit(items[0])
 
 
 def _has_dots(formula: Element) -> bool:

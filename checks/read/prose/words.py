@@ -31,6 +31,8 @@ FOR_ALL_IN_WORDS = _pattern(
     rf"\b{_FOR_ALL}\s+(?:reals?|values?|numbers?|integers?|positive|[b-z])\b(?![a-z\s-]*(?:▪|$))|\b{_FOR_ALL}\s+[b-z]\s*$"
 )
 TRAILS = re.compile(rf"\s*,?\s*\(?(?:(?:which\s+)?{_HOLDS}\s+)?(?:(?P<all>{_FOR_ALL_SUCH})|(?P<subject>for)|{_IF})\s*")
+AS = re.compile(r"\s*,?\s*\(?(?:as|in the limit)\s*")  # before `x \to 0`
+LEADS_AS = _pattern(r"\b(?:as|in the limit|for|when)\s*$")
 _SUPPOSING = _any_of(
     "where, unless, set, setting, suppose, supposing, assume, assuming, let, for, given, with, at, such, put, putting, "
     "take, taking, choose, solve, solving, solutions?, solutions? of, solutions? to, roots? of, equation, inequality, "

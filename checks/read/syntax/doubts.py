@@ -91,6 +91,13 @@ DEGREES = Doubt(
     "An angle without a unit is in radians, but this one is large enough to be taken for degrees.",
     r"Write `^\circ` or `\,\mathrm{rad}` after it.",
 )
+_TOLERANCE = r"Say how close the sides are, as in `\text{ to within } 5\%`."
+LOOSER = Doubt(Usage.SETTLED, r"Over a range, `\approx` means within 1%, and this is further off.", _TOLERANCE)
+AS_EXPANSION = Doubt(
+    Usage.OPEN,
+    "This is either a Taylor expansion or an approximation within 1% over the range, but it is not both.",
+    _TOLERANCE.removesuffix(".") + r", or to which order, as in `\text{ to first order}`.",
+)
 UNDERBRACE = Doubt(
     Usage.OPEN, "Readers would disagree on whether a brace with a label also groups.", "Put brackets round its terms."
 )

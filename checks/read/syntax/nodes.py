@@ -25,6 +25,8 @@ Terms
     function(argument, exponent, base)          its name. The argument is a group or stands bare
     big(below, above, body)                     sum, prod, lim, max, min, argmax or argmin
     integral(low, high, body, variable)  at(body, below, above)
+                            An `at` has the text of `below` if it may also be an entry with a power, as `[v]_i^2` is
+    region(below, body, variable, …)            how many integral signs it has
     derivative(body, variable, …)               `d` or `\partial`
     nabla(body, variable)                       "2" for the Hessian
     matrix(row, …)  cases(row, …)  row(cell, …)
@@ -37,6 +39,7 @@ Statements
     list(a, b, …)                               "wedge" if the sign ∧ parts its items
     or(p, q, …)  not(p)  statements(p, q, …)
     provided(p, condition)                      "all" after "for all", "if" after other words, "" in a subscript
+    accuracy(letter)  within(tolerance)         conditions: "to first order in", with the order; and "to within"
     quantifier(head, body)                      forall, exists, nexists or unique
 Made after parsing
     applied(function, brackets)                 two factors, of which the first is known to be a function
@@ -48,6 +51,9 @@ Made after parsing
     rounded                 a number that may have been rounded: its digits
     truncated(number)       `3.141\ldots`: its digits
     uncertainty(term)       the uncertainty that measured data give a term
+    relation(qualifier, …)  with the limit, `accuracy`, `within` or extent(letter, percent) that say how it is meant
+    constant(variable)      a constant of integration
+    differential(operand)  order(size)          `dx`; and `O(g)` or `o(g)`, with that letter
     concluded(chain)        the last equation of an implication, whose result may be rounded
     ""(a, b, …)             only a stretch of the source, for a fault to point at
 """

@@ -16,6 +16,7 @@ from .given_bar import mark_after_independence, mark_before_law
 from .layout import BREAK, WIDE, flatten
 from .lexer import Token, spelled, tokenize
 from .nodes import Syntax, fault, joined, joined_if_several
+from .qualifiers import with_qualifiers
 from .reach import free_letters
 from .stated import has_relation
 from .terms import TermParser
@@ -45,6 +46,7 @@ def parse(source: str) -> Syntax:
 
 def parse_tokens(tokens: list[Token], other: frozenset[Doubt] = frozenset()) -> Parsed:
     """The formula's syntax, with the less usual reading of the doubts in `other`."""
+    tokens = with_qualifiers(tokens)
     tokens = without_labelled_braces(tokens) if UNDERBRACE in other else tokens
     braces = bare_braces(tokens)
     dropped = with_a_sign(tokens, braces) if BRACES in other else braces

@@ -11,7 +11,7 @@ from .doubts import Doubt
 from .grammar import Grammar
 from .nodes import Syntax, joined
 
-_OPERATORS = ("big", "derivative", "nabla", "integral")
+_OPERATORS = ("big", "derivative", "nabla", "integral", "region")
 _MOST_TERMS = 8  # looked at after an operand; nobody leaves more of them without brackets
 
 
@@ -176,7 +176,12 @@ def free_letters(syntax: Syntax) -> set[str]:
         return {syntax.text}
     if syntax.kind == "integral":
         low, high, body, variable = syntax.args
+        if low.absent and high.absent:  # an indefinite integral is a function of its variable
+            return free_letters(body) | free_letters(variable)
         return (free_letters(body) - {variable.key}) | free_letters(low) | free_letters(high)
+    if syntax.kind == "region":
+        region, body, *variables = syntax.args
+        return (free_letters(region) | free_letters(body)) - {variable.key for variable in variables}
     letters = {letter for part in syntax.args for letter in free_letters(part)}
     if syntax.kind == "big":
         below, _, body = syntax.args

@@ -80,10 +80,18 @@ class TermParser(Grammar):
         while self.starts_factor() and self.differential.absent:
             if self.token.space == WIDE and self.token.kind != "word":
                 break
-            if bare and (self.token.space or self.peek() in FUNCTIONS | BIG | {r"\int"}):
+            if bare and (
+                self.token.space
+                or self.peek() in FUNCTIONS | BIG | {r"\int", r"\iint", r"\iiint"}
+                or self._at_dots_of_product(factors)
+            ):
                 break
             factors.append(self.factor())
         return joined_if_several("product", factors)
+
+    def _at_dots_of_product(self, factors: list[Syntax]) -> bool:
+        r"""Whether dots come next, other than those of `3.14\ldots`."""
+        return self.peek() == r"\dots" and "." not in factors[-1].text
 
     def starts_factor(self) -> bool:
         """Whether the next token can start another factor of this product."""
@@ -137,6 +145,8 @@ class TermParser(Grammar):
         below, above = self._scripts()
         if below and above and base.kind == "group" and base.text == "[]" and above.text not in ("2", "T"):
             return self.node("at", base.start, base, below.syntax, above.syntax)
+        if below and above and base.kind == "group" and base.text == "[]":  # or else an entry, squared or transposed
+            return self.node("at", base.start, base, below.syntax, above.syntax, text=below.text)
         if below:
             base = self.node("sub", base.start, base, below.syntax, text=below.text)
         return self._raised(base, above) if above else base

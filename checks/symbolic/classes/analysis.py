@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy
 
-from .base import MatrixValued, Number, Operation, explicit, in_entries
+from .base import MatrixValued, Number, Operation, Proposition, explicit, in_entries
 
 
 class RealRoot(Number):
@@ -66,6 +66,33 @@ class Hessian(_Derivative, MatrixValued):
     @property
     def shape(self) -> Any:
         return (self.args[0].rows,) * 2
+
+
+class Antiderivative(Number):
+    """`Antiderivative(f, u)`, the integral of f du. SymPy's `Integral` needs u to be a symbol."""
+
+    op = "antiderivative"
+
+
+class BoundedNear(Proposition):
+    """`BoundedNear(x, body, point)`, on both sides of the point. SymPy's `Order` would absorb terms as it is built."""
+
+    op, data = "bounded", ""
+
+    def evaluate(self, letter: Any, body: Any, point: Any) -> Any:
+        sides = "+" if point.is_infinite else self.data or "+-"
+        ends = [sympy.limit(body.doit(), letter, point, side) for side in sides]
+        if any(end.is_infinite for end in ends):
+            return sympy.false
+        return sympy.true if all(end.is_finite for end in ends) else None
+
+
+class BoundedNearFromAbove(BoundedNear):
+    data = "+"
+
+
+class BoundedNearFromBelow(BoundedNear):
+    data = "-"
 
 
 class _Entrywise(MatrixValued):

@@ -18,8 +18,10 @@ def under_limits(op: str, decoder: Decoder, body: Any, limits: Sequence[Any]) ->
     if not limits:
         return decoder.node(body)
     *inner_limits, (letter, *ends) = limits
+    if op == "integral" and not ends:
+        return make("antiderivative", under_limits(op, decoder, body, inner_limits), decoder.scalar(letter))
     if len(ends) != 2:
-        raise Unsupported("an integral needs both its limits. State an antiderivative with Derivative")
+        raise Unsupported("an integral needs both its limits, or neither")
     low, high = map(decoder.scalar, ends)
     counts = op != "integral"
     variable = value = decoder.fresh(letter, whole=counts)

@@ -6,8 +6,10 @@ from typing import Any
 import sympy
 
 from ... import tree
+from ...core.antiderivatives import has_antiderivative
 from ...tree import ONE, TRUE, ZERO, Node, make
 from ..letters import Unsupported
+from . import expansions
 from .decoder import Decoder, Rule, alike
 
 _FALSE = make("not", TRUE)
@@ -25,11 +27,15 @@ def _equivalence(decoder: Decoder, equivalence: Any) -> Node:
 
 
 def _equation(decoder: Decoder, relation: Any) -> Node:
+    is_equal = isinstance(relation, sympy.Eq)
+    if is_equal and isinstance(relation.rhs, sympy.Expr) and expansions.has_order_term(relation.rhs):
+        return expansions.to_order(decoder, *relation.args)
     sides = list(map(decoder.node, relation.args))
+    if is_equal and any(map(has_antiderivative, sides)):
+        return expansions.up_to_a_constant(sides)
     sets = [side.op in tree.SETS for side in sides]
     if any(sets) and not all(sets):
         raise Unsupported("a set is compared with something that is not one")
-    is_equal = isinstance(relation, sympy.Eq)
     if all(sets):
         shape = max((side.shape for side in sides), key=len)
         sides = [side if side.args else Node("set", shape=shape) for side in sides]  # the empty set fits any shape

@@ -17,7 +17,7 @@ from .growth_rates import LOG_X, Rate, X, trend
 
 # Terms kept of each Taylor series, in the order tried. Textbook limits cancel to seventh order at most.
 ORDERS = (2, 4, 7, 10)
-_SIDES = {"+": (FROM_ABOVE,), "-": (FROM_BELOW,), "": BOTH_SIDES}
+SIDES = {"+": (FROM_ABOVE,), "-": (FROM_BELOW,), "": BOTH_SIDES}
 
 
 def one_sided(goal: Goal, body: Node, x: Node, point: Node, side: int) -> Node:
@@ -88,7 +88,7 @@ def _from_each_side(goal: Goal, node: Node) -> Node:
         raise NoProof("whole numbers do not approach a finite point")
     else:
         goal.poly(point)  # a body without x would never ask for it
-        sides = _SIDES[str(node.data or "")]
+        sides = SIDES[str(node.data or "")]
         value, *others = (one_sided(goal, body, x, point, side) for side in sides)
         goal.require(*(eq(value, other) for other in others if other != value))
     goal.note("calculus", "An expansion with a bounded remainder shows that {} is {}.", node, value)

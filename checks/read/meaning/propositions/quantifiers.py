@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ....core.sorts import Sort
 from ....tree import ONE, TRUE, Node, make, num, substitute
 from ...syntax.nodes import Syntax, fault
+from ...syntax.reach import free_letters
 from ..lists import conjoined, shared
 from ..number_sets import type_of
 from ..reader import Binding, Reader, Rule
@@ -136,6 +137,8 @@ def _builder(reader: Reader, syntax: Syntax) -> Node:
         if first.kind == "chain" and member.key and first.left.key == member.key:
             heads, conditions = [first], others
         member = _letter(member) or member
+    elif _is_point(member) and _are_coordinates(member, condition):
+        heads = list(member.content.items)
     else:
         heads = [item for item in conditions if item.sign == r"\in"] or conditions[:1]
         conditions = [item for item in conditions if item not in heads]
@@ -143,6 +146,19 @@ def _builder(reader: Reader, syntax: Syntax) -> Node:
     found.restrict(conditions)
     (value,) = reader.shapes.alike([found.reader.term(member)], "put in a set")
     return found.as_one("builder", value, syntax)
+
+
+def _is_point(member: Syntax) -> bool:
+    """Whether it is like `(x, y)`, with distinct letters."""
+    items = member.content.items if member.kind == "group" else ()
+    return len(items) > 1 and len({item.text for item in items if item.kind == "name"}) == len(items)
+
+
+def _are_coordinates(point: Syntax, condition: Syntax) -> bool:
+    r"""Whether the condition bounds each of its letters. In `\{(t, a) : t > 0\}`, a is a parameter."""
+    return {letter.text for letter in point.content.items} <= free_letters(condition) and not any(
+        item.sign == r"\in" for item in condition.items
+    )
 
 
 RULES: dict[str, Rule] = {"quantifier": _quantifier, "builder": _builder}

@@ -1,12 +1,14 @@
 """The meaning of a relation between two terms, and of a chain of them."""
 
+from ....core.antiderivatives import has_antiderivative
 from ....tree import SETS, ZERO, Node, make
-from ...syntax.nodes import Syntax, fault
+from ...syntax.nodes import Syntax, fault, joined
 from ..degenerate import refuse_differentials
 from ..lists import conjoined
 from ..probability.conditioning import independence
 from ..probability.events import compared
 from ..reader import Reader, Rule
+from ..shorthand import antiderivatives, approximations, differentials, orders
 from .laws import law
 from .sets import membership, two_sets
 
@@ -14,14 +16,20 @@ _MIRRORED = {">": "<", r"\ge": r"\le", r"\succ": r"\prec", r"\succeq": r"\preceq
 _ORDERS = {"<": "lt", r"\le": "le"}
 _DEFINITE = {r"\prec": "pd", r"\preceq": "psd"}
 _REFUSALS = {
-    r"\approx": ("An approximation can be checked only between numbers.", "State a limit or a bound, or fix the data."),
+    r"\approx": (
+        "An approximation between formulas needs an order or a range.",
+        r"Add `\text{ to first order in } t` or `\text{ for } |t| < 0.1 \text{ to within } 1\%`, or fix the data.",
+    ),
     r"\to": ("An arrow on its own is not read.", r"Write a `\lim`, or put it in a `mention`."),
+    **dict.fromkeys((r"\ll", r"\gg"), ("This has no checkable meaning alone.", r"It may qualify an `\approx`.")),
     ":=": ("A definition cannot stand inside a statement.", "Give it a formula of its own."),
 }
 
 
 def relation(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
     """The proposition that one link of a chain states."""
+    if (written_out := _shorthand(reader, left, sign, right)) is not None:
+        return written_out
     text = sign.text
     if text in _MIRRORED:
         left, text, right = right, _MIRRORED[text], left
@@ -42,7 +50,7 @@ def relation(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
     if text == "=":
         return _equality(reader, left, right)
     if text == r"\ne":
-        equal = _equality(reader, left, right)
+        equal = _equality(reader, left, right, denied=True)
         return make("ne", *equal.args) if equal.op == "eq" else make("not", equal)
     if text in (r"\in", r"\notin"):
         member = membership(reader, reader.term(left), right)
@@ -56,8 +64,22 @@ def relation(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
     raise fault("unsupported", sign, message, hint)
 
 
-def _equality(reader: Reader, left: Syntax, right: Syntax) -> Node:
+def _shorthand(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node | None:
+    """What a link claims that has O-terms or differentials, or whose sign is qualified. None for any other."""
+    if sign.text != "=" or any(qualifier.kind == "accuracy" for qualifier in sign.args):
+        return approximations.relation(reader, left, sign, right) if sign.args else None
+    first, second = (orders.marked(reader, side) for side in (left, right))
+    if (first, second) != (left, right):
+        return orders.equation(reader, first, sign, second)
+    first, second = (differentials.marked(reader, side) for side in (left, right))
+    return differentials.equation(reader, first, second) if (first, second) != (left, right) else None
+
+
+def _equality(reader: Reader, left: Syntax, right: Syntax, denied: bool = False) -> Node:
     sides = reader.term(left), reader.term(right)
+    if not denied and any(map(has_antiderivative, sides)):
+        first, second = map(reader.shapes.scalar, sides)
+        return antiderivatives.equation(reader, first, second, joined("", left, right))
     if "d" in reader.scope.names and not any(node.shape for side in sides for node in side.walk()):
         refuse_differentials(left, right)
     if any(side.op in SETS for side in sides):

@@ -1,10 +1,14 @@
 """The meaning of derivatives, integrals and limits."""
 
+from contextlib import suppress
+
 from ....core.sorts import Sort
 from ....tree import TWO, ZERO, Node, call, fresh, make
-from ...syntax.nodes import Syntax, Unreadable, fault
+from ...syntax.nodes import NOTHING, Syntax, Unreadable, fault, joined
 from ..degenerate import refuse_constant_derivative, refuse_held_fixed
 from ..reader import Reader, Rule
+from ..shorthand.antiderivatives import indefinite
+from ..shorthand.regions.reading import of_one_variable
 from ..sizes import counts_with, is_infinite, is_whole
 from .defined_functions import at_own_parameters, derivative_op, differentiated, function
 from .letters import CONSTANTS
@@ -85,8 +89,9 @@ def _unsquared(node: Node, square: Node) -> Node:
 def _at(reader: Reader, syntax: Syntax) -> Node:
     """The body at a point, or the difference of its values at two limits."""
     body, below, above = syntax.args
-    letters = {part.text: part for part in body.walk() if part.kind == "name" and part.text not in CONSTANTS}
-    candidates = [letter for letter in letters.values() if not reader.name(letter)] or list(letters.values())
+    if (entry := _as_entry(reader, syntax)) is not None:
+        return entry
+    candidates = _letters_to_set(reader, body)
     if len(candidates) == 1 and below.kind not in ("chain", "list") and not above.absent:
         lower = [(candidates[0], below)]
     else:
@@ -96,6 +101,26 @@ def _at(reader: Reader, syntax: Syntax) -> Node:
     letter, _ = lower[0]
     upper = _setting(above) if above.kind == "chain" else (letter, above)
     return reader.shapes.add([_evaluated(reader, body, [upper]), make("neg", _evaluated(reader, body, lower))])
+
+
+def _as_entry(reader: Reader, syntax: Syntax) -> Node | None:
+    """`[v]_i^2` is the square of an entry, if v has entries and that can be one."""
+    body, below, above = syntax.args
+    with suppress(Unreadable):
+        if syntax.text and below.kind != "chain" and reader.term(body).shape:
+            entry = syntax._replace(kind="sub", args=(body, below))
+            return reader.term(syntax._replace(kind="power", args=(entry, above), text=above.text))
+    return None
+
+
+def _letters_to_set(reader: Reader, body: Syntax) -> list[Syntax]:
+    """The letters that may take the limits: those that are new, or else all. A function stands for its parameters."""
+    letters = {part.text: part for part in body.walk() if part.kind == "name" and part.text not in CONSTANTS}
+    functions = [found for letter in letters.values() if (found := function(reader, letter))]
+    plain = [letter for letter in letters.values() if not function(reader, letter)]
+    parameters = sorted({parameter.symbol.name for found in functions for parameter in found.parameters})
+    implied = [body._replace(kind="name", args=(), text=key) for key in parameters]
+    return [letter for letter in plain if not reader.name(letter)] or plain or implied
 
 
 def _setting(syntax: Syntax) -> tuple[Syntax, Syntax]:
@@ -109,6 +134,12 @@ def _setting(syntax: Syntax) -> tuple[Syntax, Syntax]:
 
 def _evaluated(reader: Reader, body: Syntax, settings: list[tuple[Syntax, Syntax]]) -> Node:
     """The body with each letter at its point."""
+    if len(settings) == 1:
+        ((letter, point),) = settings
+        target, side = sided(point)
+        if side or is_infinite(reader.term(target)):
+            approach = joined("chain", letter, Syntax("relation", text=r"\to"), point)
+            return limit(reader, body._replace(kind="big", args=(approach, NOTHING, body), text="lim"))
     inner, bindings, values = reader, [], {}
     for letter, point in settings:
         value, name = reader.term(point), reader.name(letter)
@@ -132,16 +163,29 @@ def _integral(reader: Reader, syntax: Syntax) -> Node:
     if low.key == r"\mathbb{R}" and high.absent:
         high = low._replace(text=r"\infty")
         low = low._replace(kind="neg", args=(high,))
+    if low.absent and high.absent:
+        return indefinite(reader, syntax)
+    if high.absent and (over_region := of_one_variable(syntax)):
+        return reader.term(over_region)
     if low.absent or high.absent:
-        raise fault(
-            "unsupported", syntax, "An integral needs both limits.", "For an antiderivative, state its derivative."
-        )
+        raise fault("unsupported", syntax, "An integral needs both limits, or neither.")
     binding = reader.bind(letter)
     value = reader.shapes.scalar(binding.capture(binding.reader.term(body)), "integrate")
     refuse_held_fixed(reader.scope, value, binding.variable.symbol.name, syntax)
     if counts_with(value, binding.variable):
         raise fault("not-whole", letter, "This letter counts something here, so it cannot be integrated over.")
-    return make("integral", binding.variable, value, reader.scalar(low), reader.scalar(high))
+    return make("integral", binding.variable, value, *(_end(reader, letter, end) for end in (low, high)))
+
+
+def _end(reader: Reader, letter: Syntax, end: Syntax) -> Node:
+    """A limit of integration. `x = 0` may also give the value of a letter by which the variable is defined."""
+    if not end.is_link("="):
+        return reader.scalar(end)
+    if end.left.key == letter.key:
+        return reader.scalar(end.right)
+    if not any(symbol.name == end.left.key for symbol in reader.term(letter).free):
+        raise fault("ambiguous", end, "The variable of integration is not defined by this letter.")
+    return _evaluated(reader, letter, [(end.left, end.right)])
 
 
 def limit(reader: Reader, syntax: Syntax) -> Node:
@@ -150,7 +194,7 @@ def limit(reader: Reader, syntax: Syntax) -> Node:
     if not below.is_link(r"\to"):
         raise fault("syntax", syntax, "A limit needs its variable and point.", r"Write them, as in `\lim_{x \to 0}`.")
     letter, _, target = below.args
-    target, side = _sided(target)
+    target, side = sided(target)
     point, name = reader.scalar(target), reader.name(letter)
 
     def taken(whole: bool) -> Node:
@@ -168,13 +212,13 @@ def limit(reader: Reader, syntax: Syntax) -> Node:
         return taken(whole=True)
 
 
-def _sided(target: Syntax) -> tuple[Syntax, str]:
+def sided(target: Syntax) -> tuple[Syntax, str]:
     """The point and the side, whose mark is read as a power of the last factor."""
     if target.kind == "power" and target.text in ("+", "-"):
         return target.base, target.text
     if target.kind in ("neg", "add", "product", "slash"):
         *others, last = target.args
-        last, side = _sided(last)
+        last, side = sided(last)
         return target.with_args(*others, last), side
     return target, ""
 

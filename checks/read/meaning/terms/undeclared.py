@@ -58,9 +58,9 @@ def standard_meaning(reader: Reader, letter: Syntax) -> str:
         return r"Define the mean, as in `\bar x := \frac1N \sum_i x_i`."
     following = next(_after(reader.claim, letter), NOTHING)
     if letter.key == "d" and (following.key or following.kind == "group"):
-        return r"Differentials are not read: write a derivative, as in `\frac{du}{dx}`."
+        return r"A differential is read only in an equation such as `du = 2x \, dx`."
     if letter.key in ("O", "o", r"\mathcal{O}") and following.kind == "group":
-        return "Orders of magnitude are not read: state a limit or a bound."
+        return "An O-term is read only in an equation that is claimed."
     if letter.key == "i" and not reader.claim.contains("sub") and not reader.claim.absent:
         return r"Complex numbers are not read. For an index, declare its range, as in `i = 1, \dots, N`."
     return ""

@@ -4,9 +4,10 @@ from .. import reach
 from ..doubts import ADD_BRACKETS
 from ..grammar import Grammar
 from ..lexer import Token
-from ..nodes import NOTHING, Syntax, fault
+from ..nodes import NOTHING, Syntax, fault, joined_if_several
 
 _MARKS = ("d", r"\partial")
+ELEMENTS = ("A", "V")  # of area and of volume
 _REPEATS = tuple("23456789")
 
 
@@ -106,8 +107,34 @@ def integral(parser: Grammar, token: Token) -> Syntax:
         if not variable.absent and body.kind == "add":
             raise fault("ambiguous", body, "Readers would disagree on where this integrand ends.", ADD_BRACKETS)
         variable = differential(parser) if variable.absent else variable
+    if variable.kind == "list":  # the later ones are those of the integrals round this one
+        variable, *later = variable.args
+        if not outer:
+            raise fault("syntax", later[0], "This differential has no integral sign.")
+        parser.differential = joined_if_several("list", later)
     parser.integrating = outer
     return parser.node("integral", token.start, low, high, body, variable)
+
+
+def multiple_integral(parser: Grammar, token: Token) -> Syntax:
+    r"""`\iint_D f \, dx \, dy`, or with one element of area or volume, such as `dA`."""
+    region, above = parser.limits()
+    if region.absent or not above.absent:
+        hint = r"Write the region below it, as in `\iint_{x^2 + y^2 \le 1}`, or one `\int` for each variable."
+        raise fault("unsupported", parser.node("", token.start), "A multiple integral needs its region.", hint)
+    outer, parser.integrating = parser.integrating, True
+    body = parser.node("number", token.start, text="1") if parser.at_differential() else parser.expression()
+    variables = [] if parser.differential.absent else list(parser.differential.items)
+    parser.differential = NOTHING
+    if variables and body.kind == "add":
+        raise fault("ambiguous", body, "Readers would disagree on where this integrand ends.", ADD_BRACKETS)
+    count = token.text.count("i")
+    while parser.at_differential() and len(variables) < count and not any(v.key in ELEMENTS for v in variables):
+        variables.append(differential(parser))
+    if len(variables) != count and [variable.key in ELEMENTS for variable in variables] != [True]:
+        raise parser.unexpected(r"End the integrand with its differentials, as in `\,dx\,dy` or `\,dA`.")
+    parser.integrating = outer
+    return parser.node("region", token.start, region, body, *variables, text=str(count))
 
 
 def differential(parser: Grammar) -> Syntax:

@@ -18,6 +18,8 @@ def _in_integrand(parser: Grammar, token: Token) -> Syntax:
     r"""A fraction whose numerator may end in the integral's differential, as in `\int \frac{dx}{x}`."""
     top = Syntax("number", (), "1", token.start, token.end) if parser.at_differential() else parser.term()
     variable = differential(parser) if parser.at_differential() else NOTHING
+    while parser.at_differential():  # those of a multiple integral
+        variable = joined("list", *variable.items, differential(parser))
     if variable.absent and parser.peek() in ("+", "-"):
         top = joined("add", top, parser.expression())
     parser.expect("}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from .. import qualifiers
 from ..grammar import Grammar
 from ..lexer import Token
 from ..nodes import Syntax
@@ -40,6 +41,9 @@ ATOMS: dict[str, Callable[[Grammar, Token], Syntax]] = {
     r"\partial": calculus.partial,
     r"\nabla": calculus.nabla,
     r"\int": calculus.integral,
+    **dict.fromkeys((r"\iint", r"\iiint"), calculus.multiple_integral),
+    r"\accuracy": qualifiers.accuracy,
+    r"\within": qualifiers.tolerance,
     r"\left.": calculus.evaluated,
     **dict.fromkeys((r"\underbrace", r"\overbrace"), labels.labelled_brace),
     r"\boxed": labels.boxed,

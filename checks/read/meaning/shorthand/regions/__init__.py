@@ -1,0 +1,1 @@
+"""Integrals over a region, written as iterated ones."""
