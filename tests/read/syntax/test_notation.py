@@ -98,7 +98,7 @@ def test_two_spellings_mean_the_same(written, plain):
         (r"a \propto b", "unsupported"),
         (r"a \approx b", "unsupported"),
         (r"\pi \approx 10/3", "unsupported"),
-        (r"1 + 2 + \dots + n = 3", "unsupported"),
+        (r"1 + 3 + \dots + n = 3", "ambiguous"),
         (r"\lim_{n \to \infty} \sum_i y_i = 0", "unsupported"),
         (r"1\,\mathrm{m} = 1\,\mathrm{s}", "units"),
         ("a = (b", "syntax"),
