@@ -41,7 +41,7 @@ from .targets import Target, boundaries, just_beyond
 
 SMALLEST = (((TINIEST,), 2), ((TINIER,), 5), ((TINY,), 5))  # the first rounds, so that little is left to shrink
 SPARSE_TRIES = 12  # if there is a matrix: a sparse one is often singular or nilpotent
-MOST_TRIES = 1200
+MOST_TRIES = 1500
 COUNTING_FROM = 32  # the try from which a lone whole number is counted up, not drawn
 PATIENCE = 8  # how many more failures than successes a plan may have
 REPEATS = 12  # how many cases may repeat before ranges widen, and the step by which they do
