@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from flint import arb
+from flint import acb, arb
 
 from . import tree
 from .core.terms import Operand, Term, as_node, equal, function, unequal
@@ -98,9 +98,14 @@ def _floor_of_floats(values: Any) -> Any:
     return np.where(nearly_whole & ~exact, np.nan, np.floor(values))
 
 
+def _trigamma(value: arb) -> arb:
+    return acb(value).polygamma(1).real
+
+
 sqrt, exp, ln, absolute, sign, floor, ceil = map(function, ("sqrt", "exp", "ln", "abs", "sign", "floor", "ceil"))
 sin, cos, tan, arcsin, arccos, arctan = map(function, ("sin", "cos", "tan", "arcsin", "arccos", "arctan"))
 sinh, cosh, tanh, gamma, erf = map(function, ("sinh", "cosh", "tanh", "gamma", "erf"))
+digamma, trigamma = map(function, ("digamma", "trigamma"))
 _HALF = Fraction(1, 2)
 
 _ROWS = (
@@ -194,9 +199,33 @@ _ROWS = (
             Bound("the growth of the Gamma function", gamma(x) >= 1, (x >= 2,)),
         ),
         continuous=True,
+        derivative=gamma(x) * digamma(x),
+        differentiable=(x > 0,),
         ball=arb.gamma,
         floats=pointwise(lambda value: math.gamma(value) if value > 1e-9 else math.nan),
         sympy="gamma",
+    ),
+    Elementary(
+        name="digamma",
+        has_own_rule=True,
+        continuous=True,
+        derivative=trigamma(x),
+        differentiable=(x > 0,),
+        ball=arb.digamma,
+        floats=pointwise(lambda value: float(arb(value).digamma())),
+        sympy="digamma",
+    ),
+    Elementary(
+        name="trigamma",
+        has_own_rule=True,
+        bounds=(
+            Bound("the bounds on the trigamma function", x**2 * trigamma(x) > x + _HALF, (x > 0,)),
+            Bound("the bounds on the trigamma function", x**2 * trigamma(x) < x + 1, (x > 0,)),
+        ),
+        continuous=True,
+        ball=_trigamma,
+        floats=pointwise(lambda value: float(_trigamma(arb(value)))),
+        sympy="trigamma",
     ),
     Elementary(
         name="erf",

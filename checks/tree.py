@@ -41,6 +41,8 @@ Randomness. A random variable is a `var` with a Law in the context; outside thes
     conditional(a, x, ...)      the mean of a given the random terms x, .... It is random, and defined almost surely
     occurs(a)                   a proposition: the event a happens. Its letter, or family, has the law of an event
     independent(a, b, c, ...)   a proposition: a and b are independent, given the terms c, ... or the one event c
+    drawn(x, moment, x ~ law, condition)    a binder: the moment of a new independent variable or family x of that law,
+                                            undefined unless the law's parameters meet the condition
     What is given an event is a quotient, and an indicator is cases(1, event, 0, and()). A claim in which an arbitrary
     variable or a `conditional` stands outside every mean holds almost surely; a given says so, as prob(p) = 1.
     A random sequence is a column of the size `inf`. A sum may have a random upper limit.
@@ -82,6 +84,7 @@ from .core.sorts import Sort
 FUNCTIONS = {
     **dict.fromkeys(("sqrt", "exp", "ln", "abs", "sign", "floor", "ceil", "factorial", "gamma", "erf", "Phi"), 1),
     **dict.fromkeys(("sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh"), 1),
+    **dict.fromkeys(("digamma", "trigamma"), 1),  # defined where gamma is
     # root(a, n) is the real n-th root. binom(n, k) needs a whole k, and is 0 for k < 0.
     **dict.fromkeys(("root", "binom", "max", "min"), 2),
 }
@@ -111,6 +114,7 @@ ARBITRARY = frozenset({"any", "event", "partition"})
 BINDERS = {
     **dict.fromkeys(("sum", "prod", "integral", "limit", "diff", "hessian", "tabulate", "each", "pdf", "bounded"), 1),
     **dict.fromkeys(("max", "min", "argmax", "argmin", "builder", "forall", "exists", "unique"), 2),
+    "drawn": 3,
 }
 SETS = frozenset({"set", "interval", "kernel", "span", "shift", "builder", "argmax", "argmin"})
 
@@ -325,7 +329,7 @@ _SHAPES: dict[str, Callable[..., tuple[Node, ...]]] = {
         ("add", "neg", "mul", "div", "cases", "inverse", "expect", "set", "shift"),
         lambda *args: next((arg.shape for arg in args if arg.shape), ()),
     ),
-    **dict.fromkeys(("sum", "integral", "limit", "builder"), lambda _, body, *rest: body.shape),
+    **dict.fromkeys(("sum", "integral", "limit", "builder", "drawn"), lambda _, body, *rest: body.shape),
     **dict.fromkeys(("argmax", "argmin"), lambda x, *rest: x.shape),
     **dict.fromkeys(("transpose", "pinv"), lambda a: a.shape[::-1]),
     "conditional": lambda a, *given: a.shape,

@@ -25,6 +25,8 @@ _SLOPES: dict[str, Callable[[Term], Term]] = {
     "sinh": _cosh,
     "cosh": _sinh,
     "tanh": lambda x: 1 / _cosh(x) ** 2,
+    "gamma": lambda x: function("gamma")(x) * function("digamma")(x),
+    "digamma": function("trigamma"),
     "erf": lambda x: 2 * _exp(-(x**2)) / _sqrt(Term(PI)),
     "Phi": lambda x: _exp(-(x**2) / 2) / _sqrt(2 * Term(PI)),
 }

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
+from flint import acb
 
 from ..core.defined import ArgumentError
 from ..core.identifiers import identifier
@@ -45,6 +47,12 @@ def _binomial(n: float, k: float) -> float:
     return math.prod((n - j) / (j + 1) for j in range(int(k)))
 
 
+def _polygamma(order: int, x: float) -> float:
+    if x <= 0 and x == int(x):
+        raise ValueError
+    return float(acb(x).polygamma(order).real)
+
+
 def _root(x: Value, degree: Value) -> Value:
     signs = np.where((x < 0) & (degree % 2 == 1), -1.0, 1.0)
     return signs * np.power(signs * x, 1 / degree)
@@ -60,6 +68,8 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "min": np.minimum,
     "root": _root,
     "gamma": _gamma,
+    "digamma": _entrywise(partial(_polygamma, 0)),
+    "trigamma": _entrywise(partial(_polygamma, 1)),
     "factorial": lambda n: _gamma(n + 1),
     "binom": _entrywise(_binomial),
     "erf": _entrywise(math.erf),

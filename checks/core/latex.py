@@ -275,7 +275,8 @@ def _approach(node: Node) -> str:
 
 
 _TEX_FUNCTIONS = "exp ln sin cos tan arcsin arccos arctan sinh cosh tanh max min Phi"
-_HEADS = {"gamma": r"\Gamma"} | {name: "\\" + name for name in _TEX_FUNCTIONS.split()}
+_HEADS = {"gamma": r"\Gamma", "digamma": r"\psi", "trigamma": r"\psi'"}
+_HEADS |= {name: "\\" + name for name in _TEX_FUNCTIONS.split()}
 _CALLS = {
     "sqrt": r"\sqrt{{{}}}",
     "root": r"\sqrt[{1}]{{{0}}}",
@@ -308,6 +309,7 @@ _TEMPLATES = {
     "cumulative": (r"F_{{{}}}\left({}\right)", POWER, ARROW),
     "pdf": (r"\left. \frac{{d}}{{d {0}}} {1} \right|_{{{0} = {2}}}", POWER, ARROW),
     "divergence": (r"D_{{\mathrm{{KL}}}}\left({} \,\|\, {}\right)", POWER, ARROW),
+    "drawn": (r"\left. {1} \right|_{{{2}}}", POWER, ARROW),
     "ranked": ("{{{}}}_{{({})}}", POWER, ATOM),
     "shift": ("{} + {}", SUM, SUM),
     "about": ("{0}", ATOM, ATOM),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..tree import ARBITRARY, INFINITY, Node, Symbol, random_among
+from ..tree import ARBITRARY, INFINITY, ONE, Node, Symbol, make, random_among
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,21 @@ class Law:
     def free(self) -> frozenset[Symbol]:
         """The variable, with the letters of its size and of its parameters."""
         return self.variable.free | self.law.free - (self.index.free if self.index else frozenset())
+
+    @property
+    def proposition(self) -> Node:
+        """That the variable follows the law, or each of its entries does."""
+        if self.index is None:
+            return make("follows", self.variable, self.law)
+        follows = make("follows", make("entry", self.variable, self.index), self.law)
+        return make("each", self.index, follows, ONE, self.variable.shape[0])
+
+    @staticmethod
+    def stated_by(proposition: Node, variable: Node) -> "Law":
+        """The law in such a proposition, as that of this variable."""
+        index, follows = proposition.args[:2] if proposition.op == "each" else (None, proposition)
+        _, law = follows.args
+        return Law(variable, law, index, "")
 
 
 @dataclass(frozen=True)

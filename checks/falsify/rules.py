@@ -4,7 +4,7 @@ from .analysis import derivatives, integrals, limits, optima, orders, series
 from .dependence import operations
 from .evaluate import algebra, compiler, logic, matrices, quantifiers, sets
 from .evaluate.compiler import Rule
-from .probability import densities, moments, ranks
+from .probability import densities, drawn, moments, ranks
 
 RULES: dict[str, Rule] = {
     **algebra.RULES,  # numbers, functions and matrices
@@ -20,6 +20,7 @@ RULES: dict[str, Rule] = {
     **optima.RULES,
     **moments.RULES,  # expectations, probabilities and claims about a law
     **densities.RULES,
+    **drawn.RULES,
     **ranks.RULES,
     **operations.RULES,  # finite spaces, and laws with random parameters
 }

@@ -1,5 +1,6 @@
 """Every lemma that the prover takes on trust. The tests set the falsifier on each."""
 
+from .algebra import polygamma
 from .calculus import lemmas as calculus
 from .matrices import lemmas as matrices
 from .order import lemmas as order
@@ -7,6 +8,7 @@ from .probability import lemmas as probability
 from .sums import lemmas as sums
 
 LEMMAS = (
+    *polygamma.LEMMAS,
     *order.LEMMAS,
     *sums.LEMMAS,
     *probability.LEMMAS,

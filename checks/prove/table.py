@@ -4,7 +4,18 @@ A row is a function and the operations that it serves, where a call goes by its 
 the rows that name it are tried from the top down. `kernel.rules.Table` says what the functions take and return.
 """
 
-from .algebra import arithmetic, concrete, equality, equations, functions, gamma, integers, powers, trigonometry
+from .algebra import (
+    arithmetic,
+    concrete,
+    equality,
+    equations,
+    functions,
+    gamma,
+    integers,
+    polygamma,
+    powers,
+    trigonometry,
+)
 from .calculus.derivatives import differentiability
 from .calculus.derivatives import inequalities as calculus_inequalities
 from .calculus.integrals import comparison as integral_comparison
@@ -31,7 +42,7 @@ from .matrices.eigenvalues import sums as eigenvalue_sums
 from .matrices.eigenvalues import values as eigenvalues
 from .optima import rules as optima
 from .order import comparisons, enclosures, evident_signs, refinement, rounding, squaring
-from .probability import conditioning, densities, derived, distributions, events, means, multinomial
+from .probability import conditioning, densities, derived, distributions, drawn, events, means, multinomial
 from .probability import inequalities as probability_inequalities
 from .probability import ranks as order_statistics
 from .proposals import questions
@@ -174,6 +185,7 @@ RULES = by_operation(
     (derived.of_pdf, "pdf"),
     (order_statistics.of_ranked, "ranked"),
     (multinomial.of_counts, "prob"),
+    (drawn.of_drawn, "drawn"),
     (joint_means.of_mean, "expect prob conditional"),
     (events.probability, "prob"),
     (means.by_linearity, "expect"),
@@ -207,6 +219,7 @@ RULES = by_operation(
     (gamma.of_binom, "binom"),
     (gamma.of_factorial, "factorial"),
     (gamma.of_gamma, "gamma"),
+    (polygamma.of_polygamma, "digamma trigamma"),
     (integers.of_ceil, "ceil"),
     (integers.of_delta, "delta"),
     (integers.of_floor, "floor"),
@@ -232,6 +245,7 @@ FACTS = by_operation(
     (concrete.in_entries, "entry matmul trace det rank norm"),
     (concrete.long_but_closed, "sum prod"),
     (gamma.binomial_signs, "binom"),
+    (polygamma.digamma_bounds, "digamma"),
     (eigenvalues.facts, "eigenvalue"),
     (ranks.rank_inequalities, "rank"),
     (matrix_facts.of_determinant, "det"),

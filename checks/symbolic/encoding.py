@@ -14,8 +14,8 @@ import sympy
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ..core.statement import Fact, Law, Statement
-from ..tree import BINDERS, ONE, SETS, ZERO, Node, Symbol, block_rows, make, random_among
+from ..core.statement import Fact, Statement
+from ..tree import BINDERS, SETS, ZERO, Node, Symbol, block_rows, random_among
 from .classes import OWN
 from .classes.logic import AtOnePoint, EarlierResult
 from .classes.matrices import WholeMatrixSymbol
@@ -48,7 +48,7 @@ def encode(statement: Statement, facts: Sequence[Fact] = ()) -> Encoded:
     letters = letters.union(*(law.free for law in context.laws))
     encoder = _encoder(hidden_letters(letters))
     givens = [_given(encoder.term(given.condition)) for given in context.givens]
-    givens += [encoder.term(_as_proposition(law)) for law in context.laws]
+    givens += [encoder.term(law.proposition) for law in context.laws]
     givens += [_earlier(fact.statement) for fact in facts]
     labels = (*context.as_written, *(fact.id for fact in facts))
     return Encoded(encoder.term(statement.proposition), givens, labels)
@@ -90,13 +90,6 @@ def _encoder(renamed: tuple[tuple[Symbol, str], ...]) -> Encoder:
 
 def _given(condition: Any) -> Any:
     return AtOnePoint(condition) if defines_function(condition) else condition
-
-
-def _as_proposition(law: Law) -> Node:
-    if law.index is None:
-        return make("follows", law.variable, law.law)
-    follows = make("follows", make("entry", law.variable, law.index), law.law)
-    return make("each", law.index, follows, ONE, law.variable.shape[0])
 
 
 class Encoder:

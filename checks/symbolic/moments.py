@@ -10,6 +10,7 @@ from sympy.stats.rv import random_symbols
 from ..core.statement import Law
 from ..tree import Node, make, num, substitute
 from .classes.base import explicit, simplified
+from .classes.laws import variable_of
 from .classes.sets import solutions
 from .encoding import Encoder
 from .table import unevaluated
@@ -32,13 +33,7 @@ def _scalar(name: str, law: Node, encoder: Encoder) -> Any:
     if law.data in ("normal", "moments"):  # a multiple of the standard one may have the variance 0
         mean, variance = (encoder.term(parameter).doit() for parameter in law.args)
         return mean + sympy.sqrt(variance) * stats.Normal(name, 0, 1)
-    distribution = encoder.term(make("law", *law.args, data=law.data))
-    distribution = type(distribution)(*(parameter.doit() for parameter in distribution.args))
-    if isinstance(distribution, stats.crv.SingleContinuousDistribution):
-        return stats.crv.SingleContinuousPSpace(name, distribution).value
-    if isinstance(distribution, stats.drv.SingleDiscreteDistribution):
-        return stats.drv.SingleDiscretePSpace(name, distribution).value
-    return stats.frv.SingleFinitePSpace(name, distribution).value
+    return variable_of(name, encoder.term(make("law", *law.args, data=law.data)))
 
 
 def _root(covariance: Any) -> Any:

@@ -122,7 +122,9 @@ class _Translator:
     def term(self, node: Node, nested: bool = False) -> Node:
         """A `nested` term stands inside a mean that has been given its own laws."""
         random = random_among(node.free)
-        if not random or (node.op in _MEANS and not nested and random <= self.plain and not _has_conditions(node)):
+        if not random or node.op == "drawn":  # whose other letters are independent
+            return node
+        if node.op in _MEANS and not nested and random <= self.plain and not _has_conditions(node):
             return node
         match node:
             case Node("var") if space := self.space_of.get(node.symbol):

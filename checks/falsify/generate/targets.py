@@ -9,7 +9,7 @@ from ..dependence.operations import DEPENDENCE, POOLED, UNDER
 from ..evaluate.conditions import branches, conjuncts, factors
 from ..numbers.functions import called
 
-RANDOM_OPS = ("expect", "cov", "prob", "follows", UNDER, POOLED, DEPENDENCE)
+RANDOM_OPS = ("expect", "cov", "prob", "follows", "drawn", UNDER, POOLED, DEPENDENCE)
 _INDEXED = ("each", "sum", "prod", "tabulate")
 _INFINITIES = {INFINITY, make("neg", INFINITY)}
 

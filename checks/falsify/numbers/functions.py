@@ -227,6 +227,20 @@ def _stirling(x: Expansion) -> Value:
     return exp((x - HALF) * ln(x) - x + rest)
 
 
+def _is_pole(x: Value) -> bool:
+    return is_integer(x) and x <= 0
+
+
+def _polygamma_at_infinity(order: int, x: Expansion) -> Value:
+    """The asymptotic series, whose remainder is a part of the first term that is left out."""
+    if x.sign() <= 0 or order > 1:
+        raise Unknown("the digamma function cannot be followed to infinity")
+    u, share = divide(UNIT, x), x.varying_within(hull(NIL, UNIT))
+    if order == 0:
+        return ln(x) - u * HALF - u * u * share * fmpq(1, 12)
+    return u + u * u * HALF + u * u * u * share * fmpq(1, 6)
+
+
 @cache
 def _polygamma(order: int) -> Elementary:
     """A derivative of the digamma function."""
@@ -234,6 +248,8 @@ def _polygamma(order: int) -> Elementary:
         f"psi{order}",
         on_ball(lambda x: acb(x).polygamma(order).real),
         derivative=lambda x: _polygamma(order + 1)(x),
+        domain=Domain(_is_pole, "the digamma function, or a derivative of it, at a pole"),
+        at_infinity=partial(_polygamma_at_infinity, order),
     )
 
 
@@ -241,7 +257,7 @@ gamma: Elementary = Elementary(
     "gamma",
     _gamma_of_number,
     derivative=lambda x: gamma(x) * _polygamma(0)(x),
-    domain=Domain(lambda x: is_integer(x) and x <= 0, "the factorial or gamma function at a pole"),
+    domain=Domain(_is_pole, "the factorial or gamma function at a pole"),
     extrema=_gamma_extrema,
     at_infinity=_stirling,
     at_singularity=lambda x: divide(gamma(x + 1), x) if x.trend() < 0 else None,
@@ -334,6 +350,8 @@ FUNCTIONS: dict[str, Named] = {
     "erf": Named(erf),
     "Phi": Named(normal_cdf),
     "gamma": Named(gamma),
+    "digamma": Named(_polygamma(0)),
+    "trigamma": Named(_polygamma(1)),
     "factorial": Named(_factorial),
     "binom": Named(binomial_coefficient),
 }

@@ -61,13 +61,13 @@ def _shifted(goal: Goal, z: Poly) -> Poly:
     value = Poly.number(1) if start == 1 else Poly.atom(call("gamma", start.node))
     if start == HALF:
         value = goal.poly(power(PI, HALF))
-    elif _is_upper(start) and is_positive(goal, start) and is_positive(goal, 1 - start):  # Euler's reflection formula
+    elif is_upper(start) and is_positive(goal, start) and is_positive(goal, 1 - start):  # Euler's reflection formula
         mirror = (1 - start).node
         value = goal.poly(div(PI, mul(call("sin", mul(PI, mirror)), call("gamma", mirror))))
     return value * _rising(start, steps) if steps >= 0 else value * reciprocal(_rising(z, -steps))
 
 
-def _is_upper(z: Poly) -> bool:
+def is_upper(z: Poly) -> bool:
     """True of at most one of z and 1 - z."""
     return z.constant > HALF if z.constant is not None else leading_sign(z) < 0
 

@@ -11,7 +11,7 @@ MINUS_INFINITY = make("neg", INFINITY)
 HALF = Fraction(1, 2)
 # These speak of laws: their own value is not random, and what is known of a random letter's value stops at them.
 # A conditional mean alone is random all the same.
-AVERAGES = frozenset({"expect", "cov", "prob", "follows", "independent", "conditional"})
+AVERAGES = frozenset({"expect", "cov", "prob", "follows", "drawn", "independent", "conditional"})
 EVENTS = frozenset({"occurs", "eq", "ne", "lt", "le", "whole", "member", "and", "or", "not", "implies", "iff", "each"})
 _number = lru_cache(maxsize=1 << 10)(num)
 
@@ -96,7 +96,7 @@ def may_be_infinite(node: Node) -> bool:
     if node.op in ("neg", "add", "mul", "div", "cases"):
         return any(map(may_be_infinite, node.args))
     endless = node.op in ("sum", "prod") and any(map(is_infinite, node.args))
-    return endless or is_infinite(node) or node.op in ("limit", "integral", "expect", "cov")
+    return endless or is_infinite(node) or node.op in ("limit", "integral", "expect", "cov", "drawn")
 
 
 def finite(a: Node) -> Node:

@@ -106,11 +106,11 @@ class Goal:
                 goal = parent
         return goal.assuming(*(p for p in self.hypotheses[len(goal.hypotheses) :] if not p.free & dropped))
 
-    def afresh(self) -> Goal:
-        """This goal with the same hypotheses, and no memory of what was tried in it."""
-        goal = Goal(self.context, self.work)
+    def afresh(self, context: Context | None = None) -> Goal:
+        """This goal with the same hypotheses, and no memory of what was tried in it. A context must extend its own."""
+        goal = Goal(context or self.context, self.work)
         for hypothesis in self.hypotheses:
-            goal = Goal(self.context, self.work, goal, hypothesis)
+            goal = Goal(goal.context, self.work, goal, hypothesis)
         return goal
 
     def fresh(self, like: Node, *beside: Node) -> Node:

@@ -9,6 +9,7 @@ from ...core.sorts import Sort
 from ...tree import INFINITY, ONE, Node, make, random_among
 from ..meaning.degenerate import refuse_joint_law
 from ..meaning.lists import conjoined
+from ..meaning.moving_laws import with_declared_laws
 from ..meaning.number_sets import Type, type_of
 from ..meaning.probability.events import surely
 from ..meaning.propositions.sets import steps
@@ -159,7 +160,7 @@ class Declarer:
         """Assume a statement, whose new letters are real."""
         self.declare_new_letters(syntax)
         reader = self.reader
-        condition = reader.shapes.settled(reader.proposition(syntax))
+        condition = reader.shapes.settled(with_declared_laws(self.scope, reader.proposition(syntax)))
         refuse_outside_equations(condition)
         arbitrary = self.scope.arbitrary & condition.free
         if not arbitrary:

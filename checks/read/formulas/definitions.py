@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...core.sorts import Sort
 from ...tree import INFINITY, ONE, Node
+from ..meaning.moving_laws import with_moving_laws
 from ..meaning.probability.events import event, is_event
 from ..meaning.reader import Binding, Reader
 from ..meaning.rules import reader_in
@@ -149,9 +150,11 @@ def _definition(reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tupl
             ranges.append(Index(binding.variable, low, high))
     names_event = is_event(reader, body) and body.unbracketed.kind != "chain"
     value = event(reader, body) if names_event else reader.term(body)
+    hidden = [old for letter in shapes if (name := reader.name(letter)) for old in name.hides]
+    value = with_moving_laws(reader.scope, value, {old.symbol: old for old in hidden})
     for binding in bindings:
         value = binding.capture(value)
-    if loose := reader.free_indices(value):
+    if loose := [index for index in reader.free_indices(value) if not _is_a_count(reader.scope, index)]:
         message = f"The index `{loose[0].variable.symbol.name}` is free on the right only."
         raise fault("syntax", body, message, "Put it on the name too, or sum over it.")
     try:
@@ -160,6 +163,11 @@ def _definition(reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tupl
         raise fault(error.code, body, error.message, error.hint) from None
     parameters = tuple(binding.variable for binding in bindings[len(indices) :])
     return Name(value, tuple(ranges), parameters, uses=_uses(reader.scope, body, value))
+
+
+def _is_a_count(scope: Scope, index: Index) -> bool:
+    r"""Whether it is like the k of `k \in \{0, \dots, n\}` successes: one number, which numbers no family."""
+    return index.variable.symbol in scope.counts and all(index not in name.indices for name in scope.names.values())
 
 
 def _uses(scope: Scope, body: Syntax, value: Node) -> frozenset[str]:

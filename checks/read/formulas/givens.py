@@ -100,6 +100,7 @@ class Assumer(Fixer):
                 self._typed(left, kind, chain)
             case [r"\in"] if _is_set_with_dots(right):
                 self.declare_index(left, right.content.items)
+                self.scope = replace(self.scope, counts=self.scope.counts | self.scope.indices[-1].variable.free)
             case [sign] if sign in _HAS_LAW:
                 self._random(chain)
             case [sign] if sign == DECLARES:

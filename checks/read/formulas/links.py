@@ -8,6 +8,7 @@ from ...core.statement import Statement
 from ...tree import Node, make
 from ..meaning.degenerate import uncertain_value, uncertainty_fault
 from ..meaning.lists import conjoined
+from ..meaning.moving_laws import with_declared_laws
 from ..meaning.propositions.connectives import arrow
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
@@ -113,7 +114,7 @@ def _proposition(reader: Reader, node: Node) -> Node:
         raise Unreadable("ambiguous", "An index is both summed over in a pair and free.", hint=hint)
     if conditions := [reader.for_each(restriction, node.free) for restriction in reader.scope.restrictions]:
         node = make("implies", conjoined(conditions), node)
-    node = reader.shapes.settled(reader.for_each(node))
+    node = reader.shapes.settled(reader.for_each(with_declared_laws(reader.scope, node)))
     reader.refuse_stale_chance(node)
     refuse_outside_equations(node)
     for symbol in sorted(node.free):

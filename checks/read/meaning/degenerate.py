@@ -8,6 +8,7 @@ from ..formulas.conditions import subject_of
 from ..syntax.nodes import Syntax, Unreadable, fault, joined
 from ..syntax.parser import parse
 from .lists import shared
+from .moving_laws import with_moving_laws
 from .reader import Reader
 from .scope import Scope
 
@@ -22,7 +23,8 @@ def refuse_constant_derivative(reader: Reader, body: Node, by: Node, syntax: Syn
     if syntax.text == "d":
         refuse_held_fixed(reader.scope, body, varying, syntax)
     letters = _not_called_constant(reader.scope, body)
-    if any(symbol.name == varying for symbol in body.free) or all(letter.is_whole for letter in letters):
+    moving = with_moving_laws(reader.scope, body, {variable.symbol: variable})
+    if any(symbol.name == varying for symbol in moving.free) or all(letter.is_whole for letter in letters):
         return
     operand, *_ = syntax.args
     if syntax.text == "d" or (operand.unbracketed.key and body.op in ("var", "entry")):

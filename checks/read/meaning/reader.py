@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from ...core.sorts import Sort
 from ...tree import COUNTS, SETS, ZERO, Node, Symbol, make, random_among, substitute, var
 from ..syntax.nodes import NOTHING, Syntax, Unreadable, fault
+from .moving_laws import MOMENTS, with_moving_laws
 from .scope import Index, Name, Scope
 from .shapes import Shapes
 from .sizes import is_infinite, is_whole
@@ -20,7 +21,6 @@ PROPOSITIONS = frozenset(
     | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique", "bounded"}
 )
 _TOTAL = ("num", "var", "add", "neg", "mul", "entry")
-_MOMENTS = ("expect", "cov", "prob", "conditional", "independent")
 Rule = Callable[["Reader", Syntax], Node]
 
 
@@ -177,7 +177,7 @@ class Reader:
     def written_in(self, body: Node, values: Mapping[Symbol, Node], at: Syntax) -> Node:
         """The body at these values. An expectation in it would take a random one for its own, and average it too."""
         random = {symbol for symbol, value in values.items() if random_among(value.free)}
-        if random and any(node.op in _MOMENTS and node.free & random for node in body.walk()):
+        if random and any(node.op in MOMENTS and node.free & random for node in body.walk()):
             hint = "Work out the expectation in a step of its own."
             raise fault("ambiguous", at, "A random value cannot be written into an expectation.", hint)
         unused = [value for symbol, value in values.items() if symbol not in body.free and not value.shape]
@@ -197,7 +197,7 @@ class Reader:
         }
         if not stale:
             return
-        averaged = {symbol for node in claim.walk() if node.op in (*_MOMENTS, "follows") for symbol in node.free}
+        averaged = {symbol for node in claim.walk() if node.op in (*MOMENTS, "follows") for symbol in node.free}
         for condition in reversed([given.condition for given in self.scope.givens]):
             equation = _of_one_member(condition)
             if equation.op == "eq" and _leading_letters(equation) & averaged:
@@ -211,11 +211,15 @@ class Reader:
         symbol = old.symbol
         if symbol not in body.free and not self.scope.laws:
             return body
+        is_only_in_laws = all(letter.name != symbol.name for letter in body.free)
+        if is_only_in_laws or any(symbol in size.free for law in self.scope.laws for size in law.variable.shape):
+            body = with_moving_laws(self.scope, body, {symbol: old})
         laws = self.scope.laws_behind(body)
         shapes_a_law = any(symbol in law.law.free | law.variable.free for law in laws)
-        if shapes_a_law and any(node.op in _MOMENTS for node in body.walk()):
+        if shapes_a_law and any(node.op in MOMENTS and random_among(node.free) for node in body.walk()):
             message = f"`{symbol.name}` cannot vary here, because a distribution is declared in terms of it."
-            raise fault("ambiguous", at, message, "Work out the expectation in a step of its own, or use a new letter.")
+            hint = f"Write `E_{{{symbol.name}}}` if the law moves with it, or use a new letter if it does not."
+            raise fault("ambiguous", at, message, hint)
         if any(v.symbol in body.free and v != old and symbol in v.free for v in self.scope.variables):
             raise fault("unsupported", at, f"`{symbol.name}` cannot vary here, because it is the size of a variable.")
         return substitute(body, {symbol: new})

@@ -52,6 +52,7 @@ class Scope:
     serials: Mapping[str, int] = field(default_factory=dict)  # the next unused serial for each spelling
     variables: tuple[Node, ...] = ()
     indices: tuple[Index, ...] = ()
+    counts: frozenset[Symbol] = frozenset()  # the indices that were declared as members of a set
     givens: tuple[Given, ...] = ()
     places: tuple[Place, ...] = ()  # of the givens
     laws: tuple[Law, ...] = ()

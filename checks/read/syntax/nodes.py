@@ -7,7 +7,7 @@ Leaves
                             A unit taken from the prose ends in `?` if it may be only a label, and in `??` if that
                             label may go with both sides, as in "$2 + 3 = 5$ million"
     label                   a script that is no expression, such as `+` or `\min`: its LaTeX
-    relation                the sign between two members of a chain or of arrows
+    relation                the sign between two members of a chain or of arrows. `\propto` has the letters that vary
     dots  otherwise         `\dots`, and the last condition of `cases`
     nothing                 an absent part, or empty braces
 Terms

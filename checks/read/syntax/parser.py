@@ -116,11 +116,32 @@ class Parser(TermParser):
         parts = [self._member()]
         while self.peek() in RELATIONS or self.peek() == r"\overset" or self._is_signature(parts):
             sign = self._relation()
+            if sign.text == r"\propto":
+                sign = sign.with_args(*self._varying(parts))
             parts += [sign, self._independent_of() if sign.text == r"\perp" else self._member()]
         match parts:
             case [Syntax("group", [Syntax("conditioned", [subject, given])]), sign, law] if sign.text in _HAS_LAW:
                 return self.node("chain", start, subject, sign, law._replace(kind="conditioned", args=(law, given)))
         return joined_if_several("chain", parts)
+
+    def _varying(self, chain: list[Syntax]) -> tuple[Syntax, ...]:
+        r"""What varies across the `\propto` just taken: its subscript, or else that of the one before it.
+
+        At the first one they are the arguments of the function that starts the chain, up to a bar or a semicolon.
+        """
+        below, above = self.limits()
+        if not above.absent:
+            raise fault("unsupported", above, "This relation has no checkable meaning.")
+        if not below.absent:
+            return below.unbracketed.items
+        if earlier := [sign for sign in chain[1::2] if sign.text == r"\propto"]:
+            return earlier[-1].args
+        match chain[0].factors:
+            case [head, Syntax("group", [content], "()")] if head.key and content.kind != "add":
+                content = content.left if content.kind == "conditioned" else content
+                stops = [token.start for token in self.tokens if token.text == ";" and token.start > content.start]
+                return tuple(item for item in content.items if not stops or item.start < stops[0])
+        return ()
 
     def _member(self) -> Syntax:
         """An expression, or several with one operator on sets between them."""

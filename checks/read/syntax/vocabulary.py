@@ -21,7 +21,7 @@ BIG = commands("sum prod lim max min argmax argmin bigcap bigcup")
 SET_OPERATORS = commands("cap cup setminus")
 INDICATORS = frozenset({r"\mathbf{1}", r"\mathbb{1}", r"\mathbb{I}", r"\mathbf{I}", "I"})
 RELATIONS = frozenset({"=", "<", ">", ":=", "=:"}) | commands(
-    "ne le ge approx succ succeq prec preceq in notin subseteq supseteq sim iid ind to perp ll gg"
+    "ne le ge approx succ succeq prec preceq in notin subseteq supseteq sim iid ind to propto perp ll gg"
 )
 ARROWS = commands("implies iff impliedby")
 QUANTIFIERS = commands("forall exists nexists")

@@ -4,12 +4,52 @@ from typing import Any
 
 import sympy
 
-from .base import Number, Operation, explicit
+from .base import MatrixValued, Number, Operation, explicit, over_range
 
 
 def _checked(distribution: Any) -> Any:
     """The distribution as its own constructor builds it."""
     return type(distribution)(*(parameter.doit() for parameter in distribution.args))
+
+
+def variable_of(name: str, distribution: Any) -> Any:
+    """A random number of `sympy.stats` with this distribution."""
+    from sympy import stats
+
+    distribution = _checked(distribution)
+    if isinstance(distribution, stats.crv.SingleContinuousDistribution):
+        return stats.crv.SingleContinuousPSpace(name, distribution).value
+    if isinstance(distribution, stats.drv.SingleDiscreteDistribution):
+        return stats.drv.SingleDiscretePSpace(name, distribution).value
+    return stats.frv.SingleFinitePSpace(name, distribution).value
+
+
+class _Drawn(Operation):
+    def evaluate(self, letter: Any, moment: Any, stated: Any, condition: Any) -> Any:
+        members = over_range(*stated.args) if stated.op == "each" else [stated]
+        laws = [member.args[1] for member in members or ()]
+        if not laws or any(isinstance(law, Operation) or law.args[0].is_Matrix for law in laws):
+            return None
+        if condition.doit() == sympy.false:
+            return sympy.nan
+        variables = [variable_of(sympy.Dummy().name, law) for law in laws]
+        return moment.xreplace({letter: sympy.ImmutableMatrix(variables) if letter.is_Matrix else variables[0]}).doit()
+
+
+class Drawn(_Drawn, Number):
+    """`Drawn(x, moment, Follows(x, distribution), condition)`: the moment, if x had that distribution."""
+
+    op = "drawn"
+
+
+class MatrixDrawn(_Drawn, MatrixValued):
+    """As `Drawn`, for the mean of a matrix or the covariance of columns."""
+
+    op = "drawn"
+
+    @property
+    def shape(self) -> Any:
+        return self.args[1].shape
 
 
 class Multinomial(Operation):

@@ -62,6 +62,13 @@ def _power(decoder: Decoder, power: Any) -> Node:
     return make("pow", base, exponent)
 
 
+def _polygamma(decoder: Decoder, call: Any) -> Node:
+    order, argument = call.args
+    if order not in (0, 1):
+        raise Unsupported(f"{call} is neither the digamma nor the trigamma function")
+    return tree.call("trigamma" if order else "digamma", decoder.scalar(argument))
+
+
 def _call(name: str, decoder: Decoder, call: Any) -> Node:
     first, *others = map(decoder.scalar, call.args)
     if name == "ln" and others:  # the second is the base
@@ -177,6 +184,9 @@ RULES: dict[str, Rule] = {
     "Mul": _product,
     "Pow": _power,
     "erfc": lambda decoder, call: make("add", ONE, make("neg", _call("erf", decoder, call))),
+    "polygamma": _polygamma,
+    "loggamma": lambda decoder, call: tree.call("ln", _call("gamma", decoder, call)),
+    "EulerGamma": lambda *_: make("neg", tree.call("digamma", ONE)),
     "KroneckerDelta": lambda decoder, delta: make("delta", *map(decoder.scalar, delta.args[:2])),
     "Piecewise": _cases,
     "AppliedUndef": _applied,

@@ -39,7 +39,7 @@ def _differentiated(goal: Goal, node: Node) -> Node:
     whole, _ = split_entry(node)
     _, body, point = whole.args
     is_parameter = any(point.free & law.law.free for law in goal.context.laws)
-    if is_parameter and _has_average(body):
+    if is_parameter and any(part.op in AVERAGES and part.free & goal.random for part in body.walk()):
         raise NoProof("the variable is a parameter of the law: readers would disagree on whether the law moves")
     value = goal.attempt(_expanded, goal, node)
     goal.note("calculus", "Differentiate, after showing that {} exists.", node)

@@ -33,6 +33,7 @@ from ..expressions import (
 )
 from ..intervals import Interval
 from ..limits.growth_rates import sign
+from .logarithms import by_an_exponent
 
 UNIT_INTERVAL = Interval(ZERO, ONE)
 HALF_LINE = Interval(ZERO, INFINITY)
@@ -93,6 +94,8 @@ def look_up(goal: Goal, monomial: Monomial, t: Node, interval: Interval) -> Node
     for form in _FORMS[interval]:
         if (value := goal.attempt(form, goal, monomial, t)) is not None:
             return value
+    if value := by_an_exponent(goal, monomial, t, lambda inner, product: look_up(inner, product, t, interval)):
+        return value
     raise NoProof("no classical integral")
 
 

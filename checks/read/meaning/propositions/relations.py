@@ -10,6 +10,7 @@ from ..probability.events import compared
 from ..reader import Reader, Rule
 from ..shorthand import antiderivatives, approximations, differentials, orders
 from .laws import law
+from .proportionality import proportional
 from .sets import membership, two_sets
 
 _MIRRORED = {">": "<", r"\ge": r"\le", r"\succ": r"\prec", r"\succeq": r"\preceq", r"\supseteq": r"\subseteq"}
@@ -57,6 +58,8 @@ def relation(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
         return member if text == r"\in" else make("not", member)
     if text == r"\subseteq":
         return make("subset", *two_sets(reader, left, right))
+    if text == r"\propto":
+        return proportional(reader, left, sign, right)
     if text == r"\sim":
         value = reader.term(left)
         return make("follows", value, law(reader, right, value))

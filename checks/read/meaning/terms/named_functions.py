@@ -12,6 +12,7 @@ from ..probability.events import event
 from ..reader import Reader, Rule
 from ..scope import Scope
 from ..with_data import with_data
+from .law_subscripts import under_parameters
 from .matrices import block_diagonal
 from .products import resolved
 
@@ -33,9 +34,11 @@ def _function(reader: Reader, syntax: Syntax) -> Node:
         raise fault("ambiguous", argument, "Readers would disagree on where this argument ends.", "Put it in brackets.")
     content = argument.content if argument.kind in ("group", "set") else argument
     value = _moment(reader, name, content) if name in _MOMENTS else _value(reader, name, content)
-    if not base.absent:
+    if name in _MOMENTS and not base.absent:
+        value = under_parameters(reader, value, base)
+    elif not base.absent:
         if name != "log":
-            raise fault("unsupported", base, "Only a logarithm takes a subscript.", "Declare the law in a `given`.")
+            raise fault("unsupported", base, "Only a logarithm or a moment takes a subscript.")
         if (number := reader.scalar(base)) != E:
             value = make("div", value, call("ln", number))
     return value if exponent.absent else reader.shapes.power(value, reader.term(exponent))

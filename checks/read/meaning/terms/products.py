@@ -54,6 +54,10 @@ def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
         return density
     if head.key in _STANDARD and not reader.name(head):
         return Syntax("function", (tail, NOTHING, NOTHING), _STANDARD[head.key], head.start, tail.end)
+    if _is_moment_under_a_law(reader, head):
+        return Syntax("function", (tail, NOTHING, head.script), _STANDARD[head.base.key or ""], head.start, tail.end)
+    if tail.text == "()" and (name := _polygamma(reader, head)):
+        return Syntax("function", (tail, NOTHING, NOTHING), name, head.start, tail.end)
     if head.kind == "power" and tail.text == "()" and function(reader, head.base):
         if head.text not in ("2", "3", "4", "T", r"\top"):
             raise fault("ambiguous", head, "Readers would disagree on this power of a function.", "Put it after `)`.")
@@ -64,6 +68,21 @@ def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
 def _is_given_to(reader: Reader, head: Syntax, tail: Syntax) -> bool:
     """Whether the head names a function, and its arguments have a bar between them."""
     return tail.content.kind == "conditioned" and bool((name := reader.name(head)) and name.parameters)
+
+
+def _is_moment_under_a_law(reader: Reader, head: Syntax) -> bool:
+    r"""Whether it is like `E_\theta` or `P_\theta`, with neither that nor its letter declared."""
+    if head.kind != "sub" or not reader.scope.laws or _STANDARD.get(head.base.key or "") not in ("E", "Pr"):
+        return False
+    return not reader.name(head) and not reader.name(head.base)
+
+
+def _polygamma(reader: Reader, head: Syntax) -> str | None:
+    r"""The function that `\psi` or `\psi'` names, unless it is declared."""
+    letter = head.base if head.kind == "prime" else head
+    if letter.key != r"\psi" or reader.name(letter) or reader.name(head):
+        return None
+    return "trigamma" if head.kind == "prime" else "digamma"
 
 
 def _product(reader: Reader, syntax: Syntax) -> Node:
