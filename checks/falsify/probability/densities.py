@@ -17,6 +17,7 @@ from .transformed import density_at
 from .variables import RandomVariables
 
 MASS_WORK = 20
+LOG_DENSITY = "log_density"  # the falsifier's own operation; for a law of counts, only at a count
 
 
 def _distribution(law: Node) -> Code:
@@ -49,6 +50,17 @@ def _density(node: Node) -> Code:
     if law.data in COUNTS:
         return lambda scope: _mass(found(scope), point(scope), _is_count(x, scope))
     return lambda scope: marginal_of(found(scope)).pdf(point(scope))
+
+
+def _log_density(node: Node) -> Code:
+    law, x = node.args
+    found, point, plain = _distribution(law), compiled(x), compiled(call("ln", make("density", law, x)))
+
+    def run(scope: Scope) -> Value:
+        formula = found(scope).log_density
+        return formula(point(scope)) if formula else plain(scope)
+
+    return run
 
 
 def _cumulative(node: Node) -> Code:
@@ -98,7 +110,7 @@ def _divergence(node: Node) -> Code:
     if p.args[0].shape:
         return compiled(_between_normal_vectors(p, q))
     x = fresh(var(Symbol("x", sort=Sort.RANDOM)), node.free)
-    own, other = (call("ln", make("density", law, x)) for law in (p, q))
+    own, other = (make(LOG_DENSITY, law, x) for law in (p, q))
     mean, laws = compiled(make("expect", minus(own, other))), (Law(x, p, None, ""),)
 
     def run(scope: Scope) -> Value:
@@ -111,3 +123,4 @@ def _divergence(node: Node) -> Code:
 
 
 RULES: dict[str, Rule] = {"density": _density, "cumulative": _cumulative, "pdf": _pdf, "divergence": _divergence}
+RULES[LOG_DENSITY] = _log_density

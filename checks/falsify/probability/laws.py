@@ -33,7 +33,7 @@ from ..numbers.reals import (
     total,
     whole,
 )
-from ..numbers.scalars import Elementary, absolute, divide, exp, no_extrema, power, sqrt
+from ..numbers.scalars import Elementary, absolute, divide, exp, ln, no_extrema, power, sqrt
 
 Outcomes = list[tuple[Value, Value]]  # values with their probabilities
 
@@ -54,6 +54,7 @@ class Distribution:
     outcomes: Callable[[], Outcomes] | None = None
     value: Function = lambda z: z
     density: Function = lambda z: UNIT
+    log_density: Function | None = None  # of X itself, where the density is too rough far out to take its logarithm
     cdf: Function | None = None
     ends: tuple[Value, Value] = (NIL, Infinite(1))
     is_normal: bool = False
@@ -146,6 +147,7 @@ def _poisson(mean: Value) -> Distribution:
         mean,
         generating=lambda t: exp((exp(t) - 1) * mean),
         density=lambda k: divide(power(mean, k) * exp(-mean), gamma(k + 1)),
+        log_density=lambda k: k * ln(mean) - mean - ln(gamma(k + 1)),
     )
 
 
@@ -298,6 +300,7 @@ def gamma_law(shape: Value, scale: Value) -> Distribution:
         central,
         value=lambda z: z * scale,
         density=density,
+        log_density=lambda x: ln(divide(x, scale)) * (shape - 1) - divide(x, scale) - ln(gamma(shape) * scale),
         cdf=exponential if shape == 1 else _cumulative(below, density),
         shape_and_scale=(shape, scale),
     )

@@ -8,12 +8,29 @@ from flint import arb, fmpq
 
 from ..budget import meter
 from ..errors import Undefined, Unknown, attempt
-from ..numbers.reals import HALF, NIL, UNIT, Function, Value, hull, is_infinite, is_integer, is_real, is_zero, sign
+from ..numbers.functions import arcsin, arctan, cos, sin
+from ..numbers.polynomials import Exponential, NotPolynomial
+from ..numbers.reals import (
+    HALF,
+    NIL,
+    UNIT,
+    Function,
+    Value,
+    hull,
+    is_infinite,
+    is_integer,
+    is_real,
+    is_zero,
+    midpoint,
+    sign,
+    total,
+)
 from ..numbers.scalars import Elementary, Extension, absolute, divide, exp, ln, new_level, power, sqrt
 from .laws import Distribution, gamma_law, normal_law, weighted_sum
 
 _NO_LAW = "the law of a function of random variables cannot be found"
 STEP_WORK = 8
+WIDEST_ANGLE = 20
 
 
 class Curves(NamedTuple):
@@ -27,7 +44,7 @@ class Curves(NamedTuple):
 class Marginal(Extension):
     """A random number with a density. Two of them are independent if they share no source."""
 
-    __slots__ = ("curves", "family", "line", "over", "sources")
+    __slots__ = ("applied", "curves", "family", "line", "over", "sources")
 
     def __init__(self, level: int, sources: frozenset[int], curves: Curves) -> None:
         meter.charge(STEP_WORK)
@@ -35,6 +52,7 @@ class Marginal(Extension):
         self.family: Distribution | None = None  # its law, if that is normal or gamma
         self.line: tuple[Marginal, Value, Value] = (self, UNIT, NIL)  # it is a multiple of the first, plus the last
         self.over: Marginal | None = None  # what it is the reciprocal of
+        self.applied: tuple[Elementary, Marginal] | None = None  # if it is a sine or a cosine, which, and of what
 
     @classmethod
     def of_sources(cls, sources: list[Distribution]) -> list["Marginal"]:
@@ -118,7 +136,9 @@ class Marginal(Extension):
         return self._with_law(law, self.sources | other.sources)
 
     def times(self, other: "Marginal") -> Value:
-        """Only a quotient of two linear functions of one number, which is a constant plus a reciprocal."""
+        """Only a quotient of linear functions of one number, which is a constant plus a reciprocal; or a tangent."""
+        if self.applied and other.over and self.applied[0] is sin and other.over.applied == (cos, self.applied[1]):
+            return self.applied[1]._tangent()
         for top, bottom in ((self, other), (other, self)):
             (base, a, b), (reciprocal, scale, shift) = top.line, bottom.line
             if reciprocal.over is not None and is_zero(shift) and reciprocal.over.line[0] is base:
@@ -133,9 +153,16 @@ class Marginal(Extension):
             return self._reciprocal().power(-exponent)
         if is_zero(exponent - 2) and self.family and self.family.is_normal and is_zero(self.family.mean):
             return self._with_law(gamma_law(HALF, self.family.variance * 2), self.sources)
-        size = self._size() if is_integer(exponent) and exponent.p % 2 == 0 else self
-        size.require_positive()
         inverse = divide(UNIT, exponent)
+        if is_integer(exponent) and exponent.p % 2:
+            return self._mapped(
+                lambda x: power(x, exponent),
+                lambda y: self.cdf(power(absolute(y), inverse) * sign(y)),
+                lambda y: self.pdf(power(absolute(y), inverse) * _side(y)) * power(absolute(y), inverse - 1) * inverse,
+                NIL,
+            )
+        size = self._size() if is_integer(exponent) else self
+        size.require_positive()
         return size._positive(
             lambda x: power(x, exponent),
             lambda y: size.cdf(power(y, inverse)),
@@ -174,7 +201,46 @@ class Marginal(Extension):
         if function is ln:
             self.require_positive()
             return self._mapped(ln, lambda y: self.cdf(exp(y)), lambda y: self.pdf(exp(y)) * exp(y))
+        if function is sin or function is cos:
+            result = (self if function is sin else self + arb.pi() / 2)._sine()
+            result.applied = function, self
+            return result
         raise Unknown(_NO_LAW)
+
+    def _periods(self, period: Value) -> list[Value]:
+        """The multiples of a period that come within two of the support, which must be bounded."""
+        reach = fmpq(max((int(abs(midpoint(knot)).ceil()) for knot in self.curves.knots), default=0) + 1)
+        if reach > WIDEST_ANGLE or not (is_zero(self.cdf(-reach)) and is_zero(1 - self.cdf(reach))):
+            raise Unknown(_NO_LAW)
+        count = int(midpoint(reach / period).ceil()) + 2
+        return [period * k for k in range(-count, count + 1)]
+
+    def _sine(self) -> "Marginal":
+        """In each turn, it is at most y from -pi - arcsin y to arcsin y."""
+        turns = self._periods(arb.pi() * 2)
+
+        def cdf(y: Value) -> Value:
+            if sign(absolute(y) - 1) >= 0:
+                return UNIT if sign(y) > 0 else NIL
+            angle = arcsin(y)
+            return total([self.cdf(turn + angle) - self.cdf(turn - arb.pi() - angle) for turn in turns])
+
+        def pdf(y: Value) -> Value:
+            if _side(absolute(y) - 1) > 0:
+                return NIL
+            angle = arcsin(y)
+            heights = [self.pdf(turn + angle) + self.pdf(turn - arb.pi() - angle) for turn in turns]
+            return divide(total(heights), sqrt(1 - y * y))
+
+        return self._mapped(sin, cdf, pdf, -UNIT, UNIT)
+
+    def _tangent(self) -> "Marginal":
+        turns = self._periods(arb.pi())
+        return self._mapped(
+            lambda x: divide(sin(x), cos(x)),
+            lambda y: total([self.cdf(turn + arctan(y)) - self.cdf(turn - arb.pi() / 2) for turn in turns]),
+            lambda y: divide(total([self.pdf(turn + arctan(y)) for turn in turns]), y * y + 1),
+        )
 
     def source(self) -> Distribution:
         """This as a source of its own, of which only the curves are known."""
@@ -237,6 +303,8 @@ def order_statistic(members: list[Marginal], k: int) -> Marginal:
         for member in members:
             meter.charge(4 * k)
             p, slope = member.cdf(y), slope_of(member)
+            if len(members) > 3 and isinstance(p, Exponential):
+                raise NotPolynomial  # the terms would multiply
             steps = [before - own for before, own in zip([NIL, *chances], chances)]
             slopes = [
                 own * (1 - p) + before * p + step * slope for before, own, step in zip([NIL, *slopes], slopes, steps)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from itertools import pairwise, product
 from math import inf, prod
 
 from flint import fmpq
 
+from ...core.sorts import Sort
 from ...tree import BINDERS, ZERO, Node, Symbol, make, random_among, var
 from ..analysis.closed_forms import Subinterval, subintervals
 from ..analysis.integrals import corners_of, integrate
@@ -21,8 +23,9 @@ from ..evaluate.truth import FALSE, LIKELY, TRUE, UNKNOWN, Truth, equal
 from ..generate.targets import RANDOM_OPS
 from ..numbers.certainty import Result
 from ..numbers.matrices import Matrix, as_matrix, entries_of, entrywise
-from ..numbers.reals import HALF, NIL, UNIT, Function, Value, compose, hull, is_infinite, is_zero, total
+from ..numbers.reals import HALF, NIL, UNIT, Function, Value, compose, hull, is_infinite, is_zero, midpoint, total
 from ..numbers.scalars import power
+from .forms import independent_forms
 from .laws import UNSPECIFIED, Distribution, distribution
 from .ranks import in_order, with_ranks
 from .separable import Factor, Separable, mean_of_products
@@ -231,6 +234,19 @@ def _by_levels(event: Node, scope: Scope, joint: Joint, sources: list[Distributi
     return total([(high - low) * share for (low, high), share in zip(pairwise(below), shares)])
 
 
+def _by_forms(event: Node, variables: RandomVariables) -> Value:
+    """The probability of an event about a function of independent forms in normal variables."""
+    forms = independent_forms(event, variables)
+    letters = [Symbol("form", k, Sort.RANDOM) for k in range(len(forms))]
+    for form, letter in sorted(zip(forms, letters), key=lambda pair: -pair[0].node.size):
+        event = _outside_averages(event, form.node, var(letter))
+
+    def joint(zs: list[Value]) -> Scope:
+        return variables.scope | {key(letter): form.law.value(z) for letter, form, z in zip(letters, forms, zs)}
+
+    return _by_levels(event, variables.scope, joint, [form.law for form in forms])
+
+
 def _probability(node: Node) -> Code:
     (event,) = node.args
     happens, bends = compiled(event), _bends(event)
@@ -251,7 +267,11 @@ def _probability(node: Node) -> Code:
 
     def run(scope: Scope) -> Value:
         variables = RandomVariables(node, scope)
+        original = copy(variables)
         variables.simplify_for(event)
+        if sum(not is_zero(source.variance) for source in variables.sources) > 1:
+            with attempt(), suppress(Undefined):
+                return _by_forms(event, original)
         return _total_expectation(variables, indicator, partial(over_others, scope), node.size)
 
     return run
@@ -269,17 +289,26 @@ def _moments_agree(subject: Node, k: int, marginals: list[Distribution], scope: 
     return min(equal(moment, law.raw_moment(k)) for moment, law in zip(found, marginals))
 
 
-def _chances_agree(subject: Node, law: Distribution, cdf: Function, scope: Scope) -> Truth:
-    """Whether the subject has the law's distribution function at a few points."""
-    below = compiled(make("prob", make("le", subject, LEVEL)))
+def _telling_points(law: Distribution) -> list[Value]:
+    """A few values within the bulk of the law."""
     low, high = law.ends
+    if law.cdf is None:
+        middle = fmpq(midpoint(law.mean).floor())
+        return [middle, middle + 1]
     typical = law.shape_and_scale[0] if law.shape_and_scale else UNIT
-    points = [share * typical for share in (fmpq(2, 7), fmpq(5, 7) if high == 1 else fmpq(9, 7))]
-    points += [fmpq(-4, 5)] if is_infinite(low) else []
+    shares = fmpq(-4 if is_infinite(low) else 2, 7), fmpq(9 if is_infinite(high) else 5, 7)
+    return [law.value(share * typical) for share in shares]
+
+
+def _chances_agree(claim: Node, law: Distribution, scope: Scope) -> Truth:
+    """Whether the subject has the law's distribution function at a few points."""
+    subject, stated = claim.args
+    found, expected = compiled(make("prob", make("le", subject, LEVEL))), compiled(make("cumulative", stated, LEVEL))
     truth = LIKELY
-    for z in points:
+    for point in _telling_points(law):
         if truth != FALSE:
-            truth = min(truth, equal(below(scope | {key(LEVEL.symbol): law.value(z)}), cdf(z)))
+            there = scope | {key(LEVEL.symbol): point}
+            truth = min(truth, equal(found(there), expected(there)))
     return truth
 
 
@@ -299,12 +328,13 @@ def _follows(node: Node) -> Code:
 
     def run(scope: Scope) -> Truth:
         values = [parameter(scope) for parameter in parameters]
-        if not subject.shape and (stated := distribution(name, values)).cdf is not None:
+        if not subject.shape and name != UNSPECIFIED:
+            stated = distribution(name, values)
             if stated.heavy_from is not None:
-                return _chances_agree(subject, stated, stated.cdf, scope)
+                return _chances_agree(node, stated, scope)
             if not _is_polynomial(subject, scope):
                 with attempt():
-                    if (truth := _chances_agree(subject, stated, stated.cdf, scope)) != UNKNOWN:
+                    if (truth := _chances_agree(node, stated, scope)) != UNKNOWN:
                         return truth
         means = entries_of(_expectation(subject, scope))
         marginals = [distribution(name, [_marginal(value, k) for value in values]) for k in range(len(means))]

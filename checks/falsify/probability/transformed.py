@@ -19,6 +19,7 @@ Given = Callable[[Value], Marginal]  # its law, for a value of the source that i
 PROBE = fmpq(3, 7)  # within the range of every Z
 CONDITIONAL_WORK = 40
 WORK_PER_BOX = 1500
+MOST_BOXES = 400
 
 
 def marginal(quantity: Quantity, sources: list[Distribution]) -> Marginal:
@@ -72,7 +73,7 @@ def chance_below(quantity: Quantity, sources: list[Distribution], y: Value) -> R
     source, given = _conditional_law(quantity, sources)
     if not meter.effort:
         return _averaged(source, given, lambda law: law.cdf(y), y)
-    most = meter.left // WORK_PER_BOX
+    most = min(MOST_BOXES, meter.left // WORK_PER_BOX)
     return mean_by_boxes(lambda zs: given(*zs).cdf(y), [source], hull(NIL, UNIT), CONDITIONAL_WORK, most)
 
 

@@ -49,7 +49,7 @@ class RandomVariables:
         for law in laws:
             if law.variable.symbol in node.free:
                 self._add(law)
-        self._unknowns = Polynomial.unknowns(max(1, len(self.sources)))
+        self.unknowns = Polynomial.unknowns(max(1, len(self.sources)))
         self._moments: dict[int, Value] = {0: UNIT}
 
     def _add(self, law: Law) -> None:
@@ -75,7 +75,7 @@ class RandomVariables:
 
     def symbolic(self) -> Scope:
         """The scope in which each source is its mean plus an unknown."""
-        return self.at([x if is_zero(s.mean) else x + s.mean for x, s in zip(self._unknowns, self.sources)])
+        return self.at([x if is_zero(s.mean) else x + s.mean for x, s in zip(self.unknowns, self.sources)])
 
     def _moment(self, monomial: int) -> Value:
         """The mean of a product of powers of the unknowns."""
@@ -94,7 +94,7 @@ class RandomVariables:
 
     def mean(self, value: Value) -> Value:
         """The mean of a value computed in the symbolic scope."""
-        x = self._unknowns[0]
+        x = self.unknowns[0]
         return total([self._mean_of_term(x.terms_of(p), q) for p, q in exponential_terms(value, x.level)])
 
     def _mean_of_term(self, polynomial: dict[int, Value], exponent: Value) -> Value:
@@ -105,7 +105,7 @@ class RandomVariables:
         if self.degree(exponent) > 1:
             raise NotPolynomial
         self._needs_whole_laws()
-        tilts, constant = linear_parts(self._unknowns, exponent)
+        tilts, constant = linear_parts(self.unknowns, exponent)
         parts = []
         for monomial, c in polynomial.items():
             orders = dict(exponents(monomial))
@@ -122,12 +122,12 @@ class RandomVariables:
         return total([x * y * source.variance for x, y, source in zip(self._slopes(a), self._slopes(b), self.sources)])
 
     def _slopes(self, value: Value) -> list[Value]:
-        slopes, _ = linear_parts(self._unknowns, value)
+        slopes, _ = linear_parts(self.unknowns, value)
         return slopes
 
     def degree(self, value: Value) -> float:
         """The degree in the unknowns, which is infinite for what is no polynomial."""
-        if getattr(value, "level", 0) != self._unknowns[0].level:
+        if getattr(value, "level", 0) != self.unknowns[0].level:
             return 0
         return value.degree if isinstance(value, Polynomial) else inf
 
@@ -164,10 +164,10 @@ class RandomVariables:
         It is c times one if A Var(y) / c is idempotent.
         """
         n = len(self.sources)
-        terms = {m: c for m, c in self._unknowns[0].terms_of(form).items() if m and not is_zero(c)}
+        terms = {m: c for m, c in self.unknowns[0].terms_of(form).items() if m and not is_zero(c)}
         if n < 2 or not all(source.is_normal for source in self.sources) or not all(map(is_rational, terms.values())):
             return False
-        a = hessian(self._unknowns, form).scaled(HALF)
+        a = hessian(self.unknowns, form).scaled(HALF)
         weighted = Matrix.build(n, n, lambda i, j: a[i, j] * self.sources[j].variance)
         k = next((k for k in range(n) if a[k, k]), None)
         is_homogeneous = all(sum(order for _, order in exponents(monomial)) == 2 for monomial in terms)

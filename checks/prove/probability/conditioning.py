@@ -56,10 +56,12 @@ def by_tail(goal: Goal, node: Node) -> Node | None:
     if extreme.op not in ("max", "min") or len(set(factors)) > 1:
         return None
     index, draw, _ = extreme.args
-    if not space.is_draw(draw) or index.symbol in space.law(draw).free:
+    if not space.is_draw(draw):
         return None
     distribution = Distribution(space.law(draw))
     if distribution.is_discrete or distribution.low == MINUS_INFINITY:
+        return None
+    if index.symbol in distribution.low.free | distribution.high.free:
         return None
     x, k = space.fresh(VALUE), len(factors)
     integrand = mul(k, power(x, k - 1), make("prob", lt(x, extreme)))

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from ...tree import ZERO, Node, make, num, substitute
+from ...tree import INFINITY, ONE, ZERO, Node, make, num, substitute
 from ..calculus.derivatives.derivative import continuity
-from ..kernel.build import at, both, conjuncts, eq, le, lt, mul, ne
+from ..calculus.derivatives.differentiability import slope
+from ..calculus.intervals import Interval
+from ..kernel.build import MINUS_INFINITY, at, between, both, conjuncts, eq, le, lt, mul, ne
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
 from .distributions import identify
@@ -29,7 +31,9 @@ class _Pieces:
 
     def formula(self, *region: Node) -> Node:
         inner = replace(self.space, goal=self.space.goal.assuming(*region))
-        return inner.goal.normal(density_of(self.quantity, self.y, inner, identify))
+        if density := inner.goal.attempt(density_of, self.quantity, self.y, inner, identify):
+            return inner.goal.normal(density)
+        return slope(inner.goal, inner.goal.normal(make("prob", le(self.quantity, self.y))), self.y)
 
     def value(self, goal: Goal, formula: Node, point: Node) -> Node:
         """The formula at a point where it is shown to be continuous."""
@@ -37,7 +41,7 @@ class _Pieces:
         goal.require(*(substitute(condition, there) for condition in continuity(formula, self.y)))
         return substitute(formula, there)
 
-    def beside(self, goal: Goal, knot: Node, above: bool) -> Node:
+    def beside(self, knot: Node, above: bool) -> Node:
         """The formula just above a knot, or just below it."""
 
         def before(a: Node, b: Node) -> Node:
@@ -48,7 +52,7 @@ class _Pieces:
 
     def at_knot(self, goal: Goal, knot: Node) -> Node:
         """The limit from both sides; or from one, if the density vanishes on the other."""
-        sides = [self.beside(goal, knot, above) for above in (False, True)]
+        sides = [self.beside(knot, above) for above in (False, True)]
         first, *others = [self.value(goal, side, knot) for side in sides if side != ZERO] or [ZERO]
         goal.require(*(eq(first, other) for other in others))
         return first
@@ -100,3 +104,42 @@ def by_order_statistic(goal: Goal, node: Node) -> Poly | None:
     goal.note("moments", "The mean of {} is an integral against the density of the order statistic.", body)
     value = space.goal.poly(integral)
     return None if quantity.op != "ranked" and any(part.op == "integral" for part in value.node.walk()) else value
+
+
+def _over_density(quantity: Node, function: Node, y: Node, low: Node, high: Node, space: Space) -> Poly | None:
+    """The integral of a function of y against the quantity's density, if that has a closed form."""
+    inner = replace(space, goal=space.goal.assuming(Interval(low, high).contains(y)))
+    with space.goal.nested("a mean from a density", 1):
+        density = density_of(quantity, y, inner, identify)
+    value = space.goal.poly(make("integral", y, mul(function, density), low, high))
+    return None if any(part.op == "integral" for part in value.node.walk()) else value
+
+
+def _range(quantity: Node, goal: Goal) -> tuple[Node, Node]:
+    low = ZERO if goal.plainly(le(0, quantity)) else MINUS_INFINITY
+    return low, ONE if goal.plainly(le(quantity, 1)) else INFINITY
+
+
+def mean_by_density(goal: Goal, node: Node) -> Poly | None:
+    """The mean of a function of a quantity made of several variables. The function is not negative."""
+    (body,) = node.args
+    space = Space.of(goal, node)
+    if body.shape or len(space.letters(body)) < 2 or not space.goal.plainly(le(0, body)):
+        return None
+    quantity, *_ = space.inner_quantities(body) or [body]
+    y = space.fresh(VALUE)
+    return _over_density(quantity, space.swap(body, quantity, y), y, *_range(quantity, space.goal), space)
+
+
+def chance_by_density(goal: Goal, node: Node) -> Poly | None:
+    """The probability that a quantity lies on one side of a level."""
+    space = Space.of(goal, node)
+    (event,) = node.args
+    if event.op not in ("lt", "le") or sum(map(space.is_random, event.args)) != 1:
+        return None
+    left, right = event.args
+    quantity, level = (left, right) if space.is_random(left) else (right, left)
+    low, high = _range(quantity, space.goal)
+    space.goal.require(between(low, level, high))
+    limits = (low, level) if quantity == left else (level, high)
+    return _over_density(quantity, ONE, space.fresh(VALUE), *limits, space)

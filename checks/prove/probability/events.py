@@ -133,6 +133,15 @@ def _inverted(threshold: Threshold, space: Space) -> Node | None:
             return both(below(u, bound), below(neg(u), bound))
         case Node("pow", (u, exponent)) if exponent == TWO:
             return below(call("abs", u), call("sqrt", bound))
+        case Node("pow", (u, exponent)) if not space.is_random(exponent) and goal.plainly(lt(0, u)):
+            root = power(bound, div(1, exponent))
+            goal.require(lt(0, bound))
+            if goal.plainly(lt(exponent, 0)):
+                return below(root, u)
+            goal.require(lt(0, exponent))
+            return below(u, root)
+        case Node("div", (top, bottom)) if goal.plainly(lt(0, bottom)):
+            return below(top, mul(bound, bottom))
         case Node("call", (u,), "sqrt"):
             goal.require(le(0, bound), le(0, u))
             return below(u, power(bound, 2))

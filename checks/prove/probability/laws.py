@@ -9,11 +9,11 @@ from typing import NamedTuple
 from ... import tree
 from ...core.sorts import Sort
 from ...core.terms import as_node
-from ...tree import ONE, TRUE, ZERO, Node, Symbol, call, make, num, var
-from ..kernel.build import HALF, MINUS_INFINITY, between, both, either, eq, lt, whole
+from ...tree import ONE, TRUE, ZERO, Node, Symbol, call, fresh, make, num, var
+from ..kernel.build import HALF, MINUS_INFINITY, between, both, either, eq, le, lt, sub, whole
 from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
-from ..kernel.terms import INFINITY, PI, Operand, Term, absolute, exp, function, gamma, ln, operation, sqrt
+from ..kernel.terms import INFINITY, PI, Operand, Term, absolute, exp, function, gamma, ln, operation, sqrt, summation
 
 MOST_DEGREE = 40
 MOST_FREEDOM = 400
@@ -53,7 +53,7 @@ class Row:
     density: Callable[..., Term] | None = None
     # The rest only saves work, or extends the reach: without it, the density is summed or integrated.
     has_all_moments: bool = False
-    # (x), within the support of a continuous law
+    # (x), within the support; for a discrete law, at a whole number that may also be just below it
     distribution_function: Callable[..., Term | None] | None = None
     # (goal, moment): its value, having shown that it exists
     moment: Callable[..., Term] | None = None
@@ -204,6 +204,9 @@ def _uniform_moment(goal: Goal, moment: Moment, low: Term, high: Term) -> Term:
 
 def _gamma_distribution_function(x: Term, shape: Term, unit: Fraction | int = 1) -> Term | None:
     """For the rate 1, and so many units of shape. Integrating by parts lowers it by one, until 1/2 or 0 is left."""
+    if unit == 1 and shape.node.op == "var" and shape.node.symbol.is_whole:
+        j = Term(fresh(var(Symbol("j", sort=Sort.WHOLE)), x.node.free | shape.node.free))
+        return 1 - exp(-x) * summation(j, x**j / gamma(j + 1), 0, shape - 1)
     if shape.node.op != "num" or (halves := 2 * unit * shape.node.value) not in range(1, MOST_FREEDOM):
         return None
     count = int(halves)
@@ -317,6 +320,7 @@ LAWS = {
         is_discrete=True,
         density=lambda k, p: p * (1 - p) ** (k - 1),
         has_all_moments=True,
+        distribution_function=lambda k, p: 1 - (1 - p) ** k,
         moment=_geometric_moment,
     ),
     "negbin": Row(
@@ -403,7 +407,9 @@ class Distribution:
         if self.high != tree.INFINITY:
             last = call("min", last, self.high)
         if self.is_discrete:
-            return make("sum", x, density, self.low, goal.normal(last))
+            last = goal.normal(last)
+            has_formula = self.row.distribution_function and goal.plainly(le(sub(self.low, 1), last))
+            return (has_formula and self.distribution_function(goal, last)) or make("sum", x, density, self.low, last)
         if self.low != MINUS_INFINITY:
             last = call("max", self.low, last)
         last = goal.normal(last)

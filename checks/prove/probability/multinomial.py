@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...core.statement import Law
 from ...tree import ONE, TRUE, ZERO, Node, call, make, substitute
-from ..kernel.build import both, div, either, eq, le, mul, power, sub, whole
+from ..kernel.build import AVERAGES, both, div, either, eq, le, mul, power, sub, whole
 from ..kernel.goal import Goal
 from .expansion import expand
 from .space import INDEX, IndexRange, Space
@@ -43,19 +43,43 @@ def of_counts(goal: Goal, node: Node) -> Node | None:
     return None
 
 
+def _is_linear(quantity: Node, space: Space) -> bool:
+    """Whether it is a sum of multiples of the counts, with no mean among the multipliers."""
+    if quantity.shape or any(part.op in AVERAGES for part in quantity.walk()):
+        return False
+    return all(not term.factors and len(term.sockets) == 1 for term in expand(quantity, space))
+
+
+def _for_one_trial(quantity: Node, declared: Law, k: Node, space: Space) -> Node:
+    """What a trial that falls in category k adds to a linear function of the counts."""
+    j, (size, _) = space.fresh(), declared.variable.shape
+    return substitute(quantity, {declared.variable.symbol: make("tabulate", j, make("delta", j, k), ONE, size)})
+
+
+def generating_function(goal: Goal, node: Node) -> Node | None:
+    """The trials are independent, so the mean of the exponential of a linear function is a power of that for one."""
+    (body,) = node.args
+    space = Space.of(goal, node)
+    if body.shape or not (declared := _declared(space, body)):
+        return None
+    exponent = body.args[0] if body.data == "exp" else space.goal.normal(call("ln", body))
+    if not _is_linear(exponent, space):
+        return None
+    (n, p), k = declared.law.args, space.fresh()
+    term = mul(make("entry", p, k), call("exp", _for_one_trial(exponent, declared, k, space)))
+    goal.note("moments", "{} is a product over independent trials.", body)
+    return power(make("sum", k, term, ONE, p.shape[0]), n)
+
+
 def pooled_law(quantity: Node, space: Space) -> Node | None:
     """The total of some of the counts is binomial: each trial adds 0 or 1 to it."""
     declared = _declared(space, quantity)
-    if not declared or quantity.shape:
-        return None
-    if any(term.factors or len(term.sockets) != 1 for term in expand(quantity, space)):
+    if not declared or not _is_linear(quantity, space):
         return None
     n, p = declared.law.args
     size, _ = p.shape
-    j, k = space.fresh(), space.fresh()
-    if any(part.op in ("expect", "cov", "prob") for part in quantity.walk()):
-        return None
-    weight = substitute(quantity, {declared.variable.symbol: make("tabulate", j, make("delta", j, k), ONE, size)})
+    k = space.fresh()
+    weight = _for_one_trial(quantity, declared, k, space)
     if not space.within(IndexRange(k, ONE, size)).goal.holds(either(eq(weight, 0), eq(weight, 1))):
         return None
     space.goal.note("moments", "Each trial adds 0 or 1 to {}, which is therefore binomial.", quantity)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...tree import ONE, Node, call, make
-from ..kernel.build import at, between, div, eq, mul, power, sub, whole
+from ...tree import BINDERS, ONE, Node, Symbol, call, make
+from ..kernel.build import add, at, between, div, eq, mul, power, sub, whole
 from ..kernel.defined import require_defined
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
+from ..kernel.rules import NoProof
 from ..sums.extremes import limits_of
 from .space import INDEX, IndexRange, Space
 
@@ -75,3 +76,35 @@ class OrderStatistic(NamedTuple):
         _, k, n = self
         exactly = mul(call("binom", n, index), power(below, index), power(sub(1, below), sub(n, index)))
         return make("sum", index, exactly, k, n)
+
+
+def by_spacings(goal: Goal, node: Node) -> Node | None:
+    """An average in which a sample of n exponential variables enters only through its order statistics.
+
+    By Rényi's representation, these have the joint law of the sums of X_j / (n - j + 1) for j from 1 to k.
+    """
+    if not any(part.op in ("ranked", "min", "max") for part in node.walk()):
+        return None
+    space = Space.of(goal, node)
+    families = [space.laws[letter] for letter in frozenset[Symbol]().union(*map(space.letters, node.args))]
+    if len(families) != 1 or families[0].law.data != "exponential":
+        return None
+    sample = families[0].variable
+
+    def represented(part: Node) -> Node:
+        if not space.is_random(part):
+            return part
+        statistic = OrderStatistic.of(part, space)
+        if statistic and statistic.n == sample.shape[0]:
+            j = space.fresh()
+            return make("sum", j, div(make("entry", sample, j), add(sub(statistic.n, j), 1)), ONE, statistic.k)
+        if part.op == "var" or part.op in BINDERS:
+            raise NoProof("the sample enters in another way")
+        return part.map(represented)
+
+    goal.note("moments", "The gaps between ordered exponential variables are independent and exponential (Rényi).")
+    return node.map(represented)
+
+
+def follows_by_spacings(goal: Goal, claim: Node) -> bool:
+    return (represented := by_spacings(goal, claim)) is not None and goal.holds(represented)

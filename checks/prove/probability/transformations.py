@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...tree import ONE, PI, TRUE, ZERO, Node, call, make
-from ..kernel.build import add, div, eq, le, lt, mul, ne, neg, negation, power, sub
+from ..kernel.build import add, both, div, eq, le, lt, mul, ne, neg, negation, power, sub
 from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
 from .expansion import degree_in_normals, expand
@@ -34,17 +34,19 @@ class Inverse(NamedTuple):
 
 def density_of(quantity: Node, y: Node, space: Space, identify: Identify) -> Node:
     """The density at y, for each y that the hypotheses allow. The quantity is shown to have one there."""
-    draws = [draw for draw in dict.fromkeys(space.occurrences(quantity)) if _is_continuous_draw(draw, quantity, space)]
-    for draw in draws:
-        space.require_defined(draw)
-    space.goal.assuming(*(ne(draw, 0) for draw in draws)).poly(quantity)  # it is defined with probability 1
+    _require_almost_surely_defined(quantity, space, identify)
     return _Densities(identify).of(quantity, y, space)
 
 
-def _is_continuous_draw(draw: Node, quantity: Node, space: Space) -> bool:
-    if not (space.is_draw(draw) and draw.free <= quantity.free):
-        return False
-    return Distribution(space.law(draw)).has_density(space.goal)
+def _require_almost_surely_defined(quantity: Node, space: Space, identify: Identify) -> None:
+    """A part that has a density is 0 with the probability 0."""
+    goal = space.goal
+    for part in _parts(quantity, space):
+        if goal.attempt(goal.poly, quantity) is not None:
+            return
+        if (found := goal.attempt(identify, part, space)) and Distribution(found[0]).has_density(goal):
+            goal = goal.assuming(ne(part, 0))
+    goal.poly(quantity)
 
 
 class _Densities(NamedTuple):
@@ -174,8 +176,8 @@ def _outer(quantity: Node, y: Node, space: Space) -> Inverse | None:
             return Inverse(u, positive, [y, neg(y)], ONE)
         case Node("call", (u,), "sqrt"):
             return Inverse(u, positive, [power(y, 2)], mul(2, y))
-        case Node("call", (u,), "tan") if goal.plainly(lt(call("abs", u), div(PI, 2))):
-            return Inverse(u, TRUE, [call("arctan", y)], div(1, add(1, power(y, 2))))
+        case Node("call", (u,), "sin" | "cos" | "tan") if goal.plainly(le(call("abs", u), mul(2, PI))):
+            return _of_angle(str(quantity.data), u, y)
         case Node("div", (constant, u)) if not space.is_random(constant):
             goal.require(ne(constant, 0))
             return Inverse(u, ne(y, 0), [div(constant, y)], div(call("abs", constant), power(y, 2)))
@@ -186,6 +188,16 @@ def _outer(quantity: Node, y: Node, space: Space) -> Inverse | None:
         case Node("pow", (u, exponent)) if not space.is_random(exponent):
             return _of_power(u, goal.normal(exponent), y, goal)
     return None
+
+
+def _of_angle(name: str, u: Node, y: Node) -> Inverse:
+    """With every point that is within a full turn of 0."""
+    angle = call(f"arc{name}", y)
+    if name == "tan":
+        return Inverse(u, TRUE, [add(angle, mul(k, PI)) for k in range(-2, 3)], div(1, add(1, power(y, 2))))
+    mirrored = sub(PI, angle) if name == "sin" else neg(angle)
+    points = [add(point, mul(2 * k, PI)) for point in (angle, mirrored) for k in (-1, 0, 1)]
+    return Inverse(u, both(lt(-1, y), lt(y, 1)), points, div(1, call("sqrt", sub(1, power(y, 2)))))
 
 
 def _of_power(u: Node, exponent: Node, y: Node, goal: Goal) -> Inverse | None:
