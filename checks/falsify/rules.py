@@ -4,7 +4,7 @@ from .analysis import derivatives, integrals, limits, optima, orders, series
 from .dependence import operations
 from .evaluate import algebra, compiler, logic, matrices, quantifiers, sets
 from .evaluate.compiler import Rule
-from .probability import densities, drawn, moments, ranks
+from .probability import densities, drawn, moments, ranks, stated_laws
 
 RULES: dict[str, Rule] = {
     **algebra.RULES,  # numbers, functions and matrices
@@ -18,7 +18,8 @@ RULES: dict[str, Rule] = {
     **derivatives.RULES,
     **integrals.RULES,
     **optima.RULES,
-    **moments.RULES,  # expectations, probabilities and claims about a law
+    **moments.RULES,  # expectations and probabilities
+    **stated_laws.RULES,
     **densities.RULES,
     **drawn.RULES,
     **ranks.RULES,

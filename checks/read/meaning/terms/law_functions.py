@@ -27,12 +27,18 @@ def law_function(reader: Reader, syntax: Syntax) -> tuple[Node, Node] | None:
     if shape and (letter == "F" or not declared):
         raise fault("unsupported", syntax, "Of a random vector, only the density of a declared law is read.")
     scope, x = reader.scope.fresh("x", shape)
-    if declared:
+    if declared and not random_among(declared.free):
         return x, make("cumulative", declared, x) if letter == "F" else _density(declared, x)
     if letter == "F":
         return x, make("prob", make("le", quantity, x))
-    if all(own.law.data in _DISCRETE for own in scope.laws if own.variable.symbol in quantity.free):
+    laws = [own.law.data for own in scope.laws if own.variable.symbol in quantity.free]
+    if set(laws) <= _DISCRETE:
         return x, make("prob", make("eq", quantity, x))
+    if declared:  # a mixture
+        return x, make("expect", _density(declared, x))
+    if not set(laws) <= LAWS.keys() - {"moments"}:
+        hint = r"Give it a named law, or declare a function, as in `f : \mathbb{R} \to \mathbb{R}`."
+        raise fault("unsupported", syntax, "Nothing says that this variable has a density.", hint)
     _, level = scope.fresh("u")
     return x, make("pdf", level, make("prob", make("le", quantity, level)), x)
 
@@ -41,7 +47,7 @@ def _declared_law(reader: Reader, quantity: Node) -> Node | None:
     """The named law of a random letter, of a family's member, or of all the members of a family alike."""
     variable, *place = quantity.args if quantity.op == "entry" else (quantity,)
     own = next((own for own in reader.scope.laws if own.variable == variable), None)
-    if not own or own.law.data not in LAWS or own.law.data == "moments" or random_among(own.law.free):
+    if not own or own.law.data not in LAWS or own.law.data == "moments":
         return None
     if own.index is None:
         return None if place else own.law
@@ -106,7 +112,7 @@ def _law_or_column(reader: Reader, side: Syntax) -> Node:
     if names_a_law(side) and not reader.name(side):
         return law(reader, side)
     value = reader.term(side.script if side.kind == "sub" and law_function(reader, side) else side)
-    if declared := _declared_law(reader, value):
+    if (declared := _declared_law(reader, value)) and not random_among(declared.free):
         return declared
     if value.shape[1:] != (ONE,) or random_among(value.free):
         hint = r"Name it, as in `\mathcal{N}(\mu, \sigma^2)`, or give a family of probabilities."

@@ -33,6 +33,9 @@ def resolved(reader: Reader, syntax: Syntax) -> list[Syntax]:
 
 def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
     """The two factors as one, if the first is a function and the second starts with its brackets."""
+    is_mean = _STANDARD.get(head.key or "") == "E" and reader.scope.laws and not reader.name(head)
+    if is_mean and _without_power(tail).kind in ("abs", "norm"):
+        return Syntax("function", (tail, NOTHING, NOTHING), "E", head.start, tail.end)
     if tail.kind in _POSTFIXES:
         base, *script = tail.args
         inner = _application(reader, head, base)
