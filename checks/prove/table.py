@@ -31,7 +31,17 @@ from .kernel import hypotheses
 from .kernel.rules import Table, by_operation
 from .logic import cases, connectives, earlier_results, existence, rewriting, sets
 from .matrices import blocks as matrix_blocks
-from .matrices import cauchy_schwarz, monotony, quadratics, ranks, restating, spectral, systems
+from .matrices import (
+    cauchy_schwarz,
+    commuting,
+    explicit_powers,
+    monotony,
+    quadratics,
+    ranks,
+    restating,
+    spectral,
+    systems,
+)
 from .matrices import equations as matrix_equations
 from .matrices import facts as matrix_facts
 from .matrices import induction as matrix_induction
@@ -98,7 +108,8 @@ THOROUGH_METHODS = by_operation(
     (optima.same_ranking, "same"),
     (matrix_blocks.block_by_block, "eq"),
     (matrix_induction.on_the_exponent, "eq lt le"),
-    (eigenvalue_bounds.by_bounds, "eq ne lt le pd psd"),
+    (commuting.as_for_numbers, "eq"),
+    (eigenvalue_bounds.by_bounds, "eq ne lt le pd psd exists"),
     (restating.as_products, "eq ne lt le pd psd"),
     (systems.by_solving, "exists"),
     (systems.by_matrices, "forall"),
@@ -117,6 +128,7 @@ THOROUGH_METHODS = by_operation(
     (cauchy_schwarz.by_cauchy_schwarz, "lt le"),
     (monotony.by_monotone_determinants, "lt le"),
     (spectral.by_eigenvalues, "lt le pd psd"),
+    (spectral.for_extreme_eigenvalues, "eq"),
     (existence.by_witness, "exists"),
     (distributions.follows, "follows"),
     (claims.follows, "follows"),
@@ -252,6 +264,7 @@ FACTS = by_operation(
     (concrete.long_but_closed, "sum prod"),
     (gamma.binomial_signs, "binom"),
     (polygamma.digamma_bounds, "digamma"),
+    (explicit_powers.of_entry, "entry"),
     (eigenvalues.facts, "eigenvalue"),
     (ranks.rank_inequalities, "rank"),
     (matrix_facts.of_determinant, "det"),
@@ -272,12 +285,13 @@ FACTS = by_operation(
 
 READERS = by_operation(
     (concrete.each_spelled_out, "each"),
+    (eigenvalue_bounds.at_the_ends, "each"),
     (hypotheses.distribute, "each"),
     (joint.almost_surely, "eq each"),
     (hypotheses.name_a_witness, "exists"),
     (hypotheses.unfolded, "eq pd psd member subset same not unique occurs"),
     (matrix_equations.positive_distance, "ne"),
-    (matrix_blocks.signs_of_corners, "pd psd"),
+    (matrix_blocks.signs_of_corners, "pd psd eq ne lt"),
     (systems.for_all_vectors, "forall"),
 )
 
@@ -299,6 +313,7 @@ UNFOLDINGS = by_operation(
 ENCLOSURES = by_operation(
     (numerical.of_integral, "integral"),
     (numerical.of_series, "sum"),
+    (eigenvalues.enclosure, "eigenvalue"),
     (enclosures.of_constant, "const"),
     (enclosures.of_function, " ".join(enclosures.BALL_FUNCTIONS)),
 )

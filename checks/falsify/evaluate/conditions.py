@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations, islice, product
 
-from ...tree import BINDERS, INFINITY, ONE, ZERO, Node, block_rows, make
+from ...tree import BINDERS, INFINITY, ONE, ZERO, Node, Symbol, block_rows, make
 from ..numbers.functions import called
 
 PROPOSITIONS = frozenset(
@@ -57,6 +57,8 @@ def conjuncts(node: Node) -> list[Node]:
             return [make(node.op, make("neg", limit), x), make(node.op, x, limit)]
         case Node("pd" | "psd", (Node("above") as matrix,)):
             return [*_of_definite_blocks(node.op, block_rows(matrix)), node]
+        case Node("eq", (Node("above" | "beside") as matrix, other) | (other, Node("above" | "beside") as matrix)):
+            return [*_of_equal_blocks(matrix, other), node]
         case Node("not", (Node(op, (left, right)),)) if op in _OPPOSITE:
             return [make(_OPPOSITE[op], right, left)]
         case Node("not", (Node("implies", (premise, conclusion)),)):
@@ -79,6 +81,24 @@ def _of_definite_blocks(op: str, rows: list[tuple[Node, ...]]) -> Iterator[Node]
         upper, lower = rows[i][j], rows[j][i]
         if upper.op == lower.op == "var" and upper.shape:
             yield make("eq", lower, make("transpose", upper))
+
+
+def _of_equal_blocks(matrix: Node, other: Node) -> Iterator[Node]:
+    """That each variable among the blocks of a matrix equals its part of the other one."""
+    if matrix.op == "var":
+        yield make("eq", matrix, other)
+    elif matrix.op in ("above", "beside") and matrix.free.isdisjoint(other.free - _sizes(other)):
+        axis = int(matrix.op == "beside")
+        sizes = [block.shape[axis] if block.shape else ONE for block in matrix.args]
+        for place, block in enumerate(matrix.args):
+            parts = (Node("identity" if k == place else "zeros", shape=(s, sizes[place])) for k, s in enumerate(sizes))
+            picker = make("above", *parts)
+            part = make("matmul", other, picker) if axis else make("matmul", make("transpose", picker), other)
+            yield from _of_equal_blocks(block, part)
+
+
+def _sizes(node: Node) -> set[Symbol]:
+    return {symbol for part in node.walk() for size in part.shape for symbol in size.free}
 
 
 def branches(node: Node) -> list[tuple[Node, ...]]:

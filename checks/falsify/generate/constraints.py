@@ -51,6 +51,9 @@ class Group:
             lasts = dict.fromkeys(v for choice in choices if len(choice) > 1 or conditions for v in choice)
             orders = [[last] for last in islice(lasts, MOST_ORDERS)] or [[]]
             plans += [Plan(everything, asked, self.sizes, last) for last in orders]
+            if any(side.op in ("above", "beside") for c in to_solve if c.op == "eq" for side in c.args):
+                blocks = [v for v in reversed(solvable) if any(c.op == "eq" and c.args[0] == v for c in branch)]
+                plans.append(Plan(everything, asked, self.sizes, blocks))
             derived, solved = triangular_form((*branch, *conditions), solvable)
             if solved:
                 plans.append(Plan(everything, (*derived, *asked), self.sizes, solved))

@@ -126,6 +126,8 @@ _FAMILIES: tuple[tuple[Family, set[str]], ...] = (
 
 
 def _is_power(node: Node, x: Node) -> bool:
+    if node.op == "matpow":
+        return x in node.args
     return node == x or (node.op == "matmul" and all(_is_power(factor, x) for factor in node.args))
 
 

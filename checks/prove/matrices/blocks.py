@@ -30,7 +30,7 @@ def block_by_block(goal: Goal, equation: Node) -> bool:
 
 def signs_of_corners(goal: Goal, hypothesis: Node) -> Iterator[Node]:
     """Those diagonal blocks and Schur complements of a semidefinite matrix that are numbers have its sign."""
-    if _is_in_blocks(hypothesis):
+    if _is_in_blocks(hypothesis) and (hypothesis.op in ("pd", "psd") or not is_about_matrices(hypothesis)):
         ring = ring_of(goal.assuming(hypothesis))
         for known, given in ring.given_definite:
             if known.is_scalar:

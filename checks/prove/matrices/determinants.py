@@ -12,7 +12,7 @@ from ..kernel.normal_form import Poly
 from .definite import definiteness
 from .normal_form.blocks import corners, schur_complement
 from .normal_form.diagonals import as_diagonal
-from .normal_form.factoring import left_factors, square_factors
+from .normal_form.factoring import left_factors, rank_one_terms, square_factors
 from .normal_form.inverses import inverse, inverted_by, known_inverse
 from .normal_form.kronecker import as_kronecker_of_squares
 from .normal_form.ring import DEFINITE, Ring
@@ -67,12 +67,14 @@ def _of_parts(ring: Ring, matrix: Matrix) -> Poly | None:
     """The determinant of a Kronecker product, a power or a block matrix, from those of its parts."""
     if factors := as_kronecker_of_squares(ring, matrix):
         a, b = factors
+        ring.goal.note("matrices", r"For sizes $m$ and $n$, $\det(A \otimes B) = (\det A)^n (\det B)^m$.")
         return _raised(ring, determinant(ring, a), b.rows) * _raised(ring, determinant(ring, b), a.rows)
     if matrix.terms == {matrix.leading_word: UNIT} and matrix.leading_word in ring.alphabet.powers:
         base, exponent = ring.alphabet.powers[matrix.leading_word]
         return _raised(ring, determinant(ring, base), exponent.node)
     for sign, form in _block_forms(ring, matrix):
         if blocks := diagonal_after_elimination(ring, form):
+            ring.goal.note("matrices", "Elimination leaves blocks on the diagonal, whose determinants multiply.")
             return sign * Poly.product(determinant(ring, block) for block in blocks)
     return None
 
@@ -119,6 +121,10 @@ def _of_sum(ring: Ring, matrix: Matrix) -> Poly:
             if moved.key not in seen and len(forms) < MOST_FORMS:
                 seen.add(moved.key)
                 forms.append(Form(form.factor * factor, moved))
+    _, updates = rank_one_terms(ring, matrix)
+    for column, row in updates if len(updates) > 1 else ():  # det(A + u v^T) = det(A) (1 + v^T A^-1 u)
+        if is_invertible(ring, rest := matrix - column @ row):
+            return determinant(ring, rest) * (ring.trace(row @ inverse(ring, rest) @ column) + 1)
     preferred = min(forms, key=_preference)
     return preferred.factor * _atom(ring, preferred.matrix)
 
@@ -141,8 +147,19 @@ def _moves(ring: Ring, matrix: Matrix) -> Iterator[Form]:
         for term in map(matrix.term, matrix.words):
             if inverted := known_inverse(ring, term):
                 yield Form(determinant(ring, term), inverted @ matrix)
+        yield from _without_an_inverse(ring, matrix)
     if swapped := _by_sylvester(ring, matrix):
         yield Form(UNIT, swapped)
+
+
+def _without_an_inverse(ring: Ring, matrix: Matrix) -> Iterator[Form]:
+    """The matrix times what one of its letters inverts, if that leaves none of that letter."""
+    for letter in sorted(set("".join(matrix.terms))):
+        original = inverted_by(ring, letter)
+        if original and original.is_monomial and original.rows == matrix.rows:
+            cleared = ring.times(original, matrix)
+            if letter not in "".join(cleared.terms):
+                yield Form(determinant(ring, ring.alphabet.matrix(letter)), cleared)
 
 
 def _by_sylvester(ring: Ring, matrix: Matrix) -> Matrix | None:

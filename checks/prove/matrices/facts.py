@@ -97,6 +97,16 @@ def _of_trace(ring: Ring, atom: Node, word: str) -> Iterator[Node]:
     for rotation in rotations(word):
         if found := _as_two_factors(ring, rotation):
             yield _sign(atom, found)
+        yield from _against_given_sums(ring, rotation)
+
+
+def _against_given_sums(ring: Ring, word: str) -> Iterator[Node]:
+    """From A - B and C semidefinite follows tr(A C) >= tr(B C)."""
+    for cut in range(1, len(word)):
+        weight = ring.alphabet.matrix(word[cut:])
+        for known in _given_sums_with(ring, word[:cut]):
+            if definiteness(ring, weight, depth=0):
+                yield le(0, ring.trace(known @ weight).node)
 
 
 def _given_sums_with(ring: Ring, word: str) -> list[Matrix]:

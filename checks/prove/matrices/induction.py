@@ -10,7 +10,7 @@ from ..kernel.build import add, at, le, lt
 from ..kernel.goal import Goal
 from .trees import mentions, product
 
-COUNTER = var(Symbol("m", sort=Sort.WHOLE))
+COUNTERS = "mjlrs"  # names, of which the first that is not in use is taken
 # The latest of these that the givens allow is the base case.
 STARTS = (3, 2, 1, 0)
 MOST_LETTERS = 2
@@ -35,7 +35,9 @@ def _counters(claim: Node) -> Iterator[Node]:
 
 def _induct(goal: Goal, claim: Node, n: Node) -> bool:
     start = next((num(k) for k in STARTS if goal.plainly(le(k, n))), None)
-    m = goal.fresh(COUNTER, claim, *(node.args[0] for node in claim.walk() if node.op in BINDERS))
+    names = {part.symbol.name for part in claim.walk() if part.op == "var"} | {x.name for x in goal.symbols}
+    counter = var(Symbol(min(COUNTERS, key=names.__contains__), sort=Sort.WHOLE))
+    m = goal.fresh(counter, claim, *(node.args[0] for node in claim.walk() if node.op in BINDERS))
     general = _generalised(claim, n, m)
     if start is None or substitute(general, {m.symbol: n}) != claim:
         return False

@@ -64,6 +64,12 @@ RIGHT_INVERSE = _lemma(
     equal(inverse(A), B),
     equal(A @ B, Term(identity_matrix(n.node))),
 )
+HADAMARD = _lemma(
+    "Hadamard's inequality",
+    (n, A),
+    det(A) <= operation("prod", i, A[i, i], 1, n),
+    semidefinite(A),
+)
 POWER_OF_A_DETERMINANT = _lemma(
     "the determinant of a power",
     (n, m, A),
@@ -131,6 +137,7 @@ LEMMAS = (
     *RANK_OF_A_PRODUCT,
     MONOTONE_DETERMINANT,
     RIGHT_INVERSE,
+    HADAMARD,
     POWER_OF_A_DETERMINANT,
     ORDER_OF_EIGENVALUES,
     RAYLEIGH,

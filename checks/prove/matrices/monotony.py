@@ -1,4 +1,4 @@
-"""Comparing determinants by the order of their matrices."""
+"""Comparing determinants by the order of their matrices, and with the products of their diagonals."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ..kernel.goal import Goal
 from ..kernel.lemma import apply
 from .definite import definiteness
 from .determinants import diagonal_after_elimination
-from .lemmas import MONOTONE_DETERMINANT
+from .lemmas import HADAMARD, MONOTONE_DETERMINANT
 from .normal_form.ring import Ring
 from .normal_form.translate import matrix_of, ring_of
 from .normal_form.words import Matrix
@@ -20,7 +20,7 @@ MOST_MATRICES = 6
 
 
 def by_monotone_determinants(goal: Goal, claim: Node) -> bool:
-    """Of two semidefinite matrices in the claim, the greater has the greater determinant."""
+    """Of two semidefinite matrices in the claim, the greater has the greater determinant; and so has its diagonal."""
     if not mentions(claim, "det"):
         return False
     ring = ring_of(goal)
@@ -31,6 +31,9 @@ def by_monotone_determinants(goal: Goal, claim: Node) -> bool:
         if small.shape == large.shape and not small.is_scalar and definiteness(ring, large - small, strictly=False):
             values = {"A": ring.alphabet.node(small), "B": ring.alphabet.node(large - small)}
             bounds.append(goal.attempt(apply, goal, MONOTONE_DETERMINANT, values))
+    if mentions(claim, "prod") or mentions(claim, "sum"):
+        nodes = (ring.alphabet.node(square) for square in distinct.values() if definiteness(ring, square, depth=1))
+        bounds += [goal.attempt(apply, goal, HADAMARD, {"A": node}) for node in nodes]
     return any(bounds) and goal.assuming(*filter(None, bounds)).plainly(claim)
 
 

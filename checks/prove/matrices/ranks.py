@@ -14,7 +14,7 @@ from ..kernel.normal_form import Poly
 from .definite import definiteness
 from .facts import lengths_in_kernel
 from .lemmas import RANK_OF_A_PRODUCT
-from .normal_form.blocks import corners, schur_complement
+from .normal_form.blocks import blocks_of, corners, has_blocks, schur_complement
 from .normal_form.factoring import congruences, left_factors, prefers_transpose
 from .normal_form.inverses import is_injective, known_inverse
 from .normal_form.kronecker import as_kronecker
@@ -84,6 +84,8 @@ def rank_inequalities(goal: Goal, atom: Node) -> Iterator[Node]:
         yield make("iff", lt(0, atom), lt(0, squared_length(node)))
     if matrix.is_sum:
         yield from _of_terms(ring, atom, matrix)
+    if has_blocks(ring, matrix):
+        yield from (le(rank(ring, block).node, atom) for block in blocks_of(ring, matrix))
     yield from _of_factors(ring, matrix)
     if matrix.is_sum:
         yield from _of_factors(ring, ring.normal(matrix.T))

@@ -17,7 +17,7 @@ from .indices import written_out
 from .normal_form.ring import DEFINITE
 from .normal_form.translate import matrix_of, ring_of
 from .restating import ask_restated, is_restated
-from .trees import SEALED, identity_matrix, product, transpose
+from .trees import SEALED, identity_matrix, mentions, product, transpose
 
 # A claim with any of these is not the same in every basis, or hides its matrices under a binder.
 _TIED_TO_A_BASIS = SEALED | {"entry", "diag", "ones"}
@@ -46,12 +46,13 @@ class Eigenbasis:
         return written_out(reduced)
 
     def _congruent(self, goal: Goal, matrix: Node) -> Node:
-        """T^-1 M T^-T, which is as definite as M."""
+        """T^-1 M T^-T or T^T M T, whichever is free of T. Each is as definite as M."""
         if matrix.shape != self.basis.shape:
             raise NoProof("a matrix of another size")
         ring = ring_of(goal)
-        back = make("inverse", self.basis)
-        return ring.alphabet.node(matrix_of(ring, product(back, matrix, transpose(back))))
+        sides = make("inverse", self.basis), transpose(self.basis)
+        forms = (ring.alphabet.node(matrix_of(ring, product(side, matrix, transpose(side)))) for side in sides)
+        return min(forms, key=lambda form: self.basis.symbol in form.free)
 
 
 def by_eigenvalues(goal: Goal, claim: Node) -> bool:
@@ -72,6 +73,10 @@ def by_eigenvalues(goal: Goal, claim: Node) -> bool:
             goal.note("matrices", "By the spectral theorem, {} is diagonal in a suitable basis.", square)
             return ask_restated(goal, partial(_holds_diagonalised, goal, square, metric), claim)
     return False
+
+
+def for_extreme_eigenvalues(goal: Goal, equation: Node) -> bool:
+    return mentions(equation, "eigenvalue") and by_eigenvalues(goal, equation)
 
 
 def _holds_diagonalised(goal: Goal, square: Node, metric: Node | None, claim: Node) -> bool:

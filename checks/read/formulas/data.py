@@ -212,10 +212,22 @@ def _is_mean_of_data(scope: Scope, letter: Syntax) -> bool:
 
 def _is_part(scope: Scope, letter: Syntax) -> bool:
     """Whether it is a power or a component of another letter."""
+    if _is_power_of_matrix(scope, letter):
+        return True
     if letter.kind == "power":
         return letter.script.kind == "number" or _is_part(scope, letter.base)
     owner = scope.names.get(letter.base.key or "") if letter.args else None
     return owner is not None and bool(owner.indices or owner.value.shape)
+
+
+def _is_power_of_matrix(scope: Scope, letter: Syntax) -> bool:
+    """Whether it is `A^k` or `A^{k+1}` for a matrix A and a whole k. `A^{(k)}` is a name."""
+    if letter.kind != "power" or letter.script.kind not in ("name", "add", "product"):
+        return False
+    base = scope.names.get(letter.base.key or "")
+    counts = [scope.names.get(part.text) for part in letter.script.walk() if part.kind == "name"]
+    is_square = bool(base and base.value.shape and len(set(base.value.shape)) == 1)
+    return is_square and all(count and is_whole(count.value) for count in counts)
 
 
 def _is_some_members(scope: Scope, letter: Syntax) -> bool:

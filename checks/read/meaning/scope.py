@@ -118,7 +118,7 @@ class Scope:
         def is_hidden(other: str, old: Name) -> bool:
             if (is_power and other == base) or (old.component and old.component[0] == key):
                 return True
-            if not other.startswith(key):
+            if not other.startswith(key) or _is_block_of(old, name):
                 return False
             script = other.removeprefix(key)  # such as ^{2} or _{1}
             digits = script[2:-1]
@@ -171,6 +171,15 @@ class _Keyed:
 def _interned(keyed: _Keyed) -> Scope:
     """The first scope that was seen with this content."""
     return keyed.scope
+
+
+def _is_block_of(part: Name, whole: Name) -> bool:
+    """Whether `Σ_{11}` was declared as a block of a new Σ, and so does not become its first entry."""
+    if whole.indices:
+        return False
+    if any(node.op in ("beside", "above") and part.value in node.walk() for node in whole.value.walk()):
+        return True
+    return bool(part.value.shape) and any(size.op == "add" for size in whole.value.shape)
 
 
 def _first_member(name: Name) -> float:

@@ -148,6 +148,8 @@ class Shapes:
         for factor in factors:
             if factor.op in SETS:
                 raise self.mismatch("multiply", *factors[:2])
+            if factor.shape and pending:
+                pending[-1], factor = _stretched(pending[-1], 1, factor), _stretched(factor, 0, pending[-1])
             is_row = factor.shape[:1] == (ONE,)  # an outer product waits, in case its row becomes part of a number
             if factor.shape and pending and not is_row and self._conform(pending[-1], factor):
                 factor = make("matmul", pending.pop(), factor)
@@ -185,6 +187,18 @@ class Shapes:
 
     def transpose(self, node: Node) -> Node:
         return make("transpose", self.matrix(node, "transpose")) if node.shape else self.scalar(node, "transpose")
+
+
+def _stretched(vector: Node, axis: int, other: Node) -> Node:
+    """A row (axis 1) or column (axis 0) of numbers, whose zeros grow to fit the blocks of the other factor."""
+    sizes = partition(other, 1 - axis) if vector.op == "matrix" and vector.shape[1 - axis] == ONE else ()
+    if not sizes or len(sizes) != len(vector.args) or other.shape[1 - axis].op == "num":
+        return vector
+    if any(size != ONE and entry != ZERO for size, entry in zip(sizes, vector.args)):
+        return vector
+    shapes = [(ONE, size) if axis else (size, ONE) for size in sizes]
+    blocks = (entry if shape == (ONE, ONE) else Node("zeros", shape=shape) for shape, entry in zip(shapes, vector.args))
+    return make("beside" if axis else "above", *blocks)
 
 
 def _unknowns(size: Node) -> list[Symbol]:

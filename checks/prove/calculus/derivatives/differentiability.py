@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from ....elementary import ELEMENTARY
-from ....tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, make, substitute
+from ....tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, make, num, substitute
 from ...kernel.build import AVERAGES, add, both, conjuncts, eq, is_infinite, le, lt, mul, neg, sub
 from ...kernel.goal import Goal
 from ...kernel.normal_form import Poly
@@ -12,6 +12,7 @@ from ...kernel.rules import NoProof
 from ..expressions import kind, parts_with
 from .derivative import Closer, Conditional, continuity, differential, expand_derivative, split_entry
 
+LARGEST_EXPANDED = 3  # determinant
 # These are continuous on their domains, so continuous wherever they are shown to be defined.
 _CONTINUOUS = {
     *("var", "add", "neg", "mul", "div", "apply", "entry", "matrix", "matmul", "transpose", "trace", "det", "inverse"),
@@ -59,6 +60,9 @@ def _expanded(goal: Goal, node: Node) -> Node:
 def _in_cases(node: Node) -> Node:
     """The same tree with cases for what may be differentiable though the usual formula fails: x|x| and x^k at 0."""
     node = node.map(_in_cases)
+    match node:
+        case Node("det", (Node(shape=(Node("num") as size, _)) as matrix,)) if 1 < size.value <= LARGEST_EXPANDED:
+            return _by_cofactors(matrix, 1, list(range(1, int(size.value) + 1)))
     if node.op not in ("mul", "pow"):
         return node
     factors = node.args if node.op == "mul" else node.args[:1]
@@ -73,6 +77,15 @@ def _in_cases(node: Node) -> Node:
             one_where_defined = add(ONE, mul(0, base))
             return make("cases", one_where_defined, eq(exponent, 0), node, TRUE)
     return node
+
+
+def _by_cofactors(matrix: Node, row: int, columns: list[int]) -> Node:
+    """The minor of some columns, from a row down. Unlike Jacobi's formula, it serves a singular matrix too."""
+    terms = []
+    for place, column in enumerate(columns):
+        minor = _by_cofactors(matrix, row + 1, [other for other in columns if other != column])
+        terms.append(mul((-1) ** place, make("entry", matrix, num(row), num(column)), minor))
+    return add(*terms) if terms else ONE
 
 
 def _branches(node: Node) -> tuple[Node, Node, Node] | None:

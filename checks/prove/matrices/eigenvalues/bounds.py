@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import combinations
 
 from ....tree import ONE, Node, Symbol, var
-from ...kernel.build import eq
+from ...kernel.build import at, eq, le, mul, sub
 from ...kernel.defined import is_defined
 from ...kernel.goal import Goal
+from ...kernel.hypotheses import with_domain
 from ...kernel.lemma import Lemma, apply
 from ...kernel.signs import is_comparison
 from .. import lemmas
-from ..trees import mentions, product, squared_length, transpose, unsealed_parts
+from ..trees import identity_matrix, mentions, product, squared_length, transpose, unsealed_parts
 
 MOST_EIGENVALUES = 4
 ALLOWANCE = 20_000  # for each group of facts
@@ -29,6 +31,14 @@ def by_bounds(goal: Goal, claim: Node) -> bool:
         if is_comparison(claim) and goal.attempt(_by_comparing, goal, claim, eigenvalues):
             return True
         return any(goal.attempt(way, goal, claim, eigenvalues) for way in (_by_rayleigh, _by_eigenvectors))
+
+
+def at_the_ends(goal: Goal, hypothesis: Node) -> Iterator[Node]:
+    """What is said of each eigenvalue, said of the first and of the last."""
+    _, _, low, high = hypothesis.args
+    if mentions(hypothesis, "eigenvalue") and goal.plainly(le(low, high)):
+        for end in (low, high):
+            yield from with_domain(*at(hypothesis, end))
 
 
 def _instances(goal: Goal, lemma: Lemma, choices: list[dict[str, Node]]) -> list[Node]:
@@ -49,6 +59,7 @@ def _by_comparing(goal: Goal, claim: Node, eigenvalues: list[Node]) -> bool:
     for lemma, choices in (
         (lemmas.ORDER_OF_EIGENVALUES, orders),
         (lemmas.WEYL, shifts),
+        (lemmas.TRACE_BETWEEN_EIGENVALUES, [{"A": square} for square in traced]),
         (lemmas.TRACE_OF_A_PRODUCT, weights),
     ):
         if goal.attempt(_follows_plainly, goal, claim, lemma, choices):
@@ -67,10 +78,22 @@ def _with_rayleigh(goal: Goal, eigenvalues: list[Node]) -> Goal:
 
 def _by_rayleigh(goal: Goal, claim: Node, eigenvalues: list[Node]) -> bool:
     inner = _with_rayleigh(goal, eigenvalues)
-    if any(mentions(claim, op) for op in ("det", "max", "min")):
+    if any(mentions(claim, op) for op in ("det", "rank", "max", "min", "exists")):
         choices = [dict(zip("Ai", eigenvalue.args)) for eigenvalue in eigenvalues]
         inner = inner.assuming(*_instances(goal, lemmas.CHARACTERISTIC_EQUATION, choices))
+    if claim.op in ("lt", "le") and mentions(claim, "det"):
+        inner = inner.assuming(*_bounds_on_determinants(inner, eigenvalues))
     return inner.within(ALLOWANCE, inner.holds, claim)
+
+
+def _bounds_on_determinants(goal: Goal, eigenvalues: list[Node]) -> Iterator[Node]:
+    """A semidefinite matrix lies between two multiples of the identity, and so does its determinant."""
+    for eigenvalue in eigenvalues:
+        square, index = eigenvalue.args
+        multiple = mul(eigenvalue, identity_matrix(square.shape[0]))
+        small, large = (square, multiple) if index == ONE else (multiple, square)
+        if bound := goal.attempt(apply, goal, lemmas.MONOTONE_DETERMINANT, {"A": small, "B": sub(large, small)}):
+            yield bound
 
 
 def _by_eigenvectors(goal: Goal, claim: Node, eigenvalues: list[Node]) -> bool:

@@ -30,11 +30,16 @@ def over_the_spectrum(goal: Goal, node: Node) -> Node | None:
 def _summed(goal: Goal, body: Node, eigenvalue: Node) -> Node:
     if not any(part.data == "ln" and eigenvalue in part.walk() for part in body.walk()):
         return make("trace", _at_matrix(goal, body, eigenvalue))
+    _, index = eigenvalue.args
     match body:
         case Node("add", terms):
             return add(*(_summed(goal, term, eigenvalue) for term in terms))
         case Node("neg", (term,)):
             return neg(_summed(goal, term, eigenvalue))
+        case Node("div", (term, divisor)) if index.symbol not in divisor.free:
+            return div(_summed(goal, term, eigenvalue), divisor)
+        case Node("mul", (*factors, term)) if index.symbol not in mul(*factors).free:
+            return mul(*factors, _summed(goal, term, eigenvalue))
         case Node("call", (argument,), "ln"):
             return call("ln", make("det", _at_matrix(goal, argument, eigenvalue)))
     raise NoProof("not a rational function of the eigenvalue")

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
+from flint import arb, fmpq_mat
+
 from ....tree import ONE, Node, call, make, num
 from ...algebra import concrete, dense
 from ...kernel.build import HALF, add, between, div, eq, le, lt, mul, power, sub, whole
@@ -16,6 +18,8 @@ from ...kernel.normal_form import Poly
 from ...kernel.signs import orientation
 from ..definite import definiteness
 from ..lemmas import ORDER_OF_EIGENVALUES, TRACE_BETWEEN_EIGENVALUES
+from ..normal_form.blocks import corners
+from ..normal_form.diagonals import as_diagonal
 from ..normal_form.factoring import left_factors
 from ..normal_form.inverses import inverted_by
 from ..normal_form.kronecker import as_kronecker_of_squares
@@ -47,7 +51,26 @@ def _of_entries(goal: Goal, entries: dense.Grid, index: Node) -> Node | Poly:
         case [[a, b], [_, d]]:
             spread = call("sqrt", add(power((a - d).node, 2), power((b * 2).node, 2)))
             return mul(HALF, add((a + d).node, mul(sub(3, mul(2, index)), spread)))
+    numbers = dense.rational(entries)
+    if numbers is not None and index.op == "num":
+        balls = _enclosures(numbers)
+        for root, times in numbers.charpoly().roots():
+            places = [place for place, ball in enumerate(balls, 1) if ball.overlaps(arb(root))]
+            if len(places) == times and index.value in places:
+                return dense.number(root)
     return goal.atom(make("eigenvalue", concrete.as_tree(entries), index))
+
+
+def _enclosures(numbers: fmpq_mat) -> list[arb]:
+    """The eigenvalues of a symmetric matrix, the largest first. FLINT keeps the balls of distinct roots apart."""
+    roots = [root.real for root, times in numbers.charpoly().complex_roots() for _ in range(times)]
+    return sorted(roots, key=arb.mid, reverse=True)
+
+
+def enclosure(goal: Goal, atom: Node) -> arb | None:
+    square, index = atom.args
+    numbers = dense.rational(concrete.grid(goal, square))
+    return _enclosures(numbers)[int(index.value) - 1] if numbers is not None and index.op == "num" else None
 
 
 def _eigenvalue(ring: Ring, matrix: Matrix, index: Poly) -> Poly:
@@ -57,7 +80,7 @@ def _eigenvalue(ring: Ring, matrix: Matrix, index: Poly) -> Poly:
         return matrix.shift
     if matrix.shift:
         return matrix.shift + _eigenvalue(ring, matrix - identity(matrix.rows) * matrix.shift, index)
-    for rule in (_of_multiple, _of_increasing_power, _of_inverse, _of_kronecker_product, _by_rotating):
+    for rule in _RULES:
         if (value := rule(ring, matrix, index)) is not None:
             return value
     return ring.goal.atom(make("eigenvalue", ring.alphabet.node(matrix), index.node))
@@ -65,6 +88,31 @@ def _eigenvalue(ring: Ring, matrix: Matrix, index: Poly) -> Poly:
 
 def _from_the_end(ring: Ring, matrix: Matrix, index: Poly) -> Poly:
     return ring.goal.poly(matrix.rows) + 1 - index
+
+
+def _extreme(ring: Ring, matrix: Matrix, index: Poly) -> str | None:
+    """Whether the index is that of the largest eigenvalue or of the smallest."""
+    if index == 1:
+        return "max"
+    return "min" if _from_the_end(ring, matrix, index) == 1 else None
+
+
+def _of_diagonal(ring: Ring, matrix: Matrix, index: Poly) -> Poly | None:
+    if not (extreme := _extreme(ring, matrix, index)) or not (diagonal := as_diagonal(ring, matrix)):
+        return None
+    i = diagonal.summation.index
+    return ring.goal.poly(make(extreme, i, diagonal.entry.node, between(ONE, i, matrix.rows)))
+
+
+def _of_diagonal_blocks(ring: Ring, matrix: Matrix, index: Poly) -> Poly | None:
+    view = next((view for view in corners(ring, matrix) if view.is_triangular), None)
+    if not view or not (extreme := _extreme(ring, matrix, index)):
+        return None
+    return ring.goal.poly(call(extreme, *(_end(ring, block, extreme).node for block in (view.a, view.d))))
+
+
+def _end(ring: Ring, matrix: Matrix, extreme: str) -> Poly:
+    return _eigenvalue(ring, matrix, ring.goal.poly(ONE if extreme == "max" else matrix.rows))
 
 
 def _of_multiple(ring: Ring, matrix: Matrix, index: Poly) -> Poly | None:
@@ -107,15 +155,14 @@ def _of_inverse(ring: Ring, matrix: Matrix, index: Poly) -> Poly | None:
 
 
 def _of_kronecker_product(ring: Ring, matrix: Matrix, index: Poly) -> Poly | None:
-    """The ends of the spectrum are products of the ends, if both factors are semidefinite."""
+    """The ends of the spectrum are products of the ends, if both factors are semidefinite or one is I."""
     factors = as_kronecker_of_squares(ring, matrix)
-    if not factors or not all(definiteness(ring, factor, depth=1) for factor in factors):
+    if not factors or not (extreme := _extreme(ring, matrix, index)):
         return None
-    if index == 1:
-        return Poly.product(_eigenvalue(ring, factor, index) for factor in factors)
-    if _from_the_end(ring, matrix, index) == 1:
-        return Poly.product(_eigenvalue(ring, factor, ring.goal.poly(factor.rows)) for factor in factors)
-    return None
+    others = [factor for factor in factors if not factor.is_identity]
+    if len(others) > 1 and not all(definiteness(ring, factor, depth=1) for factor in others):
+        return None
+    return Poly.product(_end(ring, factor, extreme) for factor in others)
 
 
 def _by_rotating(ring: Ring, matrix: Matrix, index: Poly) -> Poly | None:
@@ -128,6 +175,17 @@ def _by_rotating(ring: Ring, matrix: Matrix, index: Poly) -> Poly | None:
         if start.is_square or (in_range and definiteness(ring, matrix, depth=1)):
             return _eigenvalue(ring, rotated, index)
     return None
+
+
+_RULES = (
+    _of_diagonal,
+    _of_diagonal_blocks,
+    _of_multiple,
+    _of_increasing_power,
+    _of_inverse,
+    _of_kronecker_product,
+    _by_rotating,
+)
 
 
 def facts(goal: Goal, atom: Node) -> Iterator[Node]:

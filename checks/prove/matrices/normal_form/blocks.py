@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ....tree import ONE, Node, num
-from ...kernel.build import le
+from ...kernel.build import add, between, le, sub
 from ..trees import injection
 from .ring import Ring
 from .words import Matrix, identity, total
@@ -79,6 +79,16 @@ def blocks_of(ring: Ring, matrix: Matrix) -> list[Matrix]:
         return [matrix]
     rows, columns = (injections(ring, _row_sizes(ring, side)) for side in (matrix, matrix.T))
     return [ring.times(row.T, matrix, column) for row, column in product(rows, columns)]
+
+
+def unit_in_blocks(ring: Ring, matrix: Matrix, index: Node) -> Matrix:
+    """The column of the identity that picks a row of the matrix, within the block that is known to hold that row."""
+    sizes = _row_sizes(ring, matrix)
+    for place, size in enumerate(sizes if len(sizes) > 1 else ()):
+        within = sub(index, add(*sizes[:place]))
+        if ring.goal.plainly(between(ONE, within, size)):
+            return injections(ring, sizes)[place] @ ring.unit(within, size)
+    return ring.unit(index, matrix.rows)
 
 
 def corners(ring: Ring, matrix: Matrix, square: bool = True) -> Iterator[Corners]:

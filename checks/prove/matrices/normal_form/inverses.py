@@ -10,7 +10,7 @@ from ...kernel.rules import NoProof
 from .blocks import blocks_of, corners, schur_complement
 from .diagonals import as_diagonal
 from .factoring import congruences, prefers_transpose, rank_one_terms, square_factors
-from .kronecker import as_kronecker_of_squares, kronecker
+from .kronecker import as_kronecker, as_kronecker_of_squares, kronecker
 from .ring import Invertible, Ring
 from .words import Matrix, identity, is_transposed, untransposed
 
@@ -100,6 +100,7 @@ def _of_blocks(ring: Ring, matrix: Matrix) -> Matrix | None:
         if result:  # the inverse of each Schur complement is a corner of that of the whole
             _record(ring, complement, ring.times(view.rest.T, result, view.rest))
         elif corner := ring.goal.attempt(inverse, ring, complement):
+            ring.goal.note("matrices", "A block matrix is inverted through a block and its Schur complement.")
             left = view.rest - ring.times(view.first, pivot, view.b)
             right = view.rest.T - ring.times(view.c, pivot, view.first.T)
             result = ring.times(view.first, pivot, view.first.T) + ring.times(left, corner, right)
@@ -140,15 +141,17 @@ def _of_diagonal(ring: Ring, matrix: Matrix) -> Matrix | None:
 
 
 def _of_conjugate(ring: Ring, matrix: Matrix) -> Matrix | None:
-    """V D V^-1 + c I, with D diagonal, is inverted in the basis V."""
+    """V D V^-1 + c I, or V D V^T, with D diagonal, is inverted in the basis V."""
     if not ring.diagonals:
         return None
     basis = ring.alphabet.matrix(matrix.leading_word[:1], matrix.rows)
     back = known_inverse(ring, basis)
     if not back:
         return None
-    in_basis = _of_diagonal(ring, ring.times(back, matrix, basis))
-    return ring.times(basis, in_basis, back) if in_basis else None
+    for right in (basis, back.T):
+        if in_basis := _of_diagonal(ring, ring.times(back, matrix, right)):
+            return ring.times(right, in_basis, back)
+    return None
 
 
 def _by_sherman_morrison(ring: Ring, matrix: Matrix) -> Matrix | None:
@@ -238,6 +241,8 @@ def pseudo_inverse(ring: Ring, matrix: Matrix) -> Matrix:
         return matrix.T
     if found := known_inverse(ring, matrix):
         return found
+    if factors := as_kronecker(ring, matrix):
+        return kronecker(ring, *(pseudo_inverse(ring, factor) for factor in factors))
     transposed = ring.normal(matrix.T)
     if is_injective(ring, matrix):
         return _left_inverse(ring, matrix)

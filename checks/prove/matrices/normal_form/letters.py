@@ -111,11 +111,16 @@ class Alphabet:
 
 
 def _defined_variables(context: Context) -> Iterator[Node]:
-    """The variables that stand alone on one side of a given equation, and not on the other."""
+    """The variables that stand alone, or as blocks, on one side of a given equation, and not on the other."""
     for given in context.givens:
         for part in conjuncts(given.condition):
             if part.op != "eq":
                 continue
             for side, other in permutations(part.args):
-                if side.op == "var" and side.symbol not in other.free:
-                    yield side
+                yield from (x for x in _variable_blocks(side) if x.symbol not in other.free)
+
+
+def _variable_blocks(side: Node) -> list[Node]:
+    if side.op in ("above", "beside"):
+        return [x for block in side.args for x in _variable_blocks(block)]
+    return [side] if side.op == "var" else []

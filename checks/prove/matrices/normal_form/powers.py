@@ -117,11 +117,21 @@ def _new_power(ring: Ring, base: Matrix, exponent: Poly) -> Matrix:
         for other in [base, *_squares_in_sight(ring, letter)]:
             if ring.vanishes(base @ other - other @ base):
                 yield letter @ other - other @ letter
+        yield from _on_eigenvectors(ring, base, exponent, letter)
+        yield from _on_eigenvectors(ring, base.T, exponent, letter.T)
         for term in [Poly({monomial: 1}) for monomial, count in exponent if count < 0][:1]:  # A^(n - k) A^k is A^n
             if ring.goal.plainly(make("whole", term.node)) and _is_allowed(ring, base, term):
                 yield letter @ matrix_power(ring, base, term) - matrix_power(ring, base, exponent + term)
 
     return ring.introduce(make("matpow", ring.alphabet.node(base), exponent.node), relations)
+
+
+def _on_eigenvectors(ring: Ring, base: Matrix, exponent: Poly, power: Matrix) -> Iterator[Matrix]:
+    """From A x = c x follows A^n x = c^n x."""
+    for x in ring.constrained_variables:
+        scale = ring.ratio(ring.times(base, x), ring.normal(x)) if x.rows == base.columns else None
+        if scale and (raised := ring.goal.attempt(_raised, ring, scale, exponent)):
+            yield power @ x - x * raised
 
 
 def _squares_in_sight(ring: Ring, power: Matrix) -> list[Matrix]:

@@ -7,7 +7,7 @@ from itertools import permutations, product
 
 from ....tree import ONE, Node, make, num
 from ...algebra.arithmetic import one_over
-from ...kernel.build import alike, at, between, eq, le, lt, ne, whole
+from ...kernel.build import add, alike, at, between, eq, le, lt, ne, whole
 from ...kernel.defined import require_defined
 from ...kernel.goal import Goal
 from ...kernel.normal_form import Poly
@@ -15,8 +15,9 @@ from ...kernel.rules import NoProof
 from ...kernel.signs import gap
 from ..definite import definiteness, general_inverse
 from ..determinants import is_invertible
-from ..trees import SEALED, has_matrices, is_about_matrices, mentions
-from .blocks import corners, has_blocks, stacked
+from ..trees import SEALED, has_matrices, identity_matrix, is_about_matrices, mentions, transpose
+from ..trees import product as product_of
+from .blocks import corners, has_blocks, stacked, unit_in_blocks
 from .diagonals import Summation
 from .inverses import inverse
 from .kronecker import kronecker, vec
@@ -62,14 +63,14 @@ def _fitness_for_elimination(side: Node) -> int:
 
 def entry_of(ring: Ring, node: Node, *indices: Node) -> Poly:
     """An entry, as the product of the matrix with a row and a column of the identity."""
-    rows, columns = node.shape
+    _, columns = node.shape
     if len(indices) == 1 and columns != ONE:
         raise NoProof("a matrix needs two indices")
     for index, size in zip(indices, node.shape):
         ring.goal.require(whole(index), between(ONE, index, size))
     matrix = matrix_of(ring, node)
     i, j, *_ = *indices, ONE
-    return ring.trace(ring.unit(i, rows).T @ matrix @ ring.unit(j, columns))
+    return ring.trace(unit_in_blocks(ring, matrix, i).T @ matrix @ unit_in_blocks(ring, matrix.T, j))
 
 
 def sums_as_products(goal: Goal, node: Node) -> Node:
@@ -147,6 +148,16 @@ def _beside(ring: Ring, node: Node) -> Matrix:
     return stacked(ring, [matrix_of(ring, block).T for block in node.args]).T
 
 
+def _kronecker(ring: Ring, node: Node) -> Matrix:
+    ring.goal.note("matrices", "Kronecker products are multiplied, transposed and inverted factor by factor.")
+    return kronecker(ring, *(matrix_of(ring, factor) for factor in node.args))
+
+
+def _vec(ring: Ring, node: Node) -> Matrix:
+    ring.goal.note("matrices", r"vec is linear, and turns $B X A^T$ into $(A \otimes B) \operatorname{vec} X$.")
+    return vec(ring, matrix_of(ring, *node.args))
+
+
 def _power(ring: Ring, node: Node) -> Matrix:
     base, exponent = node.args
     ring.goal.require(whole(exponent))
@@ -181,7 +192,7 @@ def _sum(ring: Ring, node: Node) -> Matrix:
 
 
 def _sum_of_powers(ring: Ring, node: Node) -> Matrix:
-    """A letter, of which only an induction can tell more."""
+    """A letter. If each term is L times the one before times R, then S - L S R telescopes."""
     index, body, *limits = node.args
     low, high = map(ring.goal.normal, limits)
     spelled = make("sum", index, body, low, high)
@@ -190,7 +201,26 @@ def _sum_of_powers(ring: Ring, node: Node) -> Matrix:
     ring.goal.require(whole(low), whole(high))
     inner, _, term = ring.goal.under(spelled)
     matrix_of(ring_of(inner), term)
-    return ring.alphabet.matrix(ring.alphabet.letter(alike(spelled)))
+    ratios = ring.goal.attempt(_telescoped, ring, spelled) or []
+    return ring.introduce(alike(spelled), lambda s: [s - left @ s @ right - ends for left, right, ends in ratios])
+
+
+def _telescoped(ring: Ring, series: Node) -> list[tuple[Matrix, Matrix, Matrix]]:
+    """Each L and R among the bases of its powers that make the sum geometric, with the terms that do not cancel."""
+    _, body, low, high = series.args
+    ring.goal.require_plainly(le(low, add(high, 1)))
+    inner, index, term = ring.goal.under(series)
+    (following,) = at(series, add(index, 1))
+    ends = difference(ring, *at(series, low), *at(series, add(high, 1)))
+    bases = [part.args[0] for part in body.walk() if part.op == "matpow"]
+    bases = [base for base in dict.fromkeys(bases) if series.args[0].symbol not in base.free]
+    lefts, rights = ([identity_matrix(size), *bases, *map(transpose, bases)] for size in series.shape)
+    return [
+        (matrix_of(ring, left), matrix_of(ring, right), ends)
+        for left, right in product(lefts, rights)
+        if (left.shape[:1] or (ONE,), right.shape[:1] or (ONE,)) == (series.shape[:1], series.shape[1:])
+        if difference(ring_of(inner), following, product_of(left, term, right)).is_zero
+    ]
 
 
 def _is_whole_number(node: Node) -> bool:
@@ -256,8 +286,8 @@ _TRANSLATIONS: dict[str, Callable[[Ring, Node], Matrix]] = {
     "diag": _diag,
     "above": _above,
     "beside": _beside,
-    "kronecker": lambda ring, node: kronecker(ring, *(matrix_of(ring, factor) for factor in node.args)),
-    "vec": lambda ring, node: vec(ring, matrix_of(ring, *node.args)),
+    "kronecker": _kronecker,
+    "vec": _vec,
     "matpow": _power,
 }
 _RELATIONS = ("eq", "ne", "lt", "le", "pd", "psd")

@@ -7,7 +7,7 @@ from ....tree import ONE, TRUE, Node, call, make, num
 from ...numbers.decimals import half_last_place
 from ...syntax.nodes import Syntax, fault
 from ..reader import Reader, Rule
-from .matrices import fitted_blocks, kronecker_product, refuse_mixed_products
+from .matrices import cells, fitted_blocks, kronecker_product, refuse_mixed_products
 
 MAX_DIGITS = 1000
 
@@ -62,11 +62,10 @@ def _matrix(reader: Reader, syntax: Syntax) -> Node:
     widths = {len(row.args) for row in syntax.args}
     if len(widths) > 1:
         raise fault("shape", syntax, "The rows of this matrix differ in length.")
-    rows = [[reader.term(cell) for cell in row.args] for row in syntax.args]
-    cells = [cell for row in rows for cell in row]
-    if any(cell.shape not in ((), (ONE, ONE)) for cell in cells):
+    rows = cells(reader, syntax)
+    if any(cell.shape not in ((), (ONE, ONE)) for row in rows for cell in row):
         return fitted_blocks(reader.shapes, rows)
-    entries = tuple(map(reader.shapes.scalar, cells))
+    entries = tuple(reader.shapes.scalar(cell) for row in rows for cell in row)
     return Node("matrix", entries, shape=(num(len(syntax.args)), num(widths.pop())))
 
 
@@ -90,7 +89,8 @@ def _bars(reader: Reader, syntax: Syntax) -> Node:
     if ONE in inside.shape:
         return make("norm", reader.shapes.matrix(inside, "take the norm of"))
     if syntax.kind == "norm":
-        raise fault("ambiguous", syntax, "A matrix has several norms.", "Write `_F` for the Frobenius norm.")
+        hint = "Write `_F` for the Frobenius norm, or `_2` for the spectral."
+        raise fault("ambiguous", syntax, "A matrix has several norms.", hint)
     return make("det", reader.shapes.square(inside, "take the determinant of"))
 
 

@@ -10,6 +10,7 @@ from ..sizes import is_whole, tidy
 from .defined_functions import at_own_parameters, function
 from .families import as_a_whole, entry, member, subscripts
 from .kindred import entry_of_bold, root_of_variance
+from .matrices import filled_with_sizes, refuse_horizon_as_transpose
 from .undeclared import undeclared
 
 CONSTANTS = {"e": E, r"\pi": PI, r"\infty": INFINITY, r"\emptyset": Node("set")}
@@ -73,6 +74,8 @@ def _subscripted(reader: Reader, syntax: Syntax) -> Node:
         return make("entry", reader.term(base), tidy(make("add", reader.whole(index), ONE)))
     if name and (name.indices or name.value.shape):
         return member(reader, name, syntax)
+    if not name and (sized := filled_with_sizes(reader, syntax)):
+        return sized
     if is_indicator(reader, base, index):
         return indicator(event(reader, index))
     if not name and base.key in _FILLED:
@@ -118,8 +121,10 @@ def _norm(reader: Reader, syntax: Syntax) -> Node:
     rows, columns = inside.shape
     if syntax.text in ("F", r"\mathrm{F}") or (syntax.text == "2" and ONE in inside.shape):
         return make("norm", inside)
+    if syntax.text == "2":
+        return call("sqrt", make("eigenvalue", make("matmul", make("transpose", inside), inside), ONE))
     if syntax.text != "1" or columns != ONE:
-        raise fault("unsupported", syntax, "Only the Euclidean, Frobenius and vector 1-norms are read.")
+        raise fault("unsupported", syntax, "Only the Euclidean, Frobenius, spectral and vector 1-norms are read.")
     _, index = reader.scope.fresh("k", sort=Sort.WHOLE)
     return make("sum", index, call("abs", make("entry", inside, index)), ONE, rows)
 
@@ -134,6 +139,7 @@ def _power(reader: Reader, syntax: Syntax) -> Node:
         if reader.name(family):
             return reader.term(base.with_args(family, index))
     value = reader.term(base)
+    refuse_horizon_as_transpose(reader, syntax, value)
     if marked := _marked(reader, syntax, value):
         return marked
     numbered = exponent.kind == "group" and exponent.content.kind in ("number", "name")  # x^{(2)} is a name
@@ -152,7 +158,7 @@ def _marked(reader: Reader, power: Syntax, value: Node) -> Node | None:
     if mark in _TRANSPOSES and (value.shape or mark != "T" or _is_matrix_product(reader, value)):
         is_tuple = base.kind == "group" and base.content.kind == "list"  # a tuple is a column either way
         return value if is_tuple else reader.shapes.transpose(value)
-    if mark in ("-T", r"-\top") and value.shape:
+    if mark.startswith("-") and mark[1:] in _TRANSPOSES and value.shape:
         return make("transpose", reader.shapes.power(value, num(-1)))
     if mark in ("+", r"\dagger") and value.shape:
         return make("pinv", reader.shapes.matrix(value, "invert"))
