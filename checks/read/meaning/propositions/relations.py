@@ -58,8 +58,6 @@ def relation(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
         return member if text == r"\in" else make("not", member)
     if text == r"\subseteq":
         return make("subset", *two_sets(reader, left, right))
-    if text == r"\propto":
-        return proportional(reader, left, sign, right)
     if text == r"\sim":
         value = reader.term(left)
         return make("follows", value, law(reader, right, value))
@@ -69,6 +67,8 @@ def relation(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
 
 def _shorthand(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node | None:
     """What a link claims that has O-terms or differentials, or whose sign is qualified. None for any other."""
+    if sign.text == r"\propto":
+        return proportional(reader, left, sign, right)
     if sign.text != "=" or any(qualifier.kind == "accuracy" for qualifier in sign.args):
         return approximations.relation(reader, left, sign, right) if sign.args else None
     first, second = (orders.marked(reader, side) for side in (left, right))
