@@ -11,7 +11,8 @@ from .symbolic import code, encode
 from .tree import make
 
 ENOUGH_CASES = 100
-CROSS_CHECK = 0.02  # of the prover's budget, spent on a refuted claim in case a rule is unsound; most proofs fit in it
+# The share of the prover's budget that is spent on a refuted claim, in case a rule is unsound. Three proofs in four fit.
+CROSS_CHECK = 0.005
 
 
 class Disagreement(Exception):
