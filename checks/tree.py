@@ -35,6 +35,14 @@ Matrices
     kronecker(a, b)  vec(a)     the Kronecker product; the columns of a, one above another
     matpow(a, n)                a square matrix to a whole power, which may be negative only if a is invertible
     eigenvalue(a, i)            the i-th largest, with multiplicity; defined for a symmetric a and an i in range
+Complex numbers. `core/complex_terms.py` says which terms are complex, and which operations take them.
+    const (data: "i")           the imaginary unit; a `var` is complex if its symbol's sort says so
+    re(a)  im(a)  arg(a)        of a scalar; arg lies in (-pi, pi], and is undefined at 0
+    conj(a)  adjoint(matrix)    the conjugate of each entry; that, transposed
+    complex(a)                  a real term of any shape, taken as a complex one
+    Of a complex term, abs is the modulus, and sqrt, ln and a pow that is not whole are the principal values. A complex
+    exponent needs a base that is positive, or complex and not 0. lt, le and whole are false of a number that is not
+    real. pd and psd ask for a Hermitian matrix.
 Randomness. A random variable is a `var` with a Law in the context; outside these nodes it is any value in its support.
     expect(a)  cov(a, b)  prob(proposition)     cov of columns is the matrix Cov(a_i, b_j); Var(a) is cov(a, a)
     law(parameters)             data: one of LAWS, or of ARBITRARY
@@ -246,6 +254,7 @@ def call(name: str, *args: Node) -> Node:
 
 ZERO, ONE, TWO = num(0), num(1), num(2)
 PI, E, INFINITY = (Node("const", data=name) for name in ("pi", "e", "inf"))
+I = Node("const", data="i")  # noqa: E741
 TRUE = Node("and")
 
 
@@ -331,7 +340,8 @@ _SHAPES: dict[str, Callable[..., tuple[Node, ...]]] = {
     ),
     **dict.fromkeys(("sum", "integral", "limit", "builder", "drawn"), lambda _, body, *rest: body.shape),
     **dict.fromkeys(("argmax", "argmin"), lambda x, *rest: x.shape),
-    **dict.fromkeys(("transpose", "pinv"), lambda a: a.shape[::-1]),
+    **dict.fromkeys(("conj", "complex"), lambda a: a.shape),
+    **dict.fromkeys(("transpose", "adjoint", "pinv"), lambda a: a.shape[::-1]),
     "conditional": lambda a, *given: a.shape,
     "diff": lambda x, body, _: x.shape or body.shape,
     "hessian": lambda x, *rest: (x.shape[0], x.shape[0]),

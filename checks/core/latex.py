@@ -5,6 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import count
 
+from .complex_terms import is_complex
 from ..tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, block_rows, random_among, substitute, var
 
 # How tightly a printed form binds. An operator with a body (OPEN) swallows the factors after it.
@@ -117,6 +118,8 @@ def _call(node: Node) -> Printed:
     name, args = str(node.data), [latex(arg) for arg in node.args]
     if name == "factorial":
         return _bracketed(node.args[0], ATOM) + "!", POWER
+    if name == "ln" and is_complex(node):
+        name = "Log"
     if name in _CALLS:
         return _CALLS[name].format(*args), POWER if name in ("sqrt", "root") else ATOM
     head = _HEADS.get(name, rf"\operatorname{{{name}}}")
@@ -292,6 +295,11 @@ _TEMPLATES = {
     "antiderivative": (r"\int {} \, d {}", OPEN, ATOM),
     "delta": (r"\delta_{{{}, {}}}", ATOM, SUM),
     "transpose": (r"{}^\top", POWER, ATOM),
+    "adjoint": (r"{}^\dagger", POWER, ATOM),
+    "conj": (r"\overline{{{}}}", ATOM, ARROW),
+    "re": (r"\operatorname{{Re}}\left({}\right)", POWER, ARROW),
+    "im": (r"\operatorname{{Im}}\left({}\right)", POWER, ARROW),
+    "arg": (r"\operatorname{{Arg}}\left({}\right)", POWER, ARROW),
     "inverse": ("{}^{{-1}}", POWER, ATOM),
     "pinv": ("{}^+", POWER, ATOM),
     "kronecker": (r"\left({} \otimes {}\right)", ATOM, PRODUCT),
@@ -343,7 +351,8 @@ _RULES: dict[str, Callable[[Node], Printed]] = {
     **dict.fromkeys(("mul", "matmul"), _product),
     "num": _number,
     "var": lambda node: (node.symbol.name, POWER if "^" in node.symbol.name else ATOM),
-    "const": lambda node: ({"pi": r"\pi", "e": "e", "inf": r"\infty"}[str(node.data)], ATOM),
+    "const": lambda node: ({"pi": r"\pi", "e": "e", "i": r"\mathrm{i}", "inf": r"\infty"}[str(node.data)], ATOM),
+    "complex": lambda node: _printed(*node.args),
     "unit": _unit,
     "add": _sum,
     "pow": _power,

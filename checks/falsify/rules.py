@@ -2,6 +2,7 @@
 
 from .analysis import derivatives, integrals, limits, optima, orders, series
 from .dependence import operations
+from .complex_numbers import operations as complex_numbers
 from .evaluate import algebra, compiler, logic, matrices, quantifiers, sets
 from .evaluate.compiler import Rule
 from .probability import densities, drawn, moments, ranks, stated_laws
@@ -9,6 +10,7 @@ from .probability import densities, drawn, moments, ranks, stated_laws
 RULES: dict[str, Rule] = {
     **algebra.RULES,  # numbers, functions and matrices
     **matrices.RULES,  # blocks, Kronecker products, powers and eigenvalues
+    **complex_numbers.RULES,
     **logic.RULES,  # relations and connectives
     **sets.RULES,
     **quantifiers.RULES,

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .. import tree
+from ..core.complex_terms import context_mentions_complex, mentions_complex
 from ..core.statement import Context, Given, Statement, Trial, Witness
 from ..tree import Node
 from .budget import meter
 from .certify import Examiner, Failure
 from .dependence.finite_spaces import AXIS
 from .dependence.translation import translated
+from .complex_numbers.givens import lowered_context
+from .complex_numbers.pairs import lowered
+from .complex_numbers.trials import in_complex_letters
 from .errors import Unknown
 from .evaluate.compiler import tidy_up
 from .evaluate.scope import Scope, key
@@ -213,7 +217,14 @@ def falsify(statement: Statement, *, defined_only: bool = False, hints: Sequence
     (('x', '0'),)
     """
     tidy_up()
-    return Search(translated(statement), defined_only).run(hints)
+    if not (mentions_complex(statement.proposition) or context_mentions_complex(statement.context)):
+        return Search(translated(statement), defined_only).run(hints)
+    try:
+        real = Statement(lowered(statement.proposition), lowered_context(statement.context))
+        hints = list(map(lowered, hints))
+    except Unknown as error:
+        return Trial(obstacle=str(error))
+    return in_complex_letters(Search(translated(real), defined_only).run(hints))
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from types import MappingProxyType
 
 from flint import arb
 
+from ..core.complex_terms import is_complex
+from .complex_numbers.pairs import lowered
 from ..core.statement import Context, Statement
 from ..tree import Node, Symbol
 from .budget import working
@@ -51,6 +53,9 @@ def _number(value: Value) -> Value:
 
 def _certified(node: Node, scope: Scope) -> Value:
     """The value at effort 1, or at effort 2 if that is needed and does better."""
+    if is_complex(node):
+        raise Unknown("it is complex, so ask for its real and imaginary parts, or its modulus and argument")
+    node = lowered(node)
     tidy_up()
     value = None
     with attempt():

@@ -10,7 +10,7 @@ from .analysis.searched_optima import OneSidedBound
 from .dependence.finite_spaces import AXIS, OUTCOMES
 from .errors import Undefined, Unknown
 from .evaluate.compiler import arguments, compiled, dimensions, instances
-from .evaluate.conditions import asserted_parts, minus
+from .evaluate.conditions import BOTH_PARTS, asserted_parts, minus
 from .evaluate.scope import SKEW, Scope, key, tentative
 from .evaluate.truth import FALSE, LIKELY
 from .generate.arbitrary import ArbitraryFunction
@@ -45,6 +45,23 @@ def show(value: Value, digits: int = 6, longest: int = 1000) -> Shown:
     return text.replace("e", "…e") if "e" in text else f"{text}…"
 
 
+def with_imaginary_part(real: Shown, imaginary: Shown) -> Shown:
+    """A complex number or matrix as text, from that of its parts.
+
+    >>> with_imaginary_part(("1", "0", "2"), ("-1/2", "1", "0"))
+    ('1 - (1/2)i', 'i', '2')
+    """
+    if not isinstance(real, str) or not isinstance(imaginary, str):
+        return tuple(map(with_imaginary_part, real, imaginary))
+    if imaginary in ("0", "0…"):
+        return real
+    size, is_negative = imaginary.removeprefix("-"), imaginary.startswith("-")
+    multiple = f"({size})i" if "/" in size or "e" in size else f"{'' if size == '1' else size}i"
+    if real in ("0", "0…"):
+        return "-" * is_negative + multiple
+    return f"{real} {'-' if is_negative else '+'} {multiple}"
+
+
 def _exact(x: Value) -> str:
     """A fraction, or a decimal where that is about as short. Halves, quarters and eighths stay fractions."""
     fraction = str(x)
@@ -72,7 +89,7 @@ def _culprit(node: Node, scope: Scope, values: list[tuple[str, Shown]]) -> tuple
             if _fails(body, inner):
                 values.append((index.symbol.name, show(inner[key(index.symbol)])))
                 return _culprit(body, inner, values)
-    for part in asserted_parts(node):
+    for part in () if node.data == BOTH_PARTS else asserted_parts(node):
         if _fails(part, scope):
             return _culprit(part, scope, values)
     return node, scope
@@ -85,6 +102,8 @@ def _sides(node: Node, scope: Scope) -> tuple[Shown, ...]:
             return tuple("true" if side(scope) >= LIKELY else "false" for side in arguments(node))
         case Node("or", (as_printed, *_)) if any(part.op == "rounds" for part in node.walk()):
             return _sides(as_printed, scope)  # the others are further ways to read one link between rounded numbers
+        case Node("and", (real, imaginary)) if node.data == BOTH_PARTS:
+            return tuple(map(with_imaginary_part, _sides(real, scope), _sides(imaginary, scope)))
         case Node("same"):
             return tuple(side(scope).describe(show) for side in arguments(node))
         case Node("rounds"):

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from ..core.complex_terms import context_mentions_complex, mentions_complex
 from ..core.statement import Context
 from ..tree import Node
 from .algebra.concrete import grid
+from .complex_numbers.reductions import real_term
 from .kernel.attempt import allowance, start
 from .kernel.factors import cancel
 from .kernel.rules import NoProof, OutOfBudget
@@ -21,6 +23,8 @@ def value(node: Node, context: Context) -> Any:
     from .kernel.sympy_bridge import Bridge
 
     try:
+        if mentions_complex(node) or context_mentions_complex(context):
+            node, context = real_term(node, context, start)
         goal = start(context, allowance(node))
         bridge = Bridge(goal)
         rows = [[bridge.expr(cancel(entry)) for entry in row] for row in grid(goal, node)]

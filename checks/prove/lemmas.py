@@ -1,6 +1,7 @@
 """Every lemma that the prover takes on trust. The tests set the falsifier on each."""
 
 from .algebra import polygamma
+from .complex_numbers import lemmas as complex_numbers
 from .calculus import lemmas as calculus
 from .matrices import lemmas as matrices
 from .order import lemmas as order
@@ -14,4 +15,5 @@ LEMMAS = (
     *probability.LEMMAS,
     *calculus.LEMMAS,
     *matrices.LEMMAS,
+    *complex_numbers.LEMMAS,
 )

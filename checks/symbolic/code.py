@@ -22,11 +22,11 @@ _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)  # how tightly a piece of code
 _LONGEST_REPEATED = 60  # characters; a longer part that is used twice gets a name
 _LONGEST_CHAIN = 12  # terms joined by + or *, each of which nests the object one level deeper
 _SINGLETONS = {sympy.pi: "pi", sympy.E: "E", sympy.oo: "oo", sympy.true: "true", sympy.false: "false"}
-_SINGLETONS |= {sympy.Integers: "Integers", sympy.EmptySet: "EmptySet"}
+_SINGLETONS |= {sympy.I: "I", sympy.Integers: "Integers", sympy.EmptySet: "EmptySet"}
 _SHORT_NAMES = {sympy.Eq: "Eq", sympy.Ne: "Ne", sympy.Lt: "Lt", sympy.Le: "Le"}
 _SHORT_NAMES |= {sympy.ImmutableMatrix: "ImmutableMatrix"}
 _OWN_NAMES = {"statement", "givens", "evaluate", *_SINGLETONS.values(), *keyword.kwlist, *dir(builtins)}
-_OWN_NAMES |= {"sqrt", *(function.__name__ for function in SYMPY_FUNCTIONS.values())}
+_OWN_NAMES |= {"sqrt", "re", "im", "arg", "conjugate", *(function.__name__ for function in SYMPY_FUNCTIONS.values())}
 _CLASS_OR_PART = re.compile(r"[A-Z][a-z][A-Za-z]*|part\d+")
 
 Code = tuple[str, int]
@@ -165,7 +165,8 @@ class _Program:
         if isinstance(letter, type):
             return f"{self.imported('Function')}({name}, real=True)"
         if type(letter) is sympy.Symbol:
-            return f"{self.imported('Symbol')}({name}, {'integer' if letter.is_integer else 'real'}=True)"
+            sort = next(sort for sort in ("integer", "real", "complex") if letter.assumptions0.get(sort))
+            return f"{self.imported('Symbol')}({name}, {sort}=True)"
         if _is_random(letter):
             name = f"{self.imported('Symbol')}({name}, real=True)"
         sizes = map(self.of, letter.shape) if letter.is_Matrix else ()

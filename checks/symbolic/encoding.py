@@ -14,9 +14,11 @@ import sympy
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from ..core.complex_terms import is_complex
 from ..core.statement import Fact, Statement
 from ..tree import BINDERS, SETS, ZERO, Node, Symbol, block_rows, random_among
 from .classes import OWN
+from .classes.complex_numbers import ComplexMatrixSymbol
 from .classes.logic import AtOnePoint, EarlierResult
 from .classes.matrices import WholeMatrixSymbol
 from .functions import SYMPY_FUNCTIONS
@@ -152,6 +154,10 @@ class Encoder:
 
             letter = sympy.Symbol(name, real=True)
             return RandomMatrixSymbol(letter, *shape) if shape else RandomSymbol(letter)
+        if is_complex(node) and shape:
+            return unevaluated(ComplexMatrixSymbol, sympy.core.symbol.Str(name), *shape)
+        if is_complex(node):
+            return sympy.Symbol(name, complex=True)
         if shape:
             kind = WholeMatrixSymbol if node.symbol.is_whole else sympy.MatrixSymbol
             return unevaluated(kind, sympy.core.symbol.Str(name), *shape)
@@ -222,6 +228,11 @@ class Encoder:
 
     def _diag(self, node: Node) -> Any:
         return sympy.DiagMatrix(*self._args(node))
+
+    def _conj(self, node: Node) -> Any:
+        if not node.shape:
+            return self._by_table(node)
+        return self.make(sympy.Adjoint, self.make(sympy.Transpose, *self._args(node)))
 
     def _inverse(self, node: Node) -> Any:
         return self.make(sympy.Inverse, *self._args(node), _MINUS_ONE)

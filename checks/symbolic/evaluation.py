@@ -173,6 +173,8 @@ def _exact(value: Any) -> Any:
     """A number as a SymPy number, and a float as the decimal that it prints as. A sequence as a list of these."""
     if isinstance(value, sympy.Basic | sympy.MatrixBase):
         return value
+    if isinstance(value, complex):
+        return _exact(value.real) + sympy.I * _exact(value.imag)
     if hasattr(value, "__len__"):
         return list(map(_exact, value))
     return sympy.Rational(Fraction(str(value)))

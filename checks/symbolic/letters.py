@@ -9,6 +9,7 @@ import sympy
 from .. import tree
 from ..core.sorts import Sort
 from ..tree import ONE, ZERO, Node, make
+from .classes.complex_numbers import ComplexMatrixSymbol
 from .classes.matrices import WholeMatrixSymbol
 
 
@@ -53,6 +54,12 @@ def is_whole(letter: Any) -> bool:
     return isinstance(letter, WholeMatrixSymbol) or bool(letter.assumptions0.get("integer"))
 
 
+def is_complex_letter(letter: Any) -> bool:
+    """Only one that says so is complex: a plain `Symbol` is real."""
+    known = letter.assumptions0
+    return isinstance(letter, ComplexMatrixSymbol) or bool(known.get("complex") and not known.get("real"))
+
+
 class Letters:
     """The free letters met so far. A bound letter has a serial above 0, and so is never one of them."""
 
@@ -84,6 +91,8 @@ class Letters:
             return self.variables[letter]
         if is_whole(letter):
             sort = Sort.WHOLE
+        elif is_complex_letter(letter):
+            sort = Sort.COMPLEX
         variable = self.variables[letter] = tree.var(self._symbol(letter, sort), shape)
         sizes = shape[:1] if shape[1:] == (ONE,) else shape
         indices = [tree.var(tree.Symbol(name, 1, Sort.WHOLE)) for name, _ in zip("ij", sizes)]
@@ -109,8 +118,8 @@ class Letters:
 def assumptions_on(letter: Any, node: Node) -> list[Node]:
     """The conditions on the node that the letter's assumptions stand for."""
     known = letter.assumptions0
-    if known.get("real") is False or (known.get("complex") and not known.get("real")):
-        raise Unsupported(f"{letter} is not declared real, and stepcheck's numbers are")
+    if known.get("real") is False:
+        raise Unsupported(f"{letter} is declared not to be real: declare it with complex=True, and give its conditions")
     if isinstance(letter, sympy.Symbol) and not letter.is_commutative:
         raise Unsupported(f"{letter} does not commute: make it a MatrixSymbol")
     for name in ("prime", "composite", "irrational", "noninteger", "transcendental"):

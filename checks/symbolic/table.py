@@ -4,9 +4,9 @@ from typing import Any
 
 import sympy
 
-from ..tree import INFINITY, PI, E, make
+from ..tree import INFINITY, PI, E, I, make
 
-CONSTANTS = {PI: sympy.pi, E: sympy.E, INFINITY: sympy.oo, make("neg", INFINITY): -sympy.oo}
+CONSTANTS = {PI: sympy.pi, E: sympy.E, I: sympy.I, INFINITY: sympy.oo, make("neg", INFINITY): -sympy.oo}
 # By the operation, and whether its value is a matrix.
 SAME_ARGUMENTS = {
     ("add", False): sympy.Add,
@@ -16,6 +16,11 @@ SAME_ARGUMENTS = {
     ("trace", False): sympy.Trace,
     ("det", False): sympy.Determinant,
     ("transpose", True): sympy.Transpose,
+    ("adjoint", True): sympy.Adjoint,
+    ("conj", False): sympy.conjugate,
+    ("re", False): sympy.re,
+    ("im", False): sympy.im,
+    ("arg", False): sympy.arg,
     ("kronecker", True): sympy.KroneckerProduct,
     ("matpow", True): sympy.MatPow,
     ("eq", False): sympy.Eq,

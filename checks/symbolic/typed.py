@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy
 
+from ..core.complex_terms import misplaced, operation
 from ..core.latex import latex
 from ..core.reading import Rival
 from ..core.statement import Context, Fact, Given, Statement
@@ -75,6 +76,9 @@ def _translated(claim: Any, givens: Sequence[Any], definitions: Mapping[Any, Any
             premises.add(given)
     proposition = under_limits("each", decoder, claim, _ranged_indices(claim))
     context = premises.context()
+    for node in (proposition, *(given.condition for given in context.givens)):
+        if part := misplaced(node):
+            raise Unsupported(f"`{operation(part)}` takes only real terms, in {latex(part)}")
     stated = {part for given in context.givens for part in _conjuncts(given.condition)}
     _need_whole_limits(proposition, stated)
     unstated = [*_sizes(proposition, context, stated), *_parameters(context, stated)]

@@ -12,6 +12,7 @@ PROPOSITIONS = frozenset(
     | {"and", "or", "not", "implies", "iff", "each", "forall", "exists", "unique", "at_most_likely", "bounded"}
 )
 GRAZING_ROOT = "grazing_root"  # the falsifier's own operation: a square root presumed defined where it grazes zero
+BOTH_PARTS = "complex"  # marks the `and` of the real and the imaginary part of one equation
 MOST_BRANCHES = 8
 _ANALYTIC = frozenset({"integral", "limit", "expect", "cov", "prob", "max", "min", "argmax", "argmin"})
 _ANALYTIC |= {"pdf", "divergence"}

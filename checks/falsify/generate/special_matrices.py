@@ -117,11 +117,11 @@ _FAMILIES: tuple[tuple[Family, set[str]], ...] = (
     (_projection, {"square", "symmetric", "psd", "idempotent"}),
     (_orthogonal, {"orthogonal"}),
     (_diagonal, {"symmetric"}),
-    (_skew, {"square"}),
+    (_skew, {"square", "skew"}),
     (_nilpotent, {"square", "nilpotent"}),
     (_involution, {"square"}),
     (_identity, {"symmetric", "psd", "pd", "idempotent", "orthogonal"}),
-    (_zero, {"symmetric", "psd", "idempotent", "nilpotent"}),
+    (_zero, {"symmetric", "skew", "psd", "idempotent", "nilpotent"}),
 )
 
 
@@ -140,6 +140,8 @@ def _demand(x: Node, condition: Node) -> str | None:
     sides, turned = set(condition.args), make("transpose", x)
     if sides == {x, turned}:
         return "symmetric"
+    if sides in ({x, make("neg", turned)}, {turned, make("neg", x)}):
+        return "skew"
     if sides == {x, make("matmul", x, x)}:
         return "idempotent"
     if any(side.op == "zeros" for side in sides) and any(side != x and _is_power(side, x) for side in sides):

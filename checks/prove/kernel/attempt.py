@@ -1,11 +1,13 @@
 """From a statement to its proof: alone, then with facts, of which only the needed ones are kept."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from ...core.latex import latex
 from ...core.statement import Context, Fact, Proof, Statement
 from ...tree import Node, Symbol
 from ..algebra.equality import EVIDENT
+from ..complex_numbers.reductions import is_about_complex, real_facts, reductions
 from ..logic.earlier_results import FACTS, informed
 from ..logic.rewriting import by_rewriting
 from ..table import TABLE
@@ -37,10 +39,27 @@ def prove(statement: Statement, facts: Sequence[Fact] = (), effort: float = 1.0)
 
     `effort` scales that amount. A fiftieth is enough for most proofs.
     """
+    if facts:
+        facts = real_facts(facts, start)
+    if is_about_complex(statement):
+        return _through_real_numbers(statement, facts, effort)
     budget = int(allowance(statement.proposition) * effort)
     for strategy in (_plainly, _rewriting, _thoroughly) if facts else (_thoroughly,):
         if goal := _run(strategy, statement, facts, budget):
             return _proof(*_fewest(strategy, statement, list(facts), goal, budget - goal.work.left), statement)
+    return None
+
+
+def _through_real_numbers(statement: Statement, facts: Sequence[Fact], effort: float) -> Proof | None:
+    """Every method takes letters to be real, so a statement about complex numbers is first reduced to real ones."""
+    for statements, sentences, share in reductions(statement, start):
+        proofs = list(takewhile(bool, (prove(real, facts, effort * share) for real in statements)))
+        if len(found := [proof for proof in proofs if proof]) == len(statements):
+            last = found[-1]
+            method = f"complex numbers, then {last.method}" if sentences else last.method
+            used = tuple(dict.fromkeys(fact for proof in found for fact in proof.facts))
+            givens = _givens_in_reach(statement.context, statement.proposition)
+            return Proof(method, (*sentences, *last.trace), givens, used)
     return None
 
 
@@ -89,7 +108,7 @@ def _fewest(
 
 
 def _proof(goal: Goal, facts: list[Fact], statement: Statement) -> Proof:
-    """The record of a finished goal. No other function of the prover makes a Proof."""
+    """The record of a finished goal. No other module of the prover makes a Proof."""
     notes = list(dict.fromkeys(goal.work.notes))
     notes = [note for note in notes if note.sentence != EVIDENT] or notes
     areas = list(dict.fromkeys(note.area for note in notes))

@@ -3,10 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from ...core.complex_terms import is_complex
 from ...core.latex import latex
+from ...core.sorts import Sort
 from ...tree import ONE, ZERO, Node, make, num
 from ..meaning.scope import Name, Scope
 from ..meaning.sizes import is_infinite, is_whole, tidy
+from ..meaning.terms.complex_numbers import as_complex
 from ..meaning.terms.letters import CONSTANTS
 from ..meaning.terms.undeclared import averaged_family, undeclared
 from ..meaning.uncertainty import contributions, is_typed_measurement, value_and_error
@@ -120,7 +123,8 @@ class Fixer(Declarer):
                 return False
             if _is_mean_of_data(self.scope, letter):
                 raise undeclared(self.reader, letter)
-            name = self.declare(letter, REAL, implicit=True, shape=() if indexed else value.shape)
+            kind = REAL._replace(sort=Sort.COMPLEX) if is_complex(value) else REAL
+            name = self.declare(letter, kind, implicit=True, shape=() if indexed else value.shape)
         variable = name.variable
         if variable is None or name.runs or self._is_fixed_here(variable):
             return False
@@ -129,6 +133,11 @@ class Fixer(Declarer):
         if variable.symbol.is_random:
             raise fault("unsupported", letter, "A random letter cannot be given data.", "Use another letter for them.")
         value = self._shaped_like(variable, value, indexed, at)
+        if is_complex(variable):
+            value = as_complex(value)
+        elif is_complex(value):
+            hint = rf"Declare `{letter.key} \in \mathbb{{C}}`."
+            raise fault("shape", at, f"`{letter.key}` is real, and these data are complex.", hint)
         if variable.symbol.is_whole and not is_whole(value):
             self.add(make("whole", self.reader.shapes.scalar(value)), at)
         self._store(variable, tidy(value) if variable.symbol.is_whole and not value.shape else value)

@@ -19,6 +19,7 @@ from ..meaning.scope import Index, Name, Scope
 from ..meaning.shorthand.antiderivatives import refuse_outside_equations
 from ..meaning.sizes import is_infinite, least, position, tidy
 from ..meaning.terms.kindred import square_of
+from ..meaning.terms.complex_numbers import looks_complex, refuse_real_as_complex
 from ..meaning.terms.letters import CONSTANTS
 from ..meaning.terms.undeclared import standard_meaning
 from ..meaning.with_data import outside_moments, with_data
@@ -146,7 +147,8 @@ class Declarer:
             self.declare_real(syntax.left)
         while True:
             try:
-                reader = replace(self.reader, claim=syntax)
+                scope = self.scope if looks_complex(self.scope, syntax) else self.scope.with_real_i()
+                reader = replace(reader_in(scope), claim=syntax)
                 for item in bracketed_items(syntax) or [syntax]:
                     reader.read(item)
                 return
@@ -162,6 +164,7 @@ class Declarer:
         reader = self.reader
         condition = reader.shapes.settled(with_declared_laws(self.scope, reader.proposition(syntax)))
         refuse_outside_equations(condition)
+        refuse_real_as_complex(condition, syntax)
         arbitrary = self.scope.arbitrary & condition.free
         if not arbitrary:
             refuse_joint_law(condition, syntax)
@@ -213,7 +216,7 @@ def _parameter_types(signature: Syntax) -> list[Type] | None:
     kinds = [kind for factor in factors if (kind := type_of(factor))]
     if signature.signs != [":", r"\to"] or type_of(signature.members[-1]) != REAL:
         return None
-    if len(kinds) != len(factors) or any(kind.bound or kind.sort is Sort.WHOLE for kind in kinds):
+    if len(kinds) != len(factors) or any(kind.bound or kind.sort is not Sort.REAL for kind in kinds):
         return None
     match kinds:
         case [Type(sizes=[size])] if size.kind == "number" and len(size.text) == 1:

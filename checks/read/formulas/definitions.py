@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...core.sorts import Sort
-from ...tree import INFINITY, ONE, Node
+from ...tree import INFINITY, ONE, I, Node
 from ..meaning.moving_laws import with_moving_laws
 from ..meaning.probability.events import event, is_event
 from ..meaning.reader import Binding, Reader
@@ -12,6 +12,7 @@ from ..meaning.rules import reader_in
 from ..meaning.scope import Index, Name, Scope
 from ..meaning.sizes import is_whole
 from ..meaning.terms.densities import namesakes, own_signature, signature_of
+from ..meaning.terms.complex_numbers import names_the_unit
 from ..meaning.terms.families import subscripts
 from ..syntax.nodes import Syntax, Undeclared, Unreadable, fault
 from .forms import split_call
@@ -58,8 +59,8 @@ def split_head(scope: Scope, head: Syntax) -> Head:
 def define(scope: Scope, head: Syntax, body: Syntax) -> Scope:
     """The scope after `head := body`."""
     letter, indices, parameters = split_head(scope, head)
-    if body.kind == "root" and body.content.kind == "neg" and body.content.content.kind == "number":
-        raise fault("unsupported", body, "Complex numbers are not read.", "Put what needs them in a `cite` block.")
+    if names_the_unit(body) and not indices and not parameters:
+        return scope.declared(letter.key or "", Name(I))
     counter = ""
     if not indices and _is_sequence(scope, letter, body):
         counter, indices, letter = letter.text, [letter.script], letter.base
@@ -129,7 +130,7 @@ def _is_sequence(scope: Scope, letter: Syntax, body: Syntax) -> bool:
     if counter := scope.names.get(letter.text):
         return is_whole(counter.value) and any(part.key == letter.text for part in body.walk())
     try:
-        reader_in(scope).read(body)
+        reader_in(scope.with_real_i() if letter.text == "i" else scope).read(body)
     except Undeclared as error:
         return error.letter.key == letter.text
     return False

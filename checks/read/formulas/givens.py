@@ -127,7 +127,8 @@ class Assumer(Fixer):
             self.condition(syntax)
         elif old and old.implicit and old.variable == old.value and old.depth == self.scope.depth and not kind.sizes:
             # `n \ge 2, n \in \mathbb{N}` speaks of one n.
-            if kind.sort is Sort.WHOLE and not is_whole(old.value):
+            is_other_sort = kind.sort is Sort.COMPLEX is not old.value.symbol.sort
+            if is_other_sort or (kind.sort is Sort.WHOLE and not is_whole(old.value)):
                 raise fault("syntax", syntax, f"`{letter.key}` was already used as a real number.", "Declare it first.")
             for condition in kind.conditions(old.value):
                 self.add(condition, syntax)

@@ -8,6 +8,7 @@ from ..syntax.nodes import Syntax, fault
 from .reader import Reader
 
 _NUMBERS = {r"\mathbb{R}": (Sort.REAL, None), r"\mathbb{Z}": (Sort.WHOLE, None), r"\mathbb{N}": (Sort.WHOLE, ONE)}
+_NUMBERS[r"\mathbb{C}"] = (Sort.COMPLEX, None)
 _SIGNS = {"0": ("le", ZERO), r"\ge0": ("le", ZERO), ">0": ("lt", ZERO), "++": ("lt", ZERO)}
 
 
@@ -37,6 +38,9 @@ def type_of(syntax: Syntax) -> Type | None:
     inner = type_of(syntax.base) if syntax.kind in ("sub", "power") else None
     if inner is None:
         return None
+    if inner.sort is Sort.COMPLEX and (syntax.kind == "sub" or syntax.script.kind == "label" or syntax.text == r"\ast"):
+        hint = r"Write `\in \mathbb{C}` and state the rest as a condition."
+        raise fault("ambiguous", syntax, "Readers would disagree on what this set holds.", hint)
     if syntax.text == "+" and (syntax.kind == "power" or syntax.base.text == r"\mathbb{N}"):
         return inner._replace(bound=("le", ONE) if inner.sort is Sort.WHOLE else ("lt", ZERO))
     if syntax.kind == "sub" and syntax.text in _SIGNS and (inner.sort is Sort.WHOLE or syntax.text != "0"):

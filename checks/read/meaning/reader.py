@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from ...core.complex_terms import is_complex, misplaced, operation
 from ...core.sorts import Sort
-from ...tree import COUNTS, SETS, ZERO, Node, Symbol, make, random_among, substitute, var
+from ...tree import BINDERS, COUNTS, SETS, ZERO, Node, Symbol, make, random_among, substitute, var
 from ..syntax.nodes import NOTHING, Syntax, Unreadable, fault
 from .moving_laws import MOMENTS, with_moving_laws
 from .scope import Index, Name, Scope
@@ -49,6 +50,8 @@ class Reader:
                 raise Unreadable(
                     "too-large", f"With its definitions written out this is over {MAX_LEVELS} levels deep."
                 )
+            if part := misplaced(node):
+                raise _only_real(part)
         except Unreadable as error:
             error.default_place(syntax)
             raise
@@ -74,6 +77,8 @@ class Reader:
     def whole(self, syntax: Syntax) -> Node:
         """The tree for a whole number, or for infinity."""
         node = self.scalar(syntax)
+        if is_complex(node) and "i" not in self.scope.names and any(part.key == "i" for part in syntax.walk()):
+            node = replace(self, scope=self.scope.with_real_i()).scalar(syntax)  # an index that was forgotten
         if not (is_whole(node) or is_infinite(node)):
             hint = r"Declare its letters with `\in \mathbb{N}` or `\in \mathbb{Z}`."
             raise fault("not-whole", syntax, "This must be a whole number.", hint)
@@ -117,9 +122,15 @@ class Reader:
         return [index for index in self.scope.indices if index.variable.symbol in node.free]
 
     def bind(
-        self, letter: Syntax, shape: tuple[Node, ...] = (), sort: Sort = Sort.REAL, limits: tuple[Node, ...] = ()
+        self,
+        letter: Syntax,
+        shape: tuple[Node, ...] = (),
+        sort: Sort = Sort.REAL,
+        limits: tuple[Node, ...] = (),
+        *,
+        typed: bool = False,
     ) -> Binding:
-        """A fresh letter in place of this one."""
+        """A fresh letter in place of this one. It is complex if that is, unless it is `typed` where it is bound."""
         if letter.key is None:
             raise fault("syntax", letter, "A letter must stand here.")
         old = self.scope.names.get(letter.key)
@@ -127,6 +138,8 @@ class Reader:
         if (old and old.component) or (owner and (letter.kind == "power" or owner.indices or owner.value.shape)):
             # Binding y_i or s^2 would leave the y or s inside definitions untouched.
             raise fault("unsupported", letter, "A component or a power cannot vary alone here.", "Use a new letter.")
+        if sort is Sort.REAL and old and is_complex(old.value) and not (old.parameters or typed):
+            sort = Sort.COMPLEX
         scope, variable = self.scope.fresh(letter.key, shape, sort)
         name = Name(variable, variable=variable, runs=old.runs if old else None, limits=limits, bound=True)
         if old and old.indices and old.variable is not None and shape:
@@ -223,6 +236,13 @@ class Reader:
         if any(v.symbol in body.free and v != old and symbol in v.free for v in self.scope.variables):
             raise fault("unsupported", at, f"`{symbol.name}` cannot vary here, because it is the size of a variable.")
         return substitute(body, {symbol: new})
+
+
+def _only_real(part: Node) -> Unreadable:
+    """The error for a complex term in an operation that takes real ones."""
+    what = "a variable or an end of its range" if part.op in BINDERS else f"an argument of `{operation(part)}`"
+    hint = r"Write it in terms of `\operatorname{Re}` and `\operatorname{Im}`, or put it in a `cite` block."
+    return Unreadable("unsupported", f"A complex term is not read as {what}.", hint=hint)
 
 
 def _of_one_member(condition: Node) -> Node:

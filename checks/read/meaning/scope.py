@@ -62,6 +62,7 @@ class Scope:
     afresh: tuple[Node, ...] = ()  # letters that a condition took anew, for which those that they hide stand
     restrictions: tuple[Node, ...] = ()  # a claim's conditions on its indices, such as i ≠ j
     in_degrees: bool = False  # a large angle without a unit is, as another reading than the usual one
+    i_is_real: bool = False  # an undeclared `i` is not the imaginary unit here
     depth: int = 0
     # Letters whose given or definition was not understood, with the reason. Nothing about them is judged.
     spoiled: Mapping[str | Symbol, str] = field(default_factory=dict)
@@ -105,6 +106,10 @@ class Scope:
     def named(self, key: str, name: Name) -> Scope:
         spoiled = {other: why for other, why in self.spoiled.items() if other != key}
         return replace(self, names={**self.names, key: name}, spoiled=spoiled)
+
+    def with_real_i(self) -> Scope:
+        """The scope in which an undeclared `i` is an unknown letter, and not the imaginary unit."""
+        return replace(self, i_is_real=True)
 
     def without(self, key: str) -> Scope:
         return replace(self, names={other: name for other, name in self.names.items() if other != key})

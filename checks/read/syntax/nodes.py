@@ -20,6 +20,7 @@ Terms
                             is annotation(content, relation, label, …): a chain, whose relation is "" if none is written
     abs  norm  floor  ceil  inner  set          each has one argument, its content, which may be a list
     builder(member, condition)
+    overline(content)       a bar over something that could be no name
     conditioned(content, condition)             the two sides of the bar that means "given"; either may be a list
     events(a, b, …)                             `\cap`, `\cup` or `\setminus`
     function(argument, exponent, base)          its name. The argument is a group or stands bare
@@ -72,6 +73,7 @@ class Syntax(NamedTuple):
     text: str = ""
     start: int = 0
     end: int = 0
+    barred: Syntax | None = None  # in a name such as `\bar z`, what the bar is over: it may be a conjugate
 
     def walk(self) -> Iterator[Syntax]:
         """This part and all within it, each before its arguments."""

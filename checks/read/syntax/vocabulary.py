@@ -16,7 +16,7 @@ LETTERS = commands(_GREEK_NAMES + " varpi varkappa top ast star dagger circ empt
 DECORATIONS = commands("hat bar tilde vec dot ddot check breve underline mathbf mathcal mathbb mathfrak mathscr")
 PROSE = commands("text textrm textnormal textit mbox")
 WORDS = PROSE | commands("mathrm operatorname mathsf mathit mathop si unit")
-FUNCTIONS = commands(" ".join(NAMED) + " det tr rank diag ker col dim vecop E Var Cov Corr SD Pr")
+FUNCTIONS = commands(" ".join(NAMED) + " det tr rank diag ker col dim vecop E Var Cov Corr SD Pr Re Im Arg Log")
 BIG = commands("sum prod lim max min argmax argmin bigcap bigcup")
 SET_OPERATORS = commands("cap cup setminus")
 INDICATORS = frozenset({r"\mathbf{1}", r"\mathbb{1}", r"\mathbb{I}", r"\mathbf{I}", "I"})
@@ -116,6 +116,10 @@ _SPELLINGS = {
     r"\mathbb{R}": "ℝ",
     r"\mathbb{N}": "ℕ",
     r"\mathbb{Z}": "ℤ",
+    r"\mathbb{C}": "ℂ",
+    r"\Re": "ℜ",
+    r"\Im": "ℑ",
+    r"\dagger": r"\dag †",
     r"\\": r"\cr \newline",
 }
 ALIASES = {other: usual for usual, others in _SPELLINGS.items() for other in others.split()} | {
@@ -133,7 +137,7 @@ _MEANINGS = {
     r"\Corr": "corr Cor cor",
     r"\SD": "sd",
     r"\Pr": "Prob",
-    r"\col": "Col im Im range span",
+    r"\col": "Col im range span",
     r"\ker": "null Null Ker",
     r"\and": "and",
     r"\or": "or",

@@ -20,6 +20,7 @@ _ALIKE = {"add", "eq", "ne", "lt", "le", "rounds", "member", "subset", "same", "
 _ALIKE |= {"abs", "max", "min"}
 _KEEPING = {"neg", "transpose", "trace", "norm", "diag", "expect", "conditional", "about"}  # the first argument's unit
 _KEEPING |= {"vec", "eigenvalue", "ranked"}
+_KEEPING |= {"re", "im", "conj", "adjoint", "complex"}
 _OF_QUANTITIES = ("sqrt", "root", "sign", "ln")  # the functions that need no pure number
 _ANY = {"zeros", "kernel", "span"}  # they fit any unit
 _POWERS = ("pow", "sqrt", "root", "inverse", "pinv", "det", "matpow")  # they raise their argument's unit to a power

@@ -2,13 +2,13 @@
 
 from ...core.statement import Fact, Statement
 from ..encoding import Encoded
-from . import algebra, analysis, probability, propositions
+from . import algebra, analysis, complex_numbers, probability, propositions
 from .decoder import RULES, Decoder
 from .premises import Premises
 
 __all__ = ["Decoder", "Premises", "decode"]
 
-for _subject in (algebra, analysis, probability, propositions):
+for _subject in (algebra, analysis, complex_numbers, probability, propositions):
     RULES.update(_subject.RULES)
 
 

@@ -195,7 +195,6 @@ RULES: dict[str, Rule] = {
     "MatrixBase": _explicit,
     "Identity": partial(_filled, "identity"),
     "Transpose": partial(_of_matrix, "transpose"),
-    "Adjoint": partial(_of_matrix, "transpose"),
     "Trace": partial(_of_matrix, "trace"),
     "Determinant": partial(_of_matrix, "det"),
     "DiagMatrix": _diagonal,

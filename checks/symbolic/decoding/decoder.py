@@ -14,7 +14,7 @@ from ...core.sorts import Sort
 from ...core.statement import Law
 from ...tree import ONE, Node, make
 from ..classes import Operation
-from ..letters import Letters, Unsupported, is_whole, spelling
+from ..letters import Letters, Unsupported, is_complex_letter, is_whole, spelling
 
 Rule = Callable[["Decoder", Any], Node]
 # By the name of a SymPy class, so that no module of SymPy need be imported for them. A rule serves its subclasses too.
@@ -72,7 +72,9 @@ class Decoder:
             raise Unsupported(f"{letter} is not a plain symbol, so it cannot be bound. In LaTeX it can")
         name = spelling(letter.name)
         serial = 1 + sum(outer.symbol.name == name for outer in self.enclosing)
-        sort = Sort.WHOLE if whole else Sort.REAL
+        sort = Sort.COMPLEX if is_complex_letter(letter) else Sort.REAL
+        if whole:
+            sort = Sort.WHOLE
         return tree.var(tree.Symbol(name, serial, sort), self.shape(letter) if letter.is_Matrix else ())
 
     def under(self, letter: Any, variable: Node, value: Node | None = None, limits: tuple[Node, ...] = ()) -> Decoder:
@@ -92,7 +94,7 @@ def _rule(kind: type) -> Rule:
     for ancestor in kind.__mro__:
         if ancestor.__name__ in RULES:
             return RULES[ancestor.__name__]
-    raise Unsupported(f"{kind.__name__} has no counterpart in stepcheck's real mathematics")
+    raise Unsupported(f"{kind.__name__} has no counterpart in stepcheck's mathematics")
 
 
 def _own(decoder: Decoder, operation: Any) -> Node:

@@ -7,6 +7,7 @@ import sympy
 
 from ... import tree
 from ...core.antiderivatives import has_antiderivative
+from ...core.complex_terms import is_complex
 from ...tree import ONE, TRUE, ZERO, Node, make
 from ..letters import Unsupported
 from . import expansions
@@ -47,7 +48,7 @@ def _inequality(op: str, decoder: Decoder, relation: Any) -> Node:
     low, high = decoder.scalar(relation.lts), decoder.scalar(relation.gts)
     # `solve` writes a range that has no end as x < oo.
     is_unbounded = (relation.lts is -sympy.oo and high.op == "var") or (relation.gts is sympy.oo and low.op == "var")
-    return TRUE if is_unbounded else make(op, low, high)
+    return TRUE if is_unbounded and not (is_complex(low) or is_complex(high)) else make(op, low, high)
 
 
 def _membership(decoder: Decoder, member: Node, members: Any) -> Node:
@@ -71,6 +72,10 @@ def _membership(decoder: Decoder, member: Node, members: Any) -> Node:
         return make("whole", member)
     if members is sympy.Naturals or members is sympy.Naturals0:
         return make("and", make("whole", member), make("le", ONE if members is sympy.Naturals else ZERO, member))
+    if members is sympy.Complexes:
+        return make("eq", member, member)
+    if members is sympy.Reals and is_complex(member):
+        return make("eq", make("conj", member), member)
     if members is sympy.Reals and member.op == "var":
         return TRUE
     return make("member", member, decoder.node(members))

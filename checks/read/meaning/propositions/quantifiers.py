@@ -67,7 +67,7 @@ def ranging(reader: Reader, heads: list[Syntax], optimum: bool = False) -> Rangi
             shape, sort = kind.shape(reader), kind.sort
         elif head.sign == r"\in" and head.right.kind not in ("group", "set"):
             shape = reader.term(head.right).shape
-        binding = bindings[letter.key or ""] = reader.bind(letter, shape, sort)
+        binding = bindings[letter.key or ""] = reader.bind(letter, shape, sort, typed=bool(kind))
         reader = binding.reader
         conditions += kind.conditions(binding.variable) if kind else ()
         if name and old and not kind and old.shape == shape:

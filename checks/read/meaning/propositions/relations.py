@@ -1,6 +1,7 @@
 """The meaning of a relation between two terms, and of a chain of them."""
 
 from ....core.antiderivatives import has_antiderivative
+from ....core.complex_terms import is_complex
 from ....tree import SETS, ZERO, Node, make
 from ...syntax.nodes import Syntax, fault, joined
 from ..degenerate import refuse_differentials
@@ -9,6 +10,7 @@ from ..probability.conditioning import independence
 from ..probability.events import compared
 from ..reader import Reader, Rule
 from ..shorthand import antiderivatives, approximations, differentials, orders
+from ..terms.complex_numbers import has_complex_letters
 from .laws import law
 from .proportionality import proportional
 from .sets import membership, two_sets
@@ -40,6 +42,9 @@ def relation(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
         return of_events
     if text in _ORDERS:
         sides = reader.term(left), reader.term(right)
+        if any(map(is_complex, sides)) and not has_complex_letters(reader.scope):
+            real = reader.within(reader.scope.with_real_i())  # an `i` that is ordered is an index that was forgotten
+            sides = real.term(left), real.term(right)
         if any(side.shape for side in sides):
             hint = r"Give a family its subscript, or write `\succ` for a positive definite matrix."
             raise fault("shape", sign._replace(start=left.start), "Only numbers can be ordered.", hint)

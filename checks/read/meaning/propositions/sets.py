@@ -1,5 +1,6 @@
 """The meaning of sets, and of belonging to one."""
 
+from ....core.complex_terms import is_complex
 from ....core.sorts import Sort
 from ....tree import INFINITY, ONE, SETS, ZERO, Node, make, num
 from ...syntax.nodes import Syntax, fault
@@ -69,6 +70,8 @@ def _has_type(reader: Reader, value: Node, kind: Type) -> Node:
     _holding(reader, Node("span", shape=kind.shape(reader)), value)
     if kind.sort is Sort.WHOLE:
         of_sort = make("whole", value)
+    elif kind.sort is Sort.REAL and is_complex(value):
+        of_sort = make("eq", make("conj", value), value)
     elif _may_be_infinite(value):
         of_sort = make("eq", make("add", value, make("neg", value)), ZERO)
     else:
@@ -84,7 +87,7 @@ def _in_interval(value: Node, interval: Node) -> Node:
         bounds.append(make("le" if opening == "[" else "lt", low, value))
     if high != INFINITY:
         bounds.append(make("le" if closing == "]" else "lt", value, high))
-    return conjoined(bounds or [make("eq", value, value)])
+    return conjoined(bounds or [make("eq", make("conj", value) if is_complex(value) else value, value)])
 
 
 def _is_dotted_set(syntax: Syntax) -> bool:

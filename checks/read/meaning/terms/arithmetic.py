@@ -3,9 +3,10 @@
 from fractions import Fraction
 from itertools import chain
 
+from ....core.complex_terms import is_complex
 from ....tree import ONE, TRUE, Node, call, make, num
 from ...numbers.decimals import half_last_place
-from ...syntax.nodes import Syntax, fault
+from ...syntax.nodes import Syntax, Unreadable, fault
 from ..reader import Reader, Rule
 from .matrices import cells, fitted_blocks, kronecker_product, refuse_mixed_products
 
@@ -34,6 +35,9 @@ def _times(reader: Reader, syntax: Syntax) -> Node:
 
 
 def _dot(reader: Reader, left: Node, right: Node) -> Node:
+    if is_complex(left) or is_complex(right):
+        hint = r"Write `u^\dagger v`, `v^\dagger u` or `u^\top v`."
+        raise Unreadable("ambiguous", "Readers would disagree on which of these vectors is conjugated.", hint=hint)
     return reader.shapes.scalar(reader.shapes.multiply([reader.shapes.transpose(left), right]))
 
 

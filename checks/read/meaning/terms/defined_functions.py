@@ -3,11 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from ....core.complex_terms import is_complex
 from ....core.sorts import Sort
 from ....tree import ONE, Node, fresh, make, var
 from ...syntax.nodes import Syntax, fault
 from ..reader import Reader
 from ..sizes import counts_with, is_whole
+from .complex_numbers import as_complex
 from .families import as_a_whole, member
 from .law_functions import law_function
 from .undeclared import DOTTED
@@ -89,6 +91,8 @@ def applied(reader: Reader, found: Function, arguments: list[Node], at: Syntax) 
         _, argument = reader.shapes.alike([parameter, argument], "match the parameter and argument,")
         if not is_whole(argument) and counts_with(found.body, parameter):
             raise fault("not-whole", at, f"The argument for `{parameter.symbol.name}` must be a whole number.")
+        if is_complex(parameter):
+            argument = as_complex(argument)
         values[parameter.symbol] = reader.shapes.matrix(argument, "pass") if parameter.shape else argument
     return reader.written_in(found.body, values, at)
 

@@ -1,12 +1,14 @@
 """The meaning of a letter, and of a subscript, a power or a prime, each of which may be part of a name."""
 
+from ....core.complex_terms import is_complex
 from ....core.sorts import Sort
-from ....tree import INFINITY, ONE, PI, E, Node, as_size, call, make, num
+from ....tree import INFINITY, ONE, PI, E, I, Node, as_size, call, make, num
 from ...syntax.nodes import Syntax, fault
 from ...units import unit
 from ..probability.events import event, indicator, is_indicator
 from ..reader import Reader, Rule
 from ..sizes import is_whole, tidy
+from . import complex_numbers
 from .defined_functions import at_own_parameters, function
 from .families import as_a_whole, entry, member, subscripts
 from .kindred import entry_of_bold, root_of_variance
@@ -41,6 +43,10 @@ def _letter(reader: Reader, syntax: Syntax) -> Node:
         return known
     if root := root_of_variance(reader, syntax):
         return root
+    if complex_numbers.is_imaginary_unit(reader, syntax):
+        return I
+    if conjugate := complex_numbers.conjugated(reader, syntax):
+        return conjugate
     if syntax.kind == "word":
         if found := unit(syntax.text):
             return found
@@ -84,6 +90,8 @@ def _subscripted(reader: Reader, syntax: Syntax) -> Node:
         return make("delta", *map(reader.whole, pair))
     if base.key and (kindred := root_of_variance(reader, syntax) or entry_of_bold(reader, syntax)):
         return kindred
+    if not name and (conjugate := complex_numbers.conjugated(reader, syntax)):
+        return conjugate
     if base.kind == "norm":
         return _norm(reader, syntax)
     if base.key is None or (base.kind == "power" and not name):
@@ -140,7 +148,7 @@ def _power(reader: Reader, syntax: Syntax) -> Node:
             return reader.term(base.with_args(family, index))
     value = reader.term(base)
     refuse_horizon_as_transpose(reader, syntax, value)
-    if marked := _marked(reader, syntax, value):
+    if marked := complex_numbers.marked(reader, syntax, value) or _marked(reader, syntax, value):
         return marked
     numbered = exponent.kind == "group" and exponent.content.kind in ("number", "name")  # x^{(2)} is a name
     if numbered or exponent.kind == "label" or syntax.text in (r"\ast", r"\star", r"\perp", r"\dagger"):
@@ -149,7 +157,9 @@ def _power(reader: Reader, syntax: Syntax) -> Node:
         raise fault("ambiguous", syntax, "This `e` is a declared letter, but looks like Euler's number.", _EXP)
     if value == E:
         return call("exp", reader.scalar(exponent))
-    return reader.shapes.power(value, reader.term(exponent))
+    times = reader.term(exponent)
+    complex_numbers.refuse_many_values(reader, value, times, syntax)
+    return reader.shapes.power(value, times)
 
 
 def _marked(reader: Reader, power: Syntax, value: Node) -> Node | None:
@@ -190,6 +200,9 @@ def _prime(reader: Reader, syntax: Syntax) -> Node:
     if not value.shape:
         hint = r"Define a function, as in `f(x) := …`, or write `\frac{d}{dx}`."
         raise fault("ambiguous", syntax, "A prime is read on a function or a matrix, and this is a number.", hint)
+    if is_complex(value):
+        hint = r"Write `^\dagger` or `^\top`."
+        raise fault("ambiguous", syntax, "Readers would disagree on whether this prime also conjugates.", hint)
     return reader.shapes.transpose(value)
 
 

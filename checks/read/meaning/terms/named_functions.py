@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import reduce
 
+from ....core.complex_terms import is_complex
 from ....tree import ONE, PI, E, Node, call, make, num
 from ...function_table import NAMED, OF_SIGNS
 from ...syntax.nodes import Syntax, fault
@@ -13,11 +14,13 @@ from ..reader import Reader, Rule
 from ..scope import Scope
 from ..with_data import with_data
 from .law_subscripts import under_parameters
+from . import complex_numbers
 from .matrices import block_diagonal
 from .products import resolved
 
 _MOMENTS = ("E", "Var", "Cov", "Corr", "SD", "Pr")
 _CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
+_LOGARITHMS = ("ln", "log", "lg", "logit", "arsinh", "arcosh", "artanh")
 _LARGE_ANGLE = 10  # well over a full turn in radians
 
 
@@ -82,9 +85,16 @@ def _value(reader: Reader, name: str, content: Syntax) -> Node:
     if len(values) != 1 or name in ("max", "min"):
         raise fault("shape", content, f"`{name}` does not take this number of arguments.")
     (value,) = values
+    if name == "Im" and value.shape not in ((), (ONE, ONE)):
+        name = "col"
     if name in _OF_MATRICES:
         return _OF_MATRICES[name](reader, value)
     value = reader.shapes.scalar(value, f"take `{name}` of")
+    if name in complex_numbers.FUNCTIONS:
+        return complex_numbers.function_value(reader, name, value, content)
+    if name in _LOGARITHMS and is_complex(value):
+        hint = r"Write `\operatorname{Log}` for the principal logarithm."
+        raise fault("ambiguous", content, f"`{name}` of a complex number has several values.", hint)
     if reader.scope.in_degrees and name in _CIRCULAR and _is_large_angle(reader.scope, content):
         value = make("mul", value, make("div", PI, num(180)))
     return (NAMED.get(name) or OF_SIGNS[name]).meaning(value)

@@ -62,7 +62,7 @@ def standard_meaning(reader: Reader, letter: Syntax) -> str:
     if letter.key in ("O", "o", r"\mathcal{O}") and following.kind == "group":
         return "An O-term is read only in an equation that is claimed."
     if letter.key == "i" and not reader.claim.contains("sub") and not reader.claim.absent:
-        return r"Complex numbers are not read. For an index, declare its range, as in `i = 1, \dots, N`."
+        return r"For an index, declare its range, as in `i = 1, \dots, N`. For the imaginary unit, write `\mathrm{i}`."
     return ""
 
 

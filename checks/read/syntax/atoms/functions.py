@@ -55,6 +55,9 @@ def big_operator(parser: Grammar, token: Token) -> Syntax:
     r"""`\sum`, `\lim`, `\arg\min` or their like, with its limits and its body."""
     after_slash = parser.tokens[parser.index - 2].text == "/"
     name = token.text.removeprefix("\\")
+    if name == "arg" and parser.peek() not in (r"\max", r"\min"):
+        hint = r"Write `\operatorname{Arg}` for the one in $(-\pi, \pi]$, or `\arg\max` for an optimiser."
+        raise fault("ambiguous", parser.node("function", token.start), "An argument has several values.", hint)
     if name == "arg":
         name += parser.expect(r"\max", r"\min").text.removeprefix("\\")
     if name == "lim":

@@ -59,16 +59,20 @@ def _increment(parser: Grammar, token: Token) -> Syntax:
 def decorated(parser: Grammar, token: Token) -> Syntax:
     r"""A name with an accent or in another font, such as `\hat\mu` or `\mathbf{x}`."""
     inner = parser.argument()
+    is_bar = token.text == r"\bar"
     if inner.kind == "sub" and inner.base.kind == "name":  # \hat{\beta_1} is \hat\beta_1
         base = inner.base._replace(text=f"{token.text}{{{inner.base.text}}}", start=token.start)
+        base = base._replace(barred=inner.base if is_bar else None)
         return parser.node("sub", token.start, base, inner.script, text=inner.text)
     letters = [factor.text if factor.kind == "number" else factor.key for factor in inner.factors]
+    if None in letters and is_bar:
+        return parser.node("overline", token.start, inner)
     if None in letters:
         raise fault("unsupported", inner, f"`{token.text}` is read only on a name.", "Define a name for it with `:=`.")
     spelling = f"{token.text}{{{' '.join(map(str, letters))}}}"
     if spelling in _OPERATORS:
         return applied(parser, token.start, _OPERATORS[spelling])
-    return parser.node("name", token.start, text=spelling)
+    return parser.node("name", token.start, text=spelling)._replace(barred=inner if is_bar else None)
 
 
 def dots(parser: Grammar, token: Token) -> Syntax:
