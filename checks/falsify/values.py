@@ -36,15 +36,21 @@ def evaluate(
     `values` may be ints, Fractions, or results of this function. Raises Undefined or Unknown.
     """
     scope = {key(symbol): entrywise(_number, value) for symbol, value in values.items()}
-    term = translated(Statement(node, context))
+    term = translated(Statement(_real(node), context))
     return _certified(term.proposition, {**scope, LAWS: term.context.laws})
 
 
 def enclose(node: Node) -> tuple[Value, Value]:
     """The least and greatest value of a closed expression as its `about` nodes vary, entry by entry."""
-    value = _certified(node, {})
+    value = _certified(_real(node), {})
     lows, highs = zip(*map(range_of, entries_of(value)))
     return shaped_like(value, list(lows)), shaped_like(value, list(highs))
+
+
+def _real(node: Node) -> Node:
+    if is_complex(node):
+        raise Unknown("it is complex, so ask for its real and imaginary parts, or its modulus and argument")
+    return lowered(node)
 
 
 def _number(value: Value) -> Value:
@@ -53,9 +59,6 @@ def _number(value: Value) -> Value:
 
 def _certified(node: Node, scope: Scope) -> Value:
     """The value at effort 1, or at effort 2 if that is needed and does better."""
-    if is_complex(node):
-        raise Unknown("it is complex, so ask for its real and imaginary parts, or its modulus and argument")
-    node = lowered(node)
     tidy_up()
     value = None
     with attempt():

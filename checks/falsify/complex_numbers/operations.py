@@ -12,7 +12,7 @@ from ..errors import Undefined, attempt
 from ..evaluate.compiler import Code, Rule, arguments, compiled, fitted
 from ..numbers.functions import FUNCTIONS
 from ..numbers.matrices import Matrix, as_matrix, entries_of
-from ..numbers.reals import HALF, NIL, UNIT, Value, integer, sign
+from ..numbers.reals import HALF, NIL, UNIT, Value, integer, is_zero, sign
 from ..numbers.scalars import Extension, divide, power, sqrt
 
 Parts = tuple[Value, Value]
@@ -71,6 +71,8 @@ def _root(x: Value, y: Value) -> Parts:
 
 
 def _whole_power(x: Value, y: Value, exponent: Value, pi: Value) -> Parts:
+    if is_zero(y):
+        return power(x, exponent), NIL
     if isinstance(exponent, Extension):  # the index of a series, far out
         size, angle = power(sqrt(_squared_modulus(x, y)), exponent), exponent * _argument(x, y, pi)
         return size * _real_function("cos", angle), size * _real_function("sin", angle)

@@ -115,4 +115,4 @@ class _Translator:
             "not": z3.Not,
             "implies": z3.Implies,
         }
-        return operations[node.data or node.op](*args)
+        return operations[node.data if node.op == "call" else node.op](*args)

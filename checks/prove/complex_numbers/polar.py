@@ -46,6 +46,15 @@ def facts_of_letter(letter: Node) -> list[Node]:
     ]
 
 
+def sector(goal: Goal, letter: Node) -> list[Node]:
+    """The bounds that the hypotheses put on a letter's argument, in right angles."""
+    _, t = of_letter(letter)
+    ends = (neg(_RIGHT_ANGLE), ZERO, _RIGHT_ANGLE, PI)
+    above = (order(t, end) for end in ends for order in (lt, le))
+    below = (order(end, t) for end in reversed(ends) for order in (lt, le))
+    return [bound for bounds in (above, below) if (bound := next(filter(goal.plainly, bounds), None))]
+
+
 def letters_with_angles(node: Node) -> set[Node]:
     """The complex letters that are factors of something whose root, logarithm, argument or general power is taken."""
     found = set()

@@ -48,7 +48,7 @@ def reductions(statement: Statement, start: Start) -> Iterator[Reduction]:
     """`start` makes a goal from real givens, for the questions that arise on the way."""
     statement = _with_values_written_in(statement)
     claim = statement.proposition
-    if any(map(_is_hard_in_parts, claim.walk())):
+    if any(map(_is_hard_in_parts, claim.walk())) or any(solved_conjugates(_complex_givens(statement.context))):
         for keeps_unit in (False, True) if I in claim.walk() or any(p.op == "im" for p in claim.walk()) else (False,):
             with suppress(NoProof, OutOfBudget):
                 yield _by_continuation(statement, start, keeps_unit)
@@ -110,6 +110,9 @@ def in_real_letters(context: Context, with_angles: frozenset[Node], start: Start
         goal = start(real)
         with suppress(NoProof, Undecided):
             real = _extended(real, (), [Lowering(goal, goal, with_angles).real(condition)])
+    for letter in context.variables:
+        if letter in with_angles and any(letter.symbol in given.condition.free for given in context.givens):
+            real = _extended(real, (), polar.sector(start(real), letter))
     return real
 
 

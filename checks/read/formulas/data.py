@@ -220,7 +220,10 @@ def _is_mean_of_data(scope: Scope, letter: Syntax) -> bool:
 
 
 def _is_part(scope: Scope, letter: Syntax) -> bool:
-    """Whether it is a power or a component of another letter."""
+    """Whether it is a power, a conjugate or a component of another letter."""
+    below = letter.barred or (letter.base if letter.kind == "power" else None)
+    if below and (name := scope.names.get(below.key or "")) and is_complex(name.value):
+        return True
     if _is_power_of_matrix(scope, letter):
         return True
     if letter.kind == "power":
