@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ..core.complex_terms import mentions_complex
 from ..tree import INFINITY, SETS, Node
 from . import arithmetic, conditions, derivatives, functions, ranges
 from .errors import Unsupported, quoted
@@ -33,6 +34,8 @@ _NAMES = {
 
 def require_rules(node: Node) -> None:
     """Raise Unsupported, with the operation's name, unless every part of the node can be evaluated."""
+    if mentions_complex(node):
+        raise Unsupported(f"{quoted(node)} has complex numbers in it, which are not evaluated on arrays.")
     if node.op in _RESTATED:
         require_rules(_RESTATED[node.op](node))
         return

@@ -11,11 +11,11 @@ _OWN = frozenset({"conj", "adjoint", "re", "im", "arg", "complex"})
 _CARRYING = frozenset(
     {"add", "neg", "mul", "div", "pow", "cases", "conj", "adjoint", "expect", "entry", "matrix", "diag", "matmul"}
     | {"transpose", "inverse", "trace", "det", "beside", "above", "kronecker", "vec", "matpow"}
-    | {"sum", "prod", "integral", "limit", "diff", "tabulate"}
+    | {"sum", "prod", "integral", "limit", "diff", "tabulate", "antiderivative", "drawn"}
     | {"sqrt", "exp", "ln", "sin", "cos", "tan", "sinh", "cosh", "tanh"}
 )
 # These take complex arguments too.
-_ACCEPTING = _CARRYING | _OWN | {"abs", "norm", "eq", "ne", "lt", "le", "pd", "psd", "whole", "rounds"}
+_ACCEPTING = _CARRYING | _OWN | {"abs", "norm", "eq", "ne", "lt", "le", "pd", "psd", "whole", "rounds", "bounded"}
 
 
 def operation(node: Node) -> str:
@@ -68,4 +68,4 @@ def _real_arguments(node: Node) -> tuple[Node, ...]:
     if node.op in BINDERS:
         letter, _, *ends = node.args
         return letter, *ends
-    return node.args[1:] if node.op in ("entry", "matpow") else ()
+    return node.args[1:] if node.op in ("entry", "matpow", "antiderivative") else ()

@@ -5,8 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import count
 
-from .complex_terms import is_complex
 from ..tree import BINDERS, ONE, TRUE, ZERO, Node, Symbol, block_rows, random_among, substitute, var
+from .complex_terms import is_complex
 
 # How tightly a printed form binds. An operator with a body (OPEN) swallows the factors after it.
 ARROW, LOGIC, RELATION, SUM, OPEN, PRODUCT, POWER, ATOM = range(8)

@@ -2,8 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from ..core.statement import Context
+from ..core.complex_terms import is_complex
+from ..core.statement import Context, Statement
 from ..tree import Node, Symbol
+from .complex_numbers.givens import lowered_context
+from .complex_numbers.pairs import lowered
+from .errors import Unknown
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -26,4 +30,10 @@ def cases(node: Node, context: Context, *, modest: bool = False) -> "SearchStrat
 
     if any(not law.is_plain and law.variable.symbol in node.free for law in context.laws):
         raise ValueError("no values are made for events, or for variables that depend on each other")
+    if any(map(is_complex, Statement(node, context).within_reach().context.variables)):
+        raise ValueError("no values are made for complex letters")
+    try:
+        node, context = lowered(node), lowered_context(context)
+    except Unknown as error:
+        raise ValueError(f"no values are made where {error}") from None
     return Exported(node, context, modest)

@@ -1,8 +1,8 @@
 """The one table of how each operation of the tree is evaluated."""
 
 from .analysis import derivatives, integrals, limits, optima, orders, series
-from .dependence import operations
 from .complex_numbers import operations as complex_numbers
+from .dependence import operations
 from .evaluate import algebra, compiler, logic, matrices, quantifiers, sets
 from .evaluate.compiler import Rule
 from .probability import densities, drawn, moments, ranks, stated_laws

@@ -11,11 +11,11 @@ from ..core.statement import Context, Given, Statement, Trial, Witness
 from ..tree import Node
 from .budget import meter
 from .certify import Examiner, Failure
-from .dependence.finite_spaces import AXIS
-from .dependence.translation import translated
 from .complex_numbers.givens import lowered_context
 from .complex_numbers.pairs import lowered
 from .complex_numbers.trials import in_complex_letters
+from .dependence.finite_spaces import AXIS
+from .dependence.translation import translated
 from .errors import Unknown
 from .evaluate.compiler import tidy_up
 from .evaluate.scope import Scope, key

@@ -8,10 +8,10 @@ from types import MappingProxyType
 from flint import arb
 
 from ..core.complex_terms import is_complex
-from .complex_numbers.pairs import lowered
 from ..core.statement import Context, Statement
 from ..tree import Node, Symbol
 from .budget import working
+from .complex_numbers.pairs import lowered
 from .dependence.translation import translated
 from .errors import Exhausted, Unknown, attempt
 from .evaluate.compiler import for_data, result_of, tidy_up

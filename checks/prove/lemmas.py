@@ -3,6 +3,7 @@
 from .algebra import polygamma
 from .complex_numbers import lemmas as complex_numbers
 from .calculus import lemmas as calculus
+from .complex_numbers import lemmas as complex_numbers
 from .matrices import lemmas as matrices
 from .order import lemmas as order
 from .probability import lemmas as probability

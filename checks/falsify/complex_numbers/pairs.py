@@ -223,7 +223,7 @@ def _matrix_power(node: Node) -> Pair:
 
 _PAIRS: dict[str, Callable[[Node], Pair]] = {
     **dict.fromkeys(("neg", "transpose", "trace", "vec", "diag", "entry", "expect"), _linear),
-    **dict.fromkeys(("sum", "integral", "limit", "diff", "tabulate"), lambda node: _linear(node, 1)),
+    **dict.fromkeys(("sum", "integral", "limit", "diff", "tabulate", "drawn"), lambda node: _linear(node, 1)),
     **dict.fromkeys(("matrix", "beside", "above", "cases"), _arranged),
     **dict.fromkeys(("matmul", "kronecker"), lambda node: _times(pair(node.args[0]), pair(node.args[1]), node.op)),
     **dict.fromkeys(("sin", "cos", "tan", "sinh", "cosh", "tanh"), _circular),
@@ -288,5 +288,6 @@ _TO_REALS: dict[str, Callable[[Node], Node]] = {
     **dict.fromkeys(("lt", "le", "whole"), _of_real_numbers),
     **dict.fromkeys(("pd", "psd"), _definite),
     **dict.fromkeys(("forall", "exists"), _quantifier),
+    "bounded": lambda node: make("and", *_linear(node, 1).present),
     "arg": lambda node: _argument(pair(*node.args)),
 }

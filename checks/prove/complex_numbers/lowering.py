@@ -302,7 +302,7 @@ def _function(lowering: Lowering, node: Node) -> Rectangular:
 
 _PARTS: dict[str, Callable[[Lowering, Node], Rectangular]] = {
     **dict.fromkeys(("neg", "entry", "transpose", "trace", "diag", "vec", "expect"), _linear),
-    **dict.fromkeys(("sum", "tabulate", "integral", "diff", "limit"), _linear_binder),
+    **dict.fromkeys(("sum", "tabulate", "integral", "diff", "limit", "drawn"), _linear_binder),
     **dict.fromkeys(("matrix", "beside", "above"), _arranged),
     **dict.fromkeys(("mul", "matmul", "kronecker"), _product),
     **dict.fromkeys(rectangular.FUNCTIONS, _function),
@@ -379,5 +379,6 @@ _REAL_VALUED: dict[str, Callable[[Lowering, Node], Node]] = {
     **dict.fromkeys(("forall", "exists"), _quantifier),
     "abs": lambda lowering, node: lowering.modulus(*node.args),
     "norm": lambda lowering, node: call("sqrt", lowering.parts(*node.args).squared_modulus),
+    "bounded": lambda lowering, node: both(*(part for part in _linear_binder(lowering, node) if part != ZERO)),
     "arg": _argument,
 }

@@ -18,8 +18,8 @@ from ..meaning.rules import reader_in
 from ..meaning.scope import Index, Name, Scope
 from ..meaning.shorthand.antiderivatives import refuse_outside_equations
 from ..meaning.sizes import is_infinite, least, position, tidy
-from ..meaning.terms.kindred import square_of
 from ..meaning.terms.complex_numbers import looks_complex, refuse_real_as_complex
+from ..meaning.terms.kindred import square_of
 from ..meaning.terms.letters import CONSTANTS
 from ..meaning.terms.undeclared import standard_meaning
 from ..meaning.with_data import outside_moments, with_data

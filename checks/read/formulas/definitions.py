@@ -11,8 +11,8 @@ from ..meaning.reader import Binding, Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Index, Name, Scope
 from ..meaning.sizes import is_whole
-from ..meaning.terms.densities import namesakes, own_signature, signature_of
 from ..meaning.terms.complex_numbers import names_the_unit
+from ..meaning.terms.densities import namesakes, own_signature, signature_of
 from ..meaning.terms.families import subscripts
 from ..syntax.nodes import Syntax, Undeclared, Unreadable, fault
 from .forms import split_call

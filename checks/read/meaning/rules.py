@@ -12,7 +12,18 @@ from .shapes import Shapes
 from .shorthand import antiderivatives, differentials, orders
 from .shorthand.dots.reading import with_dots
 from .shorthand.regions import reading as regions
-from .terms import arithmetic, calculus, complex_numbers, law_functions, letters, matrices, measures, named_functions, products, sums
+from .terms import (
+    arithmetic,
+    calculus,
+    complex_numbers,
+    law_functions,
+    letters,
+    matrices,
+    measures,
+    named_functions,
+    products,
+    sums,
+)
 
 _BIG_OPERATORS: dict[str, Rule] = {
     **dict.fromkeys(("sum", "prod", "bigcap", "bigcup"), sums.repeated),

@@ -34,6 +34,7 @@ from ..expressions import (
 from ..intervals import Interval
 from ..limits.growth_rates import sign
 from .logarithms import by_an_exponent
+from .standard_forms import fourier_coefficients
 
 UNIT_INTERVAL = Interval(ZERO, ONE)
 HALF_LINE = Interval(ZERO, INFINITY)
@@ -255,6 +256,28 @@ def _fourier(goal: Goal, monomial: Monomial, t: Node) -> Node | None:
     return None
 
 
+def _by_harmonics(goal: Goal, monomial: Monomial, t: Node) -> Node | None:
+    """A product of sines and cosines is a sum of single ones. So is cos 2wt, which the normal form has expanded."""
+    sinusoids = {atom: k for atom, k in monomial if atom.kind in ("sin", "cos")}
+    if sum(sinusoids.values()) < 2 or not (spectrum := fourier_coefficients(sinusoids, t)):
+        return None
+    damping = tuple(factor for factor in monomial if factor[0] not in sinusoids)
+    waves = [
+        (weight.node, atom_of(call(name, (w * Poly.atom(t)).node)))
+        for w, (real, imaginary) in spectrum.items()
+        for name, weight in (("cos", real), ("sin", -imaginary))
+        if weight
+    ]
+    goal.require(eq(Poly.term(sinusoids.items()).node, add(*(mul(weight, wave.node) for weight, wave in waves))))
+    parts = []
+    for weight, wave in waves:
+        value = _fourier(goal, (*damping, (wave, 1)), t)
+        if value is None:
+            return None
+        parts.append(mul(weight, value))
+    return add(*parts)
+
+
 def zeta(s: int) -> Node:
     """Riemann's zeta function at a positive even number, from the Bernoulli number."""
     bernoulli = abs(fmpq.bernoulli(s))
@@ -286,5 +309,5 @@ def _planck(goal: Goal, monomial: Monomial, t: Node) -> Node | None:
 
 _FORMS: dict[Interval, tuple[Callable[[Goal, Monomial, Node], Node | None], ...]] = {
     UNIT_INTERVAL: (_power, _beta),
-    HALF_LINE: (_fourier, _gamma, _beta_to_infinity, _planck),
+    HALF_LINE: (_fourier, _by_harmonics, _gamma, _beta_to_infinity, _planck),
 }

@@ -55,7 +55,7 @@ def of_standard_form(goal: Goal, monomial: Monomial, x: Node) -> Node | None:
     rate = coefficients.get(1, ZERO_POLY)
     if degree_of_exponent == 2 and not others:
         return _gaussian(goal, n, -coefficients[2], rate, exponential, x)
-    spectrum = _fourier_coefficients(others, x)
+    spectrum = fourier_coefficients(others, x)
     if spectrum is None or degree_of_exponent > 1:
         return None
     terms = (_power_and_exponential(goal, n, Complex(rate, w), c, x) for w, c in spectrum.items())
@@ -109,7 +109,7 @@ def _gaussian(goal: Goal, n: int, a: Poly, b: Poly, gaussian: Node, x: Node) -> 
     return of_power[n]
 
 
-def _fourier_coefficients(factors: dict[Atom, Rational], x: Node) -> dict[Poly, Complex] | None:
+def fourier_coefficients(factors: dict[Atom, Rational], x: Node) -> dict[Poly, Complex] | None:
     """A product of sines and cosines of multiples of x, as the coefficient of exp(iwx) for each frequency w."""
     spectrum = {ZERO_POLY: Complex(ONE_POLY)}
     for atom, k in factors.items():

@@ -13,8 +13,8 @@ from ..probability.events import event
 from ..reader import Reader, Rule
 from ..scope import Scope
 from ..with_data import with_data
-from .law_subscripts import under_parameters
 from . import complex_numbers
+from .law_subscripts import under_parameters
 from .matrices import block_diagonal
 from .products import resolved
 
