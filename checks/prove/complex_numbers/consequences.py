@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ...core.complex_terms import is_complex, mentions_complex, operation
-from ...tree import ZERO, Node, call, make
-from ..kernel.build import eq, is_infinite, lt, power, sub
+from ...tree import ONE, ZERO, Node, call, make
+from ..kernel.build import eq, is_infinite, lt, ne, power, sub
+from ..kernel.goal import Goal
 from ..kernel.instantiation import Family, Indices
 from ..kernel.lemma import apply
 from ..kernel.matching import subterms
@@ -14,9 +15,13 @@ from . import lemmas
 from .lowering import Lowering, Undecided
 
 
-def consequences(givens: Sequence[Node], letters: Sequence[Node]) -> Iterator[Node]:
-    """Each given, with what follows from it."""
+def consequences(goal: Goal, givens: Sequence[Node]) -> Iterator[Node]:
+    """Each complex given, with what follows from it and from the goal's real ones."""
     for given in givens:
+        match given:
+            case Node("eq", (Node("pow", (root, order)), one)) if one == ONE and not mentions_complex(order):
+                if goal.plainly(ne(order, 0)):
+                    yield eq(call("abs", root), 1)
         yield given
         match given:
             case Node("ne", (a, b)) if is_complex(a) or is_complex(b):

@@ -106,7 +106,7 @@ def in_real_letters(context: Context, with_angles: frozenset[Node], start: Start
             real = _extended(real, polar.of_letter(letter), polar.facts_of_letter(letter))
         else:
             real = _extended(real, rectangular.of_letter(letter), ())
-    for condition in consequences(_complex_givens(context), context.variables):
+    for condition in consequences(start(real), _complex_givens(context)):
         goal = start(real)
         with suppress(NoProof, Undecided):
             real = _extended(real, (), [Lowering(goal, goal, with_angles).real(condition)])
