@@ -1,7 +1,6 @@
 """Every lemma that the prover takes on trust. The tests set the falsifier on each."""
 
 from .algebra import polygamma
-from .complex_numbers import lemmas as complex_numbers
 from .calculus import lemmas as calculus
 from .complex_numbers import lemmas as complex_numbers
 from .matrices import lemmas as matrices
