@@ -11,7 +11,8 @@ SYLLABUS = {
         free-sigma-each fitted-mean-bias quadratic-expansion parameter-covariance delta-chi-one goodness-needs-scale
         ridge-is-map flat-prior ols-unbiased gls-likelihood gls-estimator pair-variance laplace-absolute
         outlier-influence total-least-squares quiz-fixed-variance quiz-rank quiz-fitted-values quiz-free-variance
-        quiz-exact-fit
+        quiz-exact-fit orthogonal-complement degrees-of-freedom gauss-markov fisher-information cramer-rao
+        gaussian-prior ridge-as-readings recursive-least-squares
     """,
     "refute": """
         stationary-not-minimum best-fit-may-not-exist errors-not-data always-unique single-point ridge-height
@@ -24,8 +25,7 @@ SYLLABUS = {
         deficient-family profile-example line-errors wrong-model correlated-pair
     """,
     "cite": """
-        orthogonal-complement degrees-of-freedom gauss-markov central-limit gauss-characterisation laplace-median
-        attenuation
+        central-limit gauss-characterisation laplace-median attenuation
     """,
 }
 
