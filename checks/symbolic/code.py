@@ -27,6 +27,7 @@ _SHORT_NAMES = {sympy.Eq: "Eq", sympy.Ne: "Ne", sympy.Lt: "Lt", sympy.Le: "Le"}
 _SHORT_NAMES |= {sympy.ImmutableMatrix: "ImmutableMatrix"}
 _OWN_NAMES = {"statement", "givens", "evaluate", *_SINGLETONS.values(), *keyword.kwlist, *dir(builtins)}
 _OWN_NAMES |= {"sqrt", "re", "im", "arg", "conjugate", *(function.__name__ for function in SYMPY_FUNCTIONS.values())}
+_OF_VECTORS = ("VarianceMatrix", "CrossCovarianceMatrix")
 _CLASS_OR_PART = re.compile(r"[A-Z][a-z][A-Za-z]*|part\d+")
 
 Code = tuple[str, int]
@@ -71,8 +72,7 @@ class _Program:
         if id(term) not in self.written:
             text, tightness = self._code(term)
             if self.uses[id(term)] > 1 and len(text) > _LONGEST_REPEATED:
-                self.parts.append(f"part{len(self.parts) + 1} = {text}")
-                text, tightness = f"part{len(self.parts)}", _ATOM
+                text, tightness = self._part(text), _ATOM
             self.written[id(term)] = text, tightness
         text, tightness = self.written[id(term)]
         return text if tightness >= at_least else f"({text})"
@@ -108,6 +108,8 @@ class _Program:
         if kind is sympy.BlockMatrix:
             rows = ", ".join(f"[{', '.join(map(self.of, row))}]" for row in self._rows(term.blocks))
             return f"{self.imported('BlockMatrix')}([{rows}])", _ATOM
+        if kind.__name__ in _OF_VECTORS and term.has(sympy.BlockMatrix, sympy.KroneckerProduct):
+            return self._with_sizes_evaluated(term), _ATOM
         if isinstance(term, sympy.Tuple):
             return f"({', '.join(map(self.of, term.args))})", _ATOM
         if isinstance(term, AppliedUndef):
@@ -116,6 +118,17 @@ class _Program:
             *args, side = term.args
             return f'{self.imported("Limit")}({", ".join(map(self.of, args))}, "{side}")', _ATOM
         return self.call(kind, *term.args[:1]) if kind is sympy.Inverse else self.call(kind, *term.args)
+
+    def _part(self, text: str, prefix: str = "") -> str:
+        """The name of a new part that is built before the statement."""
+        self.parts.append(f"{prefix}part{len(self.parts) + 1} = {text}")
+        return f"part{len(self.parts)}"
+
+    def _with_sizes_evaluated(self, term: Any) -> str:
+        """SymPy does not see that blocks make a vector while their widths add up to an unevaluated 0 + 1."""
+        vectors = ", ".join([self._part(self.of(vector)) for vector in term.args])
+        kind: type = type(term)
+        return self._part(f"{self.imported(*_origin(kind))}({vectors})", prefix="with evaluate(True): ")
 
     def _rows(self, matrix: Any) -> list[list[Any]]:
         entries = matrix.args[2].args

@@ -42,7 +42,9 @@ def _of_words(ring: Ring, words: list[Matrix]) -> Matrix:
     match factors:
         case [only]:
             return only
-        case [column, row] | [row, column] if column.columns == row.rows == ONE:
+        case [column, row] if column.columns == row.rows == ONE:
+            return column @ row
+        case [row, column] if column.columns == row.rows == ONE:
             return column @ row
     letter = alphabet.letter(reduce(partial(make, "kronecker"), map(alphabet.node, factors)))
     alphabet.factors[letter] = tuple(factors)
