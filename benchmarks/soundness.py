@@ -3,7 +3,7 @@
 It is given the false claims of the corpora, and false mutants of the true ones: a slip is planted in the tree, or a
 given dropped, and the mutant is kept if the falsifier certifies a witness against it.
 
-    python benchmarks/soundness.py [--mutants 5000] [--seed 0] [--effort 1]
+    python benchmarks/soundness.py [--mutants 5000] [--seed 0] [--effort 1] [--corpora 'wider/*.toml']
 """
 
 import argparse
@@ -18,8 +18,9 @@ from pathlib import Path
 
 from stepcheck.checks.core.statement import Statement
 from stepcheck.checks.falsify import falsify
-from stepcheck.checks.prove import prove
+from stepcheck.checks.prove import prove_encoded
 from stepcheck.checks.read import read_statements
+from stepcheck.checks.symbolic import encode
 from stepcheck.checks.tree import BINDERS, ONE, ZERO, Node, make, num
 
 CORPORA = Path(__file__).parents[1] / "tests" / "corpus"
@@ -122,9 +123,9 @@ def candidates(statement: Statement, chance: random.Random) -> list[Statement]:
     return sorted(weak + slipped, key=lambda mutant: weights.get(id(mutant)) or chance.random())
 
 
-def claims(label: str) -> Iterator[tuple[str, tuple[Statement, ...]]]:
+def claims(label: str, pattern: str) -> Iterator[tuple[str, tuple[Statement, ...]]]:
     """The "true" or the "false" claims of the corpora. A claim is false without the givens that it `needs`."""
-    for path in sorted(CORPORA.rglob("*.toml")):
+    for path in sorted(CORPORA.glob(pattern)):
         for claim in tomllib.loads(path.read_text(encoding="utf-8")).get("claim", []):
             if label == "false" and not claim.get("unreadable"):
                 yield claim["id"], read_statements(claim.get("false") or claim["true"], claim["given"])
@@ -151,14 +152,16 @@ def main() -> int:
     parser.add_argument("--mutants", type=int, default=5000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--effort", type=float, default=1.0, help="the share of its usual work that the prover gets")
+    parser.add_argument("--corpora", default="**/*.toml", help="the files of tests/corpus to take claims from")
+    parser.add_argument("--only-mutants", action="store_true", help="for a second run, with another seed")
     options = parser.parse_args()
-    false = list(claims("false"))
-    wrong = [name for name, links in false if all(prove(link, effort=options.effort) for link in links)]
+    false = [] if options.only_mutants else list(claims("false", options.corpora))
+    wrong = [name for name, links in false if all(prove_encoded(encode(link), options.effort) for link in links)]
     print(f"false claims: {len(false)}, proved: {len(wrong)}", *wrong, flush=True)
     proved = 0
-    mutants = islice(false_mutants(options.seed, list(claims("true"))), options.mutants)
+    mutants = islice(false_mutants(options.seed, list(claims("true", options.corpora))), options.mutants)
     for count, (name, mutant) in enumerate(mutants, 1):
-        if proof := prove(mutant, effort=options.effort):
+        if proof := prove_encoded(encode(mutant), options.effort):
             proved += 1
             print(
                 f"PROVED {name}: {mutant.proposition}",
@@ -166,7 +169,7 @@ def main() -> int:
                 proof,
                 flush=True,
             )
-        if count % 250 == 0 or count == options.mutants:
+        if count % 100 == 0 or count == options.mutants:
             print(f"false mutants: {count}, proved: {proved}, CPU: {time.process_time():.0f} s", flush=True)
     return int(bool(wrong or proved))
 
