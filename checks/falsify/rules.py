@@ -3,6 +3,7 @@
 from .analysis import derivatives, integrals, limits, optima, orders, series
 from .complex_numbers import operations as complex_numbers
 from .dependence import operations
+from .equations import systems
 from .evaluate import algebra, compiler, logic, matrices, quantifiers, sets
 from .evaluate.compiler import Rule
 from .probability import densities, drawn, moments, ranks, stated_laws
@@ -20,6 +21,7 @@ RULES: dict[str, Rule] = {
     **derivatives.RULES,
     **integrals.RULES,
     **optima.RULES,
+    **systems.RULES,  # the solutions of differential equations and recurrences
     **moments.RULES,  # expectations and probabilities
     **stated_laws.RULES,
     **densities.RULES,

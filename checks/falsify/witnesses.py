@@ -8,6 +8,7 @@ from ..core.statement import Shown, Witness
 from ..tree import Node
 from .analysis.searched_optima import OneSidedBound
 from .dependence.finite_spaces import AXIS, OUTCOMES
+from .equations.systems import SEED, formulas
 from .errors import Undefined, Unknown
 from .evaluate.compiler import arguments, compiled, dimensions, instances
 from .evaluate.conditions import BOTH_PARTS, asserted_parts, minus
@@ -146,6 +147,9 @@ def describe(constraints: Constraints, proposition: Node, scope: Scope, undefine
     own = {key(law.variable.symbol) for law in listed}
     shown = (v for v in constraints.core.variables if key(v.symbol) not in own and v.symbol.name != AXIS)
     values = [(v.symbol.name, _show_variable(v, scope)) for v in shown]
+    with suppress(Undefined, Unknown):
+        values = [value for value in values if not value[0].startswith(SEED)]
+        values += formulas(constraints.core.conditions, scope)
     for law in listed:
         with suppress(Unknown):
             (table,) = arguments(law.law)

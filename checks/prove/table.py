@@ -27,6 +27,7 @@ from .calculus.series import summation
 from .dependence import claims, indicators, joint, named
 from .dependence import inequalities as joint_inequalities
 from .dependence import means as joint_means
+from .equations import consequences
 from .kernel import hypotheses
 from .kernel.rules import Table, by_operation
 from .logic import cases, connectives, earlier_results, existence, rewriting, sets
@@ -105,6 +106,7 @@ THOROUGH_METHODS = by_operation(
     (joint_inequalities.by_booles_inequality, "lt le"),
     (joint_inequalities.by_general_inequalities, "eq ne lt le"),
     (joint_inequalities.by_zero_mean_square, "eq"),
+    (consequences.from_equations, "eq ne lt le"),
     (optima.same_ranking, "same"),
     (matrix_blocks.block_by_block, "eq"),
     (matrix_induction.on_the_exponent, "eq lt le"),

@@ -8,6 +8,7 @@ from ...core.latex import latex
 from ...core.sorts import Sort
 from ...tree import INFINITY, ONE, Node, make, random_among
 from ..meaning.degenerate import refuse_joint_law
+from ..meaning.fields.components import column
 from ..meaning.lists import conjoined
 from ..meaning.moving_laws import with_declared_laws
 from ..meaning.number_sets import Type, type_of
@@ -15,7 +16,7 @@ from ..meaning.probability.events import surely
 from ..meaning.propositions.sets import steps
 from ..meaning.reader import Reader
 from ..meaning.rules import reader_in
-from ..meaning.scope import Index, Name, Scope
+from ..meaning.scope import NAMELESS, Index, Name, Scope
 from ..meaning.shorthand.antiderivatives import refuse_outside_equations
 from ..meaning.sizes import is_infinite, least, position, tidy
 from ..meaning.terms.complex_numbers import looks_complex, refuse_real_as_complex
@@ -24,6 +25,7 @@ from ..meaning.terms.letters import CONSTANTS
 from ..meaning.terms.undeclared import standard_meaning
 from ..meaning.with_data import outside_moments, with_data
 from ..syntax.nodes import Syntax, Undeclared, fault
+from .arguments import everywhere
 from .definitions import family_ranges
 from .forms import bracketed_items
 
@@ -125,20 +127,39 @@ class Declarer:
 
     def declare_function(self, syntax: Syntax) -> None:
         r"""Declare an arbitrary function, as in `f : \mathbb{R} \times \mathbb{R}^p \to \mathbb{R}`."""
-        key, kinds = syntax.left.key, _parameter_types(syntax)
-        if key is None or kinds is None:
+        key, domain, length = syntax.left.key, type_of(syntax.right), _length_of_values(syntax)
+        if key and length is not None and domain and domain.sort is Sort.WHOLE:
+            order, least = domain.bound or ("le", make("neg", INFINITY))
+            self.declare_sequence(key, ONE if order == "lt" else least, length)
+            return
+        if key is None or length is None or (kinds := _parameter_types(syntax)) is None:
             hint = r"Write it as in `f : \mathbb{R} \times \mathbb{R}^p \to \mathbb{R}`."
-            raise fault("unsupported", syntax, "An arbitrary function takes real numbers or vectors to a number.", hint)
+            message = "An arbitrary function takes real numbers or vectors to a number, or to a few numbers."
+            raise fault("unsupported", syntax, message, hint)
         parameters = tuple(map(self._parameter, kinds))
-        scope, head = self.scope.fresh(key, sort=Sort.FUNCTION)
-        value = Node("apply", parameters, head.symbol)
-        self.scope = scope.declared(key, Name(value, parameters=parameters, implicit=True))
+        value = self._arbitrary_value(key, parameters, length)
+        self.scope = self.scope.declared(key, Name(value, parameters=parameters, implicit=True))
+
+    def declare_sequence(self, key: str, first: Node, length: int) -> Name:
+        """Declare an arbitrary sequence of numbers, or of vectors of this length."""
+        self.scope, index = self.scope.fresh(NAMELESS, sort=Sort.WHOLE)
+        name = Name(self._arbitrary_value(key, (index,), length), (Index(index, first, INFINITY),), implicit=True)
+        self.scope = self.scope.declared(key, name)
+        return name
+
+    def _arbitrary_value(self, key: str, parameters: tuple[Node, ...], length: int) -> Node:
+        """A new function of the parameters. One whose values are vectors is a function for each component."""
+        values = []
+        for spelling in [f"{{{key}}}_{{{place + 1}}}" for place in range(length)] or [key]:
+            self.scope, head = self.scope.fresh(spelling, sort=Sort.FUNCTION)
+            values.append(Node("apply", parameters, head.symbol))
+        return column(values) if length else values[0]
 
     def _parameter(self, kind: Type) -> Node:
         """A nameless variable of this type."""
         for size in kind.sizes:
             self.declare_sizes(size)
-        self.scope, parameter = self.scope.fresh(r"\cdot", kind.shape(self.reader))
+        self.scope, parameter = self.scope.fresh(NAMELESS, kind.shape(self.reader))
         return parameter
 
     def declare_new_letters(self, syntax: Syntax) -> None:
@@ -163,6 +184,7 @@ class Declarer:
         self.declare_new_letters(syntax)
         reader = self.reader
         condition = reader.shapes.settled(with_declared_laws(self.scope, reader.proposition(syntax)))
+        condition = everywhere(self.scope, condition, syntax)
         refuse_outside_equations(condition)
         refuse_real_as_complex(condition, syntax)
         arbitrary = self.scope.arbitrary & condition.free
@@ -210,12 +232,19 @@ def _member_of(scope: Scope, family: Node, indices: tuple[Index, ...], shape: tu
     return scope, make("tabulate", column, make("entry", family, *places, column), ONE, length)
 
 
+def _length_of_values(signature: Syntax) -> int | None:
+    """How many components the values in `f : A → B` have: 0 for a number, and None if B is not read."""
+    values = type_of(signature.members[-1]) if signature.signs == [":", r"\to"] else None
+    match values:
+        case Type(Sort.REAL, [size], None) if size.kind == "number" and size.text in list("23456789"):
+            return int(size.text)
+    return 0 if values == REAL else None
+
+
 def _parameter_types(signature: Syntax) -> list[Type] | None:
     """The type of each parameter in `f : A × B → ℝ`, or None if they are not all real. `ℝ^2` alone is two numbers."""
     factors = _cartesian_factors(signature.right)
     kinds = [kind for factor in factors if (kind := type_of(factor))]
-    if signature.signs != [":", r"\to"] or type_of(signature.members[-1]) != REAL:
-        return None
     if len(kinds) != len(factors) or any(kind.bound or kind.sort is not Sort.REAL for kind in kinds):
         return None
     match kinds:

@@ -16,14 +16,17 @@ from ..syntax.lexer import Token, tokenize
 from ..syntax.nodes import NOTHING, Syntax, Unreadable, fault, joined
 from ..syntax.parser import parse_tokens
 from ..syntax.reach import free_letters
+from .arguments import with_arguments_named
 from .assertions import annotation_claims, asserts, parsed_as
 from .claim_conditions import ConditionAssumer
 from .conditions import Qualified, indices_first, qualified
+from .declarations import Declarer
 from .definitions import define, split_head
 from .forms import DEFINING
 from .givens import Assumer
 from .links import Link, links
 from .qualifiers import with_qualified_relations
+from .sequences import take_as_sequences
 
 
 class Proviso(NamedTuple):
@@ -124,16 +127,27 @@ class Formula:
         """Read one statement with its conditions."""
         statement = item.statement
         if given or any(part.kind == "relation" and part.text in DEFINING for part in statement.args):
+            self._name_functions(item, given)
             self._lasting(item, given)
             return
         item = with_qualified_relations(item, self.takes_other)
         statement = item.statement
         try:
+            self._name_functions(item, given)
             scope = self._under(item)
         except Unreadable as error:
             self.links.append(Link(statement.start, statement.start, statement.end, error))
             return
         self._claims(scope, statement)
+
+    def _name_functions(self, item: Qualified, given: bool) -> None:
+        """Take from a statement which letters are sequences, and what the arguments of functions are called."""
+        statement = item.statement
+        for head in item.universal:
+            statement = Syntax("quantifier", (head, statement), "forall", statement.start, statement.end)
+        declarer = Declarer(with_arguments_named(self.scope, statement), self.text, self.place)
+        take_as_sequences(declarer, statement, given)
+        self.scope = declarer.scope
 
     def _under(self, item: Qualified) -> Scope:
         """The scope that assumes a claim's conditions."""

@@ -4,6 +4,7 @@ from ...tree import Node
 from ..numbers import decimals
 from ..syntax.nodes import Syntax
 from . import uncertainty
+from .fields import expressions as fields
 from .probability import events
 from .propositions import connectives, quantifiers, relations, sets
 from .reader import Reader, Rule
@@ -50,6 +51,7 @@ RULES: dict[str, Rule] = {
     **orders.RULES,
     **regions.RULES,
     **complex_numbers.RULES,
+    **fields.RULES,
     "big": _big_operator,
     **relations.RULES,
     **sets.RULES,

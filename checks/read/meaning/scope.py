@@ -13,6 +13,8 @@ from ...core.sorts import Sort
 from ...core.statement import Given, Law
 from ...tree import Node, Symbol, var
 
+NAMELESS = r"\cdot"  # the parameter of an arbitrary function, until the page gives it a letter
+
 
 class Index(NamedTuple):
     """A letter that runs through the whole numbers from `low` to `high`."""
@@ -40,8 +42,13 @@ class Name:
     hides: tuple[Node, ...] = ()  # for a bound letter, the namesakes that it stands for inside definitions
     uses: frozenset[str] = frozenset()  # the defined letters that are written out in a definition
     counter: str = ""  # for a sequence, the letter with which it was defined
-    implicit: bool = False  # it was first met in a condition
+    implicit: bool = False  # it was first met in a condition; or it is an arbitrary function or sequence
     contributions: tuple[tuple[Node, Node], ...] = ()  # for a datum, its uncertainty from each measured letter
+
+    @property
+    def is_sequence(self) -> bool:
+        """Whether it is an arbitrary sequence."""
+        return self.implicit and bool(self.indices) and self.variable is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +162,7 @@ class Scope:
     def left_for(self, outer: Scope) -> Scope:
         """The outer scope again, with those definitions made since that do not speak of a letter declared since."""
         known = {variable.symbol for variable in outer.variables}
-        known |= {name.value.symbol for name in outer.names.values() if name.value.op == "apply"}
+        known |= {symbol for name in outer.names.values() for symbol in name.value.free if symbol.sort is Sort.FUNCTION}
         for key, name in self.names.items():
             own = {variable.symbol for variable in (*name.parameters, *(index.variable for index in name.indices))}
             if name.variable is None and name is not outer.names.get(key):

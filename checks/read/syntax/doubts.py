@@ -56,6 +56,11 @@ RAISED_ARGUMENT = Doubt(
     "The power is read as that of the function's value, but that of its argument may be meant.",
     ADD_BRACKETS,
 )
+LAPLACIAN = Doubt(
+    Usage.USUAL,
+    r"`\nabla^2` of a number is read as its Hessian, but its Laplacian may be meant.",
+    r"Write `\Delta` for the Laplacian, or the matrix of second derivatives for the Hessian.",
+)
 COMMON_LOG = Doubt(Usage.SETTLED, r"`\log` is the natural logarithm, but this holds in base 10.", r"Write `\log_{10}`.")
 BINARY_LOG = Doubt(Usage.SETTLED, r"`\log` is the natural logarithm, but this holds in base 2.", r"Write `\log_2`.")
 INCREMENTS = {

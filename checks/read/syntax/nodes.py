@@ -29,7 +29,8 @@ Terms
                             An `at` has the text of `below` if it may also be an entry with a power, as `[v]_i^2` is
     region(below, body, variable, …)            how many integral signs it has
     derivative(body, variable, …)               `d` or `\partial`
-    nabla(body, variable)                       "2" for the Hessian
+    nabla(body, variable)                       "2" for the Hessian, or "2?" if that may be a Laplacian;
+                                                "grad", "div", "curl" or "laplacian"
     matrix(row, …)  cases(row, …)  row(cell, …)
     divergence(p, q)                            that of Kullback and Leibler
     val(content)  plug(content)                 the option in square brackets
@@ -47,6 +48,7 @@ Made after parsing
     eigenvalue(head, brackets)                  two factors, of which the first is `\lambda_i` or its like
     density(point, law)     `\mathcal{N}(x \mid m, V)`
     indicator(event)        declared(letter, …)         the words of `A, B \text{ events}`
+    directional(vector, body)                   `(v \cdot \nabla) F`
     range(index, relation, first, …, dots, last)        `i = 1, \dots, N`
     listed(first, chain)    `x_1, \dots, x_n > 0`; the chain is about the last member
     rounded                 a number that may have been rounded: its digits

@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
-from ....tree import Node, num
+from ....tree import Node, Symbol, num
 from .components import index_count
 from .constructors import add, div
 
@@ -48,6 +48,11 @@ def integrated(node: Node) -> Node | None:
     if len(node.args) > 1 or name == node.symbol.name:
         return None
     return Node("apply", node.args, replace(node.symbol, name=name))
+
+
+def differentiations(node: Node) -> tuple[Symbol, list[int]]:
+    """The function of which an `apply` node is a derivative, and the argument, from 0, of each differentiation."""
+    return replace(node.symbol, name=_PREFIX.sub("", node.symbol.name)), [step.slot for step in _steps_taken(node)]
 
 
 def _steps_taken(node: Node) -> list[Step]:

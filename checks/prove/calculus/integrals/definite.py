@@ -153,7 +153,7 @@ def _over(goal: Goal, body: Node, x: Node, interval: Interval) -> Poly:
     has_symbolic_power = any(atom.kind == "exp" and "ln" in kinds_with(atom.node, x) for atom in integrand.atoms)
     if has_symbolic_power or not interval.is_bounded:
         usual.reverse()
-    for method in (_under_a_sum, *usual, _by_reflection, _by_quadrants, _by_half_angles):
+    for method in (_under_a_sum, *usual, _by_reflection, _by_quadrants, _by_half_angles, _by_transform):
         if (found := goal.attempt(method, goal, integrand, x, interval)) is not None:
             return goal.poly(found)
 
@@ -260,6 +260,22 @@ def _by_half_angles(goal: Goal, integrand: Poly, x: Node, interval: Interval) ->
             if value and all(part.op != "integral" for part in value.walk()):
                 return value
     return None
+
+
+def _by_transform(goal: Goal, integrand: Poly, x: Node, interval: Interval) -> Node | None:
+    """Over the half-line, the integral of g(x) / x is that of the Laplace transform of g, if it converges."""
+    powers = {dict(monomial).get(atom_of(x), 0) for monomial in terms_of(integrand, x)}
+    if interval != Interval(ZERO) or min(powers) != -1 or not kinds_with(integrand.node, x) & {"exp", "cos"}:
+        return None
+    with goal.nested("transforms", 1):
+        require_integrable(goal, integrand.node, x, interval)
+        s = fresh_real(goal, x, x, integrand.node)
+        damped = mul(call("exp", neg(mul(s, x))), (integrand * Poly.atom(x)).node)
+        transform = goal.assuming(interval.contains(s)).normal(make("integral", x, damped, ZERO, interval.high))
+        if "integral" in kinds_with(transform, s):
+            return None
+        goal.note("calculus", "Integrate the Laplace transform {} of {}.", transform, (integrand * Poly.atom(x)).node)
+        return goal.normal(make("integral", s, transform, ZERO, interval.high))
 
 
 def _unevaluated(goal: Goal, integrand: Poly, x: Node, low: Node, high: Node) -> Poly:

@@ -7,6 +7,7 @@ from ....core.complex_terms import is_complex
 from ....tree import ONE, TRUE, Node, call, make, num
 from ...numbers.decimals import half_last_place
 from ...syntax.nodes import Syntax, Unreadable, fault
+from ..fields.expressions import as_directional, vector_product
 from ..reader import Reader, Rule
 from .matrices import cells, fitted_blocks, kronecker_product, refuse_mixed_products
 
@@ -28,7 +29,11 @@ def _times(reader: Reader, syntax: Syntax) -> Node:
     refuse_mixed_products(syntax)
     if syntax.text == r"\otimes":
         return kronecker_product(reader, syntax)
+    if directional := as_directional(reader, syntax):
+        return reader.term(directional)
     left, right = map(reader.term, syntax.args)
+    if crossed := vector_product(reader, syntax, left, right):
+        return crossed
     if syntax.text == r"\cdot" and left.shape[1:] == right.shape[1:] == (ONE,):
         return _dot(reader, left, right)
     return reader.shapes.multiply([left, right])

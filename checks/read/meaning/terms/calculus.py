@@ -6,6 +6,7 @@ from ....core.sorts import Sort
 from ....tree import TWO, ZERO, Node, call, fresh, make
 from ...syntax.nodes import NOTHING, Syntax, Unreadable, fault, joined
 from ..degenerate import refuse_constant_derivative, refuse_held_fixed
+from ..fields.expressions import of_term
 from ..reader import Reader, Rule
 from ..shorthand.antiderivatives import indefinite
 from ..shorthand.regions.reading import of_one_variable
@@ -20,9 +21,7 @@ def _derivative(reader: Reader, syntax: Syntax) -> Node:
         return at_own_parameters(reader, found, syntax)
     body, *letters = syntax.args
     if letters[0].absent:
-        raise fault(
-            "ambiguous", syntax, "It is not clear what this gradient is by.", r"Write it, as in `\nabla_\beta`."
-        )
+        return of_term(reader, syntax)
     if (elsewhere := _at_another_point(reader, syntax)) is not None:
         return elsewhere
     (value,) = reader.shapes.alike([reader.term(body)], "differentiate")

@@ -1,5 +1,6 @@
 """The functions that a page defines or declares: naming them, differentiating them and applying them."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,7 +8,10 @@ from ....core.complex_terms import is_complex
 from ....core.sorts import Sort
 from ....tree import ONE, Node, fresh, make, var
 from ...syntax.nodes import Syntax, fault
+from ..fields.components import components, length_of
+from ..fields.operators import Coordinates, as_laplacian, in_space, is_field, operated
 from ..reader import Reader
+from ..scope import NAMELESS
 from ..sizes import counts_with, is_whole
 from .complex_numbers import as_complex
 from .families import as_a_whole, member
@@ -24,6 +28,8 @@ class Function(NamedTuple):
 def function(reader: Reader, syntax: Syntax) -> Function | None:
     r"""What this names, if it is something that takes arguments: `f`, `f_i`, `f'`, `\dot x` or `\nabla f`."""
     if name := reader.name(syntax):
+        if name.is_sequence:
+            return Function((name.indices[0].variable,), name.value)
         return Function(name.parameters, as_a_whole(name)) if name.parameters else None
     if syntax.kind == "name" and (dotted := DOTTED.fullmatch(syntax.text)):
         dots, letter = dotted.groups()
@@ -31,6 +37,10 @@ def function(reader: Reader, syntax: Syntax) -> Function | None:
         for _ in dots:
             primed = syntax._replace(kind="prime", args=(primed,))
         return function(reader, primed)
+    if laplacian := as_laplacian(reader, syntax):
+        return function(reader, laplacian)
+    if spelled_out := _as_derivative(reader, syntax):
+        return function(reader, spelled_out)
     if syntax.kind == "sub":
         name = reader.name(syntax.base)
         if of_a_law := law_function(reader, syntax):
@@ -44,6 +54,28 @@ def function(reader: Reader, syntax: Syntax) -> Function | None:
     return None
 
 
+def _as_derivative(reader: Reader, syntax: Syntax) -> Syntax | None:
+    """The derivative that `u_{xx}` or `y^{(4)}` stands for, where u and y are functions and no families."""
+    name = reader.name(syntax.base) if syntax.kind in ("sub", "power") else None
+    if not name or not name.parameters or name.indices:
+        return None
+    if syntax.kind == "sub":
+        letters = {letter.key for letter in syntax.script.factors}
+        own = {parameter.symbol.name for parameter in name.parameters if not parameter.shape}
+        is_partial = len(own) > 1 and letters <= own and not name.value.shape
+        return (
+            syntax._replace(kind="derivative", args=(syntax.base, *syntax.script.factors), text=r"\partial")
+            if is_partial
+            else None
+        )
+    if not (order := re.fullmatch(r"\(([1-9])\)", syntax.text)) or is_field(name.parameters):
+        return None
+    primed = syntax.base
+    for _ in range(int(order[1])):
+        primed = syntax._replace(kind="prime", args=(primed,), text="")
+    return primed
+
+
 def _derivative(reader: Reader, syntax: Syntax) -> Function | None:
     """The derivative of a function by its own parameters, as a function of them."""
     operand, *variables = syntax.args
@@ -52,19 +84,36 @@ def _derivative(reader: Reader, syntax: Syntax) -> Function | None:
         return None
     parameters = {parameter.symbol.name: parameter for parameter in inner.parameters}
     letters = [variable.key or "" for variable in variables if not variable.absent]
+    if syntax.kind == "nabla" and not letters and _is_of_components(inner, syntax):
+        partial = syntax._replace(text=r"\partial")
+        by = Coordinates(
+            in_space(inner.parameters), lambda body, variable: differentiated(reader, body, variable, partial)
+        )
+        return Function(inner.parameters, operated(reader, syntax, inner.body, by))
     if not letters and len(inner.parameters) > 1:
         raise fault("ambiguous", syntax, "This function has several parameters.", "Say which one to differentiate by.")
     if not all(letter in parameters for letter in letters):
         return None
     body = inner.body
-    for by in [parameters[letter] for letter in reversed(letters)] or inner.parameters:
-        body = differentiated(reader, body, by, syntax, derivative_op(syntax))
+    for variable in [parameters[letter] for letter in reversed(letters)] or inner.parameters:
+        body = differentiated(reader, body, variable, syntax, derivative_op(syntax))
     return inner._replace(body=body)
+
+
+def _is_of_components(found: Function, nabla: Syntax) -> bool:
+    """Whether the operator is written out in components. The tree has the gradient and Hessian by one variable."""
+    first, *others = found.parameters
+    if others:
+        return not any(parameter.shape for parameter in found.parameters)
+    if nabla.text in ("", "grad"):
+        return False
+    is_of_vector = nabla.text in ("2", "2?") and first.shape and length_of(found.body) > 1
+    return nabla.text in ("div", "curl", "laplacian") or bool(is_of_vector)
 
 
 def derivative_op(syntax: Syntax) -> str:
     """The operation of the tree that a prime, a derivative or a nabla stands for."""
-    return "hessian" if syntax.kind == "nabla" and syntax.text == "2" else "diff"
+    return "hessian" if syntax.kind == "nabla" and syntax.text in ("2", "2?") else "diff"
 
 
 def differentiated(reader: Reader, body: Node, by: Node, at: Syntax, op: str = "diff") -> Node:
@@ -83,13 +132,15 @@ def differentiated(reader: Reader, body: Node, by: Node, at: Syntax, op: str = "
 
 def applied(reader: Reader, found: Function, arguments: list[Node], at: Syntax) -> Node:
     """The function's body at these arguments."""
+    if len(arguments) == 1 and 1 < len(found.parameters) == length_of(arguments[0]):
+        arguments = components(arguments[0])
     if len(arguments) != len(found.parameters):
         hint = r"If a product is meant, write `\cdot`."
         raise fault("shape", at, f"This function takes {len(found.parameters)} arguments, not {len(arguments)}.", hint)
     values = {}
     for parameter, argument in zip(found.parameters, arguments):
         _, argument = reader.shapes.alike([parameter, argument], "match the parameter and argument,")
-        if not is_whole(argument) and counts_with(found.body, parameter):
+        if not is_whole(argument) and (counts_with(found.body, parameter) or _is_subscript(parameter)):
             raise fault("not-whole", at, f"The argument for `{parameter.symbol.name}` must be a whole number.")
         if is_complex(parameter):
             argument = as_complex(argument)
@@ -97,7 +148,14 @@ def applied(reader: Reader, found: Function, arguments: list[Node], at: Syntax) 
     return reader.written_in(found.body, values, at)
 
 
+def _is_subscript(parameter: Node) -> bool:
+    """Whether it is that of an arbitrary sequence."""
+    return parameter.symbol.name == NAMELESS and parameter.symbol.is_whole
+
+
 def at_own_parameters(reader: Reader, found: Function, at: Syntax) -> Node:
     """`f` without brackets is `f(x)`, for the x that is in scope."""
+    if any(map(_is_subscript, found.parameters)):
+        raise fault("shape", at, "This is a sequence.", "Give it a subscript.")
     letters = [Syntax("name", (), parameter.symbol.name, at.start, at.end) for parameter in found.parameters]
     return applied(reader, found, [reader.term(letter) for letter in letters], at)

@@ -46,7 +46,7 @@ def member(reader: Reader, name: Name, syntax: Syntax) -> Node:
         raise fault("shape", syntax, f"This family has {len(name.indices)} indices, not {len(parts)}.")
     places = {index: reader.whole(part) for index, part in zip(name.indices, parts)}
     value = substitute(name.value, {index.variable.symbol: place for index, place in places.items()})
-    if name.variable is not None:
+    if name.variable is not None or name.is_sequence:
         return value
     if name.counter:
         return _beside_declared(reader, name, syntax, value)

@@ -5,6 +5,7 @@ from ....core.sorts import Sort
 from ....tree import INFINITY, ONE, PI, E, I, Node, as_size, call, make, num
 from ...syntax.nodes import Syntax, fault
 from ...units import unit
+from ..fields.operators import as_laplacian
 from ..probability.events import event, indicator, is_indicator
 from ..reader import Reader, Rule
 from ..sizes import is_whole, tidy
@@ -47,6 +48,8 @@ def _letter(reader: Reader, syntax: Syntax) -> Node:
         return I
     if conjugate := complex_numbers.conjugated(reader, syntax):
         return conjugate
+    if laplacian := as_laplacian(reader, syntax):
+        return reader.term(laplacian)
     if syntax.kind == "word":
         if found := unit(syntax.text):
             return found
@@ -146,6 +149,8 @@ def _power(reader: Reader, syntax: Syntax) -> Node:
         family = syntax.with_args(letter, exponent)
         if reader.name(family):
             return reader.term(base.with_args(family, index))
+    if as_laplacian(reader, base):
+        raise fault("ambiguous", syntax, "Readers would disagree on whether the power is under the Δ.", "Add brackets.")
     value = reader.term(base)
     refuse_horizon_as_transpose(reader, syntax, value)
     if marked := complex_numbers.marked(reader, syntax, value) or _marked(reader, syntax, value):

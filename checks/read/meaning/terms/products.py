@@ -2,6 +2,7 @@
 
 from ....tree import Node, make
 from ...syntax.nodes import NOTHING, Syntax, fault, joined
+from ..fields.operators import has_operator, is_field, with_operators
 from ..probability.events import is_indicator
 from ..reader import Reader, Rule
 from .defined_functions import applied, function
@@ -21,7 +22,7 @@ _POSTFIXES = ("power", "sub", "factorial", "prime")
 def resolved(reader: Reader, syntax: Syntax) -> list[Syntax]:
     """The factors, with each function joined to its arguments and each prefix to its unit."""
     factors: list[Syntax] = []
-    for factor in syntax.factors:
+    for factor in with_operators(reader, syntax.factors):
         if factor.absent:
             continue
         if factors and (both := _application(reader, factors[-1], factor)):
@@ -47,8 +48,8 @@ def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
         return None
     if tail.text == "()" and head.key and (namesakes(reader.scope, head.key) or _is_given_to(reader, head, tail)):
         return joined("applied", meant(reader.scope, head, tail.content), tail)
-    if (tail.text == "()" or tail.kind == "matrix") and function(reader, head):
-        return joined("applied", head, tail)
+    if (tail.text == "()" or tail.kind == "matrix") and (found := function(reader, head)):
+        return None if len(found.parameters) > 1 and _is_factor(reader, tail) else joined("applied", head, tail)
     if names_an_eigenvalue(reader, head, tail):
         return joined("eigenvalue", head, tail)
     if head.kind == "power" and head.text.isdigit() and names_an_eigenvalue(reader, head.base, tail):
@@ -86,6 +87,19 @@ def _polygamma(reader: Reader, head: Syntax) -> str | None:
     if letter.key != r"\psi" or reader.name(letter) or reader.name(head):
         return None
     return "trigamma" if head.kind == "prime" else "digamma"
+
+
+def _is_factor(reader: Reader, brackets: Syntax) -> bool:
+    r"""Whether brackets after a field hold a factor, as in `f (\nabla \cdot F)`, and not a point."""
+    if brackets.kind != "group" or len(brackets.content.items) > 1:
+        return False
+    if has_operator(brackets):
+        return True
+    names = [reader.scope.names.get(part.key or "") for part in brackets.walk()]
+    if any(name and is_field(name.parameters) for name in names) and not brackets.contains("list"):
+        message = "This is either a product of fields, or one field at the value of another."
+        raise fault("ambiguous", brackets, message, r"Write `\cdot` for a product, or write out the arguments.")
+    return False
 
 
 def _product(reader: Reader, syntax: Syntax) -> Node:

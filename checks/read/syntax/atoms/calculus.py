@@ -1,13 +1,14 @@
 """Derivatives, integrals, and the bar that evaluates a term at a point."""
 
 from .. import reach
-from ..doubts import ADD_BRACKETS
+from ..doubts import ADD_BRACKETS, LAPLACIAN
 from ..grammar import Grammar
 from ..lexer import Token
 from ..nodes import NOTHING, Syntax, fault, joined_if_several
 
 _MARKS = ("d", r"\partial")
 ELEMENTS = ("A", "V")  # of area and of volume
+_PRODUCTS = {r"\cdot": "div", r"\times": "curl"}
 _REPEATS = tuple("23456789")
 
 
@@ -70,21 +71,43 @@ def slashed_derivative(parser: Grammar, token: Token) -> Syntax | None:
 
 
 def partial(parser: Grammar, token: Token) -> Syntax:
-    r"""`\partial_x f` or `\partial f / \partial x`."""
-    if parser.accept("_"):
-        variable = parser.argument()
-        return parser.node("derivative", token.start, _operand(parser), variable, text=token.text)
+    r"""`\partial_x f`, `\partial_x^2 f`, `\partial_{xy} f` or `\partial f / \partial x`."""
+    if parser.peek() in ("_", "^"):
+        below, order = parser.limits()
+        if below.absent:
+            return _slashed_of_order(parser, token, order)
+        if not order.absent and (order.kind != "number" or order.text not in _REPEATS or len(below.factors) > 1):
+            raise fault("unsupported", order, "The order of a derivative by one letter must be a digit.")
+        variables = below.factors * (1 if order.absent else int(order.text))
+        return parser.node("derivative", token.start, _operand(parser), *variables, text=token.text)
     if slashed := slashed_derivative(parser, token):
         return slashed
     raise parser.unexpected(r"Write a derivative as `\frac{\partial f}{\partial x}`.")
 
 
+def _slashed_of_order(parser: Grammar, token: Token, order: Syntax) -> Syntax:
+    r"""The rest of `\partial^2 f / \partial x^2`."""
+    body, variables = parser.factor(), []
+    parser.expect("/")
+    while parser.accept(token.text):
+        variables.append(parser.factor())
+    variables = _repeated(variables, order.text, parser.node("derivative", token.start))
+    return parser.node("derivative", token.start, body, *variables, text=token.text)
+
+
 def nabla(parser: Grammar, token: Token) -> Syntax:
+    r"""A gradient, a Hessian, a divergence or a curl; or the nabla that ends `(v \cdot \nabla)`."""
+    if parser.peek() in _PRODUCTS:
+        operator = _PRODUCTS[parser.take().text]
+        return parser.node("nabla", token.start, parser.factor(), NOTHING, text=operator)
+    if parser.peek() in (")", "]"):
+        return parser.node("nabla", token.start, NOTHING, NOTHING)
     variable, order = parser.limits()
     if order.text not in ("", "2"):
         raise fault("unsupported", order, r"Only `\nabla` and `\nabla^2` are read.")
     body = parser.factor() if variable.absent else _operand(parser)
-    return parser.node("nabla", token.start, body, variable, text=order.text)
+    may_be_laplacian = order.text and variable.absent and parser.takes_other(LAPLACIAN)
+    return parser.node("nabla", token.start, body, variable, text="2?" if may_be_laplacian else order.text)
 
 
 def _operand(parser: Grammar) -> Syntax:

@@ -6,7 +6,7 @@ from .. import doubts
 from ..grammar import Grammar
 from ..lexer import Token
 from ..nodes import Syntax, Unreadable, fault
-from .calculus import slashed_derivative
+from .calculus import nabla, slashed_derivative
 from .divergence import divergence
 from .functions import applied
 
@@ -58,6 +58,8 @@ def _increment(parser: Grammar, token: Token) -> Syntax:
 
 def decorated(parser: Grammar, token: Token) -> Syntax:
     r"""A name with an accent or in another font, such as `\hat\mu` or `\mathbf{x}`."""
+    if token.text in (r"\vec", r"\mathbf") and _accepts_nabla(parser):
+        return nabla(parser, token)
     inner = parser.argument()
     is_bar = token.text == r"\bar"
     if inner.kind == "sub" and inner.base.kind == "name":  # \hat{\beta_1} is \hat\beta_1
@@ -73,6 +75,14 @@ def decorated(parser: Grammar, token: Token) -> Syntax:
     if spelling in _OPERATORS:
         return applied(parser, token.start, _OPERATORS[spelling])
     return parser.node("name", token.start, text=spelling)._replace(barred=inner if is_bar else None)
+
+
+def _accepts_nabla(parser: Grammar) -> bool:
+    """Take a nabla, with any braces round it, and say whether there was one."""
+    if [parser.peek(ahead) for ahead in range(3)] == ["{", r"\nabla", "}"]:
+        parser.index += 3
+        return True
+    return parser.accept(r"\nabla")
 
 
 def dots(parser: Grammar, token: Token) -> Syntax:

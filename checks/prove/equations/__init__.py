@@ -1,0 +1,1 @@
+"""What follows from a differential equation or a recurrence that holds everywhere."""
