@@ -11,7 +11,7 @@ from .symbolic import code, encode
 from .tree import make
 
 ENOUGH_CASES = 100
-# The share of the prover's budget that is spent on a refuted claim, in case a rule is unsound. Three proofs in four fit.
+# The share of the prover's budget spent on a refuted claim, in case a rule is unsound. Three proofs in four fit in it.
 CROSS_CHECK = 0.005
 
 
