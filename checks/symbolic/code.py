@@ -17,6 +17,7 @@ from ..core.identifiers import identifier
 from .classes import CLASSES
 from .encoding import Encoded
 from .functions import SYMPY_FUNCTIONS
+from .table import unevaluated
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)  # how tightly a piece of code binds
 _LONGEST_REPEATED = 60  # characters; a longer part that is used twice gets a name
@@ -25,7 +26,7 @@ _SINGLETONS = {sympy.pi: "pi", sympy.E: "E", sympy.oo: "oo", sympy.true: "true",
 _SINGLETONS |= {sympy.I: "I", sympy.Integers: "Integers", sympy.EmptySet: "EmptySet"}
 _SHORT_NAMES = {sympy.Eq: "Eq", sympy.Ne: "Ne", sympy.Lt: "Lt", sympy.Le: "Le"}
 _SHORT_NAMES |= {sympy.ImmutableMatrix: "ImmutableMatrix"}
-_OWN_NAMES = {"statement", "givens", "evaluate", *_SINGLETONS.values(), *keyword.kwlist, *dir(builtins)}
+_OWN_NAMES = {"statement", "givens", "evaluate", "unevaluated", *_SINGLETONS.values(), *keyword.kwlist, *dir(builtins)}
 _OWN_NAMES |= {"sqrt", "re", "im", "arg", "conjugate", *(function.__name__ for function in SYMPY_FUNCTIONS.values())}
 _OF_VECTORS = ("VarianceMatrix", "CrossCovarianceMatrix")
 _CLASS_OR_PART = re.compile(r"[A-Z][a-z][A-Za-z]*|part\d+")
@@ -114,6 +115,9 @@ class _Program:
             return f"({', '.join(map(self.of, term.args))})", _ATOM
         if isinstance(term, AppliedUndef):
             return f"{self._letter(kind)}({', '.join(map(self.of, term.args))})", _ATOM
+        if kind in (sympy.And, sympy.Or) and term.has(sympy.Derivative):  # SymPy cannot sort these unevaluated
+            arguments = ", ".join([self.imported(kind.__name__), *map(self.of, term.args)])
+            return f"{self.imported(unevaluated.__name__, unevaluated.__module__)}({arguments})", _ATOM
         if kind is sympy.Limit:
             *args, side = term.args
             return f'{self.imported("Limit")}({", ".join(map(self.of, args))}, "{side}")', _ATOM

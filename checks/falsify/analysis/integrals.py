@@ -9,7 +9,7 @@ from ...tree import BINDERS, Node
 from ..budget import meter
 from ..errors import Undefined, Unknown, attempt
 from ..evaluate.algebra import scalar_code
-from ..evaluate.compiler import Code, Rule, bound, compiled, cost, filled
+from ..evaluate.compiler import Code, Rule, bound, compiled, cost, filled, result_of
 from ..evaluate.conditions import GRAZING_ROOT, switches
 from ..evaluate.scope import Scope, provenance_of
 from ..evaluate.truth import is_below
@@ -20,6 +20,7 @@ from ..numbers.reals import NIL, UNIT, Function, Value, hull, is_infinite, midpo
 from ..numbers.scalars import Extension, divide, exp, power, sqrt
 from .closed_forms import Subinterval, in_closed_form, subintervals
 from .enclosures import enclose_improper, enclose_smooth
+from .iterated import by_parts
 from .oscillatory import Oscillation, oscillation_in
 from .quadrature import estimate_integral
 from .roots import roots
@@ -163,4 +164,18 @@ def _integral(node: Node) -> Code:
     return run
 
 
-RULES: dict[str, Rule] = {"integral": _integral, GRAZING_ROOT: _grazing_root}
+def _single_or_double(node: Node) -> Code:
+    directly, single = _integral(node), by_parts(node)
+    if single is None:
+        return directly
+
+    def run(scope: Scope) -> Result:
+        with attempt(), suppress(Undefined):
+            value, doubt = unwrapped(result_of(single, scope))
+            return marked(value, doubt | Doubt.IF_DEFINED)
+        return directly(scope)
+
+    return run
+
+
+RULES: dict[str, Rule] = {"integral": _single_or_double, GRAZING_ROOT: _grazing_root}

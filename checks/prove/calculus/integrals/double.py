@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from ....tree import PI, ZERO, Node, Symbol, call, make, substitute, var
-from ...kernel.build import at, both, eq, is_infinite, le, lt, mul, neg, power, sub
+from ....tree import ONE, PI, ZERO, Node, Symbol, call, make, num, substitute, var
+from ...kernel.build import at, between, both, eq, is_infinite, le, lt, mul, neg, power, sub
 from ...kernel.goal import Goal
 from ...kernel.normal_form import Poly
 from ...kernel.rules import NoProof
@@ -193,27 +193,35 @@ def _is_same_region(goal: Goal, first: Iterated, second: Iterated) -> bool:
 
 
 def _require_absolute_convergence(goal: Goal, limits: Iterated, body: Node) -> None:
-    """The integrand is continuous inside the region and keeps its sign there, or else is continuous on its closure."""
+    """The integrand is continuous inside the region, and keeps its sign or is bounded on a bounded region."""
     inside = goal.assuming(limits.region)
     inside.poly(body)
+    for variable in (limits.outer, limits.inner):
+        require_continuous(inside, body, variable)
     if inside.plainly(le(0, body)) or inside.plainly(le(0, neg(body))):
-        for variable in (limits.outer, limits.inner):
-            require_continuous(inside, body, variable)
+        return
+    if inside.plainly(between(num(-1), body, ONE)):
+        _closure(goal, limits)
     else:
         _require_continuous_up_to_boundary(goal, limits, body)
 
 
 def _require_continuous_up_to_boundary(goal: Goal, limits: Iterated, body: Node) -> None:
-    """The region with its boundary is compact, and the integrand is a continuous function of both variables on it."""
-    if not (limits.outer_range.is_bounded and limits.inner_range.is_bounded):
-        raise NoProof("the region is unbounded")
+    """The integrand is a continuous function of both variables on the region with its boundary."""
     if any(part.op not in _JOINTLY_CONTINUOUS for part in body.walk()):
         raise NoProof("it may be continuous only in each variable alone")
+    closure = _closure(goal, limits)
+    closure.poly(body)
+    for variable in (limits.outer, limits.inner):
+        require_continuous(closure, body, variable)
+
+
+def _closure(goal: Goal, limits: Iterated) -> Goal:
+    """The goal in which the point lies in the region or on its boundary, which is shown to be compact."""
+    if not (limits.outer_range.is_bounded and limits.inner_range.is_bounded):
+        raise NoProof("the region is unbounded")
     strip = goal.assuming(Interval(*_ends(limits.outer_range), True, True).contains(limits.outer))
     for edge in _ends(limits.inner_range):
         strip.poly(edge)
         require_continuous(strip, edge, limits.outer)
-    closure = strip.assuming(Interval(*_ends(limits.inner_range), True, True).contains(limits.inner))
-    closure.poly(body)
-    for variable in (limits.outer, limits.inner):
-        require_continuous(closure, body, variable)
+    return strip.assuming(Interval(*_ends(limits.inner_range), True, True).contains(limits.inner))

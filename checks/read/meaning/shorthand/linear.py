@@ -62,6 +62,12 @@ def difference(first: Node, second: Node) -> Node:
     return total([first, negative(second)])
 
 
+def with_minus_signs(node: Node) -> Node:
+    """With each (-1) t, as `tidy` leaves it, written -t."""
+    node = node.map(with_minus_signs)
+    return make("neg", product(list(node.args[1:]))) if node.op == "mul" and node.args[0] == num(-1) else node
+
+
 def _gathered(op: str, nodes: list[Node], unit: Node) -> Node:
     kept = [node for node in nodes if node != unit] or [unit]
     return make(op, *kept) if len(kept) > 1 else kept[0]

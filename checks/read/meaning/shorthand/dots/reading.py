@@ -11,6 +11,7 @@ from ....numbers.decimals import as_printed
 from ....syntax.nodes import Syntax, Undeclared, fault
 from ...reader import Reader, Rule
 from ...terms.products import resolved
+from ..linear import with_minus_signs
 from .runs import Run, agree, endless_runs, finite_runs
 
 MOST_SHOWN = 12
@@ -71,7 +72,7 @@ def _written_out(reader: Reader, op: str, parts: list[Syntax], whole: Syntax) ->
             if run.after < len(last) or run.high.op != "var" or run.high.symbol in run.general.free:
                 raise fault("ambiguous", whole, "No general term stands between the dots.", f"{_WITH_OPERATOR[op]}.")
         general = reader.shapes.scalar(run.general) if op == "prod" else run.general
-        written += [*first[: len(first) - run.before], make(op, k, general, run.low, high)]
+        written += [*first[: len(first) - run.before], with_minus_signs(make(op, k, general, run.low, high))]
         first = last[run.after :]
     return written + first
 

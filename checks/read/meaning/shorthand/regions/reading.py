@@ -6,7 +6,7 @@ from ....syntax.nodes import Syntax, fault
 from ...degenerate import refuse_held_fixed
 from ...reader import Reader, Rule
 from ...sizes import is_infinite
-from ..linear import difference
+from ..linear import difference, with_minus_signs
 from ..signs import Signs
 from .iterated import iterated
 
@@ -41,7 +41,7 @@ def _region(reader: Reader, syntax: Syntax) -> Node:
     found = iterated(integrand, variables, constraints + _domain(constraints), Signs(reader.scope))
     if found is None:
         raise fault("unsupported", below, "The limits of this region could not be worked out.", _ITERATE)
-    return found
+    return with_minus_signs(found)
 
 
 def _condition(reader: Reader, below: Syntax, point: list[Node]) -> Node:
