@@ -154,6 +154,7 @@ THOROUGH_METHODS = by_operation(
     (extremes.by_contradiction, "exists"),
     (integral_comparison.cauchy_schwarz, "lt le"),
     (concrete.by_entries, "eq ne pd psd"),
+    (induction.from_lower_limit, "eq"),
     (sum_comparison.by_lemmas, "eq ne lt le or not"),
     (restating.as_sums, "eq ne lt le"),
     (optima.stationary, "eq"),

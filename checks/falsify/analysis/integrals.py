@@ -20,7 +20,7 @@ from ..numbers.reals import NIL, UNIT, Function, Value, hull, is_infinite, midpo
 from ..numbers.scalars import Extension, divide, exp, power, sqrt
 from .closed_forms import Subinterval, in_closed_form, subintervals
 from .enclosures import enclose_improper, enclose_smooth
-from .iterated import by_parts
+from .iterated import as_single
 from .oscillatory import Oscillation, oscillation_in
 from .quadrature import estimate_integral
 from .roots import roots
@@ -165,7 +165,7 @@ def _integral(node: Node) -> Code:
 
 
 def _single_or_double(node: Node) -> Code:
-    directly, single = _integral(node), by_parts(node)
+    directly, single = _integral(node), as_single(node)
     if single is None:
         return directly
 

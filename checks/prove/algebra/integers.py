@@ -52,8 +52,21 @@ def whole_by_form(goal: Goal, p: Node) -> bool:
     if a.op == "pow":
         base, exponent = a.args
         return goal.plainly(both(whole(base), whole(exponent), le(ZERO, exponent)))
+    if a.op == "call" and a.data == "exp":  # as the normal form writes 2^n
+        return _is_power_of_whole_number(goal, goal.poly(a.args[0]))
     if a.op in ("add", "mul", "neg") or (a.op == "call" and a.data in ("binom", "max", "min", "abs")):
         return goal.plainly(both(*map(whole, a.args)))
+    return False
+
+
+def _is_power_of_whole_number(goal: Goal, exponent: Poly) -> bool:
+    """Whether this is n ln b, for a whole number b and a natural number n."""
+    for atom in exponent.atoms:
+        base = atom.argument.constant if atom.kind == "ln" else None
+        line = exponent.linear(atom.node) if base is not None and base.denominator == 1 else None
+        if line and not line[1]:
+            count = line[0].node
+            return goal.plainly(both(whole(count), le(ZERO, count)))
     return False
 
 

@@ -236,9 +236,15 @@ def _power_of_atom(goal: Goal, atom: Atom, exponent: Poly, times: Rational) -> P
     if times < 0 or goal.plainly(ne(atom.node, ZERO)):
         if is_nonnegative(goal, value):
             return exponential(total * logarithm(goal, value))
-        if all(is_whole(Poly({m: c})) and c.denominator == 1 for m, c in total):
+        if all(c.denominator == 1 and _is_whole(goal, Poly({m: 1})) for m, c in total):
             return Poly.term((atom_of(_raised(atom, Poly({m: 1}))), c) for m, c in total)
     return _power_of_possible_zero(goal, atom, total)
+
+
+def _is_whole(goal: Goal, exponent: Poly) -> bool:
+    """By its form, or as a power such as 2^n is."""
+    is_power = any(atom.kind == "exp" for atom in exponent.atoms)
+    return is_whole(exponent) or (is_power and goal.plainly(whole(exponent.node)))
 
 
 def _raised(atom: Atom, exponent: Poly) -> Node:
@@ -251,7 +257,7 @@ def _power_of_possible_zero(goal: Goal, atom: Atom, exponent: Poly) -> Poly:
     constant = exponent.terms.get((), 0)
     terms = [(Poly({monomial: 1}), c) for monomial, c in exponent if monomial]
     for parts in (terms, [(exponent - constant, 1)]):
-        if not all(c > 0 and (unsigned or (c.denominator == 1 and is_whole(part))) for part, c in parts):
+        if not all(c > 0 and (unsigned or (c.denominator == 1 and _is_whole(goal, part))) for part, c in parts):
             continue
         found = [_whole_lower_bound(goal, part) for part, _ in parts]
         shifts = [shift for shift in found if shift is not None]

@@ -1,11 +1,13 @@
 """Induction on a whole number that limits a sum, or is an exponent or a subscript."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import permutations
 
 from ...core.sorts import Sort
 from ...tree import BINDERS, Node, Symbol, make, num, substitute, var
 from ..kernel.build import add, at, div, eq, le, lt, mul, sub
-from ..kernel.goal import Goal
+from ..kernel.goal import BUDGET, Goal
 from ..kernel.signs import gap, is_comparison
 from .inequalities.search import SEARCH
 from .relevant_sums import subscripts, visible
@@ -25,6 +27,13 @@ def by_induction(goal: Goal, claim: Node) -> bool:
     with goal.nested(SEARCH, 1):
         letters = [n for n in dict.fromkeys(_candidates(goal, claim)) if n.symbol in claim.free]
         return any(goal.attempt(_induct, goal, claim, n) for n in letters[:MOST_LETTERS])
+
+
+def from_lower_limit(goal: Goal, claim: Node) -> bool:
+    """A sum from r to n is inducted on early, as the lemmas about its terms would use up the work."""
+    ends = [part.args[-1] for part in visible(claim, "sum")]
+    has_start = any(n.op == "var" and _lower_limit(goal, claim, n) for n in ends)
+    return has_start and goal.within(BUDGET // 4, partial(by_induction, goal), claim)
 
 
 def _candidates(goal: Goal, claim: Node) -> Iterator[Node]:
@@ -67,7 +76,7 @@ def _is_shifted(node: Node) -> bool:
 
 
 def _induct(goal: Goal, claim: Node, n: Node) -> bool:
-    start = _start(goal, n)
+    start = _lower_limit(goal, claim, n) or _start(goal, n)
     m = _counter(goal, claim)
     general = _generalised(claim, n, m)
 
@@ -78,7 +87,28 @@ def _induct(goal: Goal, claim: Node, n: Node) -> bool:
         return False
     step = goal.assuming(le(start, m), lt(m, n), general)
     goal.note("induction", "By induction from {}: if {}, the same holds one step on.", start, general)
-    return step.holds(claim_at(add(m, 1)))
+    following = claim_at(add(m, 1))
+    in_range = goal.assuming(le(start, m), lt(m, n))
+    return bool(goal.attempt(_by_one_more_factor, in_range, general, following)) or step.holds(following)
+
+
+def _lower_limit(goal: Goal, claim: Node, n: Node) -> Node | None:
+    """The letter r of a sum or product from r to n, if n is at least that."""
+    limits = (part.args[2:] for part in visible(claim, "sum", "prod"))
+    letters = (low for low, high in limits if high == n != low and low.op == "var" and low.free <= claim.free)
+    return next((low for low in letters if low.symbol.is_whole and goal.plainly(le(low, n))), None)
+
+
+def _by_one_more_factor(goal: Goal, known: Node, following: Node) -> bool:
+    """A product has a known value, which its next factor turns into the next value."""
+    if known.op != "eq":
+        return False
+    for (product, value), (longer, next_value) in zip(permutations(known.args), permutations(following.args)):
+        if product.op == longer.op == "prod":
+            *_, high = longer.args
+            (factor,) = at(longer, high)
+            return goal.plainly(eq(longer, mul(product, factor))) and goal.holds(eq(mul(value, factor), next_value))
+    return False
 
 
 def by_recurrence(goal: Goal, claim: Node) -> bool:

@@ -74,7 +74,7 @@ def _propose(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node:
         return add(*known)
     found = goal.attempt(of_rational, goal, rest, x) or goal.attempt(of_radical, goal, rest, x)
     if depth:
-        for technique in (_by_substitution, _by_parts, _by_tangent, _termwise):
+        for technique in (_as_power_of_product, _by_substitution, _by_parts, _by_tangent, _termwise):
             found = found or goal.attempt(technique, goal, rest, x, depth - 1)
     if found is None:
         raise NoProof("no antiderivative")
@@ -91,6 +91,21 @@ def _termwise(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
         found = _propose(goal, Poly.term(monomial), x, depth + 1)
         parts.append(mul(coefficient.node, found))
     return add(*parts)
+
+
+def _as_power_of_product(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:
+    """The integral of u' u^p, where the normal form has split the root of u over the factors of u."""
+    monomial, *_ = terms_of(integrand, x)
+    roots = [(atom, k) for atom, k in monomial if k.denominator > 1]
+    if len(roots) < 2 or len({k % 1 for _, k in roots}) > 1:
+        return None
+    for whole_part in (1, 0, -1, 2):
+        guess = mul(*(power(atom.node, k % 1 + whole_part) for atom, k in roots))
+        derivative = goal.poly(slope(goal, guess, x))
+        ratio = cancel(integrand * reciprocal(derivative)).node
+        if x.symbol not in ratio.free:
+            return mul(ratio, guess)
+    return None
 
 
 def _by_substitution(goal: Goal, integrand: Poly, x: Node, depth: int) -> Node | None:

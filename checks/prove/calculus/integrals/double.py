@@ -11,7 +11,7 @@ from ...kernel.goal import Goal
 from ...kernel.normal_form import Poly
 from ...kernel.rules import NoProof
 from ..derivatives.differentiability import require_continuous
-from ..expressions import fresh_real, plainly_defined
+from ..expressions import fresh_real, kinds_with, plainly_defined
 from ..intervals import Interval, below
 from ..roots import zeros
 from . import definite
@@ -51,22 +51,22 @@ class Iterated(NamedTuple):
 
 
 def double_integral(goal: Goal, node: Node) -> Node | Poly | None:
-    """A double integral as it is written or, if that has no closed form, in polar coordinates or the other order."""
+    """A double integral in polar coordinates, as it is written, or in the other order: the first with a closed form."""
     if not _is_double(node):
         return None
+    written, body = _opened(goal, node)
+    polar = goal.attempt(_in_polar_coordinates, goal, written, body)
+    if polar is not None and not _depth(polar):
+        return polar
     direct = goal.attempt(definite.integral, goal, node)
     depth = _depth(direct.node if isinstance(direct, Poly) else direct) if direct is not None else 2
     if not depth:
         return direct
-    written, body = _opened(goal, node)
     _, inner_integral, _, _ = written.of(body).args
     goal.assuming(written.outer_range.contains(written.outer)).poly(inner_integral)  # it must exist as it is written
     with goal.nested("double integrals", 1):
-        for transform in (_in_polar_coordinates, _in_the_other_order):
-            other = goal.attempt(transform, goal, written, body)
-            if other is not None and _depth(other) < depth:
-                return other
-    return direct
+        others = [polar, goal.attempt(_in_the_other_order, goal, written, body)]
+    return next((other for other in others if other is not None and _depth(other) < depth), direct)
 
 
 def _depth(value: Node) -> int:
@@ -86,7 +86,8 @@ def _in_the_other_order(goal: Goal, written: Iterated, body: Node) -> Node | Non
 def _in_polar_coordinates(goal: Goal, written: Iterated, body: Node) -> Node | None:
     """Over a disc about the origin, or a half or a quarter of one."""
     x, y = written.outer, written.inner
-    if not (written.outer_range.is_bounded and written.inner_range.is_bounded):
+    is_curved = any(kinds_with(edge, x) & {"sqrt", "pow"} for edge in _ends(written.inner_range))
+    if not (is_curved and written.outer_range.is_bounded and written.inner_range.is_bounded):
         return None
     low, high = _ends(written.outer_range)
     radius = goal.normal(high if goal.plainly(lt(0, high)) else neg(low))
@@ -95,7 +96,7 @@ def _in_polar_coordinates(goal: Goal, written: Iterated, body: Node) -> Node | N
     signs = _signs(goal, written.outer_range, radius)
     half_chord = call("sqrt", sub(power(radius, 2), power(x, 2)))
     quarters = _QUARTER_TURNS[signs, _signs(strip, written.inner_range, half_chord)]
-    _require_absolute_convergence(goal, written, body)
+    _require_continuous_up_to_boundary(goal, written, body)
     r = goal.fresh(var(Symbol("r")), x, y, body, radius)
     angle = goal.fresh(var(Symbol(r"\theta")), x, y, body, radius)
     on_ray = substitute(body, {x.symbol: mul(r, call("cos", angle)), y.symbol: mul(r, call("sin", angle))})
