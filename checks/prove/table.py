@@ -215,6 +215,7 @@ RULES = by_operation(
     (limits.by_continuity, "limit"),
     (order_statistics.by_spacings, "expect"),
     (derived.by_order_statistic, "expect"),
+    (order_statistics.by_joint_density, "expect"),
     (multinomial.generating_function, "expect"),
     (means.by_law, "expect"),
     (conditioning.by_tail, "expect"),

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from math import factorial
+
+from flint import fmpq
 
 from ...core.sorts import Sort
 from ...tree import BINDERS, ZERO, Node, Symbol, make, random_among, var
@@ -10,11 +13,12 @@ from ..analysis.series import infinite_series
 from ..errors import Unknown
 from ..evaluate.compiler import bound, compiled
 from ..evaluate.conditions import minus, switches
-from ..evaluate.scope import Scope, key, provenance_of
+from ..evaluate.scope import LAWS, Scope, key, provenance_of
 from ..evaluate.truth import FALSE, TRUE
 from ..generate.targets import RANDOM_OPS
 from ..numbers.certainty import Result
-from ..numbers.reals import HALF, NIL, UNIT, Function, Value, compose, hull, total
+from ..numbers.reals import HALF, NIL, UNIT, Function, Value, compose, hull, integer, is_infinite, total
+from ..numbers.scalars import power
 from .forms import independent_forms
 from .laws import Distribution
 from .ranks import in_order, with_ranks
@@ -24,6 +28,7 @@ from .variables import RandomVariables
 Joint = Callable[[list[Value]], Scope]  # the scope for a value of Z from each source that is not finite
 DENSITY_WORK = 20
 QUANTITY = var(Symbol("quantity"))  # stands in for a random term
+SECOND = var(Symbol("second quantity"))
 
 
 def mean_over(source: Distribution, function: Function, bends: list[Function], work: int) -> Result:
@@ -51,9 +56,42 @@ def ranks_in(node: Node) -> set[Node]:
     return {node} if node.op == "ranked" else set().union(*map(ranks_in, node.args))
 
 
+def _through_two_ranks(node: Node, ranks: list[Node], variables: RandomVariables, change: Function) -> Value:
+    """For a bounded sample from one law: the double integral against the joint density."""
+    scope, source, n = variables.scope, variables.sources[0], len(variables.sources)
+    samples = [law for law in scope[LAWS] if law.index and law.index.symbol not in law.law.free]
+    is_sample = any(all(rank.args[0] == law.variable for rank in ranks) for law in samples)
+    if not is_sample or (cdf := source.cdf) is None or any(map(is_infinite, source.ends)):
+        raise Unknown("it is not a function of a bounded sample")
+    places = {rank: integer(compiled(rank.args[1])(scope), "a rank") for rank in ranks}
+    lower, upper = sorted(ranks, key=places.__getitem__)
+    j, k = places[lower], places[upper]
+    if j == k:
+        return through_a_rank(outside_averages(node, upper, lower), variables, change)
+    body = outside_averages(outside_averages(node, lower, QUANTITY), upper, SECOND)
+    if random_among(body.free) or not 0 < j < k <= n:
+        raise Unknown("it is not a function of two order statistics")
+    close, (low, high) = bound(QUANTITY, body), source.ends
+
+    def given(v: Value) -> Value:
+        function = close(scope | {key(SECOND.symbol): source.value(v)})
+
+        def weighted(u: Value) -> Value:
+            chance = power(cdf(u), fmpq(j - 1)) * power(cdf(v) - cdf(u), fmpq(k - j - 1)) * source.density(u)
+            return change(function(source.value(u))) * chance
+
+        below = variables.provenance.take(integrate(weighted, low, v, node.size + DENSITY_WORK, []))
+        return below * power(1 - cdf(v), fmpq(n - k)) * source.density(v)
+
+    orders = fmpq(factorial(n), factorial(j - 1) * factorial(k - j - 1) * factorial(n - k))
+    return variables.provenance.take(integrate(given, low, high, DENSITY_WORK, [])) * orders
+
+
 def through_a_rank(node: Node, variables: RandomVariables, change: Function) -> Value:
-    """The mean of a function of one order statistic, from its density."""
-    ranks = [rank for rank in ranks_in(node) if random_among(rank.free)]
+    """The mean of a function of one order statistic, or of two, from their density."""
+    ranks = sorted((rank for rank in ranks_in(node) if random_among(rank.free)), key=repr)
+    if len(ranks) == 2 and not node.shape:
+        return _through_two_ranks(node, ranks, variables, change)
     if len(ranks) != 1 or node.shape or random_among((body := outside_averages(node, ranks[0], QUANTITY)).free):
         raise Unknown("it is not a function of one order statistic")
     law = marginal(variables.of_standard(compiled(ranks[0])), variables.sources)

@@ -42,6 +42,14 @@ def _ranked(node: Node) -> Code:
     return run
 
 
+def _column(index: Node, body: Node, size: Node) -> Node:
+    """The column of the body's values: a family itself, if they are its members."""
+    match body:
+        case Node("entry", (Node("var") as family, place)) if place == index and family.shape == (size, ONE):
+            return family
+    return make("tabulate", index, body, ONE, size)
+
+
 @lru_cache(maxsize=1024)
 def with_ranks(node: Node) -> Node:
     """With each maximum or minimum of finitely many terms as an order statistic, outside all averages."""
@@ -55,7 +63,7 @@ def with_ranks(node: Node) -> Node:
             match conjuncts(extent):
                 case [Node("le", (low, a)), Node("le", (b, high))] if low == ONE and a == b == index:
                     if index.symbol not in high.free:
-                        column = make("tabulate", index, body, ONE, high)
+                        column = _column(index, body, high)
                         return make("ranked", column, ONE if node.op == "min" else high)
     return node
 

@@ -31,7 +31,7 @@ def of_density(goal: Goal, node: Node) -> Node | Poly:
         return multinomial.mass(goal, law, point)
     distribution, x = _valid(goal, law), goal.normal(point)
     formula, inside = distribution.density(x), distribution.interior(x)
-    goal.note("moments", "The density of {} is {}.", law, formula)
+    goal.note("moments", "The density of {} is written out.", law)
     if goal.plainly(inside):
         return formula
     closed = distribution.support(x)

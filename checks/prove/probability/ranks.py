@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...tree import BINDERS, ONE, Node, Symbol, call, make
-from ..kernel.build import add, at, between, div, eq, mul, power, sub, whole
+from ...tree import BINDERS, ONE, TRUE, Node, Symbol, call, make, num
+from ..kernel.build import add, at, between, div, eq, le, lt, mul, power, sub, whole
 from ..kernel.defined import require_defined
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
 from ..kernel.rules import NoProof
 from ..sums.extremes import limits_of
-from .space import INDEX, IndexRange, Space
+from .laws import Distribution
+from .one_variable import grows_polynomially
+from .space import INDEX, VALUE, IndexRange, Space, mean_of
 
 
 def _extreme(goal: Goal, op: str, column: Node) -> Node:
@@ -19,10 +21,15 @@ def _extreme(goal: Goal, op: str, column: Node) -> Node:
 
 
 def of_ranked(goal: Goal, node: Node) -> Node | Poly:
-    """The first and the last are the minimum and the maximum."""
+    """Numbers are sorted. The first and the last of anything else are the minimum and the maximum."""
     column, rank = node.args
     size, _ = column.shape
     goal.require(whole(rank), between(ONE, rank, size))
+    place = goal.poly(rank).constant
+    if not column.free and size.op == "num" and place is not None:
+        values = [goal.poly(make("entry", column, num(k + 1))).constant for k in range(int(size.value))]
+        if None not in values:
+            return Poly.number(sorted(value or 0 for value in values)[int(place) - 1])
     for op, end in (("min", ONE), ("max", size)):
         if goal.plainly(eq(rank, end)):
             return _extreme(goal, op, column)
@@ -71,11 +78,56 @@ class OrderStatistic(NamedTuple):
         orders = div(call("factorial", n), mul(call("factorial", sub(k, 1)), call("factorial", sub(n, k))))
         return mul(orders, power(below, sub(k, 1)), power(sub(1, below), sub(n, k)), make("density", law, y))
 
+    def joint_density(self, later: "OrderStatistic", u: Node, v: Node) -> Node:
+        """Of this and one of a higher rank, at u < v: the others are below both, between them, or above both."""
+        law, j, n = self
+        first, second = (make("cumulative", law, point) for point in (u, v))
+        groups = ((first, sub(j, 1)), (sub(second, first), sub(later.k, add(j, 1))), (sub(1, second), sub(n, later.k)))
+        chances = (div(power(chance, count), call("factorial", count)) for chance, count in groups)
+        return mul(call("factorial", n), *chances, make("density", law, u), make("density", law, v))
+
     def chance(self, below: Node, index: Node) -> Node:
         """The chance that at least k of them do what each does with the chance `below`."""
         _, k, n = self
         exactly = mul(call("binom", n, index), power(below, index), power(sub(1, below), sub(n, index)))
         return make("sum", index, exactly, k, n)
+
+
+def ordered_pair(node: Node, space: Space) -> list[tuple[Node, OrderStatistic]] | None:
+    """The two order statistics of one continuous sample through which alone the node is random, the lower first."""
+    parts = [part for part in dict.fromkeys(node.walk()) if part.op in ("ranked", "min", "max")]
+    if len(parts) != 2 or len(space.letters(node)) != 1 or any(not part.free <= node.free for part in parts):
+        return None
+    if space.is_random(space.swap(space.swap(node, parts[0], ONE), parts[1], ONE)):
+        return None
+    pair = [(part, statistic) for part in parts if (statistic := OrderStatistic.of(part, space))]
+    if len(pair) != 2:
+        return None
+    (_, first), (_, second) = pair
+    if first.n != second.n or not Distribution(first.law).has_density(space.goal):
+        return None
+    if space.goal.plainly(le(first.k, second.k)):
+        return pair
+    return pair[::-1] if space.goal.plainly(le(second.k, first.k)) else None
+
+
+def by_joint_density(goal: Goal, node: Node) -> Node | None:
+    """The mean of a function of two order statistics, as a double integral."""
+    (body,) = node.args
+    space = Space.of(goal, node)
+    if body.shape or not (pair := ordered_pair(body, space)):
+        return None
+    (lower, first), (upper, second) = pair
+    distribution, u, v = Distribution(first.law), space.fresh(VALUE), space.fresh(VALUE)
+    function = space.swap(space.swap(body, lower, u), upper, v)
+    if not (
+        distribution.row.has_all_moments and grows_polynomially(function, lambda p: bool(p.free & (u.free | v.free)))
+    ):
+        return None
+    inner = make("integral", u, mul(function, first.joint_density(second, u, v)), distribution.low, v)
+    apart = make("integral", v, inner, distribution.low, distribution.high)
+    goal.note("moments", "The mean of {} is an integral against the joint density of two order statistics.", body)
+    return make("cases", apart, lt(first.k, second.k), mean_of(space.swap(body, upper, lower)), TRUE)
 
 
 def by_spacings(goal: Goal, node: Node) -> Node | None:

@@ -8,13 +8,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...tree import ONE, PI, TRUE, ZERO, Node, call, make
-from ..kernel.build import add, both, div, eq, le, lt, mul, ne, neg, negation, power, sub
+from ..kernel.build import add, both, div, eq, is_infinite, le, lt, mul, ne, neg, negation, power, sub
 from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
 from .expansion import degree_in_normals, expand
 from .laws import Distribution
 from .one_variable import average_of_function
-from .ranks import OrderStatistic
+from .ranks import OrderStatistic, ordered_pair
 from .space import VALUE, Space, index_of, letter_like, mean_of
 
 # Takes a quantity, and gives a law and a positive scale: the quantity is that multiple of a variable with that law.
@@ -64,7 +64,7 @@ class _Densities(NamedTuple):
                 "moments", "For {} to be at a point, one variable is there, and the others on their sides.", quantity
             )
             return statistic.density(y)
-        for way in (self._by_inverse, self._by_named_law, self._by_holding_fixed):
+        for way in (self._by_inverse, _of_gap, self._by_named_law, self._by_holding_fixed):
             if found := goal.attempt(way, quantity, y, space):
                 return found
         raise NoProof("no density is found")
@@ -109,6 +109,19 @@ class _Densities(NamedTuple):
         goal.note("moments", "The density of {} is found for each value of {}, and then averaged.", quantity, part)
         value = average_of_function(goal, a, law, _without_zero(given, a, goal, distribution)).node
         return None if any(node.op == "integral" for node in value.walk()) else value
+
+
+def _of_gap(quantity: Node, y: Node, space: Space) -> Node | None:
+    """The density of the difference of two order statistics: their joint density, integrated along a line."""
+    if not (pair := ordered_pair(quantity, space)):
+        return None
+    (lower, first), (upper, second) = pair
+    space.goal.require(eq(quantity, sub(upper, lower)), lt(first.k, second.k))
+    distribution, u = Distribution(first.law), space.fresh(VALUE)
+    low, high = distribution.low, distribution.high
+    fits = both(lt(0, y), *([] if is_infinite(low) or is_infinite(high) else [lt(y, sub(high, low))]))
+    last = high if is_infinite(high) else sub(high, y)
+    return make("cases", make("integral", u, first.joint_density(second, u, add(u, y)), low, last), fits, ZERO, TRUE)
 
 
 def _without_zero(density: Node, a: Node, goal: Goal, distribution: Distribution) -> Node:

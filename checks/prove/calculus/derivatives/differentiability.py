@@ -151,7 +151,7 @@ def _closed_form(goal: Goal, origin: Node, node: Node, x: Node, scope: tuple[Nod
             to_original[new.symbol] = letter
 
     variables = [x, *(letter for letter in to_original.values() if letter.symbol in node.free)]
-    conditions = [condition for letter in variables for condition in _neighbourhood(goal, letter)]
+    conditions = [condition for letter in variables for condition in _neighbourhood(goal, letter, origin)]
     inner = goal.assuming(*(substitute(p, to_fresh) for p in (*scope, *conditions)))
     renamed = substitute(node, to_fresh)
     lowered = inner.lower(renamed) if node.shape else inner.normal(renamed)
@@ -172,11 +172,18 @@ def _bound_letters_and_places(tree: Node) -> tuple[set[Symbol], list[Node]]:
     return letters, places
 
 
-def _neighbourhood(goal: Goal, x: Node) -> list[Node]:
-    """An open set in which x probably lies: the strict inequalities that are known of its namesake, said of x."""
+def _neighbourhood(goal: Goal, x: Node, origin: Node) -> list[Node]:
+    """An open set in which x probably lies: the strict inequalities that are known of its namesake, said of x.
+
+    The letter at which a derivative by x is taken counts as a namesake.
+    """
     if x.shape or x.symbol.is_whole:
         return []
-    namesakes = [y.symbol for y in goal.context.variables if y.symbol.name == x.symbol.name and not y.shape]
+    derivatives = [part.args for part in origin.walk() if part.op == "diff"]
+    points = [point for letter, _, point in derivatives if letter.symbol.name == x.symbol.name]
+    namesakes = [
+        y.symbol for y in goal.context.variables if (y.symbol.name == x.symbol.name or y in points) and not y.shape
+    ]
     conditions = []
     for namesake in namesakes:
         for hypothesis in conjuncts(both(*goal.hypotheses)):
