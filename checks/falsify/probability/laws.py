@@ -36,6 +36,7 @@ from ..numbers.reals import (
 from ..numbers.scalars import Elementary, absolute, divide, exp, ln, no_extrema, power, sqrt
 
 Outcomes = list[tuple[Value, Value]]  # values with their probabilities
+SPECIAL_WORK = 60  # for an incomplete gamma or beta function
 
 
 @dataclass
@@ -181,7 +182,12 @@ def _trials(p: Value) -> Distribution:
 
 def _cumulative(on_ball: Function, density: Function) -> Function:
     """A distribution function that can be differentiated."""
-    return Elementary("cdf", monotone(on_ball), derivative=density, extrema=no_extrema)
+
+    def value(z: Value) -> Value:
+        meter.charge(SPECIAL_WORK)
+        return on_ball(z)
+
+    return Elementary("cdf", monotone(value), derivative=density, extrema=no_extrema)
 
 
 def _from_raw(raw: Callable[[int], Value]) -> Callable[[int], Value]:

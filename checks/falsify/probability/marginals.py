@@ -130,6 +130,8 @@ class Marginal(Extension):
         (base, a, b), (other_base, c, d) = self.line, other.line
         if base is other_base:
             return base * (a + c) + (b + d)
+        if not (is_zero(b) and is_zero(d)):
+            return base * a + other_base * c + (b + d)
         law = self.family and other.family and weighted_sum([(UNIT, self.family), (UNIT, other.family)])
         if not law or self.sources & other.sources:
             raise Unknown(_NO_LAW)

@@ -14,6 +14,7 @@ from .laws import LAWS, STANDARD_NORMAL, Distribution, Moment
 from .lemmas import ANY_LAW_WITH_A_MEAN
 from .multinomial import pooled_law
 from .quadratic_forms import is_chi_squared
+from .ranks import OrderStatistic
 from .space import VALUE, Space, letter_like, mean_of, variance_of
 from .transformations import density_of
 
@@ -174,21 +175,30 @@ def _by_density(quantity: Node, law: Node, space: Space) -> bool:
     if not distribution.has_density(space.goal):
         return False
     inner = replace(space, goal=space.goal.assuming(distribution.interior(y)))
-    with inner.goal.nested(*_SEARCH):
+    with inner.goal.nested("a search for a density", 1):
         found = density_of(quantity, y, inner, identify)
     inner.goal.note("moments", "{} has the density of its stated law.", quantity)
     return inner.goal.assuming(ne(y, 0)).holds(eq(found, distribution.density(y)))
 
 
+def _is_count_from(quantity: Node, low: Node, space: Space) -> bool:
+    """Whether it is the least or the greatest of some counts, none of which is below a number."""
+    if not (statistic := OrderStatistic.of(quantity, space)):
+        return False
+    own = Distribution(statistic.law)
+    return own.is_discrete and space.goal.plainly(le(low, own.low))
+
+
 def _by_distribution_function(quantity: Node, law: Node, space: Space) -> bool:
-    """For a law of counts, by the probability of each."""
+    """Or, for a law of counts, by the probability of each."""
     distribution = Distribution(law)
     x = space.fresh(letter_like(distribution))
     goal = space.goal.assuming(distribution.interior(x))
-    if distribution.is_discrete:
-        event, expected = eq(quantity, x), distribution.density(x)
-    elif formula := distribution.distribution_function(goal, x):
+    formula = distribution.distribution_function(goal, x)
+    if formula and (not distribution.is_discrete or _is_count_from(quantity, distribution.low, space)):
         event, expected = le(quantity, x), formula
+    elif distribution.is_discrete:
+        event, expected = eq(quantity, x), distribution.density(x)
     else:
         return False
     goal.note("moments", "{} has the distribution function of its stated law.", quantity)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...tree import ONE, PI, TRUE, ZERO, Node, call, make
-from ..kernel.build import add, both, div, eq, is_infinite, le, lt, mul, ne, neg, negation, power, sub
+from ...tree import ONE, PI, TRUE, TWO, ZERO, Node, call, make
+from ..kernel.build import add, at, both, div, eq, is_infinite, le, lt, mul, ne, neg, negation, power, sub
 from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
 from .expansion import degree_in_normals, expand
@@ -30,6 +30,7 @@ class Inverse(NamedTuple):
     condition: Node
     points: list[Node]
     stretch: Node  # the size of the derivative of each point by y
+    known: Node = TRUE  # what is true of the points, where the condition holds
 
 
 def density_of(quantity: Node, y: Node, space: Space, identify: Identify) -> Node:
@@ -73,11 +74,13 @@ class _Densities(NamedTuple):
         inverse = _affine(quantity, y, space) or _outer(quantity, y, space) or _fractional(quantity, y, space)
         if not inverse:
             return None
-        inner, condition, points, stretch = inverse
+        inner, condition, points, stretch, known = inverse
         if space.goal.plainly(negation(condition)):
             return ZERO
-        within = replace(space, goal=space.goal.assuming(condition))
+        within = replace(space, goal=space.goal.assuming(condition, known))
         total = add(*(self.of(inner, within.goal.normal(point), within) for point in points))
+        if known != TRUE:
+            total = within.goal.normal(total)
         space.goal.note("moments", "The density of {} comes from that of {} by a change of variable.", quantity, inner)
         return make("cases", mul(total, stretch), condition, ZERO, TRUE)
 
@@ -88,6 +91,7 @@ class _Densities(NamedTuple):
         return div(make("density", _continuous(law, space.goal), div(y, scale)), scale)
 
     def _by_holding_fixed(self, quantity: Node, y: Node, space: Space) -> Node | None:
+        quantity = _with_first_terms_apart(quantity, space)
         with space.goal.nested(*_HELD_FIXED):
             for part in _parts(quantity, space):
                 if found := space.goal.attempt(self._given, part, quantity, y, space):
@@ -144,9 +148,31 @@ def _parts(quantity: Node, space: Space) -> Iterator[Node]:
     return reversed([part for part in dict.fromkeys(wanted) if space.is_random(part)])
 
 
+def _with_first_terms_apart(quantity: Node, space: Space) -> Node:
+    """If the first member of a family also stands alone, it is taken out of each sum over that family."""
+    alone = [draw for draw in space.occurrences(quantity) if draw.op == "entry" and index_of(draw) == ONE]
+    for part in _parts(quantity, space) if alone else ():
+        if part.op == "sum" and part.args[2] == ONE and space.letters(part) & space.letters(alone[0]):
+            index, body, _, high = part.args
+            space.goal.require(le(1, high))
+            quantity = space.swap(quantity, part, add(*at(part, ONE), make("sum", index, body, TWO, high)))
+    return quantity
+
+
+def _is_beyond(total: Node, others: Node, space: Space) -> bool:
+    """Whether it sums over members of families that come after all those in the other term."""
+    if total.op != "sum" or not space.is_local(total.args[1], total.args[0]):
+        return False
+    _, _, low, high = total.args
+    return space.is_fixed_range(low, high) and all(
+        other.op == "entry" and not index_of(other).free and space.goal.plainly(lt(index_of(other), low))
+        for other in space.occurrences(others)
+    )
+
+
 def _are_independent(part: Node, others: Node, space: Space) -> bool:
     shared = space.letters(part) & space.letters(others)
-    if not shared:
+    if not shared or _is_beyond(part, others, space):
         return True
     if not space.is_draw(part):
         return _are_uncorrelated_forms(part, space.inner_quantities(others)[0], space)
@@ -210,7 +236,9 @@ def _of_angle(name: str, u: Node, y: Node) -> Inverse:
         return Inverse(u, TRUE, [add(angle, mul(k, PI)) for k in range(-2, 3)], div(1, add(1, power(y, 2))))
     mirrored = sub(PI, angle) if name == "sin" else neg(angle)
     points = [add(point, mul(2 * k, PI)) for point in (angle, mirrored) for k in (-1, 0, 1)]
-    return Inverse(u, both(lt(-1, y), lt(y, 1)), points, div(1, call("sqrt", sub(1, power(y, 2)))))
+    least = div(PI, -2) if name == "sin" else ZERO
+    stretch = div(1, call("sqrt", sub(1, power(y, 2))))
+    return Inverse(u, both(lt(-1, y), lt(y, 1)), points, stretch, both(lt(least, angle), lt(angle, add(least, PI))))
 
 
 def _of_power(u: Node, exponent: Node, y: Node, goal: Goal) -> Inverse | None:
