@@ -37,6 +37,11 @@ def test_a_term_is_written_out(given, written, meant):
     [
         (["C > 0", X], r"\int C \, dx = C x + K", r"\int C \, dx = x + K"),
         ([], r"\int x \, dx = \frac{x^2}{2} + C_1", r"\int x \, dx = x^2 + C_1"),
+        (
+            [X],
+            r"2 \int x \, dx = x^2 + C \implies \int x \, dx = x^2/2 + C",
+            r"2 \int x \, dx = x^2 + C \implies \int x \, dx = x^2 + C",
+        ),
         ([X, "u = x^2"], r"du = 2x \, dx", r"du = x \, dx"),
         ([r"u, v \in \mathbb{R}"], r"d(uv) = u \, dv + v \, du", r"d(uv) = u \, dv - v \, du"),
         ([r"v \in \mathbb{R}^3"], "[v]_1^2 = v_1^2", "[v]_1^2 = v_2^2"),
@@ -77,6 +82,7 @@ def test_a_claim_means_what_a_reader_takes_it_to(given, true, false):
         ([X], r"\exists x : \int x \, dx = x + C", "unsupported"),
         ([X], r"\int x \, dx \ne x + C", "unsupported"),
         ([X], r"\int x \, dx > 0", "unsupported"),
+        ([X, "a > 0"], r"\int a x \, dx = x^2 + C \implies a = 2", "unsupported"),
         ([r"x, u \in \mathbb{R}"], r"du = 2x \, dx", "ambiguous"),
         ([r"x, y \in \mathbb{R}", "f := x y"], r"df = y \, dx", "ambiguous"),
         ([X, "u := x^2"], "du = 2x", "unsupported"),

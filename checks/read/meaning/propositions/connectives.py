@@ -10,6 +10,7 @@ from ...syntax.reach import free_letters
 from ..lists import conjoined, shared
 from ..probability.events import surely
 from ..reader import Reader, Rule
+from ..shorthand.chains import is_indefinite
 from ..terms.letters import CONSTANTS
 from ..with_data import outside_moments, with_data
 
@@ -19,7 +20,13 @@ _OF_THE_LAW = ("expect", "cov", "prob", "conditional", "independent")
 def arrow(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
     """An implication or an equivalence. An index that is free on one side only means "for each" on that side."""
     first = reader.proposition(left)
+    integrates = [any(map(is_indefinite, side.walk())) for side in (left, right)]
+    is_assumed = {r"\implies": integrates[:1], r"\impliedby": integrates[1:]}.get(sign.text, integrates)
+    if any(is_assumed) and not all(integrates):  # it would be assumed at one point, and not at all of them
+        message = "An equation between indefinite integrals can be assumed only to conclude another."
+        raise fault("unsupported", sign, message, r"State it with derivatives, under `\forall`.")
     tie = [Given(reader.for_each(first), latex(first))] if first.op == "eq" and sign.text == r"\implies" else []
+    tie = [] if integrates[0] else tie
     second = reader.within(replace(reader.scope, givens=(*reader.scope.givens, *tie))).proposition(right)
     first, second = _almost_surely(reader, first, second), _almost_surely(reader, second, first)
     first, second = reader.for_each(first, second.free), reader.for_each(second, first.free)
