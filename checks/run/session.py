@@ -91,10 +91,12 @@ class Session:
         return self._decide(reading, self._jobs(), wanted, hints)
 
     def prepare(self, paths: Sequence[Path]) -> None:
-        """Do now what the first check after an edit would have to: load the engines, and read every page."""
+        """Do now what the first check after an edit would have to: load the engines, and go through every page."""
         from .decide import warm_up
 
-        self.read(paths)
+        if not self._walked:  # the report was recalled whole, so the cache has the answer to every call
+            sources = gather(paths, self.settings)
+            self._decide(self._read(sources), self._jobs(), lambda place: place.file in sources.asked, hints=False)
         warm_up()
         gc.freeze()  # or a full collection would now and then add a tenth of a second to a check
 

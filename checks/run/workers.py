@@ -162,6 +162,11 @@ def _serve(pipe: Connection, copied: list[Connection], seconds: float, megabytes
                 swept = time.process_time()
 
 
+# CPython keeps frames in chunks of 16 KB, and maps and unmaps one whenever a call crosses the end of another. In a hot
+# loop that costs seconds. A first frame of just over half a megabyte makes a chunk with as much again for the rest.
+_serve.__code__ = _serve.__code__.replace(co_stacksize=2**16)
+
+
 def _tune_memory() -> None:
     """Spare the collector and the allocator work that would be a tenth of all."""
     gc.freeze()  # spares every collection a walk through SymPy

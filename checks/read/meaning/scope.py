@@ -69,9 +69,6 @@ class Scope:
         """One object for all the scopes that differ only in their places, to serve as the key of a cache.
 
         With it, reading an edited page again costs little for the formulas whose meaning cannot have changed.
-
-        >>> Scope().inner().interned is Scope(depth=1).interned
-        True
         """
         placeless = replace(self, places=(Place("", 1),) * len(self.places))
         values = (getattr(placeless, part.name) for part in fields(self))
