@@ -69,8 +69,8 @@ def _proved(found: Outcome, proof: Proof, statement: Statement) -> Outcome:
 def _is_general(statement: Statement) -> bool:
     """Whether it has a letter that may vary. A random letter counts through the letters of its law."""
     letters = statement.proposition.free
-    for law in statement.context.laws:
-        if law.variable.symbol in letters:
+    for law in reversed(statement.context.laws):
+        if law.variable.symbol in letters and not law.is_arbitrary:
             own = {law.variable.symbol, *(law.index.free if law.index else ())}
             letters = (letters | law.law.free) - own
     return bool(letters)

@@ -36,6 +36,8 @@ def evaluate(
     `values` may be ints, Fractions, or results of this function. Raises Undefined or Unknown.
     """
     scope = {key(symbol): entrywise(_number, value) for symbol, value in values.items()}
+    if any(law.is_arbitrary and law.variable.symbol in node.free for law in context.laws):
+        raise Unknown("its letters have no named law, so write the formula that gives it")
     term = translated(Statement(_real(node), context))
     return _certified(term.proposition, {**scope, LAWS: term.context.laws})
 

@@ -4,18 +4,30 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
+from ...core.conditioning import indicator
 from ...core.sorts import Sort
 from ...core.statement import Law
-from ...tree import COUNTS, INFINITY, ONE, TRUE, ZERO, Node, Symbol, call, make, num, random_among, substitute, var
+from ...tree import (
+    BINDERS,
+    COUNTS,
+    INFINITY,
+    ONE,
+    TRUE,
+    ZERO,
+    Node,
+    Symbol,
+    call,
+    make,
+    num,
+    random_among,
+    substitute,
+    var,
+)
 from ..evaluate.conditions import minus
-from .operations import UNDER, held_fixed
+from .operations import CUT_SHORT, UNDER, held_fixed
 
 HIGHEST_DEGREE = 6  # of a polynomial in random sums
 Letters = set[Symbol]
-
-
-def indicator(event: Node) -> Node:
-    return make("cases", ONE, event, ZERO, TRUE)
 
 
 class Hierarchy:
@@ -38,7 +50,7 @@ class Hierarchy:
 
     def mean(self, term: Node, given: Iterable[Symbol] = ()) -> Node:
         """The mean over all its letters but the given ones, which must not depend on the others."""
-        left = self.ancestry(self.letters(term), given)
+        left = self.ancestry(self.letters(term), set(given))
         while left:
             last = left - self.letters(*(self.laws[letter].law for letter in left))
             limits = [part.args[-1] for part in term.walk() if part.op in ("sum", "prod", "each", "entry")]
@@ -59,14 +71,12 @@ class Hierarchy:
         if not sequences:
             return under(mean, laws)
         length = var(Symbol("L", next(self._serials), Sort.WHOLE))
-        cut = under(mean, laws, "cut")
+        cut = Node(CUT_SHORT, (under(mean, laws),), shape=mean.shape)
         cut = substitute(cut, {sequence.symbol: var(sequence.symbol, (length, ONE)) for sequence in sequences})
         longest = ONE
-        for part in dict.fromkeys(term.walk()):
-            if part.op in ("sum", "prod", "each", "entry") and not part.free.isdisjoint(x.symbol for x in sequences):
-                end = part.args[-1]
-                if end.free <= term.free and end.free.isdisjoint(law.variable.symbol for law in laws):
-                    longest = call("max", longest, end)
+        for end in reaches(term, sequences):
+            if end.free <= term.free and end.free.isdisjoint(law.variable.symbol for law in laws):
+                longest = call("max", longest, end)
         return make("sum", length, cut, longest, longest)
 
     def _at_a_value(self, laws: list[Law], term: Node) -> Node | None:
@@ -80,11 +90,25 @@ class Hierarchy:
             for part in (part for part in parts if part.op == "eq" and part.args[0] == law.variable):
                 rest = make("cases", value, make("and", *(other for other in parts if other != part)), ZERO, TRUE)
                 is_shadowed = any(inner.op == UNDER for inner in rest.walk())
-                if term != indicator(part) and own.isdisjoint(part.args[1].free) and not is_shadowed:
+                if own.isdisjoint(part.args[1].free) and not is_shadowed:
                     rest = substitute(rest, {law.variable.symbol: part.args[1]})
                     others = [other for other in laws if other != law]
-                    chance = under(make("prob", part), [law])
+                    chance = make("density", law.law, part.args[1])
                     return make("mul", chance, self._over(others, rest) if others else rest)
+        return self._at_a_total(laws, term, parts)
+
+    def _at_a_total(self, laws: list[Law], term: Node, parts: tuple[Node, ...]) -> Node | None:
+        """On the event that two counts have a sum, the first runs from 0 to that."""
+        counts = {law.variable for law in laws if law.law.data in COUNTS and not law.index}
+        for part in parts:
+            match part:
+                case Node("eq", (Node("add", (first, second)), total)) if first != second and {first, second} <= counts:
+                    if total.free.isdisjoint(law.variable.symbol for law in laws):
+                        k = var(Symbol("k", next(self._serials), Sort.WHOLE))
+                        split = [make("eq", first, k), make("eq", second, minus(total, k))]
+                        event = make("and", *split, *(other for other in parts if other != part))
+                        each = self._over(laws, make("cases", term.args[0], event, ZERO, TRUE))
+                        return make("sum", k, each, ZERO, call("floor", total))
         return None
 
     def _in_random_limit(self, laws: list[Law], term: Node) -> Node | None:
@@ -126,6 +150,8 @@ class Hierarchy:
         if self.ancestry(self.letters(term), bare).isdisjoint(self.ancestry(self.letters(*conditions))):
             return self.mean(term, bare)
         originals = self.ancestry(self.letters(term, *conditions))
+        if on_entries := self._given_entries(term, conditions, originals):
+            return on_entries
         are_normal = all(self._is_normal(self.laws[letter].variable) for letter in originals)
         if are_normal and all(map(self._is_normal, conditions)):
             return self._by_regression(term, conditions, originals)
@@ -136,6 +162,29 @@ class Hierarchy:
             within = make("cases", substitute(term, copies), event, ZERO, TRUE)
             return make("div", self.mean(within, originals), self.mean(indicator(event), originals))
         return None
+
+    def _given_entries(self, term: Node, conditions: list[Node], originals: Letters) -> Node | None:
+        """Given some entries of independent families, the others are drawn again."""
+        families = {condition.args[0] for condition in conditions if condition.op == "entry"}
+        are_entries = all(c.op == "entry" and c.args[0].op == "var" and not self.letters(c.args[1]) for c in conditions)
+        if not are_entries or not all(
+            self.laws[x.symbol].index and not self.letters(self.laws[x.symbol].law) for x in families
+        ):
+            return None
+        if any(not self.letters(self.laws[letter].law).isdisjoint(x.symbol for x in families) for letter in originals):
+            return None
+        copies = self._copies({family.symbol for family in families})
+
+        def redrawn(node: Node) -> Node:
+            if node.op == "entry" and node.args[0] in families and not self.letters(node.args[1]):
+                family, place = node.args
+                known = [part for c in conditions if c.args[0] == family for part in (c, make("eq", place, c.args[1]))]
+                return make("cases", *known, make("entry", copies[family.symbol], place), TRUE)
+            if node in families or (node.op in BINDERS and any(node.args[0].symbol in c.free for c in conditions)):
+                return Node("conditional", (node,), shape=node.shape)  # which cannot be evaluated
+            return node if node.op == UNDER and not self.letters(node) else node.map(redrawn)
+
+        return self.mean(redrawn(term), (family.symbol for family in families))
 
     def _copies(self, letters: Letters) -> dict[Symbol, Node]:
         """An independent copy of these letters, which include their parents."""
@@ -184,9 +233,17 @@ class Hierarchy:
         return minus(self.mean(outer(a, b)), outer(self.mean(a), self.mean(b)))
 
 
-def under(term: Node, laws: list[Law], data: str | None = None) -> Node:
+def reaches(term: Node, sequences: list[Node]) -> list[Node]:
+    """The indices and upper limits that say how far into the sequences the term goes."""
+    parts = (part for part in dict.fromkeys(term.walk()) if not part.free.isdisjoint(x.symbol for x in sequences))
+    return [
+        part.args[-1] for part in parts if part.op in ("sum", "prod", "each", "entry") and part.args[-1] != INFINITY
+    ]
+
+
+def under(term: Node, laws: list[Law]) -> Node:
     declared = (Node("declared", (law.variable, law.law, *([law.index] if law.index else []))) for law in laws)
-    return Node(UNDER, (term, *declared), data, term.shape)
+    return Node(UNDER, (term, *declared), shape=term.shape)
 
 
 def outer(a: Node, b: Node) -> Node:

@@ -7,6 +7,7 @@ A *table* is a `tabulate` over the outcomes. It is evaluated only at those that 
     digit(outcome, stride, radix)       one digit of the outcome's number, counted from 0
     under(term, declared, ...)          the term, in which means average over these letters and hold all others fixed
     declared(letter, law[, index])
+    cut_short(a)                        a, with finite columns for sequences: what is undefined may lie beyond them
     at_most_likely(p)                   p, of which the truth is only evidence
 """
 
@@ -26,7 +27,7 @@ from ..evaluate.truth import LIKELY
 from ..numbers.matrices import Matrix, entries_of
 from ..numbers.reals import NIL, Value, integer, is_rational, is_zero, total
 
-POOLED, DEPENDENCE, UNDER = "pooled", "dependence", "under"
+POOLED, DEPENDENCE, UNDER, CUT_SHORT = "pooled", "dependence", "under", "cut_short"
 Key = tuple[Value, ...]
 
 
@@ -133,14 +134,17 @@ def _under(node: Node) -> Code:
     laws = tuple(
         Law(letter, law, next(iter(index), None), "") for letter, law, *index in (d.args for d in declarations)
     )
+    return lambda scope: code({**scope, LAWS: laws})
+
+
+def _cut_short(node: Node) -> Code:
+    (code,) = arguments(node)
 
     def run(scope: Scope) -> Value:
         try:
-            return code({**scope, LAWS: laws})
+            return code(scope)
         except Undefined as error:
-            if node.data:  # an infinite sequence was cut short, perhaps too short
-                raise Unknown(f"it may involve {error}") from error
-            raise
+            raise Unknown(f"it may involve {error}") from error
 
     return run
 
@@ -163,5 +167,6 @@ RULES: dict[str, Rule] = {
     DEPENDENCE: _dependence,
     "digit": _digit,
     UNDER: _under,
+    CUT_SHORT: _cut_short,
     "at_most_likely": _at_most_likely,
 }

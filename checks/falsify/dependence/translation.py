@@ -8,13 +8,15 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
+from ...core.conditioning import indicator
 from ...core.sorts import Sort
 from ...core.statement import Context, Given, Law, Statement
-from ...tree import ONE, TRUE, ZERO, Node, Symbol, make, num, random_among, substitute, var
+from ...tree import INFINITY, ONE, TRUE, ZERO, Node, Symbol, make, num, random_among, substitute, var
 from ..evaluate.conditions import PROPOSITIONS, minus, within_each
 from ..probability.laws import UNSPECIFIED
-from .finite_spaces import FiniteSpace
-from .hierarchies import Hierarchy, indicator, outer, under
+from .finite_spaces import AXIS, FiniteSpace
+from .hierarchies import Hierarchy, outer, reaches, under
+from .operations import CUT_SHORT, held_fixed
 
 _MEANS = ("expect", "cov", "prob", "follows")
 _OF_CONDITIONS = ("conditional", "independent")
@@ -83,7 +85,7 @@ class _Translator:
             *(letter for letter in letters if letter.symbol in naming),
         ]
         listed = (law for space in self.spaces for law in space.listed())
-        return Statement(proposition, Context(tuple(variables), tuple(givens), (*named, *listed)))
+        return _cut_short(Statement(proposition, Context(tuple(variables), tuple(givens), (*named, *listed))))
 
     def _space(self, *terms: Node) -> FiniteSpace | None:
         """The space on whose outcome the translated terms depend."""
@@ -102,12 +104,23 @@ class _Translator:
                         yield space.everywhere(sure)
                         return
                     if sure.op == "eq" and not sure.args[0].shape and event.op == "eq":
-                        gaps = space.pooled(minus(*sure.args), space.outcome)
+                        gaps = self._pooled_gaps(space, event) or space.pooled(minus(*sure.args), space.outcome)
                         yield make("eq", gaps, Node("zeros", shape=gaps.shape))
                         return
             case Node("independent", terms):
                 yield from self._of_axes(terms)
         yield self.term(condition)
+
+    def _pooled_gaps(self, space: FiniteSpace, equation: Node) -> Node | None:
+        """E[Y | X] = g(X) says that Y - g(X) adds up to 0 wherever X is the same, which is linear in the weights."""
+        mean, value = equation.args
+        if mean.op != "conditional" or not random_among(equation.free) <= space.laws.keys():
+            return None
+        body, *given = mean.args
+        letters = {term.symbol for term in given if term.op == "var"}
+        if not random_among(value.free) <= letters or _has_conditions(value):
+            return None
+        return space.pooled(*(self.term(term, nested=True) for term in (minus(body, value), *given)))
 
     def _of_axes(self, terms: tuple[Node, ...]) -> Iterator[Node]:
         """That the axes of the variables are independent, which can be arranged before their values are chosen."""
@@ -223,6 +236,25 @@ class _Translator:
             powers = [[make("pow", x, num(k)) for x in (quantity, model)] for k in range(1, MOMENTS_COMPARED + 1)]
             sides = [(self._mean(own), of_model("expect", due)) for own, due in powers]
         return Node("at_most_likely", (make("and", *(make("eq", *pair) for pair in sides)),))
+
+
+def _cut_short(statement: Statement) -> Statement:
+    """A sequence that needs a value is given as many members as the proposition reaches."""
+    context, proposition = statement.context, statement.proposition
+    sequences = [x for x in context.variables if INFINITY in x.shape and x.symbol in held_fixed(proposition)]
+    if not sequences:
+        return statement
+    length = var(Symbol(AXIS, 1000, Sort.WHOLE))
+
+    def cut(node: Node) -> Node:
+        return var(node.symbol, (length, ONE)) if node in sequences else node.map(cut)
+
+    ends = [end for end in reaches(proposition, sequences) if end.free <= held_fixed(proposition)]
+    givens = (*context.givens, *(Given(make("le", end, length), "") for end in (ONE, *ends)))
+    laws = tuple(replace(law, variable=cut(law.variable)) for law in context.laws)
+    return Statement(
+        Node(CUT_SHORT, (cut(proposition),)), Context((length, *map(cut, context.variables)), givens, laws)
+    )
 
 
 def _entries(term: Node) -> tuple[Node, ...]:

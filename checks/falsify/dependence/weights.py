@@ -114,6 +114,7 @@ def _nonnegative_solution(rows: list[Row], present: Matrix, draw: Draw) -> Matri
     if all(total([a * x for a, x in zip(row, present.entries)]) == row[-1] for row in rows):
         return present
     count = present.rows
+    meter.charge(4 * len(rows) * count)
     reduced, pivots = Matrix(len(rows), count + 1, [x for row in rows for x in row]).reduced()
     if count in pivots:
         raise Unknown("the equations on the weights contradict each other")
@@ -137,7 +138,7 @@ def _vertex(system: list[Row], order: list[int]) -> dict[int, Value]:
     rows = [row if row[-1] >= 0 else [-x for x in row] for row in system]
     basis: dict[int, int] = {}  # by row; the other rows still have their artificial variables
     while any(row[-1] for at, row in enumerate(rows) if at not in basis):
-        meter.charge(len(rows) * len(order) // 2)
+        meter.charge(2 * len(rows) * len(order))
         artificial = [row for at, row in enumerate(rows) if at not in basis]
         entering = next((place for place in order if total([row[place] for row in artificial]) > 0), None)
         if entering is None:

@@ -62,7 +62,7 @@ class Group:
     def as_written(self, givens: Iterable[Given]) -> str:
         """The givens behind its conditions, as the author wrote them."""
         own = [given.latex for given in givens if not set(conjuncts(given.condition)).isdisjoint(self.conditions)]
-        return ", ".join(f"${latex}$" for latex in dict.fromkeys(own))
+        return ", ".join(f"${latex}$" for latex in dict.fromkeys(own) if latex)
 
 
 class Constraints:

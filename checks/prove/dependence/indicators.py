@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
+from ...core.conditioning import indicator
 from ...tree import ONE, TRUE, ZERO, Node, make, num
 from ..kernel.build import at, between, both, eq, le, mul, ne, negation, sub, whole
 from ..kernel.defined import require_defined, require_whole_limits
@@ -15,10 +16,6 @@ from .joint import Joint, sources
 
 MOST_EVENTS = 5  # that are cut into all their 2^n cells
 MOST_WRITTEN_OUT = 6
-
-
-def indicator(event: Node) -> Node:
-    return make("cases", ONE, event, ZERO, TRUE)
 
 
 def event_of(node: Node) -> Node | None:

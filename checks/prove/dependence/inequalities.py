@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
+from ...core.conditioning import indicator
 from ...tree import TWO, ZERO, Node, call, make
 from ..kernel.build import AVERAGES, add, eq, is_infinite, le, mul, neg, power, sub
 from ..kernel.goal import Goal
@@ -11,7 +12,7 @@ from ..order.comparisons import by_solver_thoroughly, formula
 from ..probability.space import VALUE, is_plain, mean_of
 from ..sums.inequalities.search import Instance, closes, usable
 from ..sums.relevant_sums import visible
-from .indicators import booles_bound, cells, events_in, indicator
+from .indicators import booles_bound, cells, events_in
 from .joint import Joint, sources
 
 MOST_QUANTITIES = 6

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.statement import Law
-from ...tree import ONE, ZERO, Node, Symbol, make, random_among
-from ..kernel.build import AVERAGES, negation
+from ...tree import BINDERS, ONE, ZERO, Node, Symbol, make, random_among
+from ..kernel.build import AVERAGES, ne, negation
 from ..kernel.goal import Goal
 from ..kernel.hypotheses import with_domain
 from ..probability.space import laws_only
@@ -24,7 +24,7 @@ class Joint(NamedTuple):
         """With the conditions in normal form, and without any that the others determine."""
         inner = laws_only(goal)
         terms = (part for term in given for part in members(term))
-        kept = sorted({term if term.shape else inner.normal(term) for term in terms}, key=repr)
+        kept = sorted({term if term.shape else _unscaled(inner, term) for term in terms}, key=repr)
         for term in sorted(kept, key=lambda term: -term.size):
             if Joint(inner, tuple(other for other in kept if other != term)).knows(term):
                 kept.remove(term)
@@ -42,7 +42,10 @@ class Joint(NamedTuple):
         """Whether it is a function of the given terms."""
         if node in self.given or not self.goal.is_random(node):
             return True
-        return node.op != "var" and all(map(self.knows, sources(node)))
+        inside = self
+        if node.op in BINDERS:
+            inside = Joint(self.goal, tuple(term for term in self.given if node.args[0].symbol not in term.free))
+        return node.op != "var" and all(map(inside.knows, sources(node)))
 
     def knows_all(self, nodes: Sequence[Node]) -> bool:
         return all(map(self.knows, nodes))
@@ -70,6 +73,14 @@ class Joint(NamedTuple):
         """That of a random letter, or of the family of an entry."""
         letter = draw.args[0] if draw.op == "entry" else draw
         return self.laws.get(letter.symbol) if letter.op == "var" else None
+
+
+def _unscaled(goal: Goal, term: Node) -> Node:
+    """The normal form; or its one random atom, if it is an invertible linear function of that."""
+    normal = goal.normal(term)
+    random = [atom.node for atom in goal.poly(normal).atoms if goal.is_random(atom.node)]
+    line = goal.poly(normal).linear(*random) if len(random) == 1 else None
+    return random[0] if line and goal.plainly(ne(line[0].node, 0)) else normal
 
 
 def sources(node: Node) -> Terms:

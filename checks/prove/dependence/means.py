@@ -8,8 +8,24 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from ...tree import COUNTS, ONE, ZERO, Node, call, make
-from ..kernel.build import EVENTS, add, at, both, implies, is_infinite, le, mul, power, replace, sub
+from ...core.conditioning import indicator
+from ...tree import BINDERS, COUNTS, ONE, TRUE, ZERO, Node, call, make, substitute
+from ..kernel.build import (
+    EVENTS,
+    add,
+    alike,
+    at,
+    both,
+    conjuncts,
+    implies,
+    is_infinite,
+    le,
+    mul,
+    ne,
+    power,
+    replace,
+    sub,
+)
 from ..kernel.factors import reciprocal
 from ..kernel.goal import Goal
 from ..kernel.hypotheses import instances
@@ -19,7 +35,7 @@ from ..kernel.signs import gap, is_comparison
 from ..probability.laws import Distribution
 from ..probability.space import INDEX, is_plain, mean_of
 from . import named, regression
-from .indicators import event_of, indicator, is_in_partition
+from .indicators import event_of, is_in_partition
 from .integrability import has_all_moments
 from .joint import Joint, members, sources
 
@@ -176,17 +192,13 @@ def _at_known_value(product: Product) -> Node | None:
 
 
 def _outside_means(joint: Joint, node: Node, old: Node, new: Node) -> Node:
-    """Write `new` for `old` where that is not averaged over, nor given."""
-    if (
-        not joint.goal.is_random(node)
-        or node.op == "conditional"
-        or any(part.op == "conditional" for part in node.args)
-    ):
+    """Write `new` for `old` where that is not averaged over, nor given, nor under a binder of one of their letters."""
+    if node == old:
+        return new
+    is_captured = node.op in BINDERS and node.args[0].symbol in old.free | new.free
+    if is_captured or node.op == "conditional" or not joint.goal.is_random(node):
         return node
-    is_sealed = any(
-        part.op in ("expect", "prob", "cov", "conditional") and old.free <= part.free for part in node.walk()
-    )
-    return node.map(lambda arg: _outside_means(joint, arg, old, new)) if is_sealed else replace(node, old, new)
+    return node.map(lambda arg: _outside_means(joint, arg, old, new))
 
 
 def _solved_equations(goal: Goal, near: list[Node]) -> Iterator[tuple[Node, Node]]:
@@ -233,9 +245,8 @@ def _by_tower(product: Product) -> Node | None:
         finer = Joint(goal, sources(conditional))
         if not finer.knows_all([*joint.given, *conditionals]) or not _has_moments(product):
             continue
-        goal.note(
-            "probability", "By the tower property, a mean may first be taken given {}.", make("set", *finer.given)
-        )
+        listed = ", ".join("{}" for _ in finer.given)
+        goal.note("probability", f"By the tower property, a mean may first be taken given {listed}.", *finer.given)
         if unknown := [factor for factor in product.factors if not finer.knows(factor)]:
             return product.mean_with(finer.mean(mul(*unknown)), *unknown)
         if sum(Joint(goal, sources(other)).knows_all(finer.given) for other in conditionals) == 1:
@@ -278,24 +289,106 @@ def _independent_on_event(product: Product, first: Node, second: Node, event: No
     return make("div", mul(*(mean_of(mul(within.node, *side)) for side in (left, right))), make("prob", event))
 
 
-def _of_cut_count(product: Product) -> Node | None:
-    """Up to a threshold, the mean of a function of one count is a finite sum. Above it is what remains."""
+def _over_range_of_count(product: Product) -> Node | None:
+    """Where an event confines the only letter, a count, the mean is a sum over the values that are left."""
     goal, joint = product.goal, product.joint
-    for event in (event for event in product.events if event.op == "le" and len(product.factors) > 1):
-        low, high = event.args
-        count, rest = low if goal.is_random(low) else high, mul(*product.without(indicator(event)) or ())
-        law = joint.law_of(count)
-        if joint.given or not law or law.index or not law.is_plain or law.law.data not in COUNTS:
+    laws = [joint.laws[letter] for letter in joint.letters(product.node)]
+    cut = next((factor for factor in product.factors if factor.op == "cases" and factor.args[2:] == (ZERO, TRUE)), None)
+    if joint.given or len(laws) != 1 or cut is None or len(product.events) == len(product.factors):
+        return None
+    (law,) = laws
+    if law.index or not law.is_plain or law.law.data not in COUNTS:
+        return None
+    distribution, value = Distribution(law.law), goal.fresh(INDEX, product.node)
+    rest = mul(cut.args[0], *product.without(cut) or ())
+    term, event = (_outside_means(joint, part, law.variable, value) for part in (rest, cut.args[1]))
+    low, high = _range_on(goal, event, value, distribution)
+    if goal.is_random(term):
+        return None
+    weighted = mul(term, distribution.density(value))
+    if not is_infinite(high):
+        return make("sum", value, weighted, low, high)
+    if event_of(cut) and has_all_moments(joint, rest):
+        return sub(mean_of(rest), make("sum", value, weighted, distribution.low, add(low, -1)))
+    goal.assuming(le(low, value)).require(le(0, term))
+    return make("sum", value, substitute(weighted, {value.symbol: add(value, low)}), ZERO, high)
+
+
+def _range_on(goal: Goal, event: Node, value: Node, distribution: Distribution) -> tuple[Node, Node]:
+    """The least and the greatest value in the support at which the event, a conjunction of bounds, happens."""
+    low, high = distribution.low, distribution.high
+    for part in conjuncts(event):
+        line = gap(goal, part).linear(value) if part.op == "le" else None
+        if line is None or line[0] not in (1, -1):
+            goal.require(part)
+        elif line[0] == 1:
+            low = call("max", low, call("ceil", (-line[1]).node))
+        else:
+            last = call("floor", line[1].node)
+            high = last if is_infinite(high) else call("min", high, last)
+    return goal.normal(low), high if is_infinite(high) else goal.normal(high)
+
+
+def _by_coincidence(product: Product) -> Node | None:
+    """Two entries of a family are one or are not, and more may be known of each case than of the whole."""
+    goal, joint = product.goal, product.joint
+    own, given = (
+        [part for part in terms if part.op == "entry" and joint.law_of(part)]
+        for terms in (product.factors, joint.given)
+    )
+    for first, second in combinations(dict.fromkeys([*own, *given]), 2):
+        (family, i), (other_family, j) = first.args, second.args
+        if family != other_family or first not in own or goal.is_random(both(i, j)) or goal.plainly(ne(i, j)):
             continue
-        value, distribution = goal.fresh(INDEX, product.node), Distribution(law.law)
-        term = _outside_means(joint, rest, count, value)
-        if len(product.events) > 1 or goal.is_random(term):
-            continue
-        last = call("floor", high) if count == low else add(call("ceil", low), -1)
-        last = last if is_infinite(distribution.high) else call("min", last, distribution.high)
-        below = make("sum", value, mul(term, distribution.density(value)), distribution.low, goal.normal(last))
-        return below if count == low else sub(mean_of(rest), below)
+        apart = goal.assuming(ne(i, j)).normal(joint.mean(product.node))
+        if alike(joint.mean(product.node)) not in apart.walk() and not product.events:
+            together = joint.mean(mul(*(second if factor == first else factor for factor in product.factors)))
+            return add(apart, mul(make("delta", i, j), sub(together, apart)))
     return None
+
+
+def _by_stated_moment(product: Product) -> Node | None:
+    """A given about every member of a family says what this mean is, in terms of smaller ones."""
+    goal, mean = product.goal, product.joint.mean(product.node)
+    for home, instance in instances(goal, [product.node]):
+        if instance.op == "implies" and goal.plainly(instance.args[0]):
+            home, instance = home.assuming(instance.args[0]), instance.args[1]
+        if instance.op != "eq" or not is_comparison(instance) or goal.is_random(instance):
+            continue
+        slope, rest = (home.attempt(gap, home, instance) or Poly({})).linear(mean) or (Poly({}), Poly({}))
+        if slope.constant and all(atom.node.size < mean.size for atom in rest.atoms if goal.random & atom.node.free):
+            return (-rest * reciprocal(slope)).node
+    return None
+
+
+def _by_symmetry(product: Product) -> Node | None:
+    """Given totals over a family of identically distributed entries, each entry has the same share of them."""
+    goal, joint = product.goal, product.joint
+    draw, *_ = entries = [part for part in joint.random_parts(product.node) if part.op == "entry"] or [ZERO]
+    law = joint.law_of(draw)
+    if not law or law.is_arbitrary or not law.index or law.index.symbol in law.law.free or len(set(entries)) > 1:
+        return None
+    (size, _), index = law.variable.shape, goal.fresh(INDEX, product.node, *joint.given)
+    term = _outside_means(joint, product.node, draw, make("entry", law.variable, index))
+    total = make("sum", index, term, ONE, size)
+
+    def is_symmetric(node: Node) -> bool:
+        parts = [part for part in joint.random_parts(node) if part.op in ("entry", "conditional", "sum")]
+        is_local = node.op == "sum" and set(parts) == {node, make("entry", law.variable, node.args[0])}
+        return is_local and node.args[2:] == (ONE, size) and _is_free_of_index(node, law.variable)
+
+    is_alone = joint.letters(product.node, *joint.given) == {law.variable.symbol}
+    if is_alone and all(map(is_symmetric, joint.given)) and goal.normal(total) in joint.given and _has_moments(product):
+        goal.note("probability", "By symmetry, each entry of {} has the same conditional mean.", law.variable)
+        return make("div", total, size)
+    return None
+
+
+def _is_free_of_index(total: Node, family: Node) -> bool:
+    """Whether the index of a sum stands only in the family's entry."""
+    index, term, *_ = total.args
+    rest = replace(term, make("entry", family, index), ONE)
+    return rest.free.isdisjoint((index.symbol, family.symbol))
 
 
 def _with_fewer_conditions(product: Product) -> Node | None:
@@ -350,13 +443,16 @@ STEPS: tuple[Callable[[Product], Node | None], ...] = (
     _of_partition,
     _of_tied_events,
     _at_known_value,
-    _of_cut_count,
+    _over_range_of_count,
     _by_equation,
+    _by_stated_moment,
     _by_tower,
     _by_independence,
     _over_last_letter,
     _with_fewer_conditions,
     _by_regression,
+    _by_symmetry,
+    _by_coincidence,
     _by_bayes_rule,
 )
 

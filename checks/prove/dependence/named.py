@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ...core.sorts import Sort
 from ...core.statement import Law
-from ...tree import BINDERS, COUNTS, INFINITY, ONE, Node, Symbol, make, substitute, var
-from ..kernel.build import AVERAGES, both, le, ne
+from ...tree import BINDERS, COUNTS, INFINITY, ONE, TRUE, ZERO, Node, Symbol, make, substitute, var
+from ..kernel.build import AVERAGES, at, between, both, conjuncts, le, ne
 from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
 from ..probability import events, means
@@ -30,22 +30,33 @@ def last_letters(joint: Joint, factors: list[Node]) -> Iterator[Law]:
             or symbol in sealed | joint.ancestors((letters | given) - {symbol})
         ):
             continue
-        if symbol not in given or _are_other_entries(joint, law, parts):
+        if symbol not in given or _are_other_entries(joint, law, factors):
             yield law
 
 
-def _are_other_entries(joint: Joint, law: Law, parts: list[Node]) -> bool:
-    """Whether the given terms speak of other entries of the family than the parts do."""
-
-    def places(nodes: list[Node]) -> list[Node] | None:
-        entries = [node for node in nodes if node.op == "entry" and node.args[0] == law.variable]
-        is_bound = any(node.op in BINDERS or node.op == "conditional" for node in nodes)
-        return None if is_bound or len(entries) != nodes.count(law.variable) else [entry.args[1] for entry in entries]
-
-    own, given = places(parts), places([part for term in joint.given for part in joint.random_parts(term)])
-    if not law.index or own is None or given is None or any(map(joint.goal.is_random, own + given)):
+def _are_other_entries(joint: Joint, law: Law, factors: list[Node]) -> bool:
+    """Whether the given terms speak of other entries of the family than the factors do."""
+    own = [place for factor in factors for place in _entries(joint.goal, law.variable, factor)]
+    if not law.index or any(place is None or inner is not joint.goal for inner, place in own):
         return False
-    return all(joint.goal.plainly(ne(i, j)) for i in own for j in given)
+    given = (place for term in joint.given for place in _entries(joint.goal, law.variable, term, *factors))
+    return all(i and j and inner.plainly(ne(i, j)) for inner, j in given for _, i in own)
+
+
+def _entries(goal: Goal, family: Node, node: Node, *beside: Node) -> Iterator[tuple[Goal, Node | None]]:
+    """The index of each entry of the family, after a goal that knows its range. None stands for any other use."""
+    if family.symbol not in node.free or not goal.is_random(node):
+        return
+    if node.op == "entry" and node.args[0] == family and not goal.is_random(node.args[1]):
+        yield goal, node.args[1]
+    elif node.op == "sum" and not goal.is_random(both(*node.args[2:])):
+        letter, _, low, high = node.args
+        index = goal.fresh(letter, node, *beside)
+        yield from _entries(goal.assuming(between(low, index, high)), family, *at(node, index), *beside)
+    elif node.op in ("var", "conditional", *BINDERS):
+        yield goal, None
+    else:
+        yield from (place for arg in node.args for place in _entries(goal, family, arg, *beside))
 
 
 def averaged(joint: Joint, law: Law, body: Node) -> Node:
@@ -97,8 +108,11 @@ def _by_plain_rules(goal: Goal, body: Node) -> Node:
         case [Node("eq", (count, value))] if (own := Joint(goal).law_of(count)) and own.law.data in COUNTS:
             distribution = Distribution(Space.of(goal, body).law(count))
             goal.poly(count)
-            if not goal.is_random(value) and goal.plainly(distribution.support(value)):
-                return goal.normal(distribution.density(value))
+            if not goal.is_random(value):
+                doubts = [part for part in conjuncts(distribution.support(value)) if not goal.plainly(part)]
+                if all(part.op == "le" for part in doubts):
+                    mass = distribution.density(value)
+                    return make("cases", mass, both(*doubts), ZERO, TRUE) if doubts else goal.normal(mass)
     if all(happening):
         return goal.normal(events.probability(goal, make("prob", both(*filter(None, happening)))))
     return goal.normal(make("expect", body))

@@ -1,12 +1,12 @@
 """Conditioning on what comes later: Bayes' rule for a count, and regression among jointly normal variables."""
 
+from ...core.conditioning import indicator
 from ...core.sorts import Sort
 from ...tree import COUNTS, Node, Symbol, make, substitute, var
 from ..kernel.build import AVERAGES, add, div, eq, is_infinite, le, mul, sub, whole
 from ..kernel.rules import NoProof
 from ..probability.laws import Distribution
 from ..probability.space import mean_of
-from .indicators import indicator
 from .joint import Joint
 
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from ...core.sorts import Sort
 from ...core.statement import Law
-from ...tree import INFINITY, Node, make, num, random_among, shape_of_values, substitute
+from ...tree import INFINITY, Node, make, num, shape_of_values, substitute
 from ..law_table import DISTRIBUTIONS
 from ..meaning.degenerate import uncertain_value, uncertainty_fault
 from ..meaning.number_sets import Type, type_of
+from ..meaning.probability.conditioning import is_random_beside
 from ..meaning.probability.events import require_random
 from ..meaning.propositions.laws import law
 from ..meaning.scope import Index, Name, Scope
@@ -19,7 +20,7 @@ from .conditions import subject_of
 from .data import Fixer
 from .declarations import REAL, is_member
 from .definitions import family_indices
-from .random_letters import DECLARES, kind_of, on_parameter, ties
+from .random_letters import DECLARES, inverses_in, kind_of, on_parameter, ties
 from .tied_laws import refuse_tied_law
 
 _UNNAMED = r"\jmath"  # the index of `x_1, \dots, x_n`
@@ -186,6 +187,8 @@ class Assumer(Fixer):
         for condition in DISTRIBUTIONS[str(distribution.data)].conditions(*distribution.args):
             for assumed in on_parameter(self.scope, distribution, condition):
                 self.add(assumed, syntax)
+        for invertible in inverses_in(distribution.args[0]):  # like any given, a law is taken to be defined
+            self.add(invertible, syntax)
         counter = None
         if name.indices:  # a law counts its members from 1, wherever the page's index starts
             ((counter, low, _),) = name.indices
@@ -217,7 +220,7 @@ class Assumer(Fixer):
         varies = any(index.variable not in may_vary for index in reader.free_indices(found))
         if varies or (indices and shape_of_values(found)):
             raise fault("unsupported", right, "A law's parameters may vary only with the index of an `ind` family.")
-        if _is_random_beside(found, given):
+        if is_random_beside(found, given):
             hint = r"Put it after a bar, as in `Y \mid X \sim \mathcal{N}(X, 1)`."
             raise fault("unsupported", right, "A law's parameter is random only through what it is given.", hint)
         return found
@@ -233,15 +236,6 @@ class Assumer(Fixer):
                 raise fault("unsupported", item, "A law on one event does not declare its letter.", hint)
             self.scope = self.scope.named(item.right.key, Name(value, bound=True))
         return value
-
-
-def _is_random_beside(node: Node, given: list[Node]) -> bool:
-    """Whether it is random in any other way than through the given terms."""
-    if node in given or not random_among(node.free):
-        return False
-    return node.op in ("var", "expect", "cov", "prob", "conditional") or any(
-        _is_random_beside(arg, given) for arg in node.args
-    )
 
 
 def _first_natural(letter: Name) -> Node | None:

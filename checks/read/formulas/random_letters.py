@@ -2,9 +2,10 @@
 
 import re
 
+from ...core.conditioning import indicator
 from ...tree import COUNTS, ONE, ZERO, Node, make, random_among
 from ..meaning.probability.conditioning import as_one
-from ..meaning.probability.events import indicator, surely
+from ..meaning.probability.events import surely
 from ..meaning.scope import Scope
 from ..syntax.nodes import Syntax, joined
 
@@ -55,6 +56,13 @@ def ties(tie: str, members: list[Node]) -> list[Node]:
         return [make("independent", as_one(values[:at]), values[at]) for at in range(1, len(values))]
     disjoint = [surely(make("not", make("and", a, b))) for at, b in enumerate(members) for a in members[:at]]
     return [*disjoint, surely(make("or", *members))] if tie == "partition" else disjoint
+
+
+def inverses_in(mean: Node) -> list[Node]:
+    """That each matrix which is inverted in a law's first parameter has an inverse."""
+    inverses = (part for part in dict.fromkeys(mean.walk()) if part.op == "inverse" and part.shape)
+    fixed = [part for part in inverses if part.free <= mean.free and not random_among(part.free)]
+    return [make("ne", make("det", *inverse.args), ZERO) for inverse in reversed(fixed)]
 
 
 def on_parameter(scope: Scope, law: Node, condition: Node) -> list[Node]:

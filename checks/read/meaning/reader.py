@@ -227,6 +227,8 @@ class Reader:
         is_only_in_laws = all(letter.name != symbol.name for letter in body.free)
         if is_only_in_laws or any(symbol in size.free for law in self.scope.laws for size in law.variable.shape):
             body = with_moving_laws(self.scope, body, {symbol: old})
+        if symbol.is_random and any(node.op == "conditional" and symbol in node.free for node in body.walk()):
+            raise fault("ambiguous", at, f"`{symbol.name}` cannot vary inside a conditional mean.", "Use its formula.")
         laws = self.scope.laws_behind(body)
         shapes_a_law = any(symbol in law.law.free | law.variable.free for law in laws)
         if shapes_a_law and any(node.op in MOMENTS and random_among(node.free) for node in body.walk()):

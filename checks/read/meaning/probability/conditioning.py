@@ -1,53 +1,14 @@
-"""What follows the bar in a probability, a moment or a statement of independence.
+"""What follows the bar in a probability, a moment, a law or a statement of independence."""
 
-Conditioning on an event is a quotient, and is written as one. Only conditioning on variables needs the tree's help.
-"""
+from collections.abc import Sequence
 
-from typing import NamedTuple
-
-from ....tree import COUNTS, ONE, TRUE, ZERO, Node, make, num
+from ....core.conditioning import Condition, indicator
+from ....tree import COUNTS, ONE, ZERO, Node, call, make, num, random_among
 from ...syntax.nodes import Syntax, fault
 from ..lists import conjoined
+from ..propositions.laws import law
 from ..reader import Reader
-from .events import event, indicator, is_event, require_random
-
-
-class Condition(NamedTuple):
-    """An event, if there is one, and some random variables."""
-
-    event: Node | None = None
-    variables: tuple[Node, ...] = ()
-
-    def probability(self, happens: Node) -> Node:
-        if self.event is None:
-            return self._chance(happens)
-        return make("div", self._chance(make("and", happens, self.event)), self._chance(self.event))
-
-    def mean(self, value: Node) -> Node:
-        if self.event is None:
-            return self._average(value)
-        if value.shape:
-            within = make("mul", indicator(self.event), value)
-        else:
-            within = make("cases", value, self.event, ZERO, TRUE)
-        return make("div", self._average(within), self._chance(self.event))
-
-    def covariance(self, a: Node, b: Node) -> Node:
-        if self == Condition():
-            return make("cov", a, b)
-        return make("add", self.mean(_outer(a, b)), make("neg", _outer(self.mean(a), self.mean(b))))
-
-    def _chance(self, happens: Node) -> Node:
-        return self._average(indicator(happens)) if self.variables else make("prob", happens)
-
-    def _average(self, value: Node) -> Node:
-        return make("conditional", value, *self.variables) if self.variables else make("expect", value)
-
-
-def _outer(a: Node, b: Node) -> Node:
-    if not b.shape:
-        return make("pow", a, num(2)) if a == b else make("mul", a, b)
-    return make("matmul" if a.shape else "mul", a, make("transpose", b))
+from .events import event, is_event, require_random
 
 
 def split_at_bar(reader: Reader, syntax: Syntax) -> tuple[Syntax, Condition]:
@@ -77,7 +38,7 @@ def _variables(reader: Reader, item: Syntax) -> list[Node]:
 
 def _refuse_value_of_density(reader: Reader, happens: Node, at: Syntax) -> None:
     """Books condition on `X = x` for a continuous X, though that event has the probability 0."""
-    laws = [law.law.data for law in reader.scope.laws if law.variable.symbol in happens.free and law.law.args]
+    laws = [own.law.data for own in reader.scope.laws if own.variable.symbol in happens.free and not own.is_arbitrary]
     if happens.op == "eq" and not COUNTS.issuperset(laws):
         message = "A continuous variable takes any one value with probability 0, so this condition is not read."
         raise fault(
@@ -101,3 +62,32 @@ def independence(reader: Reader, left: Syntax, right: Syntax) -> Node:
 def as_one(variables: list[Node]) -> Node:
     """A single variable, or the column of several numbers."""
     return variables[0] if len(variables) == 1 else Node("matrix", tuple(variables), shape=(num(len(variables)), ONE))
+
+
+def conditional_law(reader: Reader, value: Node, syntax: Syntax) -> Node:
+    """The claim that the value has a law, given the condition in `syntax`.
+
+    For a normal law given variables, it says that the standardised value is standard normal and independent of them.
+    """
+    written, condition = split_at_bar(reader, syntax)
+    claimed = law(reader, written, reader.shapes.scalar(value))
+    if is_random_beside(claimed, condition.variables):
+        raise fault("unsupported", written, "A law's parameter is random only through what it is given.")
+    if claimed.data == "moments":
+        sides = zip((condition.mean(value), condition.covariance(value, value)), claimed.args)
+        return conjoined([make("eq", *pair) for pair in sides])
+    if claimed.data == "normal" and condition.event is None:
+        mean, variance = claimed.args
+        standard = make("div", make("add", value, make("neg", mean)), call("sqrt", variance))
+        is_standard = make("follows", standard, make("law", ZERO, ONE, data="normal"))
+        return make("and", is_standard, make("independent", standard, as_one(list(condition.variables))))
+    hint = "Claim a conditional probability, or a conditional moment."
+    raise fault("unsupported", written, "Only a normal law is read as a claim given variables.", hint)
+
+
+def is_random_beside(node: Node, given: Sequence[Node]) -> bool:
+    """Whether it is random in any other way than through the given terms."""
+    if node in given or not random_among(node.free):
+        return False
+    is_letter_or_mean = node.op in ("var", "expect", "cov", "prob", "conditional")
+    return is_letter_or_mean or any(is_random_beside(arg, given) for arg in node.args)

@@ -1,7 +1,8 @@
 """Events, which are propositions about random letters, and their indicators."""
 
+from ....core.conditioning import indicator
 from ....core.sorts import Sort
-from ....tree import ONE, TRUE, ZERO, Node, make, random_among
+from ....tree import ONE, TRUE, Node, make, random_among
 from ...syntax.nodes import Syntax, fault
 from ...syntax.reach import bound_letters, free_letters
 from ...syntax.vocabulary import INDICATORS
@@ -11,10 +12,6 @@ from ..reader import PROPOSITIONS, Reader, Rule
 _COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathrm{C}", r"\complement")
 _STATEMENTS = ("chain", "or", "not", "arrows", "quantifier")
 _CONSTANT_EVENTS = {r"\Omega": TRUE, r"\emptyset": make("not", TRUE)}
-
-
-def indicator(event: Node) -> Node:
-    return make("cases", ONE, event, ZERO, TRUE)
 
 
 def surely(proposition: Node) -> Node:

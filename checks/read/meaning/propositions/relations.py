@@ -6,7 +6,7 @@ from ....tree import SETS, ZERO, Node, make
 from ...syntax.nodes import Syntax, fault, joined
 from ..degenerate import refuse_differentials
 from ..lists import conjoined
-from ..probability.conditioning import independence
+from ..probability.conditioning import conditional_law, independence
 from ..probability.events import compared
 from ..reader import Reader, Rule
 from ..shorthand import antiderivatives, approximations, differentials, orders
@@ -65,6 +65,8 @@ def relation(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
         return make("subset", *two_sets(reader, left, right))
     if text == r"\sim":
         value = reader.term(left)
+        if right.kind == "conditioned":
+            return conditional_law(reader, value, right)
         return make("follows", value, law(reader, right, value))
     message, hint = _REFUSALS.get(text, ("This belongs in a `given`.", ""))
     raise fault("unsupported", sign, message, hint)

@@ -1,12 +1,13 @@
 """The meaning of a letter, and of a subscript, a power or a prime, each of which may be part of a name."""
 
 from ....core.complex_terms import is_complex
+from ....core.conditioning import indicator
 from ....core.sorts import Sort
 from ....tree import INFINITY, ONE, PI, E, I, Node, as_size, call, make, num
 from ...syntax.nodes import Syntax, fault
 from ...units import unit
 from ..fields.operators import as_laplacian
-from ..probability.events import event, indicator, is_indicator
+from ..probability.events import event, is_indicator
 from ..reader import Reader, Rule
 from ..sizes import is_whole, tidy
 from . import complex_numbers
