@@ -77,6 +77,7 @@ class Hierarchy:
         for end in reaches(term, sequences):
             if end.free <= term.free and end.free.isdisjoint(law.variable.symbol for law in laws):
                 longest = call("max", longest, end)
+        longest = make("add", longest, ONE)  # for a sequence that is numbered from 0
         return make("sum", length, cut, longest, longest)
 
     def _at_a_value(self, laws: list[Law], term: Node) -> Node | None:
@@ -123,7 +124,7 @@ class Hierarchy:
         if len(limits) != 1 or len(families) != len(laws) or term.shape:
             return None
         (limit,) = limits
-        if not all(part.args[2] == ONE and _is_stationary(part, families) for part in sums):
+        if not all(part.args[2] in (ZERO, ONE) and _is_stationary(part, families) for part in sums):
             return None
 
         def stopped(node: Node, at: int) -> Node:
@@ -132,7 +133,8 @@ class Hierarchy:
             return node if node.op == UNDER else node.map(lambda arg: stopped(arg, at))
 
         letters = {family.symbol for family in families}
-        if term.data == "exp" and _is_linear(term.args[0], sums, letters):
+        is_exponential = term.data == "exp" or (term.op == "pow" and not self.letters(term.args[0]))
+        if is_exponential and _is_linear(term.args[-1], sums, letters) and sums[0].args[2] == ONE and len(sums) == 1:
             return make("pow", self._over(laws, stopped(term, 1)), limit)
         degree = _degree(term, sums, letters)
         if degree > HIGHEST_DEGREE:
@@ -155,13 +157,22 @@ class Hierarchy:
         are_normal = all(self._is_normal(self.laws[letter].variable) for letter in originals)
         if are_normal and all(map(self._is_normal, conditions)):
             return self._by_regression(term, conditions, originals)
-        if all(self.laws[letter].law.data in COUNTS for letter in self.letters(*conditions)):
+        if self._are_counts(conditions):
             copies = self._copies(originals)
             same = make("and", *(make("eq", substitute(condition, copies), condition) for condition in conditions))
             event = same.args[0] if len(conditions) == 1 else same
             within = make("cases", substitute(term, copies), event, ZERO, TRUE)
             return make("div", self.mean(within, originals), self.mean(indicator(event), originals))
         return None
+
+    def is_exact(self, term: Node, conditions: list[Node]) -> bool:
+        """Whether `conditional` has a method for it other than Bayes' rule, whose sums may be infinite."""
+        drawn = [condition for condition in conditions if self.letters(condition)]
+        mean = self.conditional(term, drawn)
+        return mean is not None and not (mean.op == "div" and mean != term and self._are_counts(drawn))
+
+    def _are_counts(self, conditions: list[Node]) -> bool:
+        return all(self.laws[letter].law.data in COUNTS for letter in self.letters(*conditions))
 
     def _given_entries(self, term: Node, conditions: list[Node], originals: Letters) -> Node | None:
         """Given some entries of independent families, the others are drawn again."""
@@ -274,10 +285,11 @@ def _held_replaced(term: Node, values: dict[Symbol, Node]) -> Node:
 
 def _is_stationary(summed: Node, families: set[Node]) -> bool:
     """Whether its term depends on the index only through the families' entries there, and on no other entries."""
-    index, term, *_ = summed.args
+    index, term, low, _ = summed.args
+    place = index if low == ONE else make("add", index, ONE)
 
     def is_local(node: Node) -> bool:
-        if node.op == "entry" and node.args[0] in families and node.args[1] == index:
+        if node.op == "entry" and node.args[0] in families and node.args[1] == place:
             return True
         is_other = (
             node == index or node in families or node.op == UNDER or (node.op == "sum" and random_among(node.free))

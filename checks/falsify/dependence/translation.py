@@ -25,11 +25,20 @@ MOMENTS_COMPARED = 4
 
 def translated(statement: Statement) -> Statement:
     """The statement itself, if all its random letters are independent and nothing is conditioned on one."""
-    context = statement.context
-    stated = [statement.proposition, *(given.condition for given in context.givens)]
-    if not context.laws or (all(law.is_plain for law in context.laws) and not any(map(_has_conditions, stated))):
+    laws = statement.context.laws
+    if not laws or (all(law.is_plain for law in laws) and not any(map(_has_conditions, _stated(statement)))):
         return statement
-    return _Translator(stated, context).statement(statement)
+    sequences = [law.variable for law in laws if INFINITY in law.variable.shape]
+    stated = Node("and", tuple(_stated(statement)))
+    if not any(random_among(end.free) for end in reaches(stated, sequences)):
+        statement = _cut_short(statement, [x for x in sequences if x.symbol in statement.proposition.free])
+    statement = _Translator(_stated(statement), statement.context).statement(statement)
+    valued = held_fixed(statement.proposition)
+    return _cut_short(statement, [x for x in statement.context.variables if x in sequences and x.symbol in valued])
+
+
+def _stated(statement: Statement) -> list[Node]:
+    return [statement.proposition, *(given.condition for given in statement.context.givens)]
 
 
 @lru_cache(maxsize=4096)
@@ -61,6 +70,7 @@ class _Translator:
         self.spaces = list(_spaces(stated, context.laws))
         self.space_of = {letter: space for space in self.spaces for letter in space.laws}
         self.plain = {law.variable.symbol for law in context.laws if law.is_plain}
+        self.known: dict[Node, Node] = {}  # what the givens so far say that conditional means are
         self.named = Hierarchy()
         for law in context.laws:
             if not law.is_arbitrary:
@@ -68,7 +78,7 @@ class _Translator:
 
     def statement(self, statement: Statement) -> Statement:
         context, named = statement.context, tuple(self.named.laws.values())
-        proposition = self.term(statement.proposition)
+        proposition = self._by_moments(statement.proposition) or self.term(statement.proposition)
         if space := self._space(proposition):
             proposition = space.almost_surely(proposition)
         givens = [Given(condition, "") for space in self.spaces for condition in space.conditions]
@@ -85,7 +95,22 @@ class _Translator:
             *(letter for letter in letters if letter.symbol in naming),
         ]
         listed = (law for space in self.spaces for law in space.listed())
-        return _cut_short(Statement(proposition, Context(tuple(variables), tuple(givens), (*named, *listed))))
+        return Statement(proposition, Context(tuple(variables), tuple(givens), (*named, *listed)))
+
+    def _by_moments(self, claim: Node) -> Node | None:
+        """E[Y | X] = Z needs E[Y X^k] = E[Z X^k]. That is tested where the conditional mean has no exact value."""
+        for mean, value in (claim.args, claim.args[::-1]) if claim.op == "eq" else ():
+            if mean.op != "conditional" or mean.shape or _has_conditions(value):
+                continue
+            body, *given = mean.args
+            drawn = [self.term(condition, nested=True) for condition in given]
+            if any(x.shape for x in given) or self.named.is_exact(self.term(body, nested=True), drawn):
+                continue
+            weights = [ONE, *(make("pow", condition, num(k)) for condition in given for k in (1, 2))]
+            sides = ([make("expect", make("mul", side, weight)) for side in (body, value)] for weight in weights)
+            agree = self.term(make("and", *(make("eq", *pair) for pair in sides)))
+            return Node("at_most_likely", (Node(CUT_SHORT, (agree,)),))
+        return None
 
     def _space(self, *terms: Node) -> FiniteSpace | None:
         """The space on whose outcome the translated terms depend."""
@@ -95,7 +120,9 @@ class _Translator:
         """Conditions that together imply the given, in forms that cases can be built to meet."""
         match condition:
             case Node("each", (index, body, low, high)):
+                known = self.known.copy()
                 yield from (make("each", index, part, low, high) for part in self._given(body))
+                self.known = known
                 return
             case Node("eq", (Node("prob", (event,)), chance)) if chance == ONE:
                 sure = self.term(event, nested=True)
@@ -113,13 +140,21 @@ class _Translator:
 
     def _pooled_gaps(self, space: FiniteSpace, equation: Node) -> Node | None:
         """E[Y | X] = g(X) says that Y - g(X) adds up to 0 wherever X is the same, which is linear in the weights."""
-        mean, value = equation.args
+
+        def with_known(node: Node) -> Node:
+            return self.known.get(node) or node.map(with_known)
+
+        left, right = map(with_known, equation.args)
+        mean, *others = left.args if left.op == "add" else (left,)
         if mean.op != "conditional" or not random_among(equation.free) <= space.laws.keys():
             return None
         body, *given = mean.args
-        letters = {term.symbol for term in given if term.op == "var"}
-        if not random_among(value.free) <= letters or _has_conditions(value):
+        value = minus(right, make("add", *others)) if others else right
+        if not random_among(value.free) <= {term.symbol for term in given if term.op == "var"} or _has_conditions(
+            value
+        ):
             return None
+        self.known[mean] = value
         return space.pooled(*(self.term(term, nested=True) for term in (minus(body, value), *given)))
 
     def _of_axes(self, terms: tuple[Node, ...]) -> Iterator[Node]:
@@ -238,23 +273,23 @@ class _Translator:
         return Node("at_most_likely", (make("and", *(make("eq", *pair) for pair in sides)),))
 
 
-def _cut_short(statement: Statement) -> Statement:
-    """A sequence that needs a value is given as many members as the proposition reaches."""
+def _cut_short(statement: Statement, sequences: list[Node]) -> Statement:
+    """With each of these sequences as a column that is longer than the proposition reaches."""
     context, proposition = statement.context, statement.proposition
-    sequences = [x for x in context.variables if INFINITY in x.shape and x.symbol in held_fixed(proposition)]
     if not sequences:
         return statement
     length = var(Symbol(AXIS, 1000, Sort.WHOLE))
+    columns = {sequence.symbol: var(sequence.symbol, (length, ONE)) for sequence in sequences}
 
     def cut(node: Node) -> Node:
-        return var(node.symbol, (length, ONE)) if node in sequences else node.map(cut)
+        return columns[node.symbol] if node in sequences else node.map(cut)
 
     ends = [end for end in reaches(proposition, sequences) if end.free <= held_fixed(proposition)]
-    givens = (*context.givens, *(Given(make("le", end, length), "") for end in (ONE, *ends)))
-    laws = tuple(replace(law, variable=cut(law.variable)) for law in context.laws)
-    return Statement(
-        Node(CUT_SHORT, (cut(proposition),)), Context((length, *map(cut, context.variables)), givens, laws)
-    )
+    givens = [replace(given, condition=cut(given.condition)) for given in context.givens]
+    givens += [Given(make("lt", end, length), "") for end in dict.fromkeys((ZERO, *ends))]
+    laws = tuple(replace(law, variable=cut(law.variable), law=cut(law.law)) for law in context.laws)
+    variables = (*map(cut, context.variables), length)
+    return Statement(Node(CUT_SHORT, (cut(proposition),)), Context(variables, tuple(givens), laws))
 
 
 def _entries(term: Node) -> tuple[Node, ...]:

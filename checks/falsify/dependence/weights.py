@@ -10,8 +10,10 @@ from flint import fmpq
 from ...tree import ONE, Node, make, substitute, var
 from ..budget import meter
 from ..errors import Undefined, Unknown, attempt
-from ..evaluate.compiler import dimensions, instances
+from ..evaluate.compiler import compiled, dimensions, instances
+from ..evaluate.conditions import within_each
 from ..evaluate.scope import Scope, key
+from ..evaluate.truth import TRUE
 from ..generate.draws import Draw
 from ..generate.solving import residuals
 from ..numbers.matrices import Matrix
@@ -26,24 +28,28 @@ Row = list[Value]  # the coefficients of a linear equation, and then its right s
 def drawn_weights(weights: Node, conditions: list[Node], scope: Scope, draw: Draw) -> Matrix:
     """Weights that add up to 1, and that may meet the equations among the conditions. The caller checks those."""
     count, _ = dimensions(weights, scope)
-    least = draw.pick((1, 1, 0))
-    raw = [abs(draw.digit()) + least for _ in range(count)]
+    least, exponent = draw.pick(((1, 1), (1, 1), (1, 2), (0, 1), (0, 2)))
+    raw = [(abs(draw.digit()) + least) ** exponent for _ in range(count)]
     present = Matrix.column([x / total(raw) for x in raw] if any(raw) else [UNIT / count] * count)
-    equations = [found for condition in conditions for found in _equations(condition, scope)]
+    equations = [found for condition in conditions for found in _equations(condition, weights, scope)]
     if len(equations) > 1:
         with attempt(), suppress(Undefined):
             return _solved(weights, equations, present, draw)
     return present
 
 
-def _equations(condition: Node, scope: Scope) -> Iterator[tuple[Node, Scope]]:
-    if condition.op == "eq":
-        yield condition, scope
-    elif condition.op == "each" and any(part.op == "eq" for part in condition.args[1:2]):
-        yield from ((condition.args[1], inner) for inner in instances(condition, scope))
-    elif condition.op == "each" and condition.args[1].op in ("each", "implies"):
-        for inner in instances(condition, scope):
-            yield from _equations(condition.args[1], inner)
+def _equations(condition: Node, weights: Node, scope: Scope) -> Iterator[tuple[Node, Scope]]:
+    """The equations that a condition states, index by index."""
+    match condition:
+        case Node("eq"):
+            yield condition, scope
+        case Node("each", (_, body, _, _)) if within_each(body).op in ("eq", "implies"):
+            for inner in instances(condition, scope):
+                yield from _equations(body, weights, inner)
+        case Node("implies", (premise, body)) if (
+            weights.symbol not in premise.free and compiled(premise)(scope) == TRUE
+        ):
+            yield from _equations(body, weights, scope)
 
 
 def _solved(weights: Node, equations: list[tuple[Node, Scope]], present: Matrix, draw: Draw) -> Matrix:

@@ -128,7 +128,7 @@ def within_each(condition: Node) -> Node:
 def asserted_parts(proposition: Node) -> tuple[Node, ...]:
     """The parts of a conjunction, or the conclusion of an implication."""
     match proposition:
-        case Node("and", parts):
+        case Node("and" | "cut_short", parts):
             return parts
         case Node("implies", (_, conclusion)):
             return (conclusion,)

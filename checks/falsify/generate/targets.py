@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ...tree import BINDERS, INFINITY, ZERO, Node, Symbol, fresh, make, num, substitute
-from ..dependence.operations import DEPENDENCE, POOLED, UNDER
+from ..dependence.operations import DEPENDENCE, UNDER
 from ..evaluate.conditions import branches, conjuncts, factors
 from ..numbers.functions import called
 
-RANDOM_OPS = ("expect", "cov", "prob", "follows", "drawn", UNDER, POOLED, DEPENDENCE)
+RANDOM_OPS = ("expect", "cov", "prob", "follows", "drawn", UNDER, DEPENDENCE)
 _INDEXED = ("each", "sum", "prod", "tabulate")
 _INFINITIES = {INFINITY, make("neg", INFINITY)}
 

@@ -207,7 +207,10 @@ def _solved_equations(goal: Goal, near: list[Node]) -> Iterator[tuple[Node, Node
     for home, hypothesis in [*goal.links(), *instances(goal, near)]:
         if hypothesis.op != "eq" or not is_comparison(hypothesis) or not goal.is_random(hypothesis):
             continue
-        known = home.attempt(gap, home, hypothesis) or Poly({})
+        before = home
+        while any(hypothesis in source.walk() for source in before.hypotheses) and before.parent:
+            before = before.parent  # the hypothesis that it has probability 1 would bring it back
+        known = before.attempt(gap, before, hypothesis) or home.attempt(gap, home, hypothesis) or Poly({})
         atoms = [atom.node for atom in known.atoms]
         conditionals = sorted((atom for atom in atoms if atom.op == "conditional"), key=lambda atom: -atom.size)
         letters = [atom for atom in atoms if (law := Joint(goal).law_of(atom)) and law.is_arbitrary]

@@ -101,6 +101,8 @@ def averaged(joint: Joint, law: Law, body: Node) -> Node:
 def _by_plain_rules(goal: Goal, body: Node) -> Node:
     """The mean of a function of one letter whose law has fixed parameters."""
     happening = list(map(event_of, body.args if body.op == "mul" else (body,)))
+    if event_of(body):  # with the other letters fixed, its normal form has this one alone on its side
+        happening = [event_of(goal.normal(body)) or event_of(body)]
     if body.shape:
         value = means.by_linearity(goal, make("expect", body))
         return value if isinstance(value, Node) else value.node
