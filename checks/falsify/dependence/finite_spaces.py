@@ -10,7 +10,7 @@ from dataclasses import replace
 from ...core.sorts import Sort
 from ...core.statement import Law
 from ...tree import ONE, TWO, ZERO, Node, Symbol, make, num, var
-from .operations import DEPENDENCE, POOLED
+from .operations import DEPENDENCE, POOLED, unevaluated
 
 WEIGHTS = r"P(\omega)"
 AXIS = r"\text{outcomes}"  # the name of the variables that decide the form of a space
@@ -133,7 +133,7 @@ class FiniteSpace:
         if term.shape and not given:
             return make("sum", self.outcome, make("mul", self.weight, term), ONE, self.size)
         if term.shape:
-            return Node("conditional", (term,), shape=term.shape)  # which cannot be evaluated
+            return unevaluated(term)
         if not given:
             return make("entry", self.pooled(term), ONE)
         return make("div", *(make("entry", self.pooled(part, *given), self.outcome) for part in (term, ONE)))

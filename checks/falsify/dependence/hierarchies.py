@@ -24,7 +24,7 @@ from ...tree import (
     var,
 )
 from ..evaluate.conditions import minus
-from .operations import CUT_SHORT, UNDER, held_fixed
+from .operations import CUT_SHORT, UNDER, held_fixed, unevaluated
 
 HIGHEST_DEGREE = 6  # of a polynomial in random sums
 Letters = set[Symbol]
@@ -192,7 +192,7 @@ class Hierarchy:
                 known = [part for c in conditions if c.args[0] == family for part in (c, make("eq", place, c.args[1]))]
                 return make("cases", *known, make("entry", copies[family.symbol], place), TRUE)
             if node in families or (node.op in BINDERS and any(node.args[0].symbol in c.free for c in conditions)):
-                return Node("conditional", (node,), shape=node.shape)  # which cannot be evaluated
+                return unevaluated(node)
             return node if node.op == UNDER and not self.letters(node) else node.map(redrawn)
 
         return self.mean(redrawn(term), (family.symbol for family in families))

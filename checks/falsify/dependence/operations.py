@@ -31,6 +31,11 @@ POOLED, DEPENDENCE, UNDER, CUT_SHORT = "pooled", "dependence", "under", "cut_sho
 Key = tuple[Value, ...]
 
 
+def unevaluated(term: Node) -> Node:
+    """A stand-in for a mean of the term that no method finds. No rule serves it, so its value is unknown."""
+    return Node("a mean under this joint law", (term,), shape=term.shape)
+
+
 def _possible(weights: Matrix) -> list[int]:
     """The places of the outcomes that may happen."""
     return [place for place, weight in enumerate(weights.entries) if not is_zero(weight)]

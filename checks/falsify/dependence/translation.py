@@ -16,7 +16,7 @@ from ..evaluate.conditions import PROPOSITIONS, minus, within_each
 from ..probability.laws import UNSPECIFIED
 from .finite_spaces import AXIS, FiniteSpace
 from .hierarchies import Hierarchy, outer, reaches, under
-from .operations import CUT_SHORT, held_fixed
+from .operations import CUT_SHORT, held_fixed, unevaluated
 
 _MEANS = ("expect", "cov", "prob", "follows")
 _OF_CONDITIONS = ("conditional", "independent")
@@ -181,6 +181,8 @@ class _Translator:
                 return self._member(space, family, self.term(place, nested))
             case Node("occurs", (letter,)):
                 return make("eq", self.term(letter), ONE)
+            case Node("pdf") if nested or not random <= self.plain:
+                return unevaluated(node)
             case Node(op) if op not in (*_MEANS, *_OF_CONDITIONS):
                 return node.map(lambda arg: self.term(arg, nested))
         first, *others = (self.term(arg, nested=True) for arg in node.args)
@@ -219,7 +221,7 @@ class _Translator:
         tells_of_outcome = any(self._depends_beyond(part, on_outcomes) for part in (*drawn, *parameters))
         averaged = self.named.conditional(term, drawn)
         if averaged is None or (tells_of_outcome and self._space(averaged)):
-            return Node("conditional", (term, *conditions), shape=term.shape)  # which cannot be evaluated
+            return unevaluated(term)
         return space.mean(averaged, *on_outcomes) if (space := self._space(averaged)) else averaged
 
     def _depends_beyond(self, term: Node, conditions: list[Node]) -> bool:
@@ -248,7 +250,7 @@ class _Translator:
         pairs = product(*([make("pow", x, num(k)) for k in (1, 2) for x in _entries(side)] for side in (a, b)))
         gaps = [minus(mean(make("mul", x, y)), make("mul", mean(x), mean(y))) for x, y in pairs]
         if a.shape and a.op != "matrix" or b.shape and b.op != "matrix":
-            gaps = [make("norm", self._covariance(a, b))] if not conditions else [Node("independent")]
+            gaps = [make("norm", self._covariance(a, b))] if not conditions else [unevaluated(ONE)]
         return Node("at_most_likely", (make("and", *(make("eq", self._mean(gap), ZERO) for gap in gaps)),))
 
     def _sources(self, term: Node) -> set[object]:

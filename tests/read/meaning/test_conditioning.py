@@ -9,7 +9,13 @@ XY = [r"X, Y \text{ random}"]
 DENSITY = [r"y, \theta > 0", r"p(y \mid \theta) := \theta y"]
 
 SAME = [
-    (EVENTS, r"P(A \mid B) = 1", r"\Pr[A | B] = 1", r"\mathbb{P}\left(A \,\middle|\, B\right) = 1", r"P\{A \mid B\} = 1"),
+    (
+        EVENTS,
+        r"P(A \mid B) = 1",
+        r"\Pr[A | B] = 1",
+        r"\mathbb{P}\left(A \,\middle|\, B\right) = 1",
+        r"P\{A \mid B\} = 1",
+    ),
     (EVENTS, r"P(A \cap B^c) = 1", r"P(A, \bar B) = 1", r"P(A \setminus B) = 1", r"P(A B') = 1"),
     (EVENTS, r"A \perp B", r"A \perp\!\!\!\perp B", r"P(A \cap B) = P(A) P(B)"),
     (XY, r"E[\lvert X \rvert \mid Y] = 1", r"E[|X| | Y] = 1", r"\mathbb{E}\bigl(|X| \bigm| Y\bigr) = 1"),
