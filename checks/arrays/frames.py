@@ -26,6 +26,7 @@ _PIECE = 4096
 _CAUSES = {
     "divide": "it divides by zero, or is infinite",
     "overflow": "it is too large for a float",
+    "underflow": "it is too small for a float",
     "invalid": "it is undefined",
 }
 

@@ -63,6 +63,11 @@ def _fold(combine: np.ufunc, empty: float, frame: Frame, index: Node, body: Node
     return results
 
 
+def _product(frame: Frame, node: Node) -> Value:
+    with np.errstate(under="raise"):  # unlike a term of a sum, a product that is rounded to 0 is simply wrong
+        return _fold(np.multiply, 1.0, frame, *node.args)
+
+
 def _batches(counts: Value) -> list[Value]:
     """The points whose ranges are not empty, in groups that are small enough to be evaluated at once."""
     points = np.flatnonzero(counts)
@@ -126,7 +131,7 @@ def _how_many(frame: Frame, node: Node) -> Value:
 
 RULES: dict[str, Rule] = {
     "sum": _sum,
-    "prod": lambda frame, node: _fold(np.multiply, 1.0, frame, *node.args),
+    "prod": _product,
     "each": lambda frame, node: _fold(np.logical_and, True, frame, *node.args),
     "tabulate": _tabulate,
     "max": partial(_optimum, np.maximum, make("neg", INFINITY)),

@@ -23,7 +23,7 @@ from .classes.logic import AtOnePoint, EarlierResult
 from .classes.matrices import WholeMatrixSymbol
 from .functions import SYMPY_FUNCTIONS
 from .letters import plus, sympy_name
-from .solved import defines_function
+from .solved import speaks_of_function
 from .table import CONSTANTS, FILLED, SAME_ARGUMENTS, WITH_LIMITS, unevaluated
 
 _MINUS_ONE = sympy.S.NegativeOne
@@ -91,7 +91,7 @@ def _encoder(renamed: tuple[tuple[Symbol, str], ...]) -> Encoder:
 
 
 def _given(condition: Any) -> Any:
-    return AtOnePoint(condition) if defines_function(condition) else condition
+    return AtOnePoint(condition) if speaks_of_function(condition) else condition
 
 
 class Encoder:
@@ -240,7 +240,12 @@ class Encoder:
     def _entry(self, node: Node) -> Any:
         matrix, *indices = node.args
         row, column = (*(plus(index, -1) for index in indices), ZERO)[:2]
-        return self.make(MatrixElement, _as_matrix(self.term(matrix)), self.term(row), self.term(column))
+        return self.make(MatrixElement, _as_matrix(self.term(matrix)), self._place(row), self._place(column))
+
+    def _place(self, index: Node) -> Any:
+        """To SymPy a negative number counts from the end, so one that is out of range is written as a sum."""
+        place = self.term(index)
+        return unevaluated(sympy.Add, place + 1, _MINUS_ONE) if place.is_Integer and place < 0 else place
 
     def _whole(self, node: Node) -> Any:
         return self.make(sympy.Contains, *self._args(node), sympy.Integers)

@@ -13,6 +13,11 @@ from .table import unevaluated
 _CONSTANT_OF_INTEGRATION = re.compile(r"C\d+")
 
 
+def speaks_of_function(given: Any) -> bool:
+    """Whether it is an equation in an arbitrary function, which a SymPy user may mean at one point or at all."""
+    return isinstance(given, sympy.Eq) and given.has(AppliedUndef)
+
+
 def defines_function(given: Any) -> bool:
     """Whether it has the form of a solution from `dsolve`: f(x) equals a formula in x.
 
@@ -57,7 +62,8 @@ def as_proposition(answer: Any) -> Any:
     if isinstance(answer, bool):
         raise Unsupported(f"this is Python's {answer}: `==` compares spellings. Write `Eq(a, b)`")
     if not isinstance(answer, sympy.logic.boolalg.Boolean) or answer.is_Symbol:
-        raise Unsupported(f"{answer} asserts nothing. Write a relation, such as `Eq(a, b)` or `a <= b`")
+        mend = "Write a relation, such as `Eq(a, b)` or `a <= b`, or call `solve` with `dict=True`"
+        raise Unsupported(f"{answer} asserts nothing. {mend}")
     return answer
 
 

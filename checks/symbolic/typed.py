@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from ..core.complex_terms import misplaced, operation
 from ..core.latex import latex
 from ..core.reading import Rival
 from ..core.statement import Context, Fact, Given, Statement
 from ..read.law_table import DISTRIBUTIONS
-from ..tree import ONE, ZERO, Node, make
+from ..read.meaning.with_data import outside_moments
+from ..tree import ONE, ZERO, Node, make, random_among
 from .decoding import Premises
 from .decoding.analysis import under_limits
 from .letters import Unsupported
-from .solved import as_proposition, definitions_among
+from .solved import as_proposition, definitions_among, speaks_of_function
 
 __all__ = ["Meant", "Unsupported", "meaning"]
 
@@ -24,12 +26,14 @@ __all__ = ["Meant", "Unsupported", "meaning"]
 class Meant:
     statement: Statement
     facts: tuple[Fact, ...]
-    rival: Rival | None = None  # with equations such as f(a) = 2a taken to define f
+    if_false: tuple[Rival, ...] = ()  # other readings, which may spare a claim that fails
+    if_undefined: tuple[Rival, ...] = ()
 
     def rivals(self, failure: str) -> Iterator[Rival]:
-        """A claim that follows from an equation at one point follows from the definition too."""
-        if self.rival and failure:
-            yield self.rival
+        if failure:
+            yield from self.if_false
+        if failure == "undefined":
+            yield from self.if_undefined
 
 
 def meaning(claim: Any, givens: Sequence[Any]) -> Meant:
@@ -41,15 +45,36 @@ def meaning(claim: Any, givens: Sequence[Any]) -> Meant:
     givens = [as_proposition(part) for given in givens for part in (given if _is_system(given) else [given])]
     claim = as_proposition(claim)
     definitions = definitions_among(givens)
-    if any(_differentiates(claim, equation.lhs) for equation in definitions.values()):
-        return _translated(claim, givens, definitions)
-    at_points = _translated(claim, givens, {})
-    if not definitions:
-        return at_points
-    equation = next(iter(definitions.values()))
-    message = f"`{equation}` may define {equation.lhs.func}, and then this holds, or speak of one point only."
-    hint = f"To define it, write its formula into the claim. Otherwise give `AtOnePoint({equation})`."
-    return replace(at_points, rival=Rival(_translated(claim, givens, definitions).statement, message, hint))
+    moving = [equation for equation in definitions.values() if _differentiates(claim, equation.lhs)]
+    is_solution = bool(moving) and not any(_is_pinned(equation.lhs, givens) for equation in moving)
+    meant = _translated(claim, givens, definitions if is_solution else {})
+    everywhere = () if is_solution else tuple(_read_everywhere(claim, givens, definitions))
+    return replace(meant, if_false=everywhere, if_undefined=tuple(_with_longer_families(claim)))
+
+
+def _is_pinned(application: Any, givens: Sequence[Any]) -> bool:
+    """Whether an equation such as x = 0 makes f(x) a value at one point."""
+    equations = (given for given in givens if isinstance(given, sympy.Eq) and not given.atoms(AppliedUndef))
+    return any(equation.has(*application.args) for equation in equations)
+
+
+def _read_everywhere(claim: Any, givens: Sequence[Any], definitions: Mapping[Any, Any]) -> Iterator[Rival]:
+    """With the givens on a function taken for all values of its argument, as an implicit solution is meant."""
+    for equation in filter(speaks_of_function, givens):
+        message = f"`{equation}` may be meant at one point, where this fails, or at every point."
+        hint = f"Give `AtOnePoint({equation})`, or else put it in `ForAll(x, …, True)`."
+        if equation in definitions.values():
+            yield Rival(_translated(claim, givens, definitions).statement, message, hint)
+        elif any(_differentiates(claim, application) for application in equation.atoms(AppliedUndef)):
+            yield Rival(None, message, hint)
+
+
+def _with_longer_families(claim: Any) -> Iterator[Rival]:
+    """A family without a shape gets that of its first sum, which a shifted index may pass."""
+    shifted = [member for member in claim.atoms(sympy.Indexed) if not all(i.is_Atom for i in member.indices)]
+    for base in sorted({member.base for member in shifted if not member.base.shape}, key=str):
+        hint = f"Give it a size, as in `IndexedBase('{base}', shape=(n + 2,))`. It then counts from 0."
+        yield Rival(None, f"The range of `{base}` is not stated, and its first sum does not show it.", hint)
 
 
 def _is_system(given: Any) -> bool:
@@ -79,11 +104,20 @@ def _translated(claim: Any, givens: Sequence[Any], definitions: Mapping[Any, Any
     for node in (proposition, *(given.condition for given in context.givens)):
         if part := misplaced(node):
             raise Unsupported(f"`{operation(part)}` takes only real terms, in {latex(part)}")
+    _refuse_conditions_on_values(context)
     stated = {part for given in context.givens for part in _conjuncts(given.condition)}
     _need_whole_limits(proposition, stated)
     unstated = [*_sizes(proposition, context, stated), *_parameters(context, stated)]
     givens = (*(Given(condition, latex(condition)) for condition in dict.fromkeys(unstated)), *context.givens)
     return Meant(Statement(proposition, replace(context, givens=givens)), tuple(premises.facts))
+
+
+def _refuse_conditions_on_values(context: Context) -> None:
+    """The engines take a law as it is declared, so they would pass over a given that changes it."""
+    for given in context.givens:
+        if random_among(outside_moments(given.condition)):
+            mend = "State it as the premise of `Implies`, or write the formula into the claim"
+            raise Unsupported(f"the condition ${given.latex}$ on a random value would change its law. {mend}")
 
 
 def _size_is_unstated(matrix: Any) -> bool:

@@ -29,7 +29,7 @@ def as_reading(claim: Any, given: Any) -> reading.Reading:
         return _unread("", "This is nested too deeply.", "too-large")
     text = claim if isinstance(claim, str) else latex.latex(meant.statement.proposition)
     if isinstance(claim, str) or texts:
-        return _read_mixture(text, meant.statement.context, texts)
+        return _read_mixture(text, meant.statement, texts)
     context, place = meant.statement.context, document.Place(_FILE, 1)
     stated = reading.Claim(_FILE, _site(text), text, "claim", meant.statement, facts=meant.facts, rivals=meant.rivals)
     false_fact = report.Problem(place, "contradictory-givens", "An earlier result among the givens is false.")
@@ -48,12 +48,16 @@ def _listed(given: Any) -> list[Any]:
     return [givens] if givens and all(isinstance(item, Mapping) for item in givens) else givens
 
 
-def _read_mixture(claim: str, context: statement.Context, texts: Sequence[str]) -> reading.Reading:
+def _read_mixture(claim: str, stated: statement.Statement, texts: Sequence[str]) -> reading.Reading:
     """What came from SymPy is written out, so that the reader matches its letters to those of the LaTeX by spelling."""
+    context = stated.context
     reals = [letter for letter in context.variables if not letter.shape and not letter.symbol.is_whole]
     known = {letter for letter in reals if not _is_assumed(letter, context) and _is_declared(letter, texts)}
     plain = [letter for letter in context.variables if not letter.symbol.is_random]  # a law declares its letter
     declared = [_declaration(letter) for letter in plain if letter not in known]
+    nodes = [stated.proposition, *(given.condition for given in context.givens)]
+    calls = {part.symbol: part for node in nodes for part in node.walk() if part.op == "apply"}
+    declared += [_signature(call) for call in calls.values() if not _is_declared(call, texts)]
     return _read(claim, [*declared, *context.as_written, *texts])
 
 
@@ -64,8 +68,13 @@ def _is_assumed(letter: tree.Node, context: statement.Context) -> bool:
 
 def _is_declared(letter: tree.Node, givens: Sequence[str]) -> bool:
     """Whether these givens, in LaTeX, introduce the letter by themselves."""
-    found = _read(f"{letter.symbol.name} = 0", givens)
+    arguments = f"({', '.join('1' * len(letter.args))})" if letter.args else ""
+    found = _read(f"{letter.symbol.name}{arguments} = 0", givens)
     return not found.problems and all(claim.statement for claim in found.claims)
+
+
+def _signature(call: tree.Node) -> str:
+    return call.symbol.name + " : " + r" \times ".join([r"\mathbb{R}"] * len(call.args)) + r" \to \mathbb{R}"
 
 
 def _declaration(letter: tree.Node) -> str:

@@ -151,3 +151,10 @@ def test_data_are_written_in_and_stand_for_a_parameter_that_is_left_out():
 
 def test_quantities_are_in_base_units():
     assert function(r"d = 30\,\mathrm{cm}; t > 0", "v := d/t")({"t": 2}) == pytest.approx(0.15)
+
+
+def test_a_product_too_small_for_a_float_is_an_error_and_not_zero():
+    geometric_mean = function(r"N \in \mathbb{N}; i = 1, \dots, N; x_i > 0", r"g := \left( \prod_i x_i \right)^{1/N}")
+    assert geometric_mean({"x": [0.1] * 300}) == pytest.approx(0.1)
+    with pytest.raises(ArgumentError, match="too small"):
+        geometric_mean({"x": [0.1] * 400})

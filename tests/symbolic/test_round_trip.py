@@ -134,6 +134,11 @@ def test_a_decimal_that_ends_in_dots_is_told_from_a_rounded_one():
     assert meaning(decode(encode(step))[0].proposition) == meaning(step.proposition)
 
 
+def test_an_entry_before_the_first_does_not_become_the_last():
+    (step,) = statements([r"x \in \mathbb{R}^3"], "x_{1 - 1} = x_3")
+    assert meaning(decode(encode(step))[0].proposition) == meaning(step.proposition)
+
+
 def test_nothing_is_simplified():
     assert str(object_of(["x > 0"], "x/x = 1").statement) == "Eq(x/x, 1)"
 

@@ -10,6 +10,7 @@ from stepcheck.symbolic import AtOnePoint, EarlierResult, ForAll, PositiveDefini
 x, t, a, b, mu = sp.symbols("x t a b mu")
 s = sp.Symbol("s", positive=True)
 n = sp.Symbol("n", integer=True, positive=True)
+u, k = sp.IndexedBase("u"), sp.Symbol("k", integer=True)
 f, g = sp.Function("f"), sp.Function("g")
 M = Matrix([[a, b], [b, a]])
 A = sp.MatrixSymbol("A", 2, 2)
@@ -67,7 +68,9 @@ PAIRS = {
         Eq(f(x).diff(x), 1),
     ),
     "dsolve, of a system": (SYSTEM, Eq(f(t).diff(t), g(t)), Eq(f(t).diff(t), f(t))),
-    "a value at one point": ([Eq(f(a), 0)], Eq(f(a) ** 2, 0), Eq(f(a).diff(a), 0)),
+    "a value at one point": ([Eq(f(a), 0)], Eq(f(a) ** 2, 0), Eq(f(b), 0)),
+    "an entry from the end": ([], Eq(A[-1, -1], A[1, 1]), Eq(A[-1, -1], A[0, 0])),
+    "a function beside LaTeX": (["x > 0"], f(x) ** 2 + x > 0, f(x) + x > 0),
     "an equation marked as of one point": ([AtOnePoint(Eq(f(a), 2 * a))], Eq(f(a) / 2, a), Eq(f(a).diff(a), 2)),
     "a quantifier": ([], ForAll(x, x**2 > x, x > 1), ForAll(x, x**2 > x, x > 0)),
 }
@@ -97,6 +100,13 @@ def test_a_false_earlier_result_proves_nothing():
         (Eq(E(stats.Bernoulli("B", a, 5, 0)), a), [], "no counterpart"),
         (Eq(E(X + stats.Normal("X", 0, 1)), mu), [], "two different"),
         (Eq(f(x).diff(x), 1), [Eq(f(x), x), Eq(f(x), -x)], "one at a time"),
+        (Eq(Var(X + Y), s**2 + 1), [Eq(X, Y)], "would change its law"),
+        (Eq(P(Y > 0), sp.S.Half), [Y > 0], "would change its law"),
+        (Eq(Var(x), 0), [Eq(x, 2 * Y)], "would change its law"),
+        (Eq(f(x).diff(x), 1), [Eq(f(x), x), Eq(x, 0)], "at one point"),
+        (Eq(f(x) * f(x).diff(x), x), [Eq(f(x) ** 2, x**2 + a)], "at one point"),
+        (Eq(f(x).diff(x), f(x) - 2), [Eq(f(x), 2)], "at one point"),
+        (Eq(sp.Sum(u[k + 1] - u[k], (k, 1, n)), u[n + 1] - u[1]), [], "is not stated"),
         (x > 0, [{x: "1"}], "not a SymPy expression"),
         (x > 0, [[1, 2]], "asserts nothing"),
         (M, [], "asserts nothing"),

@@ -72,7 +72,9 @@ def _trace(frame: Frame, node: Node) -> Value:
 
 def _determinant(frame: Frame, node: Node) -> Value:
     (matrix,) = node.args
-    return diagonal(frame, matrix).prod(axis=(-2, -1)) if is_diagonal(matrix) else np.linalg.det(frame.value(matrix))
+    entries = diagonal(frame, matrix) if is_diagonal(matrix) else frame.value(matrix)
+    with np.errstate(under="raise"):
+        return entries.prod(axis=(-2, -1)) if is_diagonal(matrix) else np.linalg.det(entries)
 
 
 def _rank(frame: Frame, node: Node) -> Value:

@@ -121,7 +121,9 @@ def _span(decoder: Decoder, index: Node, size: Node | None) -> tuple[int, Node]:
 
 
 def _entry(decoder: Decoder, element: Any) -> Node:
-    row, column = (plus(decoder.scalar(index), 1) for index in (element.i, element.j))
+    places = zip((element.i, element.j), element.parent.shape)
+    from_start = (size + index if index.is_Integer and index < 0 else index for index, size in places)
+    row, column = (plus(decoder.scalar(index), 1) for index in from_start)
     if not decoder.node(element.parent).shape and row == column == ONE:
         return decoder.node(element.parent)
     matrix = decoder.matrix(element.parent)

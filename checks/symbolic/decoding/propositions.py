@@ -68,6 +68,8 @@ def _membership(decoder: Decoder, member: Node, members: Any) -> Node:
             bounds = [(members.start, make("le", decoder.scalar(members.start), member))]
             bounds += [(members.stop, make("lt", member, decoder.scalar(members.stop)))]
             return make("and", make("whole", member), *(bound for end, bound in bounds if not end.is_infinite))
+    if members is sympy.UniversalSet:
+        return _membership(decoder, member, sympy.Reals)
     if members is sympy.Integers:
         return make("whole", member)
     if members is sympy.Naturals or members is sympy.Naturals0:
