@@ -87,9 +87,11 @@ def by_general_inequalities(goal: Goal, claim: Node) -> bool:
         claim,
         *(p for p in goal.hypotheses if is_comparison(p) and not goal.is_random(p) and p.free & claim.free),
     ]
+    laws = (joint.laws[letter].law for p in stated for letter in p.free & goal.random)
+    is_of_events = all(law.data == "event" for law in laws)  # then the signs of the cells say all that there is
     found: list[Instance] = []
     with goal.nested("general inequalities", 1):
-        for source in (_about_events, _about_signs, _about_squares, _about_products):
+        for source in (_about_events, *(() if is_of_events else (_about_signs, _about_squares, _about_products))):
             new = list(source(joint, stated))
             found += new
             if new and closes(goal, "probability", found, lambda known: _suffice(goal, claim, known)):
@@ -125,7 +127,7 @@ def _atoms(joint: Joint, stated: list[Node]) -> list[Node]:
 
 def _about_events(joint: Joint, stated: list[Node]) -> Iterator[Instance]:
     events = list(dict.fromkeys(event for atom in _atoms(joint, stated) for event in events_in(atom)))
-    if len(events) > 1:
+    if events:
         yield from (("the sign of a probability", fact) for fact in cells(joint, events))
 
 
