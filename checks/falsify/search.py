@@ -24,6 +24,7 @@ from .evaluate.truth import LIKELY, UNLIKELY
 from .generate.arbitrary import ArbitraryFunction
 from .generate.cases import Cases, is_whole_scalar
 from .generate.plans import met
+from .generate.second_points import with_second_points
 from .numbers.exact import Exact
 from .numbers.matrices import entries_of
 from .numbers.reals import Value
@@ -218,6 +219,7 @@ def falsify(statement: Statement, *, defined_only: bool = False, hints: Sequence
     (('x', '0'),)
     """
     tidy_up()
+    statement = with_second_points(statement)
     if not (mentions_complex(statement.proposition) or context_mentions_complex(statement.context)):
         return Search(translated(with_solutions(statement)), defined_only).run(hints)
     try:

@@ -23,6 +23,7 @@ from .calculus.integrals import definite as definite_integrals
 from .calculus.integrals import double, numerical
 from .calculus.limits import infinite, limits, orders
 from .calculus.series import comparison as series_comparison
+from .calculus.series import polygamma as polygamma_series
 from .calculus.series import summation
 from .dependence import claims, indicators, joint, named
 from .dependence import inequalities as joint_inequalities
@@ -51,6 +52,7 @@ from .matrices import scalars as matrix_scalars
 from .matrices.eigenvalues import bounds as eigenvalue_bounds
 from .matrices.eigenvalues import sums as eigenvalue_sums
 from .matrices.eigenvalues import values as eigenvalues
+from .optima import profiling
 from .optima import rules as optima
 from .order import comparisons, enclosures, evident_signs, refinement, rounding, squaring
 from .probability import conditioning, densities, derived, distributions, drawn, events, means, multinomial
@@ -148,6 +150,7 @@ THOROUGH_METHODS = by_operation(
     (trigonometry.equal_angles, "eq"),
     (double.same_region, "eq"),
     (integral_comparison.additivity, "eq"),
+    (polygamma_series.by_partial_fractions, "eq lt le"),
     (series_comparison.shifted_series, "eq"),
     (extremes.by_averaging, "exists"),
     (integral_comparison.under_one_sign, "eq lt le"),
@@ -157,6 +160,7 @@ THOROUGH_METHODS = by_operation(
     (induction.from_lower_limit, "eq"),
     (sum_comparison.by_lemmas, "eq ne lt le or not"),
     (restating.as_sums, "eq ne lt le"),
+    (restating.by_quadratic_form, "pd psd"),
     (optima.stationary, "eq"),
     (cauchy_schwarz.by_cauchy_schwarz, "eq ne"),
     (calculus_inequalities.by_monotony, "eq lt le"),
@@ -165,6 +169,7 @@ THOROUGH_METHODS = by_operation(
     (integral_comparison.by_exceptional_values, "eq ne lt le"),
     (cases.by_cases, "eq ne lt le pd psd whole member subset same or exists"),
     (refinement.by_refinement, "eq ne lt le whole and or not implies iff forall exists"),
+    (profiling.by_profiling, "lt le"),
     (induction.by_induction, "eq lt le"),
     (induction.by_recurrence, "eq"),
     (cases.by_factors, "eq or"),

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from math import ceil
 
-from ...tree import Node, call
+from ...tree import ONE, Node, call
 from ..kernel.build import HALF, div, lt, power, right_side
 from ..kernel.factors import cancel
 from ..kernel.goal import Goal
 from ..kernel.lemma import Lemma, apply
 from ..kernel.normal_form import Poly
 from ..kernel.signs import is_positive
-from ..kernel.terms import PI, Term, cos, equal, function, ln, reals, sin
+from ..kernel.terms import INFINITY, PI, Term, cos, equal, function, ln, reals, sin, summation, wholes
 from .gamma import LONGEST_PRODUCT, is_upper
 
 digamma, trigamma = map(function, ("digamma", "trigamma"))
 [x] = reals("x")
-_ONE = Term(Poly.number(1).node)
+[k] = wholes("k")
+_ONE = Term(ONE)
 
 
 def _of_positive(name: str, conclusion: Term, *premises: Term) -> Lemma:
@@ -42,7 +43,14 @@ BOUNDS = (
     _of_positive("the bounds on the digamma function", digamma(x) < ln(x) - 1 / (2 * x)),
     _of_positive("the bounds on the digamma function", digamma(x) > ln(x) - 1 / x),
 )
-LEMMAS = (*DUPLICATION.values(), *REFLECTION.values(), *BOUNDS)
+DIGAMMA_SERIES = _of_positive(
+    "the series of the digamma function",
+    equal(summation(k, 1 / (k + x) - 1 / (k + 1), 0, INFINITY), digamma(_ONE) - digamma(x)),
+)
+TRIGAMMA_SERIES = _of_positive(
+    "the series of the trigamma function", equal(summation(k, 1 / (k + x) ** 2, 0, INFINITY), trigamma(x))
+)
+LEMMAS = (*DUPLICATION.values(), *REFLECTION.values(), *BOUNDS, DIGAMMA_SERIES, TRIGAMMA_SERIES)
 _VALUES = {
     ("digamma", HALF): digamma(_ONE) - 2 * ln(2 * _ONE),
     ("trigamma", HALF): PI**2 / 2,
@@ -71,7 +79,7 @@ def of_polygamma(goal: Goal, node: Node) -> Poly:
 
 def _increase(goal: Goal, name: str, start: Poly, steps: int) -> Poly:
     """By how much the function grows in so many steps. One step adds 1/z to ψ(z), and takes 1/z² from ψ'(z)."""
-    points = [(start + k).node for k in range(steps)]
+    points = [(start + step).node for step in range(steps)]
     return Poly.sum(goal.poly(div(1, z) if name == "digamma" else div(-1, power(z, 2))) for z in points)
 
 

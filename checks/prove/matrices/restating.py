@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from ...tree import ONE, ZERO, Node, make
+from ...tree import ONE, ZERO, Node, Symbol, make, var
 from ..kernel.build import eq
 from ..kernel.defined import require_defined
 from ..kernel.goal import Goal
@@ -49,6 +49,22 @@ def as_sums(goal: Goal, claim: Node, quick: bool = False) -> bool:
 
 def as_sums_plainly(goal: Goal, claim: Node) -> bool:
     return is_comparison(claim) and as_sums(goal, claim, quick=True)
+
+
+def by_quadratic_form(goal: Goal, claim: Node) -> bool:
+    """A matrix that is built from its entries is definite if it is symmetric and its form, as sums, has that sign."""
+    (matrix,) = claim.args
+    if not any(part.op in ("diag", "tabulate", "hessian") for part in matrix.walk()):
+        return False
+    v = goal.fresh(var(Symbol("v"), (matrix.shape[0], ONE)), claim)
+    form = make("matmul", make("matmul", make("transpose", v), matrix), v)
+    with goal.nested("quadratic forms", 1):
+        if not goal.holds(make("eq", make("transpose", matrix), matrix)):
+            return False
+        goal.note("matrices", "The matrix is symmetric, so consider its quadratic form {}.", form)
+        if claim.op == "psd":
+            return goal.holds(make("le", ZERO, form))
+        return goal.assuming(make("ne", v, Node("zeros", shape=v.shape))).holds(make("lt", ZERO, form))
 
 
 def _in_mixed_notation(goal: Goal, claim: Node, *ops: str) -> Iterator[Node]:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from ...core.sorts import Sort
 from ...core.statement import Law
-from ...tree import ONE, Node, make, substitute, var
+from ...tree import BINDERS, ONE, Node, Symbol, make, substitute, var
+from ..kernel.build import AVERAGES
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
 from ..kernel.rules import NoProof
@@ -13,7 +14,7 @@ from .laws import Distribution
 _COUNT = "letters drawn"
 
 
-def of_drawn(goal: Goal, node: Node) -> Node | Poly:
+def of_drawn(goal: Goal, node: Node) -> Node:
     """The value of the moment, in which the new letter must no longer stand."""
     letter, moment, stated, condition = node.args
     # What one proof remembers is shared by its goals, so no two laws may ever have the same letter.
@@ -24,12 +25,28 @@ def of_drawn(goal: Goal, node: Node) -> Node | Poly:
         raise NoProof("a law with a random parameter")
     goal.require(condition, _conditions(law))
     inner = _with_law(goal, law, node)
-    moment = substitute(moment, {letter.symbol: law.variable})
-    value = inner.lower(moment) if moment.shape else inner.normal(moment)
-    value = value.node if isinstance(value, Poly) else value
+    value = _evaluated(inner, substitute(moment, {letter.symbol: law.variable}), symbol)
     if symbol in value.free:
         raise NoProof("no formula for", node)
     return value
+
+
+def _evaluated(goal: Goal, term: Node, letter: Symbol) -> Node:
+    """The term with its moments of the letter worked out. Those of matrices give way one rule at a time."""
+    if letter not in term.free:
+        return term
+    if not term.shape:
+        return goal.normal(term)
+    if term.op in ("sum", "tabulate"):
+        inner, index, body = goal.under(term)
+        return Node(term.op, (index, _evaluated(inner, body, letter), *term.args[2:]), shape=term.shape)
+    if term.op not in AVERAGES:
+        return term if term.op in BINDERS else term.map(lambda part: _evaluated(goal, part, letter))
+    lowered = goal.lower(term)
+    if isinstance(lowered, Poly) or lowered == term:
+        raise NoProof("no formula for", term)
+    goal.spend()
+    return _evaluated(goal, lowered, letter)
 
 
 def _conditions(law: Law) -> Node:

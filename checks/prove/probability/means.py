@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ...tree import Node, call, make
-from ..kernel.build import add, le, mul, power, sub
+from ..kernel.build import add, le, lt, mul, neg, power, sub
 from ..kernel.goal import Goal
 from ..kernel.normal_form import Poly
 from .distributions import identify
@@ -31,12 +31,21 @@ def by_law(goal: Goal, node: Node) -> Node | None:
         return None
     space = Space.of(goal, node)
     for quantity in space.inner_quantities(body)[:MOST_QUANTITIES]:
-        if quantity != body and (found := goal.attempt(identify, quantity, space)):
+        if quantity != body and (found := goal.attempt(_identify_up_to_sign, quantity, space)):
             law, scale = found
             x = space.fresh(VALUE)
             function = space.swap(body, quantity, mul(scale, x))
             return average(x, law, function, space.with_variable(x, law))
     return None
+
+
+def _identify_up_to_sign(quantity: Node, space: Space) -> tuple[Node, Node]:
+    """A law and a scale, which is negative for a quantity such as a sum of logarithms of proportions."""
+    if found := space.goal.attempt(identify, quantity, space):
+        return found
+    space.goal.require_plainly(lt(mean_of(quantity), 0))
+    law, scale = identify(neg(quantity), space)
+    return law, neg(scale)
 
 
 def by_normal_form(goal: Goal, node: Node) -> Poly | None:

@@ -6,7 +6,7 @@ from ...tree import ZERO, Node, make
 from ..kernel.build import between, conjuncts, eq, le, negation, sub
 from ..kernel.defined import require_defined
 from ..kernel.goal import Goal
-from ..kernel.normal_form import Poly
+from ..kernel.normal_form import Poly, read
 from ..kernel.signs import is_comparison
 from .inequalities.comparison import by_lemmas
 from .ranges import Range, opened
@@ -42,19 +42,23 @@ def _family(goal: Goal, extreme: Node) -> tuple[Range, Node] | None:
 
 
 def finite_extreme(goal: Goal, node: Node) -> Poly | None:
-    """Finitely many numbers have a greatest and a least."""
+    """Finitely many numbers have a greatest and a least. A term that they have in common is taken out."""
     if not (parts := _family(goal, node)):
         return None
     span, body = parts
     extent = between(span.low.node, span.index, span.high.node)
-    return goal.atom(make(node.op, span.index, span.inner.normal(body), extent))
+    term = read(span.inner.normal(body))
+    shift = term.split(span.varies).get((), Poly({}))
+    if not shift or shift == term or goal.attempt(goal.poly, shift.node) is None:
+        return goal.atom(make(node.op, span.index, term.node, extent))
+    return shift + goal.atom(make(node.op, span.index, (term - shift).node, extent))
 
 
 def bounds_the_terms(goal: Goal, node: Node) -> Iterator[Node]:
     """No term is above the maximum, or below the minimum."""
     if parts := _family(goal, node):
         span, body = parts
-        for index in indices_in_sight(span):
+        for index in indices_in_sight(span) or [span.low.node]:
             term = span.at(body, index)
             yield le(term, node) if node.op == "max" else le(node, term)
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...core.sorts import Sort
-from ...tree import INFINITY, ONE, I, Node
+from ...tree import INFINITY, ONE, I, Node, var
 from ..meaning.moving_laws import with_moving_laws
 from ..meaning.probability.events import event, is_event
 from ..meaning.reader import Binding, Reader
 from ..meaning.rules import reader_in
 from ..meaning.scope import Index, Name, Scope
 from ..meaning.sizes import is_whole
+from ..meaning.squares import in_the_square, is_square_of_positive
 from ..meaning.terms.complex_numbers import names_the_unit
 from ..meaning.terms.densities import namesakes, own_signature, signature_of
 from ..meaning.terms.families import subscripts
@@ -138,6 +139,9 @@ def _is_sequence(scope: Scope, letter: Syntax, body: Syntax) -> bool:
 
 def _definition(reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tuple[Node, ...]], body: Syntax) -> Name:
     """The meaning of the body, with its indices bound, and its parameters bound at these shapes."""
+    squares = [letter for letter in shapes if is_square_of_positive(reader, letter)]
+    if squares:
+        return _of_squares(reader, indices, shapes, body, squares)
     bindings: list[Binding] = []
     ranges = []
     for letter in [*indices, *shapes]:
@@ -164,6 +168,21 @@ def _definition(reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tupl
         raise fault(error.code, body, error.message, error.hint) from None
     parameters = tuple(binding.variable for binding in bindings[len(indices) :])
     return Name(value, tuple(ranges), parameters, uses=_uses(reader.scope, body, value))
+
+
+def _of_squares(
+    reader: Reader, indices: list[Syntax], shapes: dict[Syntax, tuple[Node, ...]], body: Syntax, squares: list[Syntax]
+) -> Name:
+    r"""`\ell(\mu, \sigma^2)` is a function of the square, and σ in its body is the root of that."""
+    of_roots = {letter.base if letter in squares else letter: shape for letter, shape in shapes.items()}
+    name = _definition(reader, indices, of_roots, body)
+    value, parameters = name.value, []
+    for letter, root in zip(shapes, name.parameters, strict=True):
+        parameter = var(replace(root.symbol, name=letter.key or "")) if letter in squares else root
+        if letter in squares:
+            value = in_the_square(value, root, parameter)
+        parameters.append(parameter)
+    return replace(name, value=value, parameters=tuple(parameters))
 
 
 def _is_a_count(scope: Scope, index: Index) -> bool:

@@ -50,6 +50,8 @@ def _qualified(statement: Syntax, qualifiers: tuple[Syntax, ...]) -> Syntax:
         has_order = sign.text == "=" and any(part.key in ORDERS for part in right.walk())
         if sign.text == r"\approx" or (sign.text == "=" and names_order and not has_order):
             own = qualifiers
+        elif sign.text == r"\propto":
+            own = sign.args
         else:
             own = limits if has_order or sign.text in (r"\sim", r"\to") else ()
         parts += [sign.with_args(*own), right]

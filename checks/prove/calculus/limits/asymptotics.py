@@ -159,6 +159,24 @@ def _of_gamma(expand: Approach, node: Node) -> Expansion:
     return small.taylor([value])
 
 
+def _of_polygamma(expand: Approach, node: Node) -> Expansion:
+    """The first terms of the asymptotic series; near 0, the recurrence."""
+    (u,) = node.args
+    argument, is_digamma = expand(u), node.data == "digamma"
+    if argument.may_grow:
+        if argument.sign() < 0:
+            raise NoProof("the digamma function has poles all the way")
+        inverse = argument**-1
+        if is_digamma:
+            return argument.ln() + inverse.taylor([0, -HALF, Fraction(-1, 12), 0])
+        return inverse.taylor([0, 1, HALF, Fraction(1, 6), 0])
+    _, centre, small = argument.parts()
+    if centre.constant == 0:
+        return expand(add(call(str(node.data), add(u, 1)), div(-1, u) if is_digamma else power(u, -2)))
+    names = ["digamma", "trigamma"] if is_digamma else ["trigamma"]
+    return small.taylor([expand.goal.poly(call(name, centre.node)) for name in names])
+
+
 def _of_factorial(expand: Approach, node: Node) -> Expansion:
     """Through Gamma, which has no expansion along its poles, the factorials of negative numbers."""
     (n,) = node.args
@@ -304,6 +322,8 @@ _RULES: dict[str, Callable[[Approach, Node], Expansion]] = {
     "arctan": _of_arctan,
     "erf": _of_erf,
     "gamma": _of_gamma,
+    "digamma": _of_polygamma,
+    "trigamma": _of_polygamma,
     "factorial": _of_factorial,
     "binom": _of_binomial,
     "abs": _of_absolute_value,

@@ -72,7 +72,7 @@ def _unevaluated(goal: Goal, term: Node, k: Node, low: Node) -> Poly:
     return goal.atom(make("sum", k, term, low, INFINITY))
 
 
-def _proposed_fractions(goal: Goal, value: Poly, k: Node) -> Poly:
+def proposed_fractions(goal: Goal, value: Poly, k: Node) -> Poly:
     try:
         return partial_fractions(goal, value, k)
     except CaseSplit:
@@ -84,7 +84,7 @@ def _in_partial_fractions(goal: Goal, term: Poly, k: Node) -> Poly:
     groups = term.split(lambda atom: k.symbol in atom.node.free and atom.node != k and not atom.is_compound)
     proposal = groups.pop((), ZERO_POLY)
     for monomial, rational in groups.items():
-        proposal += Poly.term(monomial) * _proposed_fractions(goal, rational, k)
+        proposal += Poly.term(monomial) * proposed_fractions(goal, rational, k)
     goal.require(eq(proposal.node, term.node))
     return proposal
 
@@ -141,7 +141,7 @@ def _by_zeta_values(goal: Goal, term: Poly, k: Node, low: Node) -> Node | None:
             return None  # zeta at an odd number has no other name
     inner = goal.assuming(le(0, k))
     from_zero = _paired(goal, term.node, k, low) or inner.poly(substitute(term.node, {k.symbol: add(k, low)}))
-    fractions = _proposed_fractions(inner, from_zero, k)
+    fractions = proposed_fractions(inner, from_zero, k)
     inner.require(eq(fractions.node, from_zero.node))
     values, residues = [], ZERO_POLY
     for monomial, coefficient in terms_of(fractions, k).items():

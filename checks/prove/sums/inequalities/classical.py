@@ -10,7 +10,7 @@ from ...kernel.factors import factor, is_zero
 from ...kernel.goal import Goal
 from ...kernel.instantiation import Family, Indices, Value
 from ...kernel.lemma import Lemma
-from ...kernel.normal_form import Poly
+from ...kernel.normal_form import Poly, read
 from .. import lemmas
 from ..convexity import curve_of
 from ..relevant_sums import FiniteSum, indices_in_sight, visible
@@ -137,6 +137,22 @@ def _weighted_parts(total: FiniteSum) -> Iterator[tuple[Node, Node]]:
         joined = mul(*factors)
         yield weight, call("ln", joined)
         yield weight, call("ln", div(ONE, joined))
+    for weight in in_logarithms:
+        yield from _with_plain_terms(total, weight)
+
+
+def _with_plain_terms(total: FiniteSum, weight: Node) -> Iterator[tuple[Node, Node]]:
+    """The guess that w z - w ln q is w ln(e^z / q): every multiple of the weight goes under one logarithm."""
+    factors = {factor for monomial, _ in read(weight) for factor in monomial}
+    shares = [
+        Poly.term(part for part in monomial if part not in factors) * coefficient
+        for monomial, coefficient in total.term.split(total.range.varies).items()
+        if factors and factors < set(monomial)
+    ]
+    exponent = Poly.sum(shares)
+    if any(atom.kind != "ln" for atom in exponent.atoms):
+        for sign in (1, -1):
+            yield weight, call("ln", call("exp", (exponent * sign).node))
 
 
 def _first_sign(poly: Poly) -> int:

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from ....core.sorts import Sort
-from ....tree import ONE, TRUE, Node, make, num, substitute
+from ....tree import ONE, TRUE, ZERO, Node, make, num, substitute
 from ...syntax.nodes import Syntax, fault
 from ...syntax.reach import free_letters
 from ..lists import conjoined, shared
 from ..number_sets import type_of
 from ..reader import Binding, Reader, Rule
+from ..squares import in_the_square, is_square_of_positive
 from ..terms.letters import CONSTANTS
 
 
@@ -93,6 +94,9 @@ def optimum(reader: Reader, syntax: Syntax) -> Node:
         raise fault("ambiguous", syntax, "It is not clear what varies here.", r"Write it, as in `\arg\min_\mu`.")
     below, *conditions = below.args if below.kind == "provided" else (below,)
     heads = [head for item in below.items for head in item.unbracketed.items]
+    squares = [head for head in heads if is_square_of_positive(reader, head.subject)]
+    conditions += [head for head in squares if head.kind == "chain"]
+    heads = [head.subject.base if head in squares else head for head in heads]
     typed = heads[-1].sign == r"\in"
     found = ranging(reader, shared(tuple(heads)) if typed else heads, optimum=True)
     found.restrict(conditions)
@@ -101,7 +105,16 @@ def optimum(reader: Reader, syntax: Syntax) -> Node:
     if variable.symbol not in objective.free and objective.free & constraints.free:
         hint = r"Put it first, as in `\max_{x \ge a}`."
         raise fault("ambiguous", below, "It is not clear which letter varies here.", hint)
-    return best
+    for place, binding in enumerate(found.bindings, 1):
+        if binding.letter in (head.subject.base for head in squares):
+            moving = variable if len(found.bindings) == 1 else make("entry", variable, num(place))
+            objective, constraints = (in_the_square(part, moving, moving) for part in (objective, constraints))
+            constraints = conjoined(list(dict.fromkeys([make("lt", ZERO, moving), *_parts(constraints)])))
+    return make(syntax.text, variable, objective, constraints)
+
+
+def _parts(condition: Node) -> tuple[Node, ...]:
+    return condition.args if condition.op == "and" else (condition,)
 
 
 def _quantifier(reader: Reader, syntax: Syntax) -> Node:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ....core.sorts import Sort
-from ....tree import TWO, ZERO, Node, call, fresh, make
+from ....tree import TWO, ZERO, Node, fresh, make
 from ...syntax.nodes import NOTHING, Syntax, Unreadable, fault, joined
 from ..degenerate import refuse_constant_derivative, refuse_held_fixed
 from ..fields.expressions import of_term
@@ -11,6 +11,7 @@ from ..reader import Reader, Rule
 from ..shorthand.antiderivatives import indefinite
 from ..shorthand.regions.reading import of_one_variable
 from ..sizes import counts_with, is_infinite, is_whole
+from ..squares import in_the_square
 from .defined_functions import at_own_parameters, derivative_op, differentiated, function
 from .letters import CONSTANTS
 from .products import resolved
@@ -64,6 +65,12 @@ def _by(reader: Reader, body: Node, letter: Syntax, at: Syntax, op: str) -> Node
             return make("entry", differentiated(reader, body, variable, letter), *scripts)
         if variable.op == "var" and by.op == "pow" and scripts == [TWO]:
             return _by_square(reader, body, variable, letter)
+    match by:
+        case Node("tabulate", (k, Node("entry", (Node("var") as family, row, column)), low, high)) if column == k:
+            if op == "diff" and not body.shape and k.symbol not in row.free:  # a member of a family of vectors
+                gradient = differentiated(reader, body, family, letter)
+                k = fresh(k, gradient.free | row.free)
+                return make("tabulate", k, make("entry", gradient, row, k), low, high)
     hint = "Use the chain rule to make it one by a variable."
     raise fault("unsupported", letter, "A derivative must be by a variable, its square or a component.", hint)
 
@@ -74,15 +81,8 @@ def _by_square(reader: Reader, body: Node, root: Node, letter: Syntax) -> Node:
         raise fault("unsupported", letter, f"A derivative by this square needs the given `{root.symbol.name} > 0`.")
     body = reader.gathered(body, root, letter)
     square = fresh(root, body.free)
-    body = _unsquared(reader.vary(body, root, call("sqrt", square), letter), square)
+    body = in_the_square(reader.vary(body, root, square, letter), square, square)
     return make("diff", square, body, make("pow", root, TWO))
-
-
-def _unsquared(node: Node, square: Node) -> Node:
-    """With each (√v)² as v."""
-    if node == make("pow", call("sqrt", square), TWO):
-        return square
-    return node.map(lambda arg: _unsquared(arg, square)) if square.symbol in node.free else node
 
 
 def _at(reader: Reader, syntax: Syntax) -> Node:

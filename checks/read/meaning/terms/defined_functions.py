@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 from ....core.complex_terms import is_complex
 from ....core.sorts import Sort
-from ....tree import ONE, Node, fresh, make, var
+from ....tree import ONE, TWO, Node, fresh, make, var
 from ...syntax.nodes import Syntax, fault
 from ..fields.components import components, length_of
 from ..fields.operators import Coordinates, as_laplacian, in_space, is_field, operated
 from ..reader import Reader
 from ..scope import NAMELESS
 from ..sizes import counts_with, is_whole
+from ..squares import SQUARED
 from .complex_numbers import as_complex
 from .families import as_a_whole, member
 from .law_functions import law_function
+from .special_functions import special_function
 from .undeclared import DOTTED
 
 
@@ -49,6 +51,8 @@ def function(reader: Reader, syntax: Syntax) -> Function | None:
         return Function(name.parameters, member(reader, name, syntax)) if name and name.parameters else None
     if syntax.kind == "group":
         return function(reader, syntax.content)
+    if special := special_function(reader, syntax):
+        return Function(*special, is_built_in=True)
     if syntax.kind in ("prime", "nabla", "derivative"):
         return _derivative(reader, syntax)
     return None
@@ -157,5 +161,11 @@ def at_own_parameters(reader: Reader, found: Function, at: Syntax) -> Node:
     """`f` without brackets is `f(x)`, for the x that is in scope."""
     if any(map(_is_subscript, found.parameters)):
         raise fault("shape", at, "This is a sequence.", "Give it a subscript.")
-    letters = [Syntax("name", (), parameter.symbol.name, at.start, at.end) for parameter in found.parameters]
-    return applied(reader, found, [reader.term(letter) for letter in letters], at)
+    return applied(reader, found, [_namesake(reader, parameter.symbol.name, at) for parameter in found.parameters], at)
+
+
+def _namesake(reader: Reader, key: str, at: Syntax) -> Node:
+    r"""What is in scope under a parameter's name. For `\sigma^2` that may be the square of a letter."""
+    if key.endswith(SQUARED) and key not in reader.scope.names:
+        return make("pow", _namesake(reader, key.removesuffix(SQUARED), at), TWO)
+    return reader.term(Syntax("name", (), key, at.start, at.end))

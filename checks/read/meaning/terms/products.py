@@ -11,10 +11,11 @@ from .law_functions import named_density
 from .letters import CONSTANTS
 from .matrices import names_an_eigenvalue
 from .measures import denominator, with_units
+from .special_functions import beta_function
 
 # What these letters mean before a bracket, unless they are declared.
 _STANDARD = {r"\Gamma": "gamma", r"\Phi": "Phi", "E": "E", r"\mathbf{E}": "E", "P": "Pr", r"\mathrm{P}": "Pr"}
-_STANDARD |= {r"\mathbf{P}": "Pr"}
+_STANDARD |= {r"\mathbf{P}": "Pr", r"\psi": "digamma"}
 _NUMBERS = ("number", "rounded")
 _POSTFIXES = ("power", "sub", "factorial", "prime")
 
@@ -60,8 +61,8 @@ def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
         return Syntax("function", (tail, NOTHING, NOTHING), _STANDARD[head.key], head.start, tail.end)
     if _is_moment_under_a_law(reader, head):
         return Syntax("function", (tail, NOTHING, head.script), _STANDARD[head.base.key or ""], head.start, tail.end)
-    if tail.text == "()" and (name := _polygamma(reader, head)):
-        return Syntax("function", (tail, NOTHING, NOTHING), name, head.start, tail.end)
+    if beta := beta_function(reader, head, tail):
+        return beta
     if head.kind == "power" and tail.text == "()" and function(reader, head.base):
         if head.text not in ("2", "3", "4", "T", r"\top"):
             raise fault("ambiguous", head, "Readers would disagree on this power of a function.", "Put it after `)`.")
@@ -79,14 +80,6 @@ def _is_moment_under_a_law(reader: Reader, head: Syntax) -> bool:
     if head.kind != "sub" or not reader.scope.laws or _STANDARD.get(head.base.key or "") not in ("E", "Pr"):
         return False
     return not reader.name(head) and not reader.name(head.base)
-
-
-def _polygamma(reader: Reader, head: Syntax) -> str | None:
-    r"""The function that `\psi` or `\psi'` names, unless it is declared."""
-    letter = head.base if head.kind == "prime" else head
-    if letter.key != r"\psi" or reader.name(letter) or reader.name(head):
-        return None
-    return "trigamma" if head.kind == "prime" else "digamma"
 
 
 def _is_factor(reader: Reader, brackets: Syntax) -> bool:
