@@ -317,7 +317,7 @@ _TEMPLATES = {
     "cumulative": (r"F_{{{}}}\left({}\right)", POWER, ARROW),
     "pdf": (r"\left. \frac{{d}}{{d {0}}} {1} \right|_{{{0} = {2}}}", POWER, ARROW),
     "divergence": (r"D_{{\mathrm{{KL}}}}\left({} \,\|\, {}\right)", POWER, ARROW),
-    "drawn": (r"\left. {1} \right|_{{{2}}}", POWER, ARROW),
+    "drawn": (r"\left({1} \text{{ where }} {2}\right)", ATOM, ARROW),
     "ranked": ("{{{}}}_{{({})}}", POWER, ATOM),
     "shift": ("{} + {}", SUM, SUM),
     "about": ("{0}", ATOM, ATOM),

@@ -62,7 +62,7 @@ def with_declared_laws(scope: Scope, node: Node) -> Node:
         letter, moment, stated, _ = node.args
         for law in scope.laws:
             is_namesake = law.variable.symbol.name == letter.symbol.name and law.variable.symbol not in moment.free
-            is_same = is_namesake and replace(law, variable=letter).proposition == stated
-            if is_same and _are_known_by_their_laws(scope, make("expect", law.variable)):
+            is_same = letter.shape == law.variable.shape and replace(law, variable=letter).proposition == stated
+            if is_namesake and is_same and _are_known_by_their_laws(scope, make("expect", law.variable)):
                 return with_declared_laws(scope, substitute(moment, {letter.symbol: law.variable}))
     return node.map(lambda part: with_declared_laws(scope, part))

@@ -233,7 +233,7 @@ class Reader:
         shapes_a_law = any(symbol in law.law.free | law.variable.free for law in laws)
         if shapes_a_law and any(node.op in MOMENTS and random_among(node.free) for node in body.walk()):
             message = f"`{symbol.name}` cannot vary here, because a distribution is declared in terms of it."
-            hint = f"Write `E_{{{symbol.name}}}` if the law moves with it, or use a new letter if it does not."
+            hint = f"Write `E_{{{symbol.name}}}` if the law moves with it. Or work out the expectation in its own step."
             raise fault("ambiguous", at, message, hint)
         if any(v.symbol in body.free and v != old and symbol in v.free for v in self.scope.variables):
             raise fault("unsupported", at, f"`{symbol.name}` cannot vary here, because it is the size of a variable.")

@@ -11,6 +11,9 @@ _NAME_IT = r"Name the letter that varies, as in `\propto_{\theta}`, or start wit
 
 def proportional(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
     """The sides have one sign, and a(v) b(v') = a(v') b(v) for every v' in the range. So both may vanish together."""
+    if reader.claim.kind or any(part.text == sign.text for part in reader.claim.walk()):
+        hint = r"Claim it on its own. To assume it, name the factor, as in `c > 0` and `p(\theta) := c \, \theta^2`."
+        raise fault("unsupported", sign, "A proportionality cannot be a given, or a part of a larger statement.", hint)
     variables = list(dict.fromkeys(_variable(reader, letter) for letter in sign.args))
     if not variables:
         raise fault("ambiguous", sign, "It is not clear what the factor may depend on.", _NAME_IT)
@@ -25,7 +28,9 @@ def proportional(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> N
     for variable in reversed(variables):  # each condition goes with the last letter that it speaks of
         own = [substitute(condition, others) for condition in extent if variable.symbol in condition.free]
         extent = [condition for condition in extent if variable.symbol not in condition.free]
-        same_ratio = make("forall", others[variable.symbol], same_ratio, conjoined(own))
+        for condition in reversed(own[1:]):  # one may be defined only where those before it hold
+            same_ratio = make("implies", condition, same_ratio)
+        same_ratio = make("forall", others[variable.symbol], same_ratio, conjoined(own[:1]))
     return make("and", make("eq", call("sign", a), call("sign", b)), same_ratio)
 
 
@@ -60,4 +65,5 @@ def _range(reader: Reader, variables: list[Node], at: Syntax) -> list[Node]:
             raise fault("ambiguous", at, message, "Write it with `:=` to make it a definition.")
     names = (reader.scope.names[variable.symbol.name] for variable in variables)
     known = (condition for name in names for condition in (*name.kind, *name.range))
-    return list(dict.fromkeys([*known, *(given.condition for given in givens)]))
+    restrictions = (condition for condition in reader.scope.restrictions if condition.free & symbols)
+    return list(dict.fromkeys([*known, *(given.condition for given in givens), *restrictions]))
