@@ -16,7 +16,7 @@ from .complex_numbers.pairs import lowered
 from .complex_numbers.trials import in_complex_letters
 from .dependence.finite_spaces import AXIS
 from .dependence.translation import translated
-from .equations.statements import with_solutions
+from .equations.statements import near_starts, with_solutions
 from .errors import Unknown
 from .evaluate.compiler import tidy_up
 from .evaluate.scope import Scope, key
@@ -221,13 +221,21 @@ def falsify(statement: Statement, *, defined_only: bool = False, hints: Sequence
     tidy_up()
     statement = with_second_points(statement)
     if not (mentions_complex(statement.proposition) or context_mentions_complex(statement.context)):
-        return Search(translated(with_solutions(statement)), defined_only).run(hints)
+        return _search(statement, defined_only, hints)
     try:
         real = Statement(lowered(statement.proposition), lowered_context(statement.context))
         hints = list(map(lowered, hints))
     except Unknown as error:
         return Trial(obstacle=str(error))
-    return in_complex_letters(Search(translated(with_solutions(real)), defined_only).run(hints))
+    return in_complex_letters(_search(real, defined_only, hints))
+
+
+def _search(statement: Statement, defined_only: bool, hints: Sequence[Node]) -> Trial:
+    """Search a statement about real numbers."""
+    solved = with_solutions(statement)
+    if solved is not statement:
+        hints = [*hints, *near_starts(solved.proposition)]
+    return Search(translated(solved), defined_only).run(hints)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from .systems import (
 from .trajectories import Equations, Trajectory
 
 TIME = new_variable("time")
+ANY_START = new_variable("t_0")  # for a solution that nothing takes at a point of its own
 FREE_ORDER = 3  # a function that no equation fixes is a polynomial of a degree below this, or a little more
 
 
@@ -91,6 +92,7 @@ class DifferentialSystem(System):
         self.conditions = [make("eq", substitute(part, {**at_start, TIME.symbol: start}), ZERO) for part in constraints]
         extents = [substitute(make("and", *given.extent), {given.variables[0].symbol: TIME}) for given in givens]
         self.letters += letters_of(extents, [TIME.symbol, *(letter.symbol for letter in self.letters)])
+        self.conditions += [substitute(extent, {TIME.symbol: start}) for extent in extents if start == ANY_START]
         chains = [[derivatives.variable(f, k) for k in range(order + 1)] for f, order in orders.items()]
         self._equations = Equations(TIME, chains, residuals, guards, make("and", *extents))
 

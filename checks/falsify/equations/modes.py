@@ -23,7 +23,7 @@ class Mode(NamedTuple):
     frequency: Value = NIL
     wave: str = ""
 
-    def __call__(self, t: Value) -> Value:
+    def at(self, t: Value) -> Value:
         value = power(t, fmpq(self.degree))
         if not is_zero(self.rate):
             value = value * exp(t * self.rate)
@@ -63,7 +63,7 @@ def _fitted(modes: list[Mode], samples: list[list[Value]], values: list[Value]) 
     if solved is None or solved.kernel:
         raise Unknown("a solution has no formula")
     terms = [(mode, weight) for mode, weight in zip(modes, solved.particular) if not is_zero(weight)]
-    return lambda t: total([mode(t) * weight for mode, weight in terms])
+    return lambda t: total([mode.at(t) * weight for mode, weight in terms])
 
 
 def flow(matrix: fmpq_mat, state: list[Value], place: int) -> Function:
@@ -72,5 +72,5 @@ def flow(matrix: fmpq_mat, state: list[Value], place: int) -> Function:
     for rate, frequency, times in _roots(matrix):
         waves = [""] if is_zero(frequency) else ["sin", "cos"]
         modes += [Mode(degree, rate, frequency, wave) for degree in range(times) for wave in waves]
-    derivatives = [[c * factorial(k) for k, c in enumerate(taylor(mode, NIL, len(state)))] for mode in modes]
+    derivatives = [[c * factorial(k) for k, c in enumerate(taylor(mode.at, NIL, len(state)))] for mode in modes]
     return _fitted(modes, derivatives, _orbit(matrix, state, place))

@@ -1,5 +1,6 @@
 """Linear partial differential equations, of which polynomials are the solutions tried."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -121,8 +122,15 @@ class Polynomials(Solution):
 
 
 def _written(monomials: list[Monomial], coefficients: list[Value]) -> str:
+    """A polynomial as text.
+
+    >>> _written([(), (0, 0), (0, 1), (1, 1)], [2, 1, -3, NIL])
+    '(t1, t2) ↦ 2 + t1^2 - 3 t1 t2'
+    """
     letters = [f"t{place + 1}" for place in range(max(monomials[-1]) + 1)]
-    terms = [
-        " ".join([str(c), *(letters[k] for k in own)]) for own, c in zip(monomials, coefficients) if not is_zero(c)
-    ]
+    terms = []
+    for monomial, c in zip(monomials, coefficients):
+        powers = [letters[place] + f"^{k}" * (k > 1) for place, k in Counter(monomial).items()]
+        if not is_zero(c):
+            terms.append(" ".join(powers if powers and c == 1 else [str(c), *powers]))
     return f"({', '.join(letters)}) ↦ {' + '.join(terms) or 0}".replace("+ -", "- ")

@@ -12,7 +12,7 @@ from ..numbers.reals import HALF, Value, ball, finite_ball, is_integer, sign
 from ..numbers.scalars import Elementary, Extension, absolute, exp, ln, sqrt
 
 LONGEST = 32
-_WORK = 12  # of one operation, in visits of a node
+_WORK = 10  # of one operation, in visits of a node
 
 
 @contextmanager
@@ -65,6 +65,8 @@ class PowerSeries(Extension):
         if is_integer(exponent) and 0 < exponent <= 8:
             return self.multiplied_out(exponent)
         side = self.sign()
+        if exponent == -1:
+            return PowerSeries(self.level, 1 / self.series)
         if side < 0 and not is_integer(exponent):
             raise Unknown("a power may not be defined")
         size = exp(ln(self * fmpq(side)) * exponent)

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 from ...core.statement import Context, Given, Statement
-from ...tree import BINDERS, ZERO, Node, Symbol, make, substitute
+from ...tree import BINDERS, ZERO, Node, Symbol, call, make, num, substitute
 from ..evaluate.conditions import conjuncts
-from .differential import DifferentialSystem
+from .differential import ANY_START, DifferentialSystem
 from .partial import PolynomialSystem
 from .recurrences import Recurrence
-from .systems import EXISTS, System, Universal, Unsolved, applications, universals
+from .systems import EXISTS, SOLUTION, System, Universal, Unsolved, applications, universals
+
+NEAR = num(Fraction(1, 8))
 
 
 def with_solutions(statement: Statement) -> Statement:
@@ -21,9 +24,43 @@ def with_solutions(statement: Statement) -> Statement:
     if all(given.condition.op != "forall" for given in statement.context.givens):
         return statement
     for group in _groups([given for given in _parts(statement.context) if given.condition.op == "forall"]):
+        if not any(found.relation.op == "eq" for found in _relations(group)):
+            statement = _with_positive_field(statement, group)
+            continue
         with suppress(Unsolved):
             statement = _solved(statement, group)
     return statement
+
+
+def near_starts(proposition: Node) -> list[Node]:
+    """Conditions that put the points of a claim near the start of its solutions, from where they are cheap to reach."""
+    places = [node.args[1:3] for node in proposition.walk() if node.op == SOLUTION]
+    apart = [(point, start) for point, start in places if point.op == "var" and point != start]
+    real = [(point, start) for point, start in apart if not point.symbol.is_whole and point.symbol in proposition.free]
+    return [make("eq", point, make("add", start, NEAR)) for point, start in dict.fromkeys(real)]
+
+
+def _with_positive_field(statement: Statement, group: list[Given]) -> Statement:
+    """A field that is only given not to be 0, or to be positive, is the exponential of an arbitrary one."""
+    function, *others = _functions(*(given.condition for given in group))
+    for found in _relations(group):
+        match found.relation:
+            case Node("lt" | "le", (zero, Node("apply"))) | Node("ne", (Node("apply"), zero)) if zero == ZERO:
+                if others or len(found.variables) < 2:
+                    return statement
+            case _:
+                return statement
+    logarithm = replace(function, name=rf"\ln {function.name}")
+
+    def written_in(node: Node) -> Node:
+        node = node.map(written_in) if function in node.free else node
+        return call("exp", Node("apply", node.args, logarithm)) if node.data == function else node
+
+    givens = [given for given in _parts(statement.context) if given not in group]
+    context = replace(
+        statement.context, givens=tuple(Given(written_in(given.condition), given.latex) for given in givens)
+    )
+    return Statement(written_in(statement.proposition), context)
 
 
 def _parts(context: Context) -> list[Given]:
@@ -35,13 +72,13 @@ def _functions(*nodes: Node) -> set[Symbol]:
 
 
 def _groups(givens: list[Given]) -> list[list[Given]]:
-    """Those that share functions, directly or through one another, and have an equation among them."""
+    """Those that share functions, directly or through one another."""
     groups: list[list[Given]] = []
     for given in givens:
         if own := _functions(given.condition):
             linked = [group for group in groups if any(own & _functions(other.condition) for other in group)]
             groups = [group for group in groups if group not in linked] + [[*sum(linked, []), given]]
-    return [group for group in groups if any(found.relation.op == "eq" for found in _relations(group))]
+    return groups
 
 
 def _relations(givens: list[Given]) -> list[Universal]:
@@ -59,7 +96,8 @@ def _solved(statement: Statement, group: list[Given]) -> Statement:
     conditions = [*system.conditions, make("le", system.node(EXISTS, system.start), ZERO)]
     givens = [Given(system.written_in(given.condition), given.latex) for given in others]
     givens += [Given(condition, given.latex) for condition in conditions for given in group]
-    context = replace(context, variables=(*context.variables, *system.initial), givens=tuple(givens))
+    new = [variable for variable in (system.start, *system.initial) if variable.op == "var"]
+    context = replace(context, variables=tuple(dict.fromkeys((*context.variables, *new))), givens=tuple(givens))
     return Statement(system.written_in(statement.proposition), context)
 
 
@@ -74,7 +112,7 @@ def _system(relations: list[Universal], trees: list[Node]) -> System:
     if all(variable.symbol.is_whole for variable in variables):
         return Recurrence(relations, points)
     with suppress(Unsolved):
-        return DifferentialSystem(relations, points[0] if points else ZERO)
+        return DifferentialSystem(relations, points[0] if points else ANY_START)
     return PolynomialSystem(relations)
 
 

@@ -28,8 +28,9 @@ TOLERANCE = 1e-11  # for the relative error of one step
 MARGIN = 1e-5  # by which the range of the Taylor polynomial is widened, to hold the solution
 MOST_STEPS = 12
 LONGEST_STEP = 1e12
+LARGEST_EXPONENT = 10**45
 HALVINGS = 3  # of a step that cannot be validated
-PROBES = tuple(fmpq(side * size) for size in (1, 10, 1000) for side in (1, -1))
+PROBES = tuple(fmpq(side * size) for size in (1, 10, 1000, 10**30) for side in (1, -1))
 _TOO_FAR = "a solution of the differential equation could not be followed so far"
 
 State = list[Value]  # of each function in turn, its derivatives below the highest
@@ -67,13 +68,17 @@ class Trajectory(Solution):
         for time in (NIL, UNIT, -UNIT):  # an equation that is given at a pole has no solution
             if result_of(self.equations.extent, self._scope_at(time, self.initial)) != FALSE:
                 self._require_defined(time)
-        for distance in PROBES if self.equations.guards and self._matrix is not None else ():
-            time = self.start + distance
-            inner = self._scope_at(time, self._state_at(time))
-            with attempt():
-                is_broken = any(result_of(guard, inner) == FALSE for guard in self.equations.guards)
-                if is_broken and result_of(self.equations.extent, inner) != FALSE:
-                    raise Undefined("a solution that breaks a given")
+        if self.equations.guards and self._matrix is not None:
+            for distance in PROBES:
+                with attempt():
+                    self._probe(self._matrix, self.start + distance)
+
+    def _probe(self, matrix: Matrix, time: Value) -> None:
+        """Raise Undefined if the solution of a linear equation certainly breaks a given at this time."""
+        inner = self._scope_at(time, self._by_exponential(matrix, time))
+        is_broken = any(result_of(guard, inner) == FALSE for guard in self.equations.guards)
+        if is_broken and result_of(self.equations.extent, inner) != FALSE:
+            raise Undefined("a solution that breaks a given")
 
     def _require_defined(self, time: Value) -> None:
         inner = self._scope_at(time, self.initial) | {key(chain[-1].symbol): UNIT for chain in self.equations.chains}
@@ -177,7 +182,7 @@ class Trajectory(Solution):
         size = len(self.initial)
         meter.charge(100 + 20 * size**3)
         exponent = arb_mat(matrix.map(ball).tolist()) * ball(time - self.start)
-        if not all(abs(entry) < 10**5 for entry in exponent.entries()):
+        if not all(abs(entry) < LARGEST_EXPONENT for entry in exponent.entries()):
             raise Unknown(_TOO_FAR)
         rows = exponent.exp().tolist()[:size]
         return [total([value * finite_ball(entry) for value, entry in zip((*self.initial, UNIT), row)]) for row in rows]

@@ -60,6 +60,8 @@ class Reducer:
         inner = self.goal.assuming(*self.unsolved)
         if inner.plainly(_compared(claim, rest)):
             return True
+        if claim.op == "eq" and not thoroughly:
+            return False
         inner = inner.assuming(*(eq(leader, value) for leader, value in self.rules))
         return (inner.holds if thoroughly else inner.plainly)(_compared(claim, rest))
 

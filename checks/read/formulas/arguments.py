@@ -46,6 +46,8 @@ def everywhere(scope: Scope, condition: Node, statement: Syntax) -> Node:
 def _function_key(letter: Syntax) -> str:
     """Its spelling, without any dots or the Δ of a Laplacian."""
     key = letter.text.removeprefix(r"\Delta ") if letter.kind == "name" else letter.key or ""
+    if letter.kind == "sub" and (dotted := DOTTED.fullmatch(letter.base.key or "")):
+        return f"{dotted[2]}_{{{letter.text}}}"
     return dotted[2] if (dotted := DOTTED.fullmatch(key)) else key
 
 
@@ -100,7 +102,7 @@ def _letters_for(scope: Scope, key: str, statement: Syntax, is_bare: bool) -> tu
     parts = list(statement.walk())
     bound = [item.subject.key or "" for part in parts if part.kind == "quantifier" for item in part.args[0].items]
     varied = [letter.key or "" for part in parts if part.kind == "derivative" for letter in part.args[1:]]
-    varied += [TIME for part in parts if DOTTED.fullmatch(part.key or "") and _is_arbitrary(scope, part)]
+    varied += [TIME for part in parts if DOTTED.match(part.key or "") and _is_arbitrary(scope, part)]
     candidates = [
         letters
         for head, arguments in _applications(scope, statement)

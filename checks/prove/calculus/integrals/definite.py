@@ -14,6 +14,7 @@ from ...kernel.build import (
     is_infinite,
     le,
     mul,
+    ne,
     neg,
     negation,
     sub,
@@ -24,6 +25,7 @@ from ...kernel.factors import is_zero, reciprocal
 from ...kernel.goal import Goal
 from ...kernel.normal_form import Monomial, Poly, atom_of, read
 from ...kernel.rules import NoProof
+from ...kernel.signs import orientation
 from ..case_split import CaseSplit
 from ..derivatives.differentiability import require_continuous
 from ..expressions import ZERO_POLY, fresh_real, kind, kinds_with, parts_with, terms_of, without
@@ -269,6 +271,12 @@ def _by_transform(goal: Goal, integrand: Poly, x: Node, interval: Interval) -> N
         return None
     with goal.nested("transforms", 1):
         require_integrable(goal, integrand.node, x, interval)
+        lines = (atom.argument.linear(x) for atom in integrand.atoms if atom.kind == "sin")
+        for frequency, _ in filter(None, lines):
+            if not orientation(goal, frequency):
+                raise CaseSplit(le(ZERO, frequency.node))
+            if not goal.plainly(ne(frequency.node, ZERO)):
+                raise CaseSplit(eq(frequency.node, ZERO))
         s = fresh_real(goal, x, x, integrand.node)
         damped = mul(call("exp", neg(mul(s, x))), (integrand * Poly.atom(x)).node)
         transform = goal.assuming(interval.contains(s)).normal(make("integral", x, damped, ZERO, interval.high))

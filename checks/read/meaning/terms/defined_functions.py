@@ -33,11 +33,7 @@ def function(reader: Reader, syntax: Syntax) -> Function | None:
         if name.is_sequence:
             return Function((name.indices[0].variable,), name.value)
         return Function(name.parameters, as_a_whole(name)) if name.parameters else None
-    if syntax.kind == "name" and (dotted := DOTTED.fullmatch(syntax.text)):
-        dots, letter = dotted.groups()
-        primed = syntax._replace(text=letter)
-        for _ in dots:
-            primed = syntax._replace(kind="prime", args=(primed,))
+    if primed := _with_primes(reader, syntax):
         return function(reader, primed)
     if laplacian := as_laplacian(reader, syntax):
         return function(reader, laplacian)
@@ -56,6 +52,22 @@ def function(reader: Reader, syntax: Syntax) -> Function | None:
     if syntax.kind in ("prime", "nabla", "derivative"):
         return _derivative(reader, syntax)
     return None
+
+
+def _with_primes(reader: Reader, syntax: Syntax) -> Syntax | None:
+    r"""`x''` for `\ddot x`, and `x_1'` for `\dot x_1` or `x'_1` where `x_1` is a function."""
+    is_subscripted = syntax.kind == "sub"
+    letter, count = syntax.base if is_subscripted else syntax, 0
+    while is_subscripted and letter.kind == "prime":
+        letter, count = letter.base, count + 1
+    if letter.kind == "name" and (dotted := DOTTED.fullmatch(letter.text)):
+        letter, count = letter._replace(text=dotted[2]), count + len(dotted[1])
+    primed = syntax.with_args(letter, syntax.script) if is_subscripted else letter
+    if not count or (is_subscripted and not reader.name(primed)):
+        return None
+    for _ in range(count):
+        primed = syntax._replace(kind="prime", args=(primed,), text="")
+    return primed
 
 
 def _as_derivative(reader: Reader, syntax: Syntax) -> Syntax | None:
@@ -145,7 +157,8 @@ def applied(reader: Reader, found: Function, arguments: list[Node], at: Syntax) 
     for parameter, argument in zip(found.parameters, arguments):
         _, argument = reader.shapes.alike([parameter, argument], "match the parameter and argument,")
         if not is_whole(argument) and (counts_with(found.body, parameter) or _is_subscript(parameter)):
-            raise fault("not-whole", at, f"The argument for `{parameter.symbol.name}` must be a whole number.")
+            letter = "its index" if _is_subscript(parameter) else f"`{parameter.symbol.name}`"
+            raise fault("not-whole", at, f"The argument for {letter} must be a whole number.")
         if is_complex(parameter):
             argument = as_complex(argument)
         values[parameter.symbol] = reader.shapes.matrix(argument, "pass") if parameter.shape else argument

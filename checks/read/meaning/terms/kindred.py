@@ -4,6 +4,7 @@ import re
 
 from ....tree import ONE, Node, call
 from ...syntax.nodes import Syntax
+from ..fields.operators import is_field
 from ..reader import Reader
 from ..scope import Name
 from .families import member, subscripts
@@ -19,6 +20,9 @@ def entry_of_bold(reader: Reader, syntax: Syntax) -> Node | None:
     spellings = [Syntax("name", (), f"{font}{{{base.key}}}", base.start, base.end) for font in _VECTOR_FONTS]
     owners = [name for spelled in spellings if (name := reader.name(spelled)) and name.value.shape]
     has_namesake = any(re.fullmatch(rf"{re.escape(base.key or '')}_\{{\d+\}}", key) for key in reader.scope.names)
+    if len(owners) == 1 and is_field(owners[0].parameters) and script.kind == "number" and not has_namesake:
+        (bold,) = filter(reader.name, spellings)
+        return reader.term(syntax.with_args(bold, script))
     if len(owners) != 1 or owners[0].indices or owners[0].parameters or has_namesake:
         return None
     (owner,) = owners
