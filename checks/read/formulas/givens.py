@@ -20,7 +20,7 @@ from .conditions import subject_of
 from .data import Fixer
 from .declarations import REAL, is_member
 from .definitions import family_indices
-from .random_letters import DECLARES, inverses_in, kind_of, on_parameter, ties
+from .random_letters import DECLARES, depending_on, inverses_in, kind_of, on_parameter, ties
 from .tied_laws import refuse_tied_law
 
 _UNNAMED = r"\jmath"  # the index of `x_1, \dots, x_n`
@@ -223,7 +223,7 @@ class Assumer(Fixer):
         if is_random_beside(found, given):
             hint = r"Put it after a bar, as in `Y \mid X \sim \mathcal{N}(X, 1)`."
             raise fault("unsupported", right, "A law's parameter is random only through what it is given.", hint)
-        return found
+        return depending_on(found, given) if found.data == "moments" else found
 
     def _conditioning_term(self, item: Syntax) -> Node:
         """A term after the bar of a conditional law. After `X = x`, the letter x stands for X."""
@@ -231,11 +231,15 @@ class Assumer(Fixer):
         value = self.reader.term(item.subject)
         if item.kind == "chain":
             own = self.reader.name(item.right)
-            if not item.is_link("=") or not item.right.key or (own and (own.variable is None or own.runs)):
+            if not item.is_link("=") or not item.right.key or (own and not self._takes_any_value(own)):
                 hint = r"Give it for every value, as in `Y \mid X \sim …`."
                 raise fault("unsupported", item, "A law on one event does not declare its letter.", hint)
             self.scope = self.scope.named(item.right.key, Name(value, bound=True))
         return value
+
+    def _takes_any_value(self, letter: Name) -> bool:
+        """Whether it is a declared letter that is no index and has no data."""
+        return letter.variable is not None and not letter.runs and letter.variable.symbol not in self.scope.data
 
 
 def _first_natural(letter: Name) -> Node | None:

@@ -58,6 +58,21 @@ def ties(tie: str, members: list[Node]) -> list[Node]:
     return [*disjoint, surely(make("or", *members))] if tie == "partition" else disjoint
 
 
+def depending_on(law: Node, given: list[Node]) -> Node:
+    """A law known by its mean and variance, with each given term in its mean, if only with the coefficient 0.
+
+    A law is independent of all that is not in its parameters, but two constant moments do not make it so.
+    """
+    mean, variance = law.args
+    absent = [term for term in given if term not in (law.walk() if term.shape else law.args)]
+    numbers = [make("norm", term) if term.shape else term for term in absent]
+    if not numbers:
+        return law
+    nothing = make("mul", ZERO, *numbers)
+    mean = make("mul", make("add", ONE, nothing), mean) if mean.shape else make("add", mean, nothing)
+    return make("law", mean, variance, data=law.data)
+
+
 def inverses_in(mean: Node) -> list[Node]:
     """That each matrix which is inverted in a law's first parameter has an inverse."""
     inverses = (part for part in dict.fromkeys(mean.walk()) if part.op == "inverse" and part.shape)

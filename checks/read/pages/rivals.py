@@ -18,6 +18,7 @@ from ..prose import words
 from ..prose.sentences import Sentences
 from ..syntax.doubts import DEGREES, LOOSER, TRAILING, Doubt, Usage
 from ..syntax.nodes import Syntax, Unreadable
+from . import chance_rivals
 from .generality import Backdrop, examples_among, families_named, measured_constants, without_data
 
 _MARK = r"Write `[$…$]{.given}` before the formulas that it is for, or join it to them with `\implies`."
@@ -74,6 +75,7 @@ class Readings:
             settled_in_words = doubt == DEGREES and self._sentences.in_radians
             if failure or (doubt.usage == Usage.OPEN and not settled_in_words):
                 yield from self._on_doubt(link, doubt)
+        yield from self._in_probability(link, failure)
         if failure:
             yield from self._with_nearby_conditions(link)
             yield from self._not_meant_exactly(link, failure)
@@ -85,6 +87,16 @@ class Readings:
             yield Rival(link.general, _SAID_IN_GENERAL, _SAY_WHICH)
         if self._backdrop and not self._is_worked_out(link):
             yield from self._in_general(link, self._backdrop)
+
+    def _in_probability(self, link: Link, failure: str) -> Iterator[Rival]:
+        if not self._backdrop or not isinstance(link.statement, Statement):
+            return
+        written = self._written(link)
+        yield from chance_rivals.against_words(written, self._wording)
+        if failure:
+            yield from chance_rivals.if_false(written, link.statement, failure)
+        else:
+            yield from chance_rivals.if_true(self.usual, link, link.statement)
 
     def _within_errors(self, link: Link) -> Iterator[Rival]:
         """An inequality between measured values is taken to hold whatever their errors."""

@@ -22,6 +22,7 @@ from ..syntax.nodes import Syntax, Unreadable
 from ..syntax.parser import parse
 from ..syntax.reach import free_letters
 from .implied import statements_of
+from .random_words import other_counts, ties_in_words
 from .sentences import items_in
 
 # Patterns are matched against the words with each formula written in between dollars.
@@ -85,8 +86,10 @@ _MEAN = r"mean|average|expect(?:ed|ation)|scale"
 _DEVIATION = r"standard (?:deviation|error)|s\.?d\.?|std"
 _MISNOMERS = (
     _Misnomer(_MEAN, ("exponential",), "rate", _reciprocal, "1/a"),
-    _Misnomer(_DEVIATION, ("normal", "moments"), "variance", _square, "a^2"),
-    _Misnomer("precision", ("normal",), "variance", _reciprocal, "1/a"),
+    _Misnomer("scale", ("gamma",), "rate", _reciprocal, "1/a"),
+    _Misnomer("rate", ("laplace",), "scale", _reciprocal, "1/a"),
+    _Misnomer(_DEVIATION, ("normal", "moments", "lognormal"), "variance", _square, "a^2"),
+    _Misnomer("precision", ("normal", "lognormal"), "variance", _reciprocal, "1/a"),
 )
 
 
@@ -97,19 +100,42 @@ def against_words(
 
     `around` is the prose just before and after it.
     """
-    laws = _laws_spoken_of(given, outer, scope)
-    misread = _other_parameters(given, around, laws, scope) if laws else {}
-    problems = [*_dependence_in_words(given, laws, scope), *misread.values()]
+    spoken_of = _laws_spoken_of(given, outer, scope)
+    if not spoken_of:
+        return scope, [*_tied_measurements(given, outer, scope), *_presented_as_facts(given, scope)]
+    text, laws = _in_its_sentence(given, around), [law for law in spoken_of if not law.is_arbitrary]
+    misread = _other_parameters(given, text, laws, scope) | other_counts(given.place, text, laws)
+    misread |= ties_in_words(given.place, _NOT_INDEPENDENT.sub("", text), spoken_of, scope)
+    problems = [*_dependence_in_words(given, spoken_of, scope), *dict.fromkeys(misread.values())]
     onward = _with_laws_spoiled(scope, list(misread)) if misread else scope
     return onward, [*problems, *_presented_as_facts(given, scope)]
 
 
 def _dependence_in_words(given: Element, laws: list[Law], scope: Scope) -> Iterator[Problem]:
     """Words that tie together variables which their separate laws make independent."""
-    if len(laws) > 1 and all(law.is_plain for law in scope.laws) and (said := _dependence(_text(given), laws, scope)):
+    tied = [law for law in laws[1:] if law.is_arbitrary or random_among(law.law.free)]
+    text = _text(given)
+    if tied:  # the words may be true of those, unless they are said of two others
+        separate = {law.variable.symbol.name for law in laws if law not in tied}
+        said = next((found[0] for found in _DEPENDENT.finditer(text) if len(_letters_meant(found) & separate) > 1), "")
+    else:
+        said = _dependence(text, laws, scope) if len(laws) > 1 else ""
+    if said:
         message = f"Variables with laws of their own are independent, but the words say “{said}”."
         hint = "Define one from the other with `:=`, or give them one law as a vector."
         yield Problem(given.place, "degenerate", message, hint)
+
+
+def _tied_measurements(given: Element, outer: Scope, scope: Scope) -> Iterator[Problem]:
+    """Words that tie together measurements whose uncertainties are added in quadrature."""
+    measured = [
+        datum for symbol, datum in scope.data.items() if datum.contributions and outer.data.get(symbol) != datum
+    ]
+    if len(measured) > 1 and (said := _dependence(_text(given), [], scope)):
+        message = f"Different measurements are independent, but the words say “{said}”."
+        yield Problem(
+            given.place, "ambiguous", message, "Write out the formula for the uncertainty, with its covariance."
+        )
 
 
 def _dependence(text: str, laws: list[Law], scope: Scope) -> str:
@@ -148,14 +174,17 @@ def _laws_spoken_of(given: Element, outer: Scope, scope: Scope) -> list[Law]:
     if not scope.laws:
         return []
     keys = {part.key for formula in _formulas(given) for item in items_in(formula) for part in item.walk()}
-    named = (law for law in laws_in_force(scope) if not law.is_arbitrary)
-    return [law for law in named if law not in outer.laws or law.variable.symbol.name in keys]
+    return [law for law in laws_in_force(scope) if law not in outer.laws or law.variable.symbol.name in keys]
 
 
-def _other_parameters(given: Element, around: tuple[str, str], laws: list[Law], scope: Scope) -> dict[Law, Problem]:
-    """The laws whose parameter the words call something else than it is read as."""
+def _in_its_sentence(given: Element, around: tuple[str, str]) -> str:
+    """Its words, with the rest of the sentence on either side."""
     before, after = map(_STOP.split, around)
-    text = " ".join(f"{before[-1]} {_text(given)} {after[0]}".split())
+    return " ".join(f"{before[-1]} {_text(given)} {after[0]}".split())
+
+
+def _other_parameters(given: Element, text: str, laws: list[Law], scope: Scope) -> dict[Law, Problem]:
+    """The laws whose parameter the words call something else than it is read as."""
     problems = {}
     for misnomer in _MISNOMERS:
         for law in laws:

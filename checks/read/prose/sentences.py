@@ -59,6 +59,8 @@ class Wording:
     hedge: str = ""  # a word of its sentence that may put a condition on it
     denial: str = ""  # a word that may say that it is false
     estimate: bool = False  # its sentence speaks of one
+    in_bits: bool = False  # its sentence speaks of them
+    function_of: str = ""  # the letter after "as a function of" in its sentence
     universal: bool = False  # its sentence says "for all", of no formula
     generality: Generality | None = None
     particular: bool = False  # its sentence speaks of the example at hand, as with "here"
@@ -195,6 +197,10 @@ class Sentences:
         wording.estimate = bool(words.ESTIMATES.search(sentence))
         wording.universal = not wording.provisos and any(map(words.FOR_ALL_IN_WORDS.search, (start, end)))
         earlier = spots[max(at - start.count(_FORMULA), 0) : at]
+        wording.in_bits = bool(words.BITS.search(sentence)) and not words.NATS.search(sentence)
+        neighbours = (*earlier, *spots[at + 1 : at + 1 + end.count(_FORMULA)])
+        varying = (spot.element.text.strip() for spot in neighbours if words.FUNCTION_OF.search(_tail(spot.before)))
+        wording.function_of = next(varying, "")
         wording.particular = bool(words.PARTICULAR.search(start))
         wording.generality = _generality(start, end, earlier)
         supposing = words.SUPPOSING.search(start) or any(self[other.element.place].supposed for other in earlier)

@@ -153,4 +153,7 @@ ENDS_PHRASE = re.compile(
 
 # Subjects
 
+BITS = _pattern(r"(?<!\ba )\bbits?\b")
+NATS = _pattern(r"\bnats?\b")
+FUNCTION_OF = _pattern(r"\bas\s+(?:a\s+function|functions)\s+of\s*$")
 LOGARITHMS_OF_TEN = re.compile(r"\bp(?:O?H|K)\b|\bdB\b|decibel|Richter|absorbance")

@@ -41,6 +41,9 @@ def _application(reader: Reader, head: Syntax, tail: Syntax) -> Syntax | None:
     if tail.kind in _POSTFIXES:
         base, *script = tail.args
         inner = _application(reader, head, base)
+        if inner and tail.kind == "power" and inner.text == "E" and base.text == "()" and base.content.kind == "add":
+            message = "Readers would disagree on whether the power is inside this function."
+            raise fault("ambiguous", joined("", head, tail), message, r"Write `E[(…)^2]` or `(E[…])^2`.")
         return inner and tail._replace(args=(inner, *script), start=head.start)
     if tail.kind in ("group", "set") and head.kind != "number" and is_indicator(reader, head, tail):
         return Syntax("indicator", (tail,), "", head.start, tail.end)
