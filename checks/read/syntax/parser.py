@@ -20,7 +20,7 @@ from .qualifiers import with_qualifiers
 from .reach import free_letters
 from .stated import has_relation
 from .terms import TermParser
-from .vocabulary import ARROWS, QUANTIFIERS, RELATIONS, SET_OPERATORS
+from .vocabulary import ARROWS, LETTERS, QUANTIFIERS, RELATIONS, SET_OPERATORS
 
 _PROVISOS = (r"\provided", r"\forany", r"\forall")
 _HAS_LAW = (r"\sim", r"\iid", r"\ind")
@@ -128,6 +128,7 @@ class Parser(TermParser):
         r"""What varies across the `\propto` just taken: its subscript, or else that of the one before it.
 
         At the first one they are the arguments of the function that starts the chain, up to a bar or a semicolon.
+        For `p(y \mid \theta)`, a density to some readers and a likelihood to others, there are none.
         """
         below, above = self.limits()
         if not above.absent:
@@ -138,9 +139,11 @@ class Parser(TermParser):
             return earlier[-1].args
         match chain[0].factors:
             case [head, Syntax("group", [content], "()")] if head.key and content.kind != "add":
-                content = content.left if content.kind == "conditioned" else content
+                varying = content.left if content.kind == "conditioned" else content
                 stops = [token.start for token in self.tokens if token.text == ";" and token.start > content.start]
-                return tuple(item for item in content.items if not stops or item.start < stops[0])
+                items = tuple(item for item in varying.items if not stops or item.start < stops[0])
+                is_likelihood = _has_greek(content) and not any(map(_has_greek, items))
+                return () if is_likelihood else items
         return ()
 
     def _member(self) -> Syntax:
@@ -241,6 +244,10 @@ class Parser(TermParser):
             return longer
         self.index = end
         return body
+
+
+def _has_greek(syntax: Syntax) -> bool:
+    return any(letter in part.text for part in syntax.walk() if part.kind == "name" for letter in LETTERS)
 
 
 def _refuse_shared_bounds(first: Syntax, second: Syntax) -> None:

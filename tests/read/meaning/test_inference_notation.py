@@ -51,6 +51,7 @@ def test_a_term_has_one_meaning(given, term, meant, misread):
         ([*LEVELS, "r(a) := E[Y]"], "r(1) = 1", "cannot vary"),
         ([r"\mu > 0", r"W \sim (\mu, 1)", "E[W^3] = 0"], r"E_{2\mu}[W^3] = 0", "More is assumed"),
         (["m, g > 0"], r"m g \propto m", "not clear"),
+        ([r"y, \theta > 0", r"p(y \mid \theta) := y \theta"], r"p(y \mid \theta) \propto \theta", "not clear"),
         (["m, g > 0", "F = m g"], r"m^3 \propto_m m^2", "ties"),
         (["x > 0"], r"x > 1 \implies |x - 1| \propto_x x - 1", "larger statement"),
         ([r"f : \mathbb{R} \to \mathbb{R}", "x > 0", r"f(x) \propto x"], "f(2) = 2 f(1)", "cannot be a given"),
