@@ -18,12 +18,8 @@ import numpy as np
 import stepcheck
 
 COURSE = Path(__file__).resolve().parents[1] / "derivations"
-# The course states these two estimators, and gives them no name.
+# The course states this estimator, and gives it no name.
 NAMED = r"""
-::: {#ridge continues=ridge-is-map}
-$b := (X^T X + \lambda I_p)^{-1} X^T y$
-:::
-
 ::: {#unbiased continues=degrees-of-freedom}
 $v := \lVert M y \rVert^2 / \nu$
 :::
@@ -45,8 +41,8 @@ def generalised(X, y, C):
     return fit(whitened[:, :-1], whitened[:, -1])
 
 
-def ridge(X, y, sigma, tau):
-    return fit(np.vstack([X, sigma / tau * np.eye(3)]), np.concatenate([y, np.zeros(3)]))
+def ridge(X, y, lambda_):
+    return fit(np.vstack([X, np.sqrt(lambda_) * np.eye(3)]), np.concatenate([y, np.zeros(3)]))
 
 
 def residual_variance(X, y):
@@ -65,7 +61,7 @@ ESTIMATORS = {
         lambda X, y, sigma: fit(X / sigma[:, None], y / sigma),
     ),
     "generalised least squares": ("gls-estimator", r"\hat\beta", generalised),
-    "ridge": ("ridge", "b", ridge),
+    "ridge": ("ridge-as-readings", r"\hat\beta", ridge),
     "variance, known mean": ("known-mean-bias", r"\tilde v", lambda Y, mu: np.average((Y - mu) ** 2)),
     "variance, fitted mean": ("fitted-mean-bias", r"\hat v", lambda Y: np.var(Y)),
     "variance of residuals": ("unbiased", "v", residual_variance),
@@ -76,8 +72,8 @@ def readings(names: tuple[str, ...], count: int) -> dict[str, object]:
     random = np.random.default_rng(0)
     x = random.uniform(0, 10, count)
     y = 1 + 2 * x + random.normal(size=count)
-    values = {"x": x, "y": y, "Y": y, "X": np.column_stack([x**0, x, x**2]), "mu": 3.0, "tau": 0.1}
-    values["sigma"] = 2.0 if "tau" in names else random.uniform(1, 2, count)
+    values = {"x": x, "y": y, "Y": y, "X": np.column_stack([x**0, x, x**2]), "mu": 3.0, "lambda_": 400.0}
+    values["sigma"] = random.uniform(1, 2, count)
     if "C" in names:
         values["C"] = np.eye(count) + np.exp(-np.abs(x[:, None] - x))
     return {name: values[name] for name in names}

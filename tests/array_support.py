@@ -8,12 +8,8 @@ from stepcheck.checks.arrays.function import ArrayFunction
 from stepcheck.checks.run import Sources
 from stepcheck.checks.run.blocks import block_with_id
 
-# The course states the ridge estimator and the unbiased variance, and gives neither a name.
+# The course states the unbiased variance and the leverages, and gives them no names.
 NAMED = r"""
-::: {#ridge continues=ridge-is-map}
-$b := (X^T X + \lambda I_p)^{-1} X^T y$
-:::
-
 ::: {#unbiased continues=degrees-of-freedom}
 $v := \frac{\lVert M y \rVert^2}{\nu}$, $t := \operatorname{tr}(M)$
 

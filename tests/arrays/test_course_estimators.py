@@ -23,9 +23,9 @@ def generalised(X, y, C):
     return fit(np.linalg.solve(lower, X), np.linalg.solve(lower, y))
 
 
-def ridge(X, y, sigma, tau):
+def ridge(X, y, lambda_):
     count = X.shape[1]
-    return fit(np.vstack([X, sigma / tau * np.eye(count)]), np.concatenate([y, np.zeros(count)]))
+    return fit(np.vstack([X, np.sqrt(lambda_) * np.eye(count)]), np.concatenate([y, np.zeros(count)]))
 
 
 ESTIMATORS = {
@@ -36,7 +36,7 @@ ESTIMATORS = {
     ("fitted-values-unique", r"\hat\beta"): fit,
     ("quadratic-expansion", r"\hat\beta"): lambda X, y, sigma: fit(X / sigma[:, None], y / sigma),
     ("gls-estimator", r"\hat\beta"): generalised,
-    ("ridge", "b"): ridge,
+    ("ridge-as-readings", r"\hat\beta"): ridge,
     ("known-mean-bias", r"\tilde v"): lambda Y, mu: np.average((Y - mu) ** 2),
     ("fitted-mean-bias", r"\hat v"): lambda Y: np.var(Y),
     ("unbiased", "v"): lambda X, y: np.sum((y - X @ fit(X, y)) ** 2) / (len(y) - X.shape[1]),
@@ -59,8 +59,8 @@ def readings(function, count):
     random = np.random.default_rng(1)
     x = random.uniform(0, 10, count)
     y = 1 + 2 * x + random.normal(size=count)
-    values = {"x": x, "y": y, "Y": y, "X": np.column_stack([x**0, x, x**2]), "mu": 3, "tau": 0.01}
-    values["sigma"] = 2 if "tau" in function.signature.names.values() else random.uniform(1, 2, count)
+    values = {"x": x, "y": y, "Y": y, "X": np.column_stack([x**0, x, x**2]), "mu": 3, "lambda_": 4e4}
+    values["sigma"] = random.uniform(1, 2, count)
     values["beta"] = [1, 2, 0]
     if "C" in function.signature.names.values():
         values["C"] = np.eye(count) + np.exp(-np.abs(x[:, None] - x))
