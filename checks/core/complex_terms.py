@@ -10,7 +10,7 @@ _OWN = frozenset({"conj", "adjoint", "re", "im", "arg", "complex"})
 # Complex if an argument is.
 _CARRYING = frozenset(
     {"add", "neg", "mul", "div", "pow", "cases", "conj", "adjoint", "expect", "entry", "matrix", "diag", "matmul"}
-    | {"transpose", "inverse", "trace", "det", "beside", "above", "kronecker", "vec", "matpow"}
+    | {"transpose", "inverse", "trace", "det", "beside", "above", "kronecker", "vec", "matpow", "set"}
     | {"sum", "prod", "integral", "limit", "diff", "tabulate", "antiderivative", "drawn"}
     | {"sqrt", "exp", "ln", "sin", "cos", "tan", "sinh", "cosh", "tanh"}
 )

@@ -1,9 +1,11 @@
 r"""The numbers that a page prints and draws. One engine computes each, and the other must confirm it."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from ..core.complex_terms import is_complex
 from ..core.latex import decimal, latex, pmatrix
 from ..core.plugging import plugged
 from ..core.reading import Drawing, Quantity
@@ -29,6 +31,10 @@ def printed(quantity: Quantity) -> tuple[str, str]:
         shown = latex(plugged(quantity.expression))
         return shown, shown
     unit = rf"\,{quantity.unit}" if quantity.unit else ""
+    if is_complex(quantity.expression) and not quantity.expression.shape and quantity.error is None:
+        parts = (replace(quantity, expression=make(op, quantity.expression), unit="") for op in ("re", "im"))
+        shown, exact = map(_with_imaginary_part, *map(printed, parts))
+        return shown + unit, exact + unit
     entries, columns = _entries(quantity.expression, quantity.context)
     if quantity.error is not None:
         (error,), _ = _entries(quantity.error, quantity.context)
@@ -44,6 +50,11 @@ def printed(quantity: Quantity) -> tuple[str, str]:
     else:
         shown_entries = exact_entries
     return _arranged(shown_entries, columns) + unit, _arranged(exact_entries, columns) + unit
+
+
+def _with_imaginary_part(real: str, imaginary: str) -> str:
+    sign, size = ("-", imaginary[1:]) if imaginary.startswith("-") else ("+", imaginary)
+    return rf"\left({real} {sign} {size} \, \mathrm{{i}}\right)"
 
 
 def _with_error(number: "Number", error: "Number", quantity: Quantity) -> tuple[str, str]:

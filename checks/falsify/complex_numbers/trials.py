@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from ...core.statement import Shown, Trial
 from ..witnesses import with_imaginary_part
-from .givens import PARAMETER
 from .pairs import PREFIXES
+from .solutions import PARAMETER
 
 
 def in_complex_letters(trial: Trial) -> Trial:

@@ -12,7 +12,7 @@ from ..numbers.intervals import range_of
 from ..numbers.matrices import entries_of
 from ..numbers.reals import NIL, Value, indices, is_infinite, whole
 from .compiler import Code, Rule, arguments, bound, compiled, cost
-from .conditions import is_estimated
+from .conditions import BOTH_PARTS, is_estimated
 from .scope import FINITE, Scope, provenance_of, tied
 from .truth import AGREEMENT, FALSE, LIKELY, TRUE, UNKNOWN, Truth, at_most, certainly, equal, every, is_definite, less
 
@@ -97,6 +97,8 @@ def _and(node: Node) -> Code:
     parts = arguments(node)
     if len(parts) == 1:
         return parts[0]
+    if node.data == BOTH_PARTS:  # one equation, which is undefined if either part is
+        return lambda scope: min([part(scope) for part in parts])
     return lambda scope: every(partial(part, scope) for part in parts)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ...core.complex_terms import is_complex, mentions_complex, operation
 from ...tree import ONE, ZERO, Node, call, make
-from ..kernel.build import eq, is_infinite, lt, ne, power, sub
+from ..kernel.build import eq, implies, is_infinite, le, lt, ne, power, sub
 from ..kernel.goal import Goal
 from ..kernel.instantiation import Family, Indices
 from ..kernel.lemma import apply
@@ -15,7 +15,7 @@ from . import lemmas
 from .lowering import Lowering, Undecided
 
 
-def consequences(goal: Goal, givens: Sequence[Node]) -> Iterator[Node]:
+def consequences(goal: Goal, givens: Sequence[Node], letters: Sequence[Node]) -> Iterator[Node]:
     """Each complex given, with what follows from it and from the goal's real ones."""
     for given in givens:
         match given:
@@ -29,6 +29,13 @@ def consequences(goal: Goal, givens: Sequence[Node]) -> Iterator[Node]:
                 yield lt(0, power(make("norm", gap) if gap.shape else call("abs", gap), 2))
             case Node("eq", (a, b)) if not a.shape and (is_complex(a) or is_complex(b)):
                 yield eq(*(power(call("abs", side), 2) for side in (a, b)))
+            case Node("pd" | "psd", (a,)) if is_complex(a):
+                yield eq(make("adjoint", a), a)
+                for v in (letter for letter in letters if letter.shape == (a.shape[0], ONE)):
+                    form = make("re", make("matmul", make("matmul", make("adjoint", v), a), v))
+                    yield le(0, form)
+                    if given.op == "pd":
+                        yield implies(lt(0, power(make("norm", v), 2)), lt(0, form))
 
 
 def inequalities(lowering: Lowering, claim: Node) -> list[Node]:

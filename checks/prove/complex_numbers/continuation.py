@@ -111,6 +111,11 @@ class Continuation:
                 return self._over_range(node, lambda body: self.term(body, bar))
             case "expect", (body,) if not self.keeps_unit and operation(body) == "exp" and _is_affine(*body.args):
                 return make("expect", self.term(body, bar))  # finite for all real values, it is entire
+            case "integral", (x, body, low, high) if not self.keeps_unit and _is_laplace_transform(node):
+                before = len(self.conditions)
+                integrand = self.term(body, bar)
+                if len(self.conditions) == before:
+                    return make("integral", x, integrand, low, high)
         return self._holomorphic(node, bar)
 
     def _letter(self, letter: Node) -> Node:
@@ -165,10 +170,7 @@ class Continuation:
     def _is_power_series(self, node: Node) -> bool:
         """Whether it sums real multiples of rising powers of one affine term. Convergent on a line, it is entire."""
         index, body, low, _ = node.args
-        while body.op in ("mul", "div", "neg") and len(inner := list(filter(mentions_complex, body.args))) == 1:
-            if body.op == "div" and mentions_complex(body.args[1]):
-                return False
-            (body,) = inner
+        body = _complex_factor(body)
         if self.keeps_unit or node.op != "sum" or is_infinite(low) or body.op != "pow":
             return False
         base, exponent = body.args
@@ -177,15 +179,33 @@ class Continuation:
         return is_rising and index.symbol not in base.free and _is_affine(base)
 
 
-def _is_affine(node: Node) -> bool:
-    """Whether it has degree 1 at most, in the complex letters and i together."""
+def _complex_factor(node: Node) -> Node:
+    """The term without the real factors and divisors round it."""
     inner = list(filter(mentions_complex, node.args))
+    is_multiple = node.op in ("mul", "neg") or (node.op == "div" and not mentions_complex(node.args[1]))
+    return _complex_factor(*inner) if is_multiple and len(inner) == 1 else node
+
+
+def _is_laplace_transform(integral: Node) -> bool:
+    """Whether it is of a real function times e^{ux + v}, for affine u and v. Finite for real u, it is entire."""
+    x, body, *limits = integral.args
+    body = _complex_factor(body)
+    if integral.shape or operation(body) != "exp" or any(map(mentions_complex, limits)):
+        return False
+    (exponent,) = body.args
+    terms = filter(mentions_complex, exponent.args if exponent.op == "add" else [exponent])
+    return all(_is_affine(term) and _is_affine(term, lambda part: x.symbol in part.free) for term in terms)
+
+
+def _is_affine(node: Node, varies: Callable[[Node], bool] = mentions_complex) -> bool:
+    """Whether it has degree 1 at most in what varies: by default, the complex letters and i together."""
+    inner = list(filter(varies, node.args))
     if not inner:
         return True
     if node.op == "div":
-        return not mentions_complex(node.args[1]) and _is_affine(node.args[0])
+        return not varies(node.args[1]) and _is_affine(node.args[0], varies)
     is_linear = node.op == "add" or (node.op in ("neg", "mul", "matmul", "transpose") and len(inner) == 1)
-    return is_linear and all(map(_is_affine, inner))
+    return is_linear and all(_is_affine(part, varies) for part in inner)
 
 
 def _has_bare_modulus(node: Node) -> bool:

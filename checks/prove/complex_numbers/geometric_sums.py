@@ -1,4 +1,4 @@
-"""Finite sums of complex powers and exponentials, which the parts would hide among sines and cosines.
+"""Sums of complex powers and exponentials, which the parts would hide among sines and cosines.
 
 A sum is multiplied out, with its own index innermost. Where the result is defined, so is the sum, and they are equal.
 """
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from ...core.complex_terms import is_complex, mentions_complex, operation
-from ...tree import BINDERS, ONE, PI, TRUE, TWO, ZERO, I, Node, call, fresh, make, num, substitute
+from ...tree import BINDERS, INFINITY, ONE, PI, TRUE, TWO, ZERO, I, Node, call, fresh, make, num, substitute
 from ..kernel.build import HALF, add, at, between, both, div, is_infinite, le, lt, mul, ne, neg, sub, whole
 from ..kernel.rules import NoProof
 from .lowering import Lowering
@@ -49,7 +49,7 @@ def summed(lowering: Lowering, node: Node) -> Node:
     """The claim, with the sums in it that are geometric worked out."""
     if not mentions_complex(node):
         return node
-    if node.op == "sum" and not node.shape and _are_plain(*node.args[2:]):
+    if node.op == "sum" and not node.shape and _are_plain(*(end for end in node.args[2:] if end != INFINITY)):
         with suppress(NoProof):
             return _like(node, _worked_out(lowering, node))
     if node.op not in BINDERS:
@@ -75,7 +75,10 @@ def _like(old: Node, new: Node) -> Node:
 def _worked_out(lowering: Lowering, node: Node) -> Node:
     inner, node = lowering.opened(node)
     index, body, low, high = node.args
-    lowering.goal.require_plainly(both(whole(low), whole(high), le(low, add(high, 1))))
+    if high == INFINITY and not is_infinite(low):
+        lowering.goal.require_plainly(whole(low))
+    else:
+        lowering.goal.require_plainly(both(whole(low), whole(high), le(low, add(high, 1))))
     products = _Expansion(inner, index, node).of(body)
     terms = []
     for part in products:
@@ -185,6 +188,10 @@ def _geometric(lowering: Lowering, part: Product, span: Range) -> Node:
     powers = [_ratio(lowering, factor, span) for factor in part.factors if index.symbol in factor.free]
     first, beyond = (substitute(part.term, {index.symbol: end}) for end in (low, add(high, 1)))
     count = add(sub(high, low), 1)
+    ratio = mul(*powers, *([call("exp", add(growth, mul(I, step)))] if part.exponents else []))
+    if high == INFINITY:
+        goal.require_plainly(lowering.real(lt(call("abs", ratio), 1)))
+        return div(first, sub(1, ratio))
     if not powers and growth == ZERO:
         goal.require_plainly(le(1, count))
         turns = goal.normal(div(step, mul(2, PI)))
@@ -194,7 +201,6 @@ def _geometric(lowering: Lowering, part: Product, span: Range) -> Node:
             is_short = goal.plainly(both(lt(neg(count), in_all), lt(in_all, count)))
             is_one = make("delta", in_all, ZERO) if is_short else make("cases", ONE, whole(turns), ZERO, TRUE)
             return mul(count, is_one, first)
-    ratio = mul(*powers, *([call("exp", add(growth, mul(I, step)))] if part.exponents else []))
     goal.require_plainly(lowering.real(ne(ratio, 1)))
     return div(sub(beyond, first), sub(ratio, 1))
 

@@ -3,19 +3,24 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from ...core.complex_terms import context_mentions_complex, is_complex, mentions_complex
+from ...core.complex_terms import context_mentions_complex, is_complex, mentions_complex, operation
+from ...core.sorts import Sort
 from ...core.statement import Context, Fact, Given, Statement
-from ...tree import ZERO, I, Node, make, substitute
-from ..kernel.build import alike, conjuncts, negation
+from ...tree import ONE, TRUE, ZERO, I, Node, Symbol, fresh, make, substitute, var
+from ..kernel.build import alike, both, conjuncts, eq, le, lt, ne, negation, power
+from ..kernel.build import replace as replace_term
 from ..kernel.goal import Goal
+from ..kernel.matching import subterms
 from ..kernel.rules import NoProof, OutOfBudget
 from . import polar, rectangular
 from .consequences import consequences, inequalities
 from .continuation import Continuation, solved_conjugates
 from .geometric_sums import summed
 from .lowering import Lowering, Undecided
+from .roots_of_unity import are_equal
 
 MOST_SPLITS = 4  # each doubles the work
 CONTINUATION_SHARE = 0.25  # of the budget: most proofs need far less, and the other way is still to be tried
@@ -24,6 +29,12 @@ _PARTS = "Write each complex number in its real and imaginary parts, which must 
 _POLAR = "Write ${}$ by its modulus and principal argument."
 _BRANCHES = "Take each branch of the principal argument in turn."
 _GEOMETRIC = "Multiply out, and sum each geometric progression of complex numbers."
+_NAMED = (
+    "Give each principal root a name, of which it is known what its square is and that its real part is not negative."
+)
+_CYCLOTOMIC = (
+    "Both sides are polynomials in one root of unity, and their difference is a multiple of its minimal polynomial."
+)
 _CONTINUED = (
     "Both sides are holomorphic in each complex letter and its conjugate, so by the identity theorem"
     " it is enough to compare them for real values."
@@ -46,14 +57,54 @@ def is_about_complex(statement: Statement) -> bool:
 
 def reductions(statement: Statement, start: Start) -> Iterator[Reduction]:
     """`start` makes a goal from real givens, for the questions that arise on the way."""
-    statement = _with_values_written_in(statement)
+    statement = _as_quadratic_form(_with_values_written_in(statement))
     claim = statement.proposition
+    has_unit = any(part == I or part.op == "im" for part in claim.walk())
+    continued = [partial(_by_continuation, keeps_unit=keeps) for keeps in (False, True)[: 1 + has_unit]]
+    ways: list[Callable[[Statement, Start], Reduction]] = [_in_parts, _with_roots_named]
     if any(map(_is_hard_in_parts, claim.walk())) or any(solved_conjugates(_complex_givens(statement.context))):
-        for keeps_unit in (False, True) if I in claim.walk() or any(p.op == "im" for p in claim.walk()) else (False,):
-            with suppress(NoProof, OutOfBudget):
-                yield _by_continuation(statement, start, keeps_unit)
-    with suppress(NoProof, OutOfBudget):
-        yield _in_parts(statement, start)
+        ways = [*continued, *ways]
+    elif any(part.op == "integral" for part in claim.walk()):
+        ways += continued
+    for way in (_among_roots_of_unity, *ways):
+        with suppress(NoProof, OutOfBudget, Undecided):
+            yield way(statement, start)
+
+
+def _among_roots_of_unity(statement: Statement, start: Start) -> Reduction:
+    if not (mentions_complex(statement.proposition) and are_equal(start(Context()), statement.proposition)):
+        raise NoProof("not an equation between roots of unity")
+    return Reduction([], [_CYCLOTOMIC])
+
+
+def _as_quadratic_form(statement: Statement) -> Statement:
+    """A matrix is definite if it is Hermitian and its form is positive."""
+    claim = statement.proposition
+    if claim.op not in ("pd", "psd") or not is_complex(*claim.args):
+        return statement
+    (a,) = claim.args
+    v = fresh(var(Symbol("v", sort=Sort.COMPLEX), (a.shape[0], ONE)), claim.free)
+    form = make("re", make("matmul", make("matmul", make("adjoint", v), a), v))
+    is_nonzero = ne(v, Node("zeros", shape=v.shape))
+    positive = make("forall", v, lt(0, form), is_nonzero) if claim.op == "pd" else make("forall", v, le(0, form), TRUE)
+    return replace(statement, proposition=both(eq(make("adjoint", a), a), positive))
+
+
+def _with_roots_named(statement: Statement, start: Start) -> Reduction:
+    """Many claims need only that a root squares to its radicand, and lies in the right half-plane."""
+    claim, context = statement.proposition, statement.context
+    roots = [part for part in subterms(claim) if operation(part) == "sqrt" and is_complex(part)]
+    if not roots or any(symbol.is_random for root in roots for symbol in root.free):
+        raise NoProof("no roots to name")
+    statements = []
+    for root in sorted(dict.fromkeys(roots), key=lambda root: -root.size):
+        (square,) = root.args
+        statements += _in_parts(Statement(eq(square, square), statement.context), start).statements
+        w = fresh(var(Symbol("w", sort=Sort.COMPLEX)), claim.free.union(*(x.free for x in context.variables)))
+        claim = replace_term(claim, root, w)
+        context = _extended(context, [w], [eq(power(w, 2), square), le(0, make("re", w))])
+    main = _in_parts(Statement(claim, context), start)
+    return Reduction([*statements, *main.statements], [_NAMED, *main.sentences])
 
 
 def _is_hard_in_parts(node: Node) -> bool:
@@ -106,7 +157,7 @@ def in_real_letters(context: Context, with_angles: frozenset[Node], start: Start
             real = _extended(real, polar.of_letter(letter), polar.facts_of_letter(letter))
         else:
             real = _extended(real, rectangular.of_letter(letter), ())
-    for condition in consequences(start(real), _complex_givens(context)):
+    for condition in consequences(start(real), _complex_givens(context), context.variables):
         goal = start(real)
         with suppress(NoProof, Undecided):
             real = _extended(real, (), [Lowering(goal, goal, with_angles).real(condition)])

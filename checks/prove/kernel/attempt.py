@@ -1,7 +1,6 @@
 """From a statement to its proof: alone, then with facts, of which only the needed ones are kept."""
 
 from collections.abc import Callable, Sequence
-from itertools import takewhile
 
 from ...core.latex import latex
 from ...core.statement import Context, Fact, Proof, Statement
@@ -53,13 +52,17 @@ def prove(statement: Statement, facts: Sequence[Fact] = (), effort: float = 1.0)
 def _through_real_numbers(statement: Statement, facts: Sequence[Fact], effort: float) -> Proof | None:
     """Every method takes letters to be real, so a statement about complex numbers is first reduced to real ones."""
     for statements, sentences, share in reductions(statement, start):
-        proofs = list(takewhile(bool, (prove(real, facts, effort * share) for real in statements)))
-        if len(found := [proof for proof in proofs if proof]) == len(statements):
-            last = found[-1]
-            method = f"complex numbers, then {last.method}" if sentences else last.method
-            used = tuple(dict.fromkeys(fact for proof in found for fact in proof.facts))
+        proofs = []
+        for real in statements:
+            if (proof := prove(real, facts, effort * share)) is None:
+                break
+            proofs.append(proof)
+        else:
+            methods = ["complex numbers"] * bool(sentences) + [proof.method for proof in proofs[-1:]]
+            trace = (*sentences, *(sentence for proof in proofs[-1:] for sentence in proof.trace))
+            used = tuple(dict.fromkeys(fact for proof in proofs for fact in proof.facts))
             givens = _givens_in_reach(statement.context, statement.proposition)
-            return Proof(method, (*sentences, *last.trace), givens, used)
+            return Proof(", then ".join(methods), trace, givens, used)
     return None
 
 

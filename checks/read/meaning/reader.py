@@ -51,6 +51,8 @@ class Reader:
                     "too-large", f"With its definitions written out this is over {MAX_LEVELS} levels deep."
                 )
             if part := misplaced(node):
+                if not self.scope.i_is_real and not self.scope.has_complex_letters:
+                    self.within(self.scope.with_real_i()).read(syntax)  # it may be an index that was forgotten
                 raise _only_real(part)
         except Unreadable as error:
             error.default_place(syntax)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from ...core.complex_terms import is_complex
 from ...core.document import Place
 from ...core.sorts import Sort
 from ...core.statement import Given, Law
@@ -110,6 +111,10 @@ class Scope:
     def named(self, key: str, name: Name) -> Scope:
         spoiled = {other: why for other, why in self.spoiled.items() if other != key}
         return replace(self, names={**self.names, key: name}, spoiled=spoiled)
+
+    @cached_property
+    def has_complex_letters(self) -> bool:
+        return any(is_complex(name.value) for name in self.names.values())
 
     def with_real_i(self) -> Scope:
         """The scope in which an undeclared `i` is an unknown letter, and not the imaginary unit."""

@@ -1,5 +1,6 @@
 r"""The meaning of a distribution, which follows `\sim`."""
 
+from ....core.complex_terms import is_complex
 from ....tree import LAWS, ONE, Node, make, num
 from ...law_table import BY_SPELLING, DISTRIBUTIONS
 from ...syntax.nodes import Syntax, fault
@@ -10,6 +11,8 @@ def law(reader: Reader, syntax: Syntax, value: Node | None = None) -> Node:
     """The `law` node of a distribution. `value` is what follows the law, where that has a shape already."""
     name, written = _name_and_parameters(syntax)
     parameters = [reader.term(item) for item in written]
+    if any(map(is_complex, parameters)):
+        raise fault("unsupported", syntax, "A law's parameters must be real.", "Give a law to each real part.")
     if name == "multinomial" and len(parameters) > 1:
         return _multinomial(reader, parameters, value)
     if len(parameters) != len(LAWS[name]):

@@ -10,7 +10,6 @@ from ..probability.conditioning import conditional_law, independence
 from ..probability.events import compared
 from ..reader import Reader, Rule
 from ..shorthand import antiderivatives, approximations, differentials, orders
-from ..terms.complex_numbers import has_complex_letters
 from .laws import law
 from .proportionality import proportional
 from .sets import membership, two_sets
@@ -42,7 +41,7 @@ def relation(reader: Reader, left: Syntax, sign: Syntax, right: Syntax) -> Node:
         return of_events
     if text in _ORDERS:
         sides = reader.term(left), reader.term(right)
-        if any(map(is_complex, sides)) and not has_complex_letters(reader.scope):
+        if any(map(is_complex, sides)) and not reader.scope.has_complex_letters:
             real = reader.within(reader.scope.with_real_i())  # an `i` that is ordered is an index that was forgotten
             sides = real.term(left), real.term(right)
         if any(side.shape for side in sides):

@@ -13,17 +13,13 @@ _STARS = ("*", r"\ast", r"\star")
 _HERMITIAN = ("H", r"\mathrm{H}", r"\mathsf{H}")
 
 
-def has_complex_letters(scope: Scope) -> bool:
-    return any(is_complex(name.value) for name in scope.names.values())
-
-
 def is_imaginary_unit(reader: Reader, letter: Syntax) -> bool:
     """Whether an unknown letter is the unit. An italic `i` is not where it may be an index that was forgotten."""
     if letter.text != "i":
         return False
     if letter.kind == "word":
         return True
-    was_declared = "i" in reader.scope.serials and not has_complex_letters(reader.scope)
+    was_declared = "i" in reader.scope.serials and not reader.scope.has_complex_letters
     return not (reader.scope.i_is_real or was_declared or _stands_as_index(reader.claim))
 
 
@@ -116,7 +112,7 @@ def marked(reader: Reader, power: Syntax, value: Node) -> Node | None:
             raise fault("ambiguous", power, "Readers would disagree on whether this star also transposes.", hint)
         return make("conj", value)
     is_h = mark in _HERMITIAN and not reader.name(power.script)
-    is_dagger = mark == r"\dagger" and (is_complex(value) or has_complex_letters(reader.scope))
+    is_dagger = mark == r"\dagger" and (is_complex(value) or reader.scope.has_complex_letters)
     if value.shape and (is_h or is_dagger):
         return make("adjoint", reader.shapes.matrix(value, "transpose"))
     return make("conj", value) if (is_h or is_dagger) and is_complex(value) else None

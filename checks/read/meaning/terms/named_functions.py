@@ -27,6 +27,9 @@ _LARGE_ANGLE = 10  # well over a full turn in radians
 def _function(reader: Reader, syntax: Syntax) -> Node:
     argument, exponent, base = syntax.args
     name = syntax.text
+    if name in complex_numbers.FUNCTIONS and reader.name(own := syntax._replace(kind="word", args=())):
+        factor = own if exponent.absent else syntax._replace(kind="power", args=(own, exponent), text=exponent.text)
+        return reader.shapes.multiply([reader.term(factor), reader.term(argument)])
     if exponent.kind == "neg":
         inverse = NAMED[name].inverse if name in NAMED else ""
         if not inverse or exponent.content.text != "1":

@@ -9,12 +9,25 @@ from ..vocabulary import BIG, FUNCTIONS
 
 _OF_SEVERAL = ("max", "min", "Cov", "Corr", "Pr")  # their brackets hold several things, or a statement
 _ENDED_BY_SLASH = ("det", "tr", "rank", "E", "Var")
+_ALSO_NAMES = ("Re", "Arg", "Log")  # without an operand, as for the Reynolds number
 _LOG_BASES = {doubts.COMMON_LOG: "10", doubts.BINARY_LOG: "2"}
 _SIDES = {r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
 
 
 def function(parser: Grammar, token: Token) -> Syntax:
-    return applied(parser, token.start, token.text.removeprefix("\\"))
+    name = token.text.removeprefix("\\")
+    if name in _ALSO_NAMES and not _has_operand(parser):
+        return parser.node("word", token.start, text=name)
+    return applied(parser, token.start, name)
+
+
+def _has_operand(parser: Grammar) -> bool:
+    """Whether a factor follows, perhaps after a whole exponent."""
+    resume = parser.index
+    below, above = parser.limits()
+    found = below.absent and (above.absent or above.text.isdigit()) and parser.starts_factor()
+    parser.index = resume
+    return found
 
 
 def applied(parser: Grammar, start: int, name: str) -> Syntax:
