@@ -85,6 +85,8 @@ def _critical(node: Node) -> list[Node]:
             return [make("eq", make("det", matrix), ZERO)]
         case Node("pow", (base, exponent)) if not _is_counting_number(exponent):
             return _vanishing(base)
+        case Node("complex_power" | "complex_argument" | "complex_root", (x, y, *_)):  # the origin, and the cut
+            return [make("and", make("eq", x, ZERO), make("eq", y, ZERO)), make("eq", y, ZERO)]
         case Node("cases", values_and_conditions):
             return list(values_and_conditions[1::2])
         case Node("call", args) if function.definition is not None:

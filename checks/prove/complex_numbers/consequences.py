@@ -27,8 +27,6 @@ def consequences(goal: Goal, givens: Sequence[Node], letters: Sequence[Node]) ->
             case Node("ne", (a, b)) if is_complex(a) or is_complex(b):
                 gap = a if b == ZERO or b.op == "zeros" else sub(a, b)
                 yield lt(0, power(make("norm", gap) if gap.shape else call("abs", gap), 2))
-            case Node("eq", (a, b)) if not a.shape and (is_complex(a) or is_complex(b)):
-                yield eq(*(power(call("abs", side), 2) for side in (a, b)))
             case Node("pd" | "psd", (a,)) if is_complex(a):
                 yield eq(make("adjoint", a), a)
                 for v in (letter for letter in letters if letter.shape == (a.shape[0], ONE)):

@@ -55,6 +55,8 @@ def looks_complex(scope: Scope, condition: Syntax) -> bool:
 def _shows_the_unit(scope: Scope, part: Syntax) -> bool:
     if name := scope.names.get(part.key or ""):
         return is_complex(name.value)
+    if part.barred:
+        return any(_shows_the_unit(scope, below) for below in part.barred.walk())
     match part.kind:
         case "function":
             return part.text in FUNCTIONS or (part.text == "exp" and _has_i(part))
