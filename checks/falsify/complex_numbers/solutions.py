@@ -84,7 +84,7 @@ def _of_one_letter(equation: Node, left: Node, right: Node) -> Family | None:
     return None
 
 
-def _with_eigenvectors(equations: Sequence[tuple[Node, Node, Node]]) -> Iterator[Family]:
+def _with_eigenvectors(equations: Sequence[tuple[Node, ...]]) -> Iterator[Family]:
     """A Hermitian or a unitary matrix with given eigenvectors, from its spectral decomposition."""
     for kind, left, right in equations:
         if (a := _only_letter(left)) is None or not a.shape:

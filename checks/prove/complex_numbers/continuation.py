@@ -109,7 +109,7 @@ class Continuation:
                 if any(map(is_infinite, limits)) and not self._is_power_series(node):
                     raise NoProof("a series may converge for real values alone")
                 return self._over_range(node, lambda body: self.term(body, bar))
-            case "expect", (body,) if not self.keeps_unit and operation(body) == "exp" and _is_affine(*body.args):
+            case "expect", (body,) if not self.keeps_unit and operation(body) == "exp" and _is_affine(body.args[0]):
                 return make("expect", self.term(body, bar))  # finite for all real values, it is entire
             case "integral", (x, body, low, high) if not self.keeps_unit and _is_laplace_transform(node):
                 before = len(self.conditions)
