@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ...core.complex_terms import is_complex, mentions_complex, operation
-from ...tree import INFINITY, TWO, I, Node, Symbol, make, num, size_terms, var
+from ...tree import INFINITY, TWO, I, Node, Symbol, call, make, num, size_terms, substitute, var
 from ..kernel.build import HALF, add, div, either, eq, is_infinite, le, mul, ne, neg, power, sub, whole
+from ..kernel.goal import Goal
 from ..kernel.rules import NoProof
 from .rectangular import real_letter
 
@@ -177,6 +178,28 @@ class Continuation:
         rate = size_terms(exponent)
         is_rising = rate.pop((index,), 0) > 0 and not any(index.symbol in x.free for term in rate for x in term)
         return is_rising and index.symbol not in base.free and _is_affine(base)
+
+
+def transform_value(goal: Goal, transform: Node) -> Node:
+    """The value of a Fourier integral or a characteristic function: that for a real number, with i written for it."""
+    continuation = Continuation({}, keeps_unit=False)
+    real = continuation.term(transform)
+    if continuation.conditions or list(continuation.letters) != [UNIT]:
+        raise NoProof("not an entire function of i alone")
+    value = substitute(_with_whole_powers(goal.normal(real)), {UNIT.symbol: I})
+    continuation.term(value)  # which refuses a value that is not holomorphic
+    if continuation.conditions or any(part.op in ("integral", "expect") for part in value.walk()):
+        raise NoProof("no entire closed form")
+    return value
+
+
+def _with_whole_powers(node: Node) -> Node:
+    """A real term with each power of an exponential as one exponential, which has no branches."""
+    node = node.map(_with_whole_powers)
+    match node:
+        case Node("pow", (Node("call", (inside,), "exp"), exponent)):
+            return call("exp", mul(exponent, inside))
+    return node
 
 
 def _complex_factor(node: Node) -> Node:

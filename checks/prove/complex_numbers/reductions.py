@@ -17,7 +17,7 @@ from ..kernel.matching import subterms
 from ..kernel.rules import NoProof, OutOfBudget
 from . import polar, rectangular
 from .consequences import consequences, inequalities
-from .continuation import Continuation, solved_conjugates
+from .continuation import UNIT, Continuation, solved_conjugates, transform_value
 from .geometric_sums import summed
 from .lowering import Lowering, Undecided
 from .roots_of_unity import are_equal
@@ -35,6 +35,7 @@ _NAMED = (
 _CYCLOTOMIC = (
     "Both sides are polynomials in one root of unity, and their difference is a multiple of its minimal polynomial."
 )
+_TRANSFORM = "Work out the transform with a real number for $i$. It is entire, so that formula holds at $i$."
 _CONTINUED = (
     "Both sides are holomorphic in each complex letter and its conjugate, so by the identity theorem"
     " it is enough to compare them for real values."
@@ -66,6 +67,8 @@ def reductions(statement: Statement, start: Start) -> Iterator[Reduction]:
         ways = [*continued, *ways]
     elif any(part.op == "integral" for part in claim.walk()):
         ways += continued
+    if any(part.op in ("integral", "expect") and is_complex(part) for part in claim.walk()):
+        ways.append(_with_transforms_continued)
     for way in (_among_roots_of_unity, *ways):
         with suppress(NoProof, OutOfBudget, Undecided):
             yield way(statement, start)
@@ -105,6 +108,18 @@ def _with_roots_named(statement: Statement, start: Start) -> Reduction:
         context = _extended(context, [w], [eq(power(w, 2), square), le(0, make("re", w))])
     main = _in_parts(Statement(claim, context), start)
     return Reduction([*statements, *main.statements], [_NAMED, *main.sentences])
+
+
+def _with_transforms_continued(statement: Statement, start: Start) -> Reduction:
+    """The other side may already have -1 for i^2, and then is not the same function of a real number."""
+    claim = statement.proposition
+    goal = start(_extended(_real_part_of(statement.context), [UNIT], ()))
+    for part in dict.fromkeys(subterms(claim)):
+        if part.op in ("integral", "expect") and is_complex(part):
+            value = transform_value(goal, part)
+            claim = replace_term(claim, part, value if is_complex(value) else make("complex", value))
+    main = _in_parts(replace(statement, proposition=claim), start)
+    return Reduction(main.statements, [_TRANSFORM, *main.sentences])
 
 
 def _is_hard_in_parts(node: Node) -> bool:
