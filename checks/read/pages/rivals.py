@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...core.reading import Rival
 from ...core.statement import Given, Statement
-from ...tree import Node, Symbol
+from ...tree import I, Node, Symbol
 from ..formulas.formula import Formula, Proviso
 from ..formulas.links import Link
 from ..formulas.qualifiers import is_qualifier
@@ -20,6 +20,7 @@ from ..syntax.doubts import DEGREES, LOOSER, TRAILING, Doubt, Usage
 from ..syntax.nodes import Syntax, Unreadable
 from . import chance_rivals
 from .generality import Backdrop, examples_among, families_named, measured_constants, without_data
+from .other_senses import suggested_by_failure, suggested_by_letters, suggested_by_words
 
 _MARK = r"Write `[$…$]{.given}` before the formulas that it is for, or join it to them with `\implies`."
 _SAID_IN_GENERAL = "This holds for the data, but the words say that it holds for all values."
@@ -76,6 +77,7 @@ class Readings:
             if failure or (doubt.usage == Usage.OPEN and not settled_in_words):
                 yield from self._on_doubt(link, doubt)
         yield from self._in_probability(link, failure)
+        yield from self._in_other_senses(link, failure)
         if failure:
             yield from self._with_nearby_conditions(link)
             yield from self._not_meant_exactly(link, failure)
@@ -97,6 +99,20 @@ class Readings:
             yield from chance_rivals.if_false(written, link.statement, failure)
         else:
             yield from chance_rivals.if_true(self.usual, link, link.statement)
+
+    def _in_other_senses(self, link: Link, failure: str) -> Iterator[Rival]:
+        """The link with one of its signs in another sense."""
+        scope, written, claim = self.usual.scope, self._written(link), _proposition(link)
+        said = [self._wording.sentence, *(reason.text for reason in self.usual.reasons)]
+        is_stated = any(map(is_qualifier, self.usual.syntax.walk()))
+        yield from suggested_by_words("" if is_stated else " ".join(said), written, claim, scope)
+        yield from suggested_by_letters(written, claim, scope)
+        has_plain_i = "i" not in scope.names and any(part.kind == "name" and part.text == "i" for part in written)
+        if self._sentences.calls_i_real and has_plain_i and I in claim.walk():
+            message = "This `i` is read as the imaginary unit, but the words give it another meaning."
+            yield Rival(None, message, r"Declare `i \in \mathbb{R}`, or write `\mathrm{i}` for the unit.")
+        if failure and isinstance(link.statement, Statement):
+            yield from suggested_by_failure(link.statement, written, scope, failure)
 
     def _within_errors(self, link: Link) -> Iterator[Rival]:
         """An inequality between measured values is taken to hold whatever their errors."""

@@ -55,6 +55,7 @@ class Wording:
     trails: bool = False  # it is a condition that follows its formula
     supposed: bool = False  # it follows a word such as "if"
     called: str = ""  # its letters are called "constant", "random" or "varying"
+    sentence: str = ""  # its words, with a mark for each formula
     in_prose: bool = False  # it is part of a sentence
     hedge: str = ""  # a word of its sentence that may put a condition on it
     denial: str = ""  # a word that may say that it is false
@@ -82,6 +83,7 @@ class Sentences:
         self._wordings: defaultdict[Place, Wording] = defaultdict(Wording)
         self._assumptions: list[Element] = []  # the formulas that are, or look like, a condition
         self.in_radians = any("radian" in part.text for part in page.walk() if part.kind == "text")
+        self.calls_i_real = False  # as "the current $i$" does
         self._read(page, given=False)
 
     def __getitem__(self, place: Place) -> Wording:
@@ -111,6 +113,7 @@ class Sentences:
             self._find_leading_conditions(spots)
             self._find_orders(spots)
         self._find_names(spots)
+        self.calls_i_real |= any(it.element.text == "i" and words.NAMES_REAL_I.search(_tail(it.before)) for it in spots)
         for at in range(len(spots)):
             self._read_sentence(spots, at)
 
@@ -191,6 +194,7 @@ class Sentences:
         wording = self[spots[at].element.place]
         start, end = _sentence_round(spots, at)
         sentence = start + _FORMULA + end
+        wording.sentence = sentence
         wording.in_prose = any(map(str.isalpha, sentence))
         wording.hedge = hedge[0] if (hedge := words.HEDGES.search(sentence)) else ""
         wording.denial = denial[0] if (denial := words.DENIES.search(sentence)) else ""

@@ -121,6 +121,22 @@ DENIES = _pattern(rf"\b{_DENYING}\b|\?")
 
 ESTIMATES = _pattern(rf"\b{_any_of('estimat, approximat, rough, rule, order of magnitude, linearis, lineariz')}")
 
+# Words that point to another sense of a sign
+
+_GROWING = _any_of(
+    "large, grows?, growth, infinity, running time, run-?time, complexity, algorithm, costs?, comparisons"
+)
+GROWTH = _pattern(rf"\b{_GROWING}\b")
+INCREMENT = _pattern(
+    rf"\b{_any_of('the change, a change, changes by, increments?, (?:forward|backward) difference')}\b"
+)
+NAMED_SEQUENCE = _pattern(r"\b(?:primes|prime numbers|Fibonacci)\b")
+ASCENDING = _pattern(rf"\b{_any_of('(?:increasing|ascending) order, smallest first, from (?:the )?smallest')}\b")
+PSEUDOINVERSE = _pattern(r"\bpseudo-?\s?inverse|\bPenrose")
+AVERAGE = _pattern(r"\b(?:the|their|its|sample)\s+(?:mean|average)\b")
+STEPS = _pattern(r"\b(?:steps|periods|iterations|power)\b")
+NAMES_REAL_I = _pattern(r"\b(?:current|interest|rate)(?:\s+(?:is|be|of))?\s*$")
+
 # Relations in words
 
 _IS = r"is(?:\s+(?:just|also|always|again|exactly|strictly|therefore|thus|then|now|still|clearly|simply))*"

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from ....tree import Node, make, num
 from ...syntax.nodes import NOTHING, Syntax, fault
 from ..reader import Reader
+from ..shorthand.linear import total
 from .components import CYCLIC, column, components, difference, length_of
 
 CARTESIAN = ("x", "y", "z")
 TIME = "t"
 _RADII = {"r", r"\rho"}
+_ANGLES = {r"\theta", r"\phi", r"\varphi"}
 _INCREMENT = r"\Delta "
 # The `text` of the nabla that each of these stands for, unless it is a declared name.
 WORDS = {
@@ -43,7 +45,7 @@ class Coordinates:
         return [self.partial(scalar, axis) for axis in range(self.dimension)]
 
     def divergence(self, parts: Sequence[Node]) -> Node:
-        return make("add", *(self.partial(part, axis) for axis, part in enumerate(parts)))
+        return total([self.partial(part, axis) for axis, part in enumerate(parts)])
 
     def curl(self, parts: Sequence[Node]) -> Node:
         return column(difference(self.partial(parts[j], i), self.partial(parts[i], j)) for i, j in CYCLIC)
@@ -72,6 +74,8 @@ def operated(reader: Reader, nabla: Syntax, field: Node, by: Coordinates) -> Nod
     operator = nabla.text
     if operator in ("", "grad"):
         return column(by.gradient(reader.shapes.scalar(field, "take the gradient of")))
+    if operator != "2":
+        _require_lengths(by.variables, nabla)
     if operator in ("div", "curl"):
         if length_of(field) != by.dimension or (operator == "curl" and by.dimension != 3):
             doing = f"take, in {by.dimension} coordinates, the {'divergence' if operator == 'div' else 'curl'} of"
@@ -90,7 +94,7 @@ def along(reader: Reader, direction: Node, field: Node, by: Coordinates, at: Syn
         raise reader.shapes.mismatch(f"differentiate, in {by.dimension} coordinates, along", direction)
 
     def slope(scalar: Node) -> Node:
-        return make("add", *(make("mul", *pair) for pair in zip(components(direction), by.gradient(scalar))))
+        return total([make("mul", *pair) for pair in zip(components(direction), by.gradient(scalar))])
 
     return column(map(slope, components(field))) if length_of(field) else slope(reader.shapes.scalar(field))
 
@@ -103,6 +107,19 @@ def _require_cartesian(variables: Sequence[Node], at: Syntax) -> None:
     if not is_one_vector and any(variable.symbol.name in _RADII for variable in variables):
         message = "This operator is read in Cartesian coordinates, but these look polar."
         raise fault("ambiguous", at, message, "Write out its partial derivatives.")
+    names = [variable.symbol.name for variable in variables]
+    if set(names) <= set(CARTESIAN) and names != sorted(names):
+        message = "It is not clear whether the components follow the arguments, or x, y and z."
+        raise fault("ambiguous", at, message, "Put the arguments in the order x, y, z.")
+
+
+def _require_lengths(variables: Sequence[Node], at: Syntax) -> None:
+    """A gradient may be by any letters, but the other operators add up derivatives by coordinates alone."""
+    names = {variable.symbol.name for variable in variables}
+    strangers = names - set(CARTESIAN) if names & set(CARTESIAN) else names & _ANGLES
+    if len(names) > 1 and strangers:
+        message = f"It is not clear whether `{min(strangers)}` is a Cartesian coordinate."
+        raise fault("ambiguous", at, message, "Write out the partial derivatives.")
 
 
 def nabla_of(operator: str, operand: Syntax, start: int) -> Syntax:

@@ -16,6 +16,7 @@ from .signs import Signs
 from .substitutions import is_constant
 
 STATE_IT = r"State the limit, as in `\text{as } x \to 0`."
+_COUNTS = ("m", "n", "N", "T")  # as a rule these grow, even where they are not declared whole
 
 
 class Approach(NamedTuple):
@@ -113,7 +114,8 @@ def by_default(reader: Reader, sizes: list[Syntax], claim: Callable[[Approach], 
         terms = [reader.scalar(size) for size in sizes]
     except Undeclared as error:
         inner = reader.bind(error.letter)
-        if all(_small_letters(inner.reader.scalar(size)) == {inner.variable} for size in sizes):
+        is_small = all(_small_letters(inner.reader.scalar(size)) == {inner.variable} for size in sizes)
+        if is_small and error.letter.key not in _COUNTS:
             return approaching(reader, error.letter, ZERO, claim)
         raise fault("ambiguous", sizes[0], "It is not clear in which limit this is meant.", STATE_IT) from None
     letters = {part for term in terms for part in term.walk() if part.op == "var" and part.symbol in term.free}
@@ -122,7 +124,7 @@ def by_default(reader: Reader, sizes: list[Syntax], claim: Callable[[Approach], 
         letters = set.intersection(*map(_small_letters, terms))
     if len(letters) > 1:
         letters = {x for x in letters if not is_constant(reader.scope, x.symbol)}
-    if len(letters) != 1:
+    if len(letters) != 1 or (not are_counts and any(x.symbol.name in _COUNTS for x in letters)):
         raise fault("ambiguous", sizes[0], "It is not clear in which limit this is meant.", STATE_IT)
     letter = sizes[0]._replace(kind="name", args=(), text=letters.pop().symbol.name)
     return approaching(reader, letter, INFINITY if are_counts else ZERO, claim)

@@ -8,6 +8,7 @@ from ...reader import Reader, Rule
 from ...sizes import is_infinite
 from ..linear import difference, with_minus_signs
 from ..signs import Signs
+from .convergence import may_depend_on_order
 from .iterated import iterated
 
 _ITERATE = r"Write one `\int` with limits for each variable."
@@ -41,6 +42,9 @@ def _region(reader: Reader, syntax: Syntax) -> Node:
     found = iterated(integrand, variables, constraints + _domain(constraints), Signs(reader.scope))
     if found is None:
         raise fault("unsupported", below, "The limits of this region could not be worked out.", _ITERATE)
+    if may_depend_on_order(found, integrand, variables, Signs(reader.scope)):
+        message = "This integral is improper and its integrand may change sign, so the order of integration may matter."
+        raise fault("ambiguous", syntax, message, _ITERATE)
     return with_minus_signs(found)
 
 
