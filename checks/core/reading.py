@@ -56,6 +56,7 @@ class Premises:
 
     context: Context
     places: tuple[Place, ...]
+    may_pin: bool = False  # they are not a page's, where inequalities that leave a letter no room are a slip
 
 
 @dataclass(frozen=True)

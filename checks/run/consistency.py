@@ -16,7 +16,7 @@ def consistency(premises: Premises) -> Problem | None:
     context = premises.context
     search = instance(context)
     if search.found:
-        return _forced_equality(premises)
+        return None if premises.may_pin else _forced_equality(premises)
     if search.broken:
         message = f"The given ${search.broken.latex}$ does not hold for these data."
         place = premises.places[context.givens.index(search.broken)]

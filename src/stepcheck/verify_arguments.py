@@ -35,7 +35,7 @@ def as_reading(claim: Any, given: Any) -> reading.Reading:
     false_fact = report.Problem(place, "contradictory-givens", "An earlier result among the givens is false.")
     return reading.Reading(
         claims=(stated,),
-        premises=(reading.Premises(context, (place,) * len(context.givens)),),
+        premises=(reading.Premises(context, (place,) * len(context.givens), may_pin=True),),
         implied=tuple(reading.Implied(fact.statement, false_fact) for fact in meant.facts),
     )
 

@@ -69,6 +69,7 @@ PAIRS = {
     ),
     "dsolve, of a system": (SYSTEM, Eq(f(t).diff(t), g(t)), Eq(f(t).diff(t), f(t))),
     "a value at one point": ([Eq(f(a), 0)], Eq(f(a) ** 2, 0), Eq(f(b), 0)),
+    "bounds that leave one value": ([x >= 0, x <= 0], Eq(x, 2 * x), Eq(x, 1)),
     "an entry from the end": ([], Eq(A[-1, -1], A[1, 1]), Eq(A[-1, -1], A[0, 0])),
     "a function beside LaTeX": (["x > 0"], f(x) ** 2 + x > 0, f(x) + x > 0),
     "an equation marked as of one point": ([AtOnePoint(Eq(f(a), 2 * a))], Eq(f(a) / 2, a), Eq(f(a).diff(a), 2)),
