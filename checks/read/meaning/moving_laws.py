@@ -7,7 +7,9 @@ from ...core.sorts import Sort
 from ...core.statement import Law
 from ...tree import INFINITY, LAWS, ONE, Node, Symbol, fresh, make, random_among, substitute, var
 from ..law_table import DISTRIBUTIONS
+from ..syntax.nodes import Syntax, fault
 from .scope import Scope
+from .with_data import outside_moments
 
 _OF_DEPENDENCE = ("conditional", "independent")
 MOMENTS = ("expect", "cov", "prob", "drawn", *_OF_DEPENDENCE)
@@ -29,6 +31,21 @@ def with_moving_laws(scope: Scope, term: Node, values: Mapping[Symbol, Node]) ->
     for law in laws:
         term = _drawn(law, term, values)
     return term
+
+
+def refuse_limit_of_draw(scope: Scope, term: Node, letter: Syntax, written: Syntax) -> None:
+    """A limit holds a random value fixed, though a reader has it follow its law as a parameter of that moves.
+
+    A function of the parameter, such as a likelihood, is meant at a fixed value.
+    """
+    names = (scope.names.get(part.key or "") for part in written.walk())
+    if not scope.laws or any(name and name.parameters for name in names):
+        return
+    draws = random_among(outside_moments(term, *MOMENTS, "pdf"))
+    for draw in (law.variable for law in scope.laws if law.variable.symbol in draws):
+        if any(symbol.name == letter.key for law in scope.laws_behind(draw) for symbol in law.law.free):
+            message = f"`{draw.symbol.name}` would stay fixed in this limit, though its law depends on `{letter.key}`."
+            raise fault("ambiguous", written, message, "Take the limit of a probability or a mean.")
 
 
 def _are_known_by_their_laws(scope: Scope, moment: Node) -> bool:

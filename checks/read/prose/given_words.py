@@ -9,14 +9,15 @@ from typing import NamedTuple
 from ...core.document import Element
 from ...core.reading import Implied
 from ...core.report import Problem
-from ...core.statement import Law
-from ...tree import ONE, Node, Symbol, make, num, random_among
+from ...core.statement import Law, Statement
+from ...tree import ONE, Node, Symbol, make, num, random_among, substitute
 from ..formulas.formula import Formula
 from ..formulas.sameness import canonical
 from ..formulas.tied_laws import laws_in_force
+from ..meaning.probability.events import surely
 from ..meaning.rules import reader_in
 from ..meaning.scope import Scope
-from ..meaning.with_data import closed
+from ..meaning.with_data import closed, context_of
 from ..numbers.estimates import estimate
 from ..syntax.nodes import Syntax, Unreadable
 from ..syntax.parser import parse
@@ -108,7 +109,7 @@ def against_words(
     misread |= ties_in_words(given.place, _NOT_INDEPENDENT.sub("", text), spoken_of, scope)
     problems = [*_dependence_in_words(given, spoken_of, scope), *dict.fromkeys(misread.values())]
     onward = _with_laws_spoiled(scope, list(misread)) if misread else scope
-    return onward, [*problems, *_presented_as_facts(given, scope)]
+    return onward, [*problems, *_values_left_out(given, scope), *_presented_as_facts(given, scope)]
 
 
 def _dependence_in_words(given: Element, laws: list[Law], scope: Scope) -> Iterator[Problem]:
@@ -252,6 +253,22 @@ def _same(one: Node, other: Node, scope: Scope) -> bool:
         return canonical(one) == canonical(other)
     first, second = estimate(one), estimate(other)
     return first is not None and second is not None and math.isclose(first, second)
+
+
+def _values_left_out(given: Element, scope: Scope) -> Iterator[Implied]:
+    r"""A law given `X = x` is read for every value of X, so the conditions on x must leave none out."""
+    laws = (item.right for it in _formulas(given) for item in items_in(it) if item.kind == "chain")
+    for item in (item for law in laws if law.kind == "conditioned" for item in law.args[-1].items):
+        names = [scope.names.get(side.key or "") for side in (item.left, item.right)] if item.is_link("=") else []
+        match [name.variable if name else None for name in names]:
+            case [Node() as draw, Node() as value] if draw.symbol.is_random and not draw.shape:
+                for own in (it for it in scope.givens if it.condition.free == value.free):
+                    message = (
+                        f"This law is read for every value of `{item.left.key}`, but ${own.latex}$ leaves some out."
+                    )
+                    problem = Problem(given.place, "ambiguous", message, "Give the law for all of them, with `cases`.")
+                    covered = surely(substitute(own.condition, {value.symbol: draw}))
+                    yield Implied(Statement(closed(covered, scope), context_of(scope)), problem)
 
 
 def _presented_as_facts(given: Element, scope: Scope) -> Iterator[Implied]:

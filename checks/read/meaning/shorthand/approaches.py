@@ -8,6 +8,7 @@ from ....tree import INFINITY, ZERO, Node, make
 from ...numbers.estimates import estimate
 from ...syntax.nodes import Syntax, Undeclared, Unreadable, fault
 from ...syntax.qualifiers import LIMITS
+from ..moving_laws import refuse_limit_of_draw
 from ..reader import Binding, Reader
 from ..sizes import counts_with, is_infinite, is_whole, tidy
 from ..terms.calculus import sided
@@ -33,6 +34,7 @@ class Approach(NamedTuple):
     def read(self, syntax: Syntax) -> Node:
         """A term in which the letter varies."""
         term = self.binding.capture(self.binding.reader.scalar(syntax))
+        refuse_limit_of_draw(self.binding.reader.scope, term, self.binding.letter, syntax)
         if not self.variable.symbol.is_whole and counts_with(term, self.variable):
             raise fault("not-whole", self.binding.letter, "This letter counts something here, so it must be whole.")
         return term

@@ -7,6 +7,7 @@ from ....tree import TWO, ZERO, Node, fresh, make
 from ...syntax.nodes import NOTHING, Syntax, Unreadable, fault, joined
 from ..degenerate import refuse_constant_derivative, refuse_held_fixed
 from ..fields.expressions import of_term
+from ..moving_laws import refuse_limit_of_draw
 from ..reader import Reader, Rule
 from ..shorthand.antiderivatives import indefinite
 from ..shorthand.regions.reading import of_one_variable
@@ -199,6 +200,7 @@ def limit(reader: Reader, syntax: Syntax) -> Node:
     def taken(whole: bool) -> Node:
         binding = reader.bind(letter, sort=Sort.WHOLE if whole else Sort.REAL)
         value = reader.shapes.scalar(binding.capture(binding.reader.term(body)), "take the limit of")
+        refuse_limit_of_draw(reader.scope, value, letter, body)
         if not whole and counts_with(value, binding.variable):
             raise fault("not-whole", letter, "This letter counts something here, so it can only tend to infinity.")
         return make("limit", binding.variable, value, point, data="" if is_infinite(point) else side)
