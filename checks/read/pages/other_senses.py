@@ -11,7 +11,7 @@ from ...tree import TRUE, ZERO, I, Node, call, fresh, make, substitute
 from ..meaning.fields.operators import TIME, as_laplacian
 from ..meaning.rules import reader_in
 from ..meaning.scope import Scope
-from ..meaning.terms.complex_numbers import as_complex, has_complex_letters
+from ..meaning.terms.complex_numbers import as_complex
 from ..prose import words
 from ..syntax.nodes import Syntax
 from ..syntax.qualifiers import ORDERS
@@ -55,7 +55,7 @@ def suggested_by_letters(written: list[Syntax], claim: Node, scope: Scope) -> It
     ):
         message = "One Δ here is read as the Laplacian, and another as an increment."
         yield Rival(None, message, "Define the increment with `:=`, or write the second derivatives out.")
-    if has_complex_letters(scope) and (letters := _real_by_default(written, claim, scope)):
+    if scope.has_complex_letters and (letters := _real_by_default(written, claim, scope)):
         message = f"`{letters[0]}` is not declared, so it is read as real, but a complex number may be meant."
         yield Rival(None, message, rf"Declare `{letters[0]} \in \mathbb{{C}}` or `{letters[0]} \in \mathbb{{R}}`.")
 
