@@ -90,8 +90,8 @@ def _total(terms: list[Node]) -> Node:
     return terms[0] if len(terms) == 1 else make("add", *terms)
 
 
-def within_errors(scope: Scope) -> Scope:
-    """The scope in which each measured letter is any number within its error of its value."""
+def within_errors(scope: Scope, at_ends: bool = False) -> Scope:
+    """The scope in which each measured letter is any number within its error of its value, or just that far from it."""
     uncertain = {symbol: datum for symbol, datum in scope.data.items() if datum.contributions}
     loosened = replace(scope, data={symbol: datum for symbol, datum in scope.data.items() if symbol not in uncertain})
     for variable in (variable for variable in scope.variables if variable.symbol in uncertain):
@@ -99,7 +99,8 @@ def within_errors(scope: Scope) -> Scope:
         if (error := dict(datum.contributions).get(variable)) is not None:
             low, high = make("add", datum.value, make("neg", error)), make("add", datum.value, error)
             bounds = make("and", make("le", low, variable), make("le", variable, high))
-            loosened = loosened.assuming(bounds, variable.symbol.name, Place("", 0))
+            ends = make("member", variable, make("set", low, high))
+            loosened = loosened.assuming(ends if at_ends else bounds, variable.symbol.name, Place("", 0))
     return loosened
 
 

@@ -79,6 +79,7 @@ class Readings:
         yield from self._in_probability(link, failure)
         yield from self._in_other_senses(link, failure)
         if failure:
+            yield from self._as_two_values(link)
             yield from self._with_nearby_conditions(link)
             yield from self._not_meant_exactly(link, failure)
             if _is_open(link):
@@ -113,6 +114,14 @@ class Readings:
             yield Rival(None, message, r"Declare `i \in \mathbb{R}`, or write `\mathrm{i}` for the unit.")
         if failure and isinstance(link.statement, Statement):
             yield from suggested_by_failure(link.statement, written, scope, failure)
+
+    def _as_two_values(self, link: Link) -> Iterator[Rival]:
+        """`x = 1 ± 2` may be the two roots of an equation, and not a measurement."""
+        scope = self._unread.scope
+        is_measured = any(datum.contributions for datum in scope.data.values())
+        if is_measured and (statement := self._counterpart(link, self.again(scope=within_errors(scope, at_ends=True)))):
+            message = "A datum with `±` is read as a value and its uncertainty, but this holds if it is two values."
+            yield Rival(statement, message, r"Give the two values as a set, as in `x \in \{-1, 3\}`.")
 
     def _within_errors(self, link: Link) -> Iterator[Rival]:
         """An inequality between measured values is taken to hold whatever their errors."""
