@@ -9,12 +9,17 @@ from ..core.statement import Given, Statement
 from ..falsify import falsify, instance
 from ..prove import prove
 from ..tree import Node, make
+from .blow_up import blowing_up
 
 
 def consistency(premises: Premises) -> Problem | None:
     """The givens' contradiction, if they have one. It is placed at the first given that cannot join those before it."""
     context = premises.context
     search = instance(context)
+    if search.found and (equation := blowing_up(context)):
+        message = f"The solution of ${equation.latex}$ reaches infinity in a finite time, so none holds throughout."
+        hint = r"Give the equation up to the pole, as in `\forall t < 1 :`."
+        return Problem(premises.places[context.givens.index(equation)], "contradictory-givens", message, hint)
     if search.found:
         return None if premises.may_pin else _forced_equality(premises)
     if search.broken:
