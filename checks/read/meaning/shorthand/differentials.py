@@ -9,7 +9,8 @@ from ..terms.defined_functions import differentiated
 from .linear import Combination, combination, product, total
 from .substitutions import changes_of_variable, is_constant, require_free
 
-# Beside other letters, every reader holds these fixed.
+# Where only the usual variables of calculus have differentials, every reader holds the coefficients fixed.
+_USUAL_VARIABLES = frozenset([*"stuvwxyz", r"\theta", r"\phi"])
 _COEFFICIENTS = frozenset(["a", "b", "c", "k"]) | {r"\alpha", r"\beta", r"\lambda", r"\mu", r"\sigma", r"\omega"}
 
 
@@ -63,7 +64,8 @@ def _variables(operands: list[Node], at: Syntax) -> list[Node]:
 def _refuse_forgotten_letters(reader: Reader, operands: list[Node], varying: set[Symbol], at: Syntax) -> None:
     """For f := xy, `df = y dx` is wrong unless y is a constant."""
     scope = reader.scope
-    coefficients = _COEFFICIENTS if all(symbol.name not in _COEFFICIENTS for symbol in varying) else frozenset()
+    coefficients = _COEFFICIENTS if all(symbol.name in _USUAL_VARIABLES for symbol in varying) else frozenset()
+    coefficients -= {symbol.name for symbol, word in scope.called.items() if word == "varying"}
     for letter in scope.variables:
         symbol = letter.symbol
         is_used = any(symbol in operand.free for operand in operands)
