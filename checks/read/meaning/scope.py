@@ -66,7 +66,7 @@ class Scope:
     laws: tuple[Law, ...] = ()
     data: Mapping[Symbol, Name] = field(default_factory=dict)
     proposed: Mapping[Symbol, Name] = field(default_factory=dict)  # what `f(a) = 2a` would fix, were it a definition
-    called: Mapping[Symbol, str] = field(default_factory=dict)  # "constant", "random" or "varying", in the page's words
+    called: Mapping[Symbol, str] = field(default_factory=dict)  # such as "constant" or "random", in the page's words
     afresh: tuple[Node, ...] = ()  # letters that a condition took anew, for which those that they hide stand
     restrictions: tuple[Node, ...] = ()  # a claim's conditions on its indices, such as i ≠ j
     in_degrees: bool = False  # a large angle without a unit is, as another reading than the usual one

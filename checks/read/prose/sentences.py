@@ -54,7 +54,7 @@ class Wording:
     is_proviso: bool = False  # it is only a condition of other formulas
     trails: bool = False  # it is a condition that follows its formula
     supposed: bool = False  # it follows a word such as "if"
-    called: str = ""  # its letters are called "constant", "random" or "varying"
+    called: str = ""  # its letters are called "constant", "random", "varying" or "variable"
     sentence: str = ""  # its words, with a mark for each formula
     in_prose: bool = False  # it is part of a sentence
     hedge: str = ""  # a word of its sentence that may put a condition on it
@@ -270,7 +270,7 @@ def _sentence_round(spots: list[_Spot], at: int) -> tuple[str, str]:
 
 
 def _called(spot: _Spot) -> str:
-    """Which of "constant", "random" and "varying" the words next to it say, if any."""
+    """Which of "constant", "random", "varying" and "variable" the words next to it say, if any."""
     said = [word for word, pattern in words.CALLED_BEFORE.items() if pattern.search(_tail(spot.before))]
     said += [word for word, pattern in words.CALLED_AFTER.items() if pattern.match(spot.after)]
     return said[0] if said else ""

@@ -94,6 +94,7 @@ _CALLED = {
     "constant": r"(?<!non-)(?<!not )(?<!not a )\b(?:constants?|fixed|deterministic|non-?random)\b",
     "random": r"(?<!non-)(?<!not )\brandom(?:\s+(?:variables?|vectors?))?\b",
     "varying": rf"(?<!not )\b{_any_of('functions? of, depend(?:s|ing)? on, var(?:y|ies) with, time-dependent')}\b",
+    "variable": r"(?<!not )\b(?:var(?:y|ies|iables?)|changes?|changing)\b",
 }
 CALLED_BEFORE = {word: _pattern(rf"{_CALLED[word]}(?:\s+[a-z]+)?\s*$") for word in ("constant", "random")}
 CALLED_AFTER = {

@@ -65,7 +65,7 @@ def _refuse_forgotten_letters(reader: Reader, operands: list[Node], varying: set
     """For f := xy, `df = y dx` is wrong unless y is a constant."""
     scope = reader.scope
     coefficients = _COEFFICIENTS if all(symbol.name in _USUAL_VARIABLES for symbol in varying) else frozenset()
-    coefficients -= {symbol.name for symbol, word in scope.called.items() if word == "varying"}
+    coefficients -= {symbol.name for symbol, word in scope.called.items() if word in ("varying", "variable")}
     for letter in scope.variables:
         symbol = letter.symbol
         is_used = any(symbol in operand.free for operand in operands)
