@@ -28,11 +28,13 @@ class _Pieces:
     y: Node
     knots: list[Node]
     space: Space
+    may_jump: bool = False  # a slope of the distribution function says nothing of a jump at a knot
 
     def formula(self, *region: Node) -> Node:
         inner = replace(self.space, goal=self.space.goal.assuming(*region))
         if density := inner.goal.attempt(density_of, self.quantity, self.y, inner, identify):
             return inner.goal.normal(density)
+        self.may_jump = True
         return slope(inner.goal, inner.goal.normal(make("prob", le(self.quantity, self.y))), self.y)
 
     def value(self, goal: Goal, formula: Node, point: Node) -> Node:
@@ -53,6 +55,8 @@ class _Pieces:
     def at_knot(self, goal: Goal, knot: Node) -> Node:
         """The limit from both sides; or from one, if the density vanishes on the other."""
         sides = [self.beside(knot, above) for above in (False, True)]
+        if self.may_jump:
+            goal.require(eq(make("prob", eq(self.quantity, knot)), 0))
         first, *others = [self.value(goal, side, knot) for side in sides if side != ZERO] or [ZERO]
         goal.require(*(eq(first, other) for other in others))
         return first

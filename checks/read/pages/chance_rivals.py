@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
 from ...core.reading import Rival
-from ...core.statement import Given, Statement
-from ...tree import COUNTS, ONE, Node, make
+from ...core.statement import Context, Given, Statement
+from ...tree import COUNTS, ONE, ZERO, Node, make
 from ..formulas.formula import Formula
 from ..formulas.links import Link
 from ..meaning.probability.events import is_event, surely
@@ -40,6 +41,7 @@ def if_true(formula: Formula, link: Link, statement: Statement) -> Iterator[Riva
     if statement.context.laws:
         yield from _as_sets(formula, link, statement)
         yield from _still_dependent(statement)
+        yield from _tied_by_given(statement.within_reach().context)
 
 
 def if_false(written: list[Syntax], statement: Statement, failure: str) -> Iterator[Rival]:
@@ -107,6 +109,27 @@ def _still_dependent(statement: Statement) -> Iterator[Rival]:
         if is_again and others and symbol in letters - called_independent:
             message = f"The law of `{symbol.name}` makes it independent of `{others[0].name}`, which it was not before."
             yield Rival(None, message, f"Declare `{others[0].name}` after that law, or use a new letter.")
+
+
+def _tied_by_given(context: Context) -> Iterator[Rival]:
+    r"""A law makes its letter independent of an earlier event, though a given like `P(A \mid Z > 0) = p` ties them."""
+    conditions = [given.condition for given in context.givens]
+    stated = [condition.free for condition in conditions if condition.op == "independent"]
+    moments = [part.free for condition in conditions for part in _tying_moments(condition)]
+    for earlier, later in combinations(context.laws, 2):
+        first, second = earlier.variable.symbol, later.variable.symbol
+        is_tied, is_stated = (any({first, second} <= letters for letters in some) for some in (moments, stated))
+        if earlier.is_arbitrary and later.is_plain and is_tied and not is_stated:
+            message = f"The law of `{second.name}` makes it independent of `{first.name}`, but a given ties the two."
+            hint = rf"Declare `{first.name}` after that law, or add `{first.name} \perp {second.name}`."
+            yield Rival(None, message, hint)
+
+
+def _tying_moments(condition: Node) -> list[Node]:
+    """The probabilities and means in a given. That a mean or a covariance is 0 only recalls independence."""
+    is_zero = condition.op == "eq" and ZERO in condition.args
+    kinds = ("prob",) if is_zero else ("prob", "expect", "cov", "conditional")
+    return [part for part in condition.walk() if part.op in kinds]
 
 
 def _but_for_ties(statement: Statement) -> Iterator[Rival]:

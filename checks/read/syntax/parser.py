@@ -93,6 +93,7 @@ class Parser(TermParser):
         if not self.depth:
             for first, second in zip(parts, parts[1:]):
                 _refuse_shared_bounds(first, second)
+        _refuse_shared_independence(parts)
         conjunction = joined_if_several("list", parts)
         has_wedge = any(token.text == r"\and" and not token.prose for token in self.tokens[first_token : self.index])
         return conjunction._replace(text="wedge") if has_wedge and len(parts) > 1 else conjunction
@@ -119,6 +120,10 @@ class Parser(TermParser):
             if sign.text == r"\propto":
                 sign = sign.with_args(*self._varying(parts))
             parts += [sign, self._independent_of() if sign.text == r"\perp" else self._member()]
+        if sum(sign.text == r"\perp" for sign in parts[1::2]) > 1:
+            message = "This may speak of each neighbouring pair, or of all of them together."
+            hint = r"Write `X, Y, Z \text{ independent}` in a `given`, or `X \perp Y` and `(X, Y) \perp Z`."
+            raise fault("ambiguous", joined("chain", *parts), message, hint)
         match parts:
             case [Syntax("group", [Syntax("conditioned", [subject, given])]), sign, law] if sign.text in _HAS_LAW:
                 return self.node("chain", start, subject, sign, law._replace(kind="conditioned", args=(law, given)))
@@ -248,6 +253,16 @@ class Parser(TermParser):
 
 def _has_greek(syntax: Syntax) -> bool:
     return any(letter in part.text for part in syntax.walk() if part.kind == "name" for letter in LETTERS)
+
+
+def _refuse_shared_independence(parts: list[Syntax]) -> None:
+    r"""`X, Y \perp Z` may be two statements, or one about the pair. A letter that follows dots only ends a range."""
+    for before, first, second in zip([None, *parts], parts, parts[1:]):
+        is_listed = first.kind == "dots" or (first.key and not (before and before.kind == "dots"))
+        if is_listed and second.is_link(r"\perp"):
+            message = "These may be independent of it one by one, or together."
+            hint = r"Write `(X, Y) \perp Z`, or `X \perp Z` and `Y \perp Z`."
+            raise fault("ambiguous", joined("", first, second), message, hint)
 
 
 def _refuse_shared_bounds(first: Syntax, second: Syntax) -> None:

@@ -27,9 +27,16 @@ def split_at_bar(reader: Reader, syntax: Syntax) -> tuple[Syntax, Condition]:
     return subject, Condition(conjoined(events) if events else None, tuple(variables))
 
 
+def _is_tuple(item: Syntax) -> bool:
+    r"""Whether it is like `(X, Y)` or `\{A, B\}`. In braces, relations make one event."""
+    if item.kind not in ("group", "set") or item.content.kind != "list":
+        return False
+    return item.kind == "group" or all(part.kind != "chain" for part in item.content.items)
+
+
 def _variables(reader: Reader, item: Syntax) -> list[Node]:
     """A random term, or those in a tuple."""
-    if item.kind == "group" and item.content.kind == "list":
+    if _is_tuple(item):
         return [variable for inner in item.content.items for variable in _variables(reader, inner)]
     value = indicator(event(reader, item)) if is_event(reader, item) else reader.term(item)
     require_random(value, item)
@@ -49,7 +56,8 @@ def _refuse_value_of_density(reader: Reader, happens: Node, at: Syntax) -> None:
 def independence(reader: Reader, left: Syntax, right: Syntax) -> Node:
     r"""`left \perp right`, where the right may have a condition. For two events that is an equation."""
     right, condition = split_at_bar(reader, right)
-    if all(is_event(reader, side) and side.unbracketed.kind != "list" for side in (left, right)):
+    has_tuple = any(_is_tuple(side) or side.unbracketed.kind == "list" for side in (left, right))
+    if not has_tuple and is_event(reader, left) and is_event(reader, right):
         first, second = event(reader, left), event(reader, right)
         product = make("mul", condition.probability(first), condition.probability(second))
         return make("eq", condition.probability(make("and", first, second)), product)

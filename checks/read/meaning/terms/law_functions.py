@@ -10,6 +10,7 @@ from ..propositions.laws import law, names_a_law
 from ..reader import Reader, Rule
 
 _DISCRETE = COUNTS | {"multinomial"}
+_STEPS = ("floor", "ceil", "sign")
 
 
 def law_function(reader: Reader, syntax: Syntax) -> tuple[Node, Node] | None:
@@ -32,7 +33,7 @@ def law_function(reader: Reader, syntax: Syntax) -> tuple[Node, Node] | None:
     if letter == "F":
         return x, make("prob", make("le", quantity, x))
     laws = [own.law.data for own in scope.laws if own.variable.symbol in quantity.free]
-    if set(laws) <= _DISCRETE:
+    if _takes_separate_values(reader, quantity):
         return x, make("prob", make("eq", quantity, x))
     if declared:  # a mixture
         return x, make("expect", _density(declared, x))
@@ -41,6 +42,15 @@ def law_function(reader: Reader, syntax: Syntax) -> tuple[Node, Node] | None:
         raise fault("unsupported", syntax, "Nothing says that this variable has a density.", hint)
     _, level = scope.fresh("u")
     return x, make("pdf", level, make("prob", make("le", quantity, level)), x)
+
+
+def _takes_separate_values(reader: Reader, quantity: Node) -> bool:
+    """Whether it is random only through counts, rounded terms and the choice between cases."""
+    laws = {own.law.data for own in reader.scope.laws if own.variable.symbol in quantity.free}
+    if laws <= _DISCRETE or (quantity.op == "call" and quantity.data in _STEPS):
+        return True
+    parts = quantity.args[::2] if quantity.op == "cases" else quantity.args
+    return quantity.op not in ("var", "conditional") and all(_takes_separate_values(reader, part) for part in parts)
 
 
 def _declared_law(reader: Reader, quantity: Node) -> Node | None:
@@ -113,6 +123,9 @@ def _law_or_column(reader: Reader, side: Syntax) -> Node:
         return law(reader, side)
     value = reader.term(side.script if side.kind == "sub" and law_function(reader, side) else side)
     if (declared := _declared_law(reader, value)) and not random_among(declared.free):
+        if value.shape and not shape_of_values(declared) and side.kind != "sub":
+            message = "This may be the law of one member of the family, or that of the whole sample."
+            raise fault("ambiguous", side, message, "Name a member, as in `X_1`.")
         return declared
     if value.shape[1:] != (ONE,) or random_among(value.free):
         hint = r"Name it, as in `\mathcal{N}(\mu, \sigma^2)`, or give a family of probabilities."
