@@ -179,7 +179,7 @@ def test_explain_shows_the_reading_the_givens_and_the_evidence(command, write):
 def test_a_bug_in_an_engine_is_status_2_and_is_not_cached(command, write, monkeypatch):
     write("a.md", TRUE)
     with monkeypatch.context() as patch:
-        patch.setattr("stepcheck.checks.verdict.prove", lambda *arguments, **options: 1 // 0)
+        patch.setattr("stepcheck.checks.verdict.prove_encoded", lambda *arguments, **options: 1 // 0)
         done = command("check", "a.md")
     assert done.status == 2 and "bug in stepcheck" in done.err
     assert command("check", "a.md").status == 0

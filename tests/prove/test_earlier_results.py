@@ -93,9 +93,9 @@ def test_a_given_about_an_arbitrary_function_is_kept():
 
 def test_a_law_says_nothing_of_values_that_have_no_chance():
     uniform = [r"U \sim \operatorname{Uniform}(0, 1)"]
-    fact = (uniform, r"-\ln U \sim \operatorname{Exponential}(1)")
+    fact = (uniform, r"-\ln \lvert 2U - 1 \rvert \sim \operatorname{Exponential}(1)")
     assert proof(uniform, r"U \ge 0", fact)
-    assert not proof(uniform, "U > 0", fact)
+    assert not proof(uniform, "2U \\ne 1", fact)
 
 
 def test_an_infinite_limit_is_not_taken_for_a_number():

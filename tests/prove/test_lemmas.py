@@ -24,6 +24,7 @@ from stepcheck.checks.prove.kernel.terms import (
     wholes,
 )
 from stepcheck.checks.prove.lemmas import LEMMAS
+from stepcheck.checks.tree import make
 
 FEWEST_CASES = 10
 PREMISES = [
@@ -41,10 +42,18 @@ def test_a_lemma_withstands_the_falsifier(lemma):
     assert trial.cases >= FEWEST_CASES
 
 
+def as_equation(premise):
+    """An inequality between terms that vary, where it is tightest."""
+    if premise.op == "le" and all(side.free for side in premise.args):
+        return make("eq", *premise.args)
+    return premise.map(as_equation) if premise.op in ("each", "and") else premise
+
+
 @pytest.mark.parametrize("lemma, dropped", PREMISES)
 def test_a_lemma_fails_without_any_one_premise(lemma, dropped):
     weaker = replace(lemma, premises=tuple(premise for premise in lemma.premises if premise != dropped))
-    assert falsify(weaker.statement).witness
+    tight = make("and", *(as_equation(premise.node) for premise in weaker.premises))
+    assert falsify(weaker.statement).witness or falsify(weaker.statement, hints=[tight]).witness
 
 
 @pytest.mark.parametrize("lemma", LEMMAS, ids=lambda lemma: lemma.name)

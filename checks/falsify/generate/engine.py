@@ -149,6 +149,11 @@ def examples(strategy: Strategy) -> Iterator[Scope | None]:
         yield ConjectureData(random=random, provider=_Provider).draw(strategy)
 
 
+def simplest(strategy: Strategy) -> Scope | None:
+    """The case in which every choice is the simplest, with which `@given` would begin."""
+    return ConjectureData(random=Random(0), provider=_Provider, prefix=(), suffix="simplest").draw(strategy)
+
+
 def source() -> Source:
     """A source of Hypothesis's choices, for sampling within an evaluation, where a run would cost too much."""
     data = ConjectureData(random=Random(0), provider=_Provider)

@@ -91,6 +91,7 @@ class Stages:
     def run(self, hints: Sequence[Node]) -> None:
         """Some of the cases will meet the hints."""
         self._ordinary(self.cases.premise_plans(hints))
+        self._at_simplest()
         self._at_boundaries()
         self._at_large_numbers()
         for scope in chain(self._by_descent(), self._at_special_points(), self._from_z3()):
@@ -171,6 +172,11 @@ class Stages:
             scope = {**constraints.start, SKEW: skew, self.cases.names[0]: fmpq(n)}
             if self.cases.admits(scope):
                 self.claim.test(scope)
+
+    def _at_simplest(self) -> None:
+        """Zeros, and the ends of ranges, at which a strict inequality is likeliest to be an equation."""
+        for plan in self.core.plans():
+            self.claim.test(engine.simplest(self.cases.strategy(plan, (TINIEST,))))
 
     def _at_boundaries(self) -> None:
         critical = list(islice(dict.fromkeys(boundaries(self.proposition, self.cases.taken)), MOST_BOUNDARIES))

@@ -55,8 +55,12 @@ def test_the_expansion_at_infinity_holds_the_values_far_out(name):
     function = ELEMENTARY[name]
     with working(1, 1_000_000):
         u = Expansion.variable(fmpq(20), depth=4)
-        # A ratio of neighbouring values is bounded, however fast the function grows.
-        far_out = (lambda x: divide(function(x), function(x + 1))) if name == "gamma" else function
+        # Those that grow without bound are set against their neighbouring values.
+        bounded = {
+            "gamma": lambda x: divide(function(x), function(x + 1)),
+            "digamma": lambda x: function(x + 1) - function(x),
+        }
+        far_out = bounded.get(name, function)
         values = u.of(far_out(u)).range()
         assert all(values.overlaps(ball(far_out(fmpq(x)))) for x in (20, 33, 1000))
 
