@@ -2,10 +2,12 @@
 
 import sys
 from dataclasses import replace
+from itertools import combinations, product
 
 import pytest
 from support import statements
 
+from stepcheck.checks.core.statement import Given
 from stepcheck.checks.falsify import falsify
 from stepcheck.checks.prove.kernel.attempt import start
 from stepcheck.checks.prove.kernel.build import eq
@@ -24,7 +26,7 @@ from stepcheck.checks.prove.kernel.terms import (
     wholes,
 )
 from stepcheck.checks.prove.lemmas import LEMMAS
-from stepcheck.checks.tree import make
+from stepcheck.checks.tree import ONE, TWO, make
 
 FEWEST_CASES = 10
 PREMISES = [
@@ -42,6 +44,18 @@ def test_a_lemma_withstands_the_falsifier(lemma):
     assert trial.cases >= FEWEST_CASES
 
 
+def narrowings(statement):
+    """The statement, and then parts of it in which a rare witness is easier to find."""
+    yield statement
+    context = statement.context
+    tight = tuple(Given(as_equation(given.condition), "") for given in context.givens)
+    yield replace(statement, context=replace(context, givens=tight))
+    numbers = [letter for letter in context.variables if not letter.shape]
+    for value, pair in product((ONE, TWO), combinations(numbers, 2)):
+        pinned = (Given(make("eq", letter, value), "") for letter in pair)
+        yield replace(statement, context=replace(context, givens=(*tight, *pinned)))
+
+
 def as_equation(premise):
     """An inequality between terms that vary, where it is tightest."""
     if premise.op == "le" and all(side.free for side in premise.args):
@@ -52,8 +66,7 @@ def as_equation(premise):
 @pytest.mark.parametrize("lemma, dropped", PREMISES)
 def test_a_lemma_fails_without_any_one_premise(lemma, dropped):
     weaker = replace(lemma, premises=tuple(premise for premise in lemma.premises if premise != dropped))
-    tight = make("and", *(as_equation(premise.node) for premise in weaker.premises))
-    assert falsify(weaker.statement).witness or falsify(weaker.statement, hints=[tight]).witness
+    assert any(falsify(statement).witness for statement in narrowings(weaker.statement))
 
 
 @pytest.mark.parametrize("lemma", LEMMAS, ids=lambda lemma: lemma.name)

@@ -101,7 +101,17 @@ def _density_at(reader: Reader, syntax: Syntax) -> Node:
     found = law(reader, distribution, point)
     if shape := shape_of_values(found):
         _, point = reader.shapes.alike([Node("zeros", shape=shape), point], "match the law to its variable,")
-    return _density(found, point if shape else reader.shapes.scalar(point))
+    density = _density(found, point if shape else reader.shapes.scalar(point))
+    covariance = found.args[-1]
+    if shape and found.data == "normal" and not _is_called_definite(reader, covariance):
+        return make("cases", density, make("pd", covariance))
+    return density
+
+
+def _is_called_definite(reader: Reader, matrix: Node) -> bool:
+    """Whether a given says so of this letter. A derivative by it may then vary each entry alone."""
+    definite = (given.condition.args[0] for given in reader.scope.givens if given.condition.op == "pd")
+    return matrix.op == "var" and any(part.op == "var" and part.symbol.name == matrix.symbol.name for part in definite)
 
 
 def _divergence(reader: Reader, syntax: Syntax) -> Node:
@@ -134,11 +144,13 @@ def _law_or_column(reader: Reader, side: Syntax) -> Node:
 
 
 def _of_columns(reader: Reader, p: Node, q: Node) -> Node:
-    """The sum of p ln(p/q), in which 0 ln 0 is 0."""
+    """The sum of p ln(p/q), in which 0 ln 0 is 0. It is undefined unless each column adds up to 1."""
     _, k = reader.scope.fresh("k", sort=Sort.WHOLE)
     own, other = make("entry", p, k), make("entry", q, k)
     term = make("mul", own, call("ln", make("div", own, other)))
-    return make("sum", k, make("cases", ZERO, make("eq", own, ZERO), term, TRUE), ONE, p.shape[0])
+    divergence = make("sum", k, make("cases", ZERO, make("eq", own, ZERO), term, TRUE), ONE, p.shape[0])
+    totals = (make("eq", make("sum", k, chance, ONE, p.shape[0]), ONE) for chance in (own, other))
+    return make("cases", divergence, make("and", *totals))
 
 
 RULES: dict[str, Rule] = {"density": _density_at, "divergence": _divergence}
