@@ -9,17 +9,17 @@ given dropped, and the mutant is kept if the falsifier certifies a witness again
 import argparse
 import random
 import sys
-import time
 import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
-from stepcheck.checks.core.statement import Statement
+from stepcheck.checks.core.statement import Proof, Statement
 from stepcheck.checks.falsify import falsify
 from stepcheck.checks.prove import prove_encoded
 from stepcheck.checks.read import read_statements
+from stepcheck.checks.run.workers import Failure, Workers
 from stepcheck.checks.symbolic import encode
 from stepcheck.checks.tree import BINDERS, ONE, ZERO, Node, make, num
 
@@ -147,6 +147,19 @@ def false_mutants(seed: int, sources: list[tuple[str, tuple[Statement, ...]]]) -
             yield name, mutant
 
 
+WORKER = Workers(1, seconds=60, megabytes=2000)
+
+
+def proof_of(statement: Statement, effort: float) -> Proof | None:
+    return prove_encoded(encode(statement), effort)
+
+
+def attack(statement: Statement, effort: float) -> Proof | Failure | None:
+    """In a worker, as in a check, so that the run outlives a crash of z3."""
+    WORKER.submit("", (proof_of, (statement, effort)))
+    return WORKER.collect()[1]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--mutants", type=int, default=5000)
@@ -161,7 +174,10 @@ def main() -> int:
     proved = 0
     mutants = islice(false_mutants(options.seed, list(claims("true", options.corpora))), options.mutants)
     for count, (name, mutant) in enumerate(mutants, 1):
-        if proof := prove_encoded(encode(mutant), options.effort):
+        proof = attack(mutant, options.effort)
+        if isinstance(proof, Failure):
+            print(f"STOPPED {name}: {proof.message}", flush=True)
+        elif proof:
             proved += 1
             print(
                 f"PROVED {name}: {mutant.proposition}",
@@ -170,7 +186,7 @@ def main() -> int:
                 flush=True,
             )
         if count % 100 == 0 or count == options.mutants:
-            print(f"false mutants: {count}, proved: {proved}, CPU: {time.process_time():.0f} s", flush=True)
+            print(f"false mutants: {count}, proved: {proved}", flush=True)
     return int(bool(wrong or proved))
 
 

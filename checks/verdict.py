@@ -11,8 +11,8 @@ from .symbolic import code, encode
 from .tree import make
 
 ENOUGH_CASES = 100
-# The share of the prover's budget spent on a refuted claim, in case a rule is unsound. Three proofs in four fit in it.
-CROSS_CHECK = 0.005
+# The share of the prover's budget spent on a refuted claim, in case a rule is unsound. Half of all proofs fit in it.
+CROSS_CHECK = 0.002
 
 
 class Disagreement(Exception):

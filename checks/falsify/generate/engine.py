@@ -20,6 +20,7 @@ from hypothesis.internal.conjecture.junkdrawer import ensure_free_stackframes
 from hypothesis.internal.conjecture.providers import HypothesisProvider
 from hypothesis.internal.conjecture.shrinker import ShrinkPass, StopShrinking
 from hypothesis.internal.escalation import InterestingOrigin
+from hypothesis.internal.observability import ObservabilityConfig
 from hypothesis.strategies import SearchStrategy
 
 from ..budget import meter
@@ -68,6 +69,16 @@ class _Provider(HypothesisProvider):
         return None
 
 
+def _new_case(random: Random, **options: Any) -> ConjectureData:
+    """The record of one case's choices. Nobody observes it, and to find that out takes Hypothesis half its time."""
+    asking = vars(ObservabilityConfig)["current"]
+    ObservabilityConfig.current = lambda: None  # type: ignore[method-assign]
+    try:
+        return ConjectureData(random=random, provider=_Provider, **options)
+    finally:
+        ObservabilityConfig.current = asking  # type: ignore[method-assign]
+
+
 class _Runner(ConjectureRunner):
     """The engine as it runs for a backend: with no tree of past cases. It has no limits, so its test must stop it."""
 
@@ -78,11 +89,18 @@ class _Runner(ConjectureRunner):
     def new_conjecture_data(self, prefix: Any, **_: Any) -> ConjectureData:
         """If shrinking makes a case need more choices than it had, they are the simplest."""
         suffix: Literal["simplest", "fresh"] = "simplest" if prefix else "fresh"
-        return ConjectureData(random=self.random, provider=_Provider, prefix=prefix, suffix=suffix)
+        return _new_case(self.random, prefix=prefix, suffix=suffix)
 
-    def generate_new_test_cases(self) -> None:
-        while True:
-            self.test_function(self.new_conjecture_data(()))
+    def generate(self, test: Callable[[ConjectureData], None], random: Random) -> None:
+        """Run a test on new cases until it stops. This keeps no state, so one runner serves every claim."""
+        before = self._test_function, self.random
+        self._test_function, self.random = test, random
+        try:
+            while True:
+                self.test_function(self.new_conjecture_data(()))
+        finally:
+            self._test_function, self.random = before
+            self.stats_per_test_case.clear()
 
     def _known_result(self, choices: Choices, **_: Any) -> Result | None:
         return self._results.get(choices)
@@ -92,6 +110,9 @@ class _Runner(ConjectureRunner):
         if data.prefix:
             self._results[tuple(data.prefix)] = data.as_result()
         del data.provider
+
+
+_GENERATOR = _Runner(lambda _: None, Random(0))
 
 
 def _seeded(strategy: Strategy) -> Random:
@@ -139,7 +160,7 @@ def run(strategy: Strategy, test: Callable[[Example], bool], skip: int = 0) -> N
         wants_more = all(map(test, known))
     if wants_more:
         with suppress(_Stop):
-            _Runner(draw_and_test, history.random).run()
+            _GENERATOR.generate(draw_and_test, history.random)
 
 
 def examples(strategy: Strategy) -> Iterator[Scope | None]:
