@@ -34,7 +34,8 @@ class Instances:
         # A random letter under an expectation takes no value, but the parameters of its law do.
         laws = [law for law in self._context.laws if law.variable.symbol in proposition.free]
         needed = proposition.free.union(*(law.free for law in laws))
-        self._needed = {symbol for symbol in needed if not symbol.is_random or symbol in outside_moments(proposition)}
+        valued = outside_moments(proposition) if all(law.is_plain for law in laws) else frozenset()
+        self._needed = {symbol for symbol in needed if not symbol.is_random or symbol in valued}
 
     def cases(self) -> "SearchStrategy[dict[str, Any]]":
         return falsify.cases(self._statement.proposition, self._statement.context).map(self._by_name)

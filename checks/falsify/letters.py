@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ..core.complex_terms import is_complex
 from ..core.statement import Context, Statement
-from ..tree import Node, Symbol
+from ..tree import Node, Symbol, make, random_among
 from .complex_numbers.givens import lowered_context
 from .complex_numbers.pairs import lowered
 from .errors import Unknown
@@ -29,7 +29,7 @@ def cases(node: Node, context: Context, *, modest: bool = False) -> "SearchStrat
     from .generate.exported import Exported  # plain arithmetic never needs Hypothesis, which is slow to import
 
     if any(not law.is_plain and law.variable.symbol in node.free for law in context.laws):
-        raise ValueError("no values are made for events, or for variables that depend on each other")
+        node, context = _without_chance(Statement(node, context).within_reach())
     if any(map(is_complex, Statement(node, context).within_reach().context.variables)):
         raise ValueError("no values are made for complex letters")
     try:
@@ -37,3 +37,11 @@ def cases(node: Node, context: Context, *, modest: bool = False) -> "SearchStrat
     except Unknown as error:
         raise ValueError(f"no values are made where {error}") from None
     return Exported(node, context, modest)
+
+
+def _without_chance(statement: Statement) -> tuple[Node, Context]:
+    """The plain letters and their own givens. Events and variables that depend on each other get no values."""
+    context = statement.context
+    letters = tuple(letter for letter in context.variables if not letter.symbol.is_random)
+    givens = tuple(given for given in context.givens if not random_among(given.condition.free))
+    return make("and", *(make("eq", letter, letter) for letter in letters)), Context(letters, givens)

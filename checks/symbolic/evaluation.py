@@ -51,7 +51,7 @@ class _Simplifying:
     def doit(self, **hints: Any) -> Any:
         kind = type(self).__bases__[-1]
         left, right = (side.doit(**hints) for side in self.args)
-        if any(side.has(*_UNFINISHED) for side in (left, right)):
+        if any(side.has(*_UNFINISHED) or any(map(_is_lawless, side.free_symbols)) for side in (left, right)):
             same = None
         elif left.is_Matrix:
             gap = explicit(left - right)
@@ -63,6 +63,10 @@ class _Simplifying:
         else:
             return kind(simplified(left - right), 0)
         return unevaluated(type(self), left, right) if same is None else sympy.S(same == (kind is sympy.Eq))
+
+
+def _is_lawless(letter: Any) -> bool:
+    return hasattr(letter, "pspace") and not letter.pspace.args
 
 
 def _are_same_sets(left: Any, right: Any) -> bool | None:
@@ -143,7 +147,7 @@ class _Valuing(Encoder):
         if node.symbol in self.values:
             value = _exact(self.values[node.symbol])
             return sympy.ImmutableMatrix(value) if node.shape else value
-        if node.symbol in self.laws:
+        if node.symbol in self.laws and self.laws[node.symbol].is_plain:
             from .moments import random_variable
 
             with suppress(TypeError):  # a size has no value
@@ -162,6 +166,8 @@ class _Valuing(Encoder):
     def _random(self, node: Node) -> Any:
         from .moments import moment
 
+        if any(not self.laws[symbol].is_plain for symbol in node.free & self.laws.keys()):
+            return getattr(super(), f"_{node.op}")(node)  # nothing says what the joint law is
         fixed = {symbol: value for symbol, value in self.values.items() if not symbol.is_random}
         inner = _Valuing(self.names, fixed, self.laws)
         return moment(node.op, *map(inner.term, node.args))

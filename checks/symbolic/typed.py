@@ -166,7 +166,7 @@ def _conjuncts(condition: Node) -> list[Node]:
 
 def _parameters(context: Context, stated: set[Node]) -> Iterator[Node]:
     """What each law needs of its parameters, where no given says so."""
-    for law in context.laws:
+    for law in (law for law in context.laws if law.is_plain):
         for condition in DISTRIBUTIONS[str(law.law.data)].conditions(*law.law.args):
             if law.index and law.index.symbol in condition.free:
                 condition = make("each", law.index, condition, ONE, law.variable.shape[0])

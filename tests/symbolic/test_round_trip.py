@@ -53,6 +53,9 @@ def meaning(node, bound=()):
         args = args[:2] if args[-1] == args[0].shape[1] == ONE else args
     if (op == "entry" and args[0].shape == (ONE, ONE) and args[1] == ONE) or (op, len(args)) in _IDLE:
         return meaning(args[0], bound)
+    if op == "mul" and args[-1].op == "pow" and meaning(args[-1].args[1]) == -1:
+        *above, below = args
+        return meaning(make("div", above[0] if len(above) == 1 else make("mul", *above), below.args[0]), bound)
     reach = BINDERS.get(op, -1) + 1
     inner = (*bound, (args[0].symbol, len(bound))) if reach else bound
     parts = [meaning(arg, inner if place < reach else bound) for place, arg in enumerate(args)]
@@ -89,7 +92,8 @@ def signed_factors(node):
         number = prod((number for number, _ in parts), start=Fraction(-1 if op == "neg" else 1))
         return number, [*divisors, *(factor for _, factors in parts for factor in factors)]
     if op in ("add", "and", "or", "set") or node.data in ("min", "max"):
-        parts = [regrouped(part) for part in flattened(node)]
+        terms = flattened(node) if op == "add" else dict.fromkeys(flattened(node))
+        parts = [regrouped(part) for part in terms]
         return Fraction(1), [(op, node.data, sorted(parts, key=str))]
     return Fraction(1), [(op, node.data, list(map(regrouped, args)))]
 

@@ -32,7 +32,7 @@ def left_side(term, given):
         ("y_{(1)}", SAMPLE, "ranked"),
         (r"D_{KL}(X \| \operatorname{Exp}(1))", GAMMA, "divergence"),
         (r"\mathrm{KL}[f_X \parallel t_3]", GAMMA, "divergence"),
-        (r"D_{KL}(y || y)", SAMPLE, "sum"),
+        (r"D_{KL}(y || y)", SAMPLE, "cases"),
         (r"D (1 + \|y\|)", [*SAMPLE, "D > 0"], "mul"),
     ],
 )
