@@ -144,7 +144,8 @@ def _occurs_free(index: Any, expression: Any) -> bool:
 def _need_whole_limits(proposition: Node, stated: set[Node]) -> None:
     limits = (limit for part in proposition.walk() if part.op in ("sum", "prod") for limit in part.args[2:])
     for limit in limits:
-        if limit.op == "var" and not limit.symbol.is_whole and make("whole", limit) not in stated:
+        is_real = limit.op == "var" and not (limit.symbol.is_whole or limit.symbol.is_random)
+        if is_real and make("whole", limit) not in stated:
             raise Unsupported(f"the limit {latex(limit)} must be an integer: declare it with integer=True")
 
 

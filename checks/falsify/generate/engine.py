@@ -145,7 +145,7 @@ def run(strategy: Strategy, test: Callable[[Example], bool], skip: int = 0) -> N
     def draw_and_test(data: ConjectureData) -> None:
         before = meter.spent
         try:
-            scope = data.draw(strategy)
+            scope = strategy.do_draw(data)  # the same choices as by `data.draw`, without the spans that only shrink
         except BaseException:  # such as an interrupt, which leaves `random` in the middle of a case
             _history.cache_clear()
             raise

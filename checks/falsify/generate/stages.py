@@ -175,7 +175,7 @@ class Stages:
 
     def _at_simplest(self) -> None:
         """Zeros, and the ends of ranges, at which a strict inequality is likeliest to be an equation."""
-        for plan in self.core.plans():
+        for plan in self.core.plans() if self.proposition.op != "eq" else ():
             self.claim.test(engine.simplest(self.cases.strategy(plan, (TINIEST,))))
 
     def _at_boundaries(self) -> None:
