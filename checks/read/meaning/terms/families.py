@@ -50,7 +50,7 @@ def member(reader: Reader, name: Name, syntax: Syntax) -> Node:
         return value
     if name.counter:
         return _beside_declared(reader, name, syntax, value)
-    if all(_is_within(reader, place, index) for index, place in places.items()):
+    if all(is_within(reader, place, index) for index, place in places.items()):
         return value
     if value.op in PROPOSITIONS:
         raise fault("shape", syntax, "This index may be outside the range of the family of events.")
@@ -64,7 +64,7 @@ def member(reader: Reader, name: Name, syntax: Syntax) -> Node:
     return make("cases", value, make("and", *in_range))
 
 
-def _is_within(reader: Reader, place: Node, index: Index) -> bool:
+def is_within(reader: Reader, place: Node, index: Index) -> bool:
     """Whether the form of `place`, and the givens, put it in the index's range."""
     ranges = _ranges(reader.scope)
     conditions = [given.condition for given in reader.scope.givens]
@@ -103,7 +103,7 @@ def _beside_declared(reader: Reader, sequence: Name, syntax: Syntax, term: Node)
     index = reader.whole(written)
     for key in reader.scope.names:
         digits = key.removeprefix(f"{base.key}_{{").removesuffix("}")
-        if digits.isdigit() and not _is_within(reader, index, Index(index, num(int(digits) + 1), INFINITY)):
+        if digits.isdigit() and not is_within(reader, index, Index(index, num(int(digits) + 1), INFINITY)):
             declared = reader.term(syntax._replace(args=(base, Syntax("number", text=digits)), text=digits))
             term = make("cases", declared, make("eq", index, num(int(digits))), term, TRUE)
     return term

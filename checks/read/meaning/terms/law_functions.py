@@ -8,6 +8,8 @@ from ...law_table import BY_SPELLING
 from ...syntax.nodes import Syntax, Unreadable, fault, joined
 from ..propositions.laws import law, names_a_law
 from ..reader import Reader, Rule
+from ..scope import Index
+from .families import is_within
 
 _DISCRETE = COUNTS | {"multinomial"}
 _STEPS = ("floor", "ceil", "sign")
@@ -24,6 +26,8 @@ def law_function(reader: Reader, syntax: Syntax) -> tuple[Node, Node] | None:
     if quantity is None or not random_among(quantity.free):
         return None
     declared = _declared_law(reader, quantity)
+    if declared and quantity.op == "entry":
+        _require_member(reader, quantity, syntax)
     shape = shape_of_values(declared) if declared else quantity.shape
     if shape and (letter == "F" or not declared):
         raise fault("unsupported", syntax, "Of a random vector, only the density of a declared law is read.")
@@ -42,6 +46,14 @@ def law_function(reader: Reader, syntax: Syntax) -> tuple[Node, Node] | None:
         raise fault("unsupported", syntax, "Nothing says that this variable has a density.", hint)
     _, level = scope.fresh("u")
     return x, make("pdf", level, make("prob", make("le", quantity, level)), x)
+
+
+def _require_member(reader: Reader, member: Node, at: Syntax) -> None:
+    """The law of a member is written out without it, so nothing later would notice that it is out of range."""
+    family, place = member.args
+    if not is_within(reader, place, Index(place, ONE, family.shape[0])):
+        hint = r"Give a condition that puts the subscript in range, as in `n \ge 2`."
+        raise fault("ambiguous", at, "The givens do not show that the family has this member.", hint)
 
 
 def _takes_separate_values(reader: Reader, quantity: Node) -> bool:
