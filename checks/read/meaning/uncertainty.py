@@ -9,6 +9,7 @@ from ..syntax.nodes import Syntax, Unreadable, fault, joined
 from ..syntax.reach import free_letters
 from .reader import Reader, Rule
 from .scope import Scope
+from .shorthand.linear import total
 from .with_data import with_data, with_functions
 
 
@@ -77,17 +78,13 @@ def contributions(term: Node, scope: Scope) -> dict[Node, Node]:
         slope = with_data(make("diff", moving, substitute(term, {variable.symbol: moving}), variable), scope)
         for measurement, error in uncertain[variable.symbol].contributions:
             parts[measurement].append(make("mul", slope, error))
-    return {measurement: _total(terms) for measurement, terms in parts.items()}
+    return {measurement: total(terms) for measurement, terms in parts.items()}
 
 
 def propagated(term: Node, scope: Scope) -> Node | None:
     """The term's uncertainty, if it has one. Different measurements are independent, so they add in quadrature."""
     parts = contributions(term, scope).values()
-    return call("sqrt", _total([make("pow", part, TWO) for part in parts])) if parts else None
-
-
-def _total(terms: list[Node]) -> Node:
-    return terms[0] if len(terms) == 1 else make("add", *terms)
+    return call("sqrt", total([make("pow", part, TWO) for part in parts])) if parts else None
 
 
 def within_errors(scope: Scope, at_ends: bool = False) -> Scope:

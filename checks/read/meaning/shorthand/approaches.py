@@ -6,12 +6,12 @@ from typing import NamedTuple
 from ....core.sorts import Sort
 from ....tree import INFINITY, ZERO, Node, make
 from ...numbers.estimates import estimate
-from ...syntax.nodes import Syntax, Undeclared, Unreadable, fault
+from ...syntax.nodes import Syntax, Undeclared, fault
 from ...syntax.qualifiers import LIMITS
 from ..moving_laws import refuse_limit_of_draw
 from ..reader import Binding, Reader
-from ..sizes import counts_with, is_infinite, is_whole, tidy
-from ..terms.calculus import sided
+from ..sizes import counts_with, is_infinite, tidy
+from ..terms.calculus import real_or_whole, sided
 from .linear import difference
 from .signs import Signs
 from .substitutions import is_constant
@@ -76,12 +76,7 @@ def approaching(reader: Reader, letter: Syntax, point: Node, claim: Callable[[Ap
         binding = reader.bind(letter, sort=Sort.WHOLE if whole else Sort.REAL)
         return claim(Approach(binding, point, "" if is_infinite(point) else side or allowed))
 
-    try:
-        return taken(is_infinite(point) and name is not None and is_whole(name.value))
-    except Unreadable as error:
-        if error.code != "not-whole" or name or not is_infinite(point):
-            raise
-        return taken(whole=True)
+    return real_or_whole(taken, name, point)
 
 
 def _allowed_side(reader: Reader, x: Node, point: Node, at: Syntax) -> str:

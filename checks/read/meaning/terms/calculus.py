@@ -1,5 +1,6 @@
 """The meaning of derivatives, integrals and limits."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from ....core.sorts import Sort
@@ -9,6 +10,7 @@ from ..degenerate import refuse_constant_derivative, refuse_held_fixed
 from ..fields.expressions import of_term
 from ..moving_laws import refuse_limit_of_draw
 from ..reader import Reader, Rule
+from ..scope import Name
 from ..shorthand.antiderivatives import indefinite
 from ..shorthand.regions.reading import of_one_variable
 from ..sizes import counts_with, is_infinite, is_whole
@@ -205,12 +207,17 @@ def limit(reader: Reader, syntax: Syntax) -> Node:
             raise fault("not-whole", letter, "This letter counts something here, so it can only tend to infinity.")
         return make("limit", binding.variable, value, point, data="" if is_infinite(point) else side)
 
+    return real_or_whole(taken, name, point)
+
+
+def real_or_whole(taken: Callable[[bool], Node], name: Name | None, point: Node) -> Node:
+    """What `taken` reads as a letter nears the point. It is whole if it goes to infinity and is declared or used so."""
     try:
         return taken(is_infinite(point) and name is not None and is_whole(name.value))
     except Unreadable as error:
         if error.code != "not-whole" or name or not is_infinite(point):
             raise
-        return taken(whole=True)
+        return taken(True)
 
 
 def sided(target: Syntax) -> tuple[Syntax, str]:
